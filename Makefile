@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: example examples test lint lock
+
+example: .venv/runtime
+	$(BIN)/rocreport build --config examples/fraud/rocreport.toml -o report.html -o report.pdf
+
+# Rebuilds every example in its own folder, and the README's picture (needs pdftoppm).
+examples: .venv/runtime
+	for config in examples/*/rocreport.toml; do $(BIN)/rocreport build --config $$config || exit; done
+	pdftoppm -png -r 90 -singlefile examples/fraud/report.pdf docs/page-one
+
+test: .venv/dev
+	$(BIN)/pytest -n auto
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Needs uv.
+lock:
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+		--extra dev pyproject.toml -o requirements-dev.lock
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+		-c requirements-dev.lock pyproject.toml -o requirements.lock
+
+.venv/runtime: requirements.lock pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -r requirements.lock
+	$(BIN)/pip install -q --no-deps -e .
+	touch $@
+
+.venv/dev: requirements-dev.lock .venv/runtime
+	$(BIN)/pip install -q -r requirements-dev.lock
+	touch $@

@@ -1,0 +1,21 @@
+"""The one exception that bad input raises."""
+
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+
+class RocReportError(Exception):
+    """The data, an option or an output cannot be used. The message gives the cause and the fix."""
+
+
+def listing(names: Sequence[str], most: int = 12) -> str:
+    """Quote names for a message, cutting a long list short."""
+    shown = ", ".join(repr(name[:80]) for name in names[:most])
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the closest known name, or nothing if none is close."""
+    folded = {candidate.casefold(): candidate for candidate in known}
+    matches = get_close_matches(name.casefold(), folded, n=1)
+    return f" Did you mean {folded[matches[0]]!r}?" if matches else ""

@@ -1,0 +1,104 @@
+"""Areas: AUC with DeLong's variance, partial AUC and average precision."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from rocreport._stats.exact import product_sum
+from rocreport._stats.tally import Tally
+
+
+@dataclass(frozen=True)
+class Auc:
+    """An exact AUC. Its variance is undefined when a class has a single case."""
+
+    value: Fraction
+    variance: Fraction | None
+
+
+def auc(tally: Tally) -> Auc:
+    """AUC and DeLong's variance, from the lengths of the runs between corners.
+
+    A case's placement is the number of cases of the other class that it outranks or is outranked
+    by, doubled so that a tie counts a whole 1. Cases in one run share a placement.
+    """
+    positives, negatives = tally.size
+    corners = tally.corners
+    gained = np.diff(corners.tp)
+    outranked_by = (corners.fp + corners.fp_above)[1:]
+    doubled = product_sum(gained, outranked_by)
+    value = 1 - Fraction(doubled, 2 * positives * negatives)
+
+    tp_before = corners.tp[:-1]
+    negative_squares = 4 * product_sum(corners.fp_above[1:] - corners.fp[:-1], tp_before, tp_before)
+    tied = np.flatnonzero(corners.fp != corners.fp_above)
+    tied_placement = corners.tp[tied] + corners.tp[tied - 1]
+    tied_cases = corners.fp[tied] - corners.fp_above[tied]
+    negative_squares += product_sum(tied_cases, tied_placement, tied_placement)
+    positive_squares = product_sum(gained, outranked_by, outranked_by)
+    return Auc(value, delong_variance(tally.size, doubled, positive_squares, negative_squares))
+
+
+def delong_variance(
+    size: tuple[int, int], total: int | Fraction, positive_squares: int, negative_squares: int
+) -> Fraction | None:
+    """DeLong's variance from sums of doubled placements, whose total is the same in each class."""
+    positives, negatives = size
+    if min(size) < 2:
+        return None
+
+    def part(squares: int, own: int, other: int) -> Fraction:
+        return (squares - Fraction(total**2, own)) / (4 * other**2 * own * (own - 1))
+
+    return part(positive_squares, positives, negatives) + part(
+        negative_squares, negatives, positives
+    )
+
+
+def partial_auc_above_tpr(tally: Tally, min_tpr: Fraction) -> Fraction:
+    """The area right of the curve where TPR is at least `min_tpr`."""
+    positives, negatives = tally.size
+    start = min_tpr * positives
+    lost = _area_left_of_curve(tally, Fraction(positives)) - _area_left_of_curve(tally, start)
+    return ((positives - start) * negatives - lost) / (positives * negatives)
+
+
+def partial_auc_below_fpr(tally: Tally, max_fpr: Fraction) -> Fraction:
+    """The area under the curve where FPR is at most `max_fpr`."""
+    positives, negatives = tally.size
+    corners = tally.corners
+    limit = max_fpr * negatives
+    last = int(corners.fp.searchsorted(int(limit), "right")) - 1
+    height = Fraction(int(corners.tp[last]))
+    if last + 1 < len(corners.fp) and limit > (above := int(corners.fp_above[last + 1])):
+        along_tie = (limit - above) / (int(corners.fp[last + 1]) - above)
+        height += along_tie * int(corners.tp[last + 1] - corners.tp[last])
+    return (limit * height - _area_left_of_curve(tally, height)) / (positives * negatives)
+
+
+def mcclish(raw: Fraction, width: Fraction) -> float | None:
+    """A partial AUC rescaled so that chance is 1/2 and perfection 1. Undefined below chance."""
+    chance = width**2 / 2
+    if width == 0 or raw < chance:
+        return None
+    return float((1 + (raw - chance) / (width - chance)) / 2)
+
+
+def _area_left_of_curve(tally: Tally, height: Fraction) -> Fraction:
+    """The integral of FP over TP, from 0 to `height`."""
+    corners = tally.corners
+    end = int(corners.tp.searchsorted(int(height), "right"))
+    widths = corners.fp[1:end] + corners.fp_above[1:end]
+    area = Fraction(product_sum(np.diff(corners.tp[:end]), widths), 2)
+    rest = height - int(corners.tp[end - 1])
+    if rest:
+        above, tied = int(corners.fp_above[end]), int(corners.fp[end] - corners.fp_above[end])
+        area += rest * (above + tied * rest / (2 * int(corners.tp[end] - corners.tp[end - 1])))
+    return area
+
+
+def average_precision(tally: Tally) -> float:
+    """The mean, over the positives, of the precision at each one's score."""
+    tp, fp = tally.corners.tp, tally.corners.fp
+    return float((np.diff(tp) * (tp[1:] / (tp[1:] + fp[1:]))).sum() / tally.positives.total)

@@ -1,0 +1,126 @@
+"""The paired, class-stratified bootstrap that chooses both models' thresholds in each replicate."""
+
+from collections.abc import Iterator, Sequence
+from math import ceil, floor, sqrt
+
+import numpy as np
+
+from rocreport._record import Estimate
+from rocreport._stats.binomial import plausible_ranks
+from rocreport._stats.cells import REPLICATES, Cells
+from rocreport._stats.criteria import Cost, RateTarget
+from rocreport._stats.exact import Floats, Scores
+from rocreport._stats.paired import Difference
+from rocreport._stats.significance import normal_p
+from rocreport._stats.tally import Tally
+
+# A threshold that trails the optimum by more standard errors than this is never the cheapest.
+_COST_REACH = 4.5
+# Where the cost is flat every threshold can matter, and the work would grow as rows x replicates.
+MOST_COST_CANDIDATES = 256
+_LARGE_TIE = 5
+
+
+def target_replicates(pair: Sequence[Tally], target: RateTarget, seed: int) -> Floats:
+    """Replicates of the difference in FPR needed for a TPR, or in TPR left by an FPR limit.
+
+    The constrained class alone fixes the thresholds. Given those, the other class matters only
+    through the cases on which the two rules disagree, which is one trinomial draw.
+    """
+    rng = np.random.default_rng(seed)
+    side = 0 if target.kind == "min_tpr" else 1
+    fixed, free = ([tally.classes[s] for tally in pair] for s in (side, 1 - side))
+    goal = target.value * fixed[0].total
+    rank = ceil(goal) if side == 0 else floor(goal) + 1
+    if not 1 <= rank <= fixed[0].total:
+        return np.zeros(REPLICATES)
+    reach = ceil(6 * sqrt(goal * (1 - target.value))) + 10
+    windows = [scores.distinct_between(rank - reach, rank + reach) for scores in fixed]
+    picks = np.hstack(
+        [
+            [(counts[:, :-1] < rank).sum(axis=1) for counts in batch]
+            for batch in Cells.of(fixed, windows).resampled(rng)
+        ]
+    )
+    cuts, chosen = [], []
+    for window, pick in zip(windows, picks, strict=True):
+        used, index = np.unique(pick, return_inverse=True)
+        # An FPR limit stops just above the first negative that it cannot afford.
+        cuts.append(window[used] if side == 0 else np.nextafter(window[used], np.inf))
+        chosen.append(index)
+    cells = Cells.of(free, cuts)
+    flagged = np.zeros((len(cuts[0]) + 1, len(cuts[1]) + 1), np.int64)
+    flagged[cells.first_flagged] = cells.counts
+    flagged = flagged.cumsum(axis=0).cumsum(axis=1)
+    both = flagged[chosen[0], chosen[1]]
+    only_a, only_b = flagged[chosen[0], -1] - both, flagged[-1, chosen[1]] - both
+    total = free[0].total
+    draws = rng.multinomial(total, np.c_[only_a, only_b, total - only_a - only_b] / total)
+    return (draws[:, 0] - draws[:, 1]) / total
+
+
+def cost_replicates(pair: Sequence[Tally], cost: Cost, seed: int) -> Floats:
+    """Replicates of the difference in lowest cost per case."""
+    return np.concatenate(list(cost_batches(pair, cost, seed)))
+
+
+def cost_batches(pair: Sequence[Tally], cost: Cost, seed: int) -> Iterator[Floats]:
+    rng = np.random.default_rng(seed)
+    cuts = [_cost_candidates(tally, cost) for tally in pair]
+    tps, fps = (Cells.of([t.classes[s] for t in pair], cuts).resampled(rng) for s in (0, 1))
+    per_fp, per_fn = float(cost.per_fp), float(cost.per_fn)
+    for batch in zip(tps, fps, strict=True):
+        a, b = (
+            (per_fp * fp + per_fn * (cost.positives - tp)).min(axis=1)
+            for tp, fp in zip(*batch, strict=True)
+        )
+        # Equal costs made of different counts can differ in the last bit, and must count as equal.
+        yield np.where(np.abs(a - b) <= 1e-14 * a, 0.0, a - b)
+
+
+def _cost_candidates(tally: Tally, cost: Cost) -> Scores:
+    """The cuts that could be cheapest in a replicate, highest first."""
+    corners = tally.corners
+    per_fp, per_fn = float(cost.per_fp), float(cost.per_fn)
+    # A corner loses to the next in every replicate if that one adds no false positive.
+    useful = np.flatnonzero(np.r_[corners.fp[1:] > corners.fp[:-1], True])
+    tp, fp = corners.tp[useful], corners.fp[useful]
+    costs = per_fp * fp - per_fn * tp
+    best = int(costs.argmin())
+    noise = np.sqrt(per_fp**2 * np.abs(fp - fp[best]) + per_fn**2 * np.abs(tp - tp[best]))
+    near = np.flatnonzero(costs - costs[best] <= _COST_REACH * noise)
+    if len(near) > MOST_COST_CANDIDATES:
+        stretches = np.array_split(near, MOST_COST_CANDIDATES)
+        near = np.array([stretch[costs[stretch].argmin()] for stretch in stretches])
+    return corners.scores[useful[near]]
+
+
+def percentile_test(value: float, replicates: Floats, confidence: float) -> Difference:
+    """The percentile interval, and the p-value at which it would touch zero.
+
+    Replicates cannot resolve a p under 0.001, which Holm's adjustment for eleven models or more
+    needs. When none reaches zero, the normal tail at their mean and spread takes over.
+    """
+    if replicates.min() == replicates.max():
+        return Difference(Estimate(value, reason="zero_variance"))
+    tail = (1 - confidence) / 2
+    low, high = np.quantile(replicates, [tail, 1 - tail]).tolist()
+    se = float(replicates.std(ddof=1))
+    across = int(min((replicates <= 0).sum(), (replicates >= 0).sum()))
+    p = min(2 * (across + 1) / (len(replicates) + 1), 1.0)
+    if across == 0:
+        p = min(p, normal_p(float(replicates.mean()) / se))
+    return Difference(Estimate(value, se, low, high), p)
+
+
+def tie_decides(tally: Tally, target: RateTarget, confidence: float) -> bool:
+    """Whether reaching the target may or may not take one large group of tied scores.
+
+    The price of the target then jumps from sample to sample, and the bootstrap undercovers. A tie
+    is large if it holds a third of the other class's cases among the plausible thresholds.
+    """
+    fixed, free = tally.classes if target.kind == "min_tpr" else tally.classes[::-1]
+    scores = fixed.distinct_between(*plausible_ranks(fixed.total, target.value, confidence))
+    at_least, above = free.at_least(scores), free.above(scores)
+    largest = int((at_least - above).max())
+    return len(scores) > 1 and largest >= max(_LARGE_TIE, (at_least[-1] - above[0]) / 3)

@@ -1,0 +1,80 @@
+"""Cells: the cases of one class, grouped by where two models' candidate thresholds put them.
+
+Cases in one cell are interchangeable, so resampling the cells' counts is resampling the rows. The
+cells come in a fixed order, so a seed gives the same draws for any order of rows.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from rocreport._stats.exact import Integers, Scores
+from rocreport._stats.tally import ClassScores
+
+REPLICATES = 2000
+_BATCH = 100
+# Up to this many cases, picking them one by one is faster than a binomial draw for their cell.
+_SMALL_CELL = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """For each model, the index of the first candidate that flags a cell; and the cells' counts."""
+
+    first_flagged: tuple[Integers, Integers]
+    candidates: tuple[int, int]
+    counts: Integers
+
+    @classmethod
+    def of(cls, sides: Sequence[ClassScores], cuts: Sequence[Scores]) -> Self:
+        """Group one class of two models by their candidate cuts, each given highest first."""
+        width = len(cuts[1]) + 1
+        keys = _first_flagged(sides[0].rows, cuts[0], width)
+        keys += _first_flagged(sides[1].rows, cuts[1], 1)
+        if sides[0].counts is None:
+            keys.sort()
+            starts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]])
+            distinct, counts = keys[starts], np.diff(starts, append=len(keys))
+        else:
+            distinct, cell = np.unique(keys, return_inverse=True)
+            counts = np.bincount(cell, sides[0].counts).astype(np.int64)
+        return cls(np.divmod(distinct, width), (len(cuts[0]), len(cuts[1])), counts)
+
+    def resampled(self, rng: np.random.Generator) -> Iterator[list[Integers]]:
+        """Batches of replicates: for each model, the cases flagged at each of its candidates."""
+        orders = [np.argsort(first, kind="stable") for first in self.first_flagged]
+        ends = [
+            first[order].searchsorted(np.arange(size), "right")
+            for first, order, size in zip(self.first_flagged, orders, self.candidates, strict=True)
+        ]
+        running = np.zeros((_BATCH, len(self.counts) + 1), np.int64)
+        for draws in self._draws(rng):
+            flagged = []
+            for order, end in zip(orders, ends, strict=True):
+                np.cumsum(draws.take(order, axis=1), axis=1, out=running[:, 1:])
+                flagged.append(running.take(end, axis=1))
+            yield flagged
+
+    def _draws(self, rng: np.random.Generator) -> Iterator[Integers]:
+        cells, total = len(self.counts), int(self.counts.sum())
+        small = self.counts <= _SMALL_CELL
+        cases = np.repeat(np.flatnonzero(small), self.counts[small])
+        chances = np.r_[len(cases), self.counts[~small]] / total
+        for _ in range(REPLICATES // _BATCH):
+            coarse = rng.multinomial(total, chances, size=_BATCH)
+            picks = np.repeat(np.arange(_BATCH) * cells, coarse[:, 0])
+            picks += cases.take(rng.integers(max(len(cases), 1), size=len(picks)))
+            draws = np.bincount(picks, minlength=_BATCH * cells).reshape(_BATCH, cells)
+            draws[:, ~small] = coarse[:, 1:]
+            yield draws
+
+
+def _first_flagged(rows: Scores, cuts: Scores, scale: int) -> Integers:
+    """For each row, `scale` times the number of cuts above its score."""
+    below = rows < cuts[-1]
+    first = np.multiply(below, len(cuts) * scale, dtype=np.int64)
+    among = np.flatnonzero((rows < cuts[0]) & ~below)
+    first[among] = (len(cuts) - cuts[::-1].searchsorted(rows[among], "right")) * scale
+    return first

@@ -1,0 +1,47 @@
+"""The ROC curve, thinned for drawing. Every point that is kept is exact."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from rocreport._record import Curve
+from rocreport._stats.exact import Scores
+from rocreport._stats.hull import Hull
+from rocreport._stats.rules import Rule, measure_all, rules_flagging
+from rocreport._stats.tally import Tally
+
+_WHOLE_UP_TO = 500
+_EVEN, _TAIL = 80, 25
+
+
+def drawn_curve(tally: Tally, hull: Hull, chosen: Iterable[Rule] = ()) -> Curve:
+    """Every point of a short curve; of a long one, a spread that keeps `hull` and `chosen`."""
+    scores = tally.few_distinct(_WHOLE_UP_TO)
+    if scores is None:
+        scores = _spread(tally)
+    kept = np.unique(np.concatenate([scores, hull.scores]))
+    points = measure_all(tally, [*rules_flagging(tally, kept), *chosen])
+    ordered = sorted({(p.fp, p.tp): p for p in reversed(points)}.items())
+    return Curve(
+        threshold=tuple(point.threshold for _, point in ordered),
+        tp=tuple(point.tp for _, point in ordered),
+        fp=tuple(point.fp for _, point in ordered),
+    )
+
+
+def _spread(tally: Tally) -> Scores:
+    """Scores at even ranks in each class, and closer toward the ends, where figures zoom in."""
+    tail = np.geomspace(1e-4, 0.1, _TAIL)
+    shares = np.concatenate([np.linspace(0, 1, _EVEN), tail, 1 - tail])
+    scores = np.concatenate(
+        [side.ranked((shares * (side.total - 1)).astype(np.int64) + 1) for side in tally.classes]
+    )
+    # A large tie is one long straight step, so the point where it begins is kept as well.
+    large = np.zeros(len(scores), bool)
+    for side in tally.classes:
+        large |= side.at_least(scores) - side.above(scores) > max(1, side.total // 1000)
+    starts = [
+        side.ascending.take(side.ascending.searchsorted(scores[large], "right"), mode="clip")
+        for side in tally.classes
+    ]
+    return np.concatenate([scores, *starts])

@@ -1,0 +1,133 @@
+"""Intervals for one model's AUC, rates, precision and cost, and the verdicts that follow."""
+
+from dataclasses import replace
+from fractions import Fraction
+from math import exp, hypot, log, sqrt
+from statistics import NormalDist
+
+from rocreport._record import Estimate, Point, Verdict
+from rocreport._stats.areas import Auc
+from rocreport._stats.binomial import plausible_ranks
+from rocreport._stats.criteria import Cost, RateTarget
+from rocreport._stats.tally import Tally
+
+UNDEFINED = Estimate(None, reason="undefined")
+
+
+def z_value(confidence: float) -> float:
+    return NormalDist().inv_cdf((1 + confidence) / 2)
+
+
+def auc_interval(auc: Auc, confidence: float) -> Estimate:
+    """DeLong's standard error, with the interval taken on the logit scale."""
+    value = float(auc.value)
+    if not auc.variance:
+        return Estimate(value, reason="single_case" if auc.variance is None else "zero_variance")
+    se = sqrt(auc.variance)
+    centre = log(auc.value / (1 - auc.value))
+    reach = z_value(confidence) * se / float(auc.value * (1 - auc.value))
+    return Estimate(value, se, _logistic(centre - reach), _logistic(centre + reach))
+
+
+def wilson(count: int, total: int, confidence: float) -> Estimate:
+    if total == 0:
+        return UNDEFINED
+    z = z_value(confidence)
+    reach = z * sqrt(count * (total - count) / total + z * z / 4)
+    low, high = ((count + z * z / 2 + sign * reach) / (total + z * z) for sign in (-1, 1))
+    se = sqrt(count * (total - count) / total**3)
+    return Estimate(count / total, se, low if count else 0.0, high if count < total else 1.0)
+
+
+def price_of_target(tally: Tally, target: RateTarget, point: Point, confidence: float) -> Estimate:
+    """The FPR that a required TPR costs, or the TPR that an FPR limit leaves.
+
+    The threshold was estimated too, so the interval spans every threshold that could be the
+    true one.
+    """
+    if target.kind == "min_tpr":
+        fixed, free, count, flagged = *tally.classes, point.fp, tally.negatives.at_least
+    else:
+        free, fixed, count, flagged = *tally.classes, point.tp, tally.positives.above
+    first, last = plausible_ranks(fixed.total, target.value, confidence)
+
+    def at(rank: int) -> Estimate:
+        return wilson(int(flagged(fixed.ranked(rank))), free.total, confidence)
+
+    low = at(first).low if first >= 1 else 0.0
+    high = at(last).high if last <= fixed.total else 1.0
+    return Estimate(count / free.total, None, low, high)
+
+
+def cost_interval(point: Point, cost: Cost, confidence: float) -> Estimate:
+    """The cost per case of a fixed rule, combining the two rates' Wilson limits (MOVER)."""
+    value = float(cost.per_case(point.tp, point.fp))
+    errors = [
+        (float(weight * total), _spread(count, total, confidence))
+        for weight, count, total in (
+            (cost.per_fp, point.fp, point.negatives),
+            (cost.per_fn, point.fn, point.positives),
+        )
+    ]
+    se, down, up = (hypot(*(weight * spread[i] for weight, spread in errors)) for i in range(3))
+    return Estimate(value, se, max(value - down, 0.0), value + up)
+
+
+def projected_precision(point: Point, prevalence: Fraction, confidence: float) -> Estimate:
+    """Precision at another prevalence, from an interval for TPR / FPR (MOVER for a ratio)."""
+    if point.flagged == 0:
+        return UNDEFINED
+    tpr, fpr = point.tp / point.positives, point.fp / point.negatives
+    _, tpr_down, tpr_up = _spread(point.tp, point.positives, confidence)
+    _, fpr_down, fpr_up = _spread(point.fp, point.negatives, confidence)
+    odds = float(prevalence / (1 - prevalence))
+    least = odds * _least_ratio(tpr, tpr_down, fpr, fpr_up)
+    inverse = _least_ratio(fpr, fpr_down, tpr, tpr_up) / odds
+    return Estimate(odds * tpr / (odds * tpr + fpr), None, least / (1 + least), 1 / (1 + inverse))
+
+
+def without_interval(estimate: Estimate, reason: str) -> Estimate:
+    if estimate.value is None:
+        return estimate
+    return replace(estimate, se=None, low=None, high=None, reason=reason)
+
+
+def verdict(point: Point, target: RateTarget, confidence: float | None) -> Verdict | None:
+    """Whether a fixed rule meets the target. A confidence of None means a census."""
+    count, total = constrained_counts(point, target)
+    if total == 0:
+        return None
+    limits: list[Fraction | float | None] = [Fraction(count, total)]
+    if confidence is not None and point.threshold is not None:
+        estimate = wilson(count, total, confidence)
+        limits = [estimate.low, estimate.high]
+    satisfied = [
+        limit >= target.value if target.kind == "min_tpr" else limit <= target.value
+        for limit in limits
+        if limit is not None
+    ]
+    return "met" if all(satisfied) else "inconclusive" if any(satisfied) else "not_met"
+
+
+def constrained_counts(point: Point, target: RateTarget) -> tuple[int, int]:
+    """The numerator and denominator of the rate that the target constrains."""
+    return (point.tp, point.positives) if target.kind == "min_tpr" else (point.fp, point.negatives)
+
+
+def _spread(count: int, total: int, confidence: float) -> tuple[float, float, float]:
+    """A rate's standard error, and the distances down and up to its Wilson limits."""
+    rate = wilson(count, total, confidence)
+    assert rate.se is not None and rate.low is not None and rate.high is not None
+    return rate.se, count / total - rate.low, rate.high - count / total
+
+
+def _least_ratio(top: float, top_down: float, bottom: float, bottom_up: float) -> float:
+    """The least r at which the lower limit of top - r bottom reaches zero."""
+    slack = top**2 - top_down**2
+    if slack <= 0:
+        return 0.0
+    return slack / (top * bottom + sqrt((top_down * bottom) ** 2 + slack * bottom_up**2))
+
+
+def _logistic(logit: float) -> float:
+    return 1 / (1 + exp(-logit))

@@ -1,0 +1,145 @@
+"""Paired comparisons in closed form: DeLong's test, and differences between fixed rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import hypot, sqrt
+
+import numpy as np
+
+from rocreport._parallel import parallel_map
+from rocreport._record import Estimate
+from rocreport._stats.areas import delong_variance
+from rocreport._stats.criteria import Cost
+from rocreport._stats.exact import Integers, Scores, product_sum
+from rocreport._stats.intervals import z_value
+from rocreport._stats.rules import Rule
+from rocreport._stats.significance import normal_p
+from rocreport._stats.tally import ClassScores, Tally
+
+_CHUNK = 1 << 18
+
+
+@dataclass(frozen=True)
+class Difference:
+    estimate: Estimate
+    p: float | None = None
+
+
+def auc_differences(
+    tallies: Sequence[Tally],
+    aucs: Sequence[Fraction],
+    pairs: Sequence[tuple[int, int]],
+    confidence: float,
+) -> list[Difference]:
+    """DeLong's paired test for each pair. The sums are integers, so row order cannot matter."""
+    positives, negatives = size = tallies[0].size
+    squares = [_squared_differences(tallies, pairs, side) for side in (0, 1)]
+    differences = []
+    for (a, b), positive_squares, negative_squares in zip(pairs, *squares, strict=True):
+        gap = aucs[a] - aucs[b]
+        total = 2 * positives * negatives * gap
+        variance = delong_variance(size, total, positive_squares, negative_squares)
+        if variance:
+            differences.append(_wald(float(gap), float(gap), sqrt(variance), confidence))
+        else:
+            reason = "single_case" if variance is None else "zero_variance"
+            differences.append(Difference(Estimate(float(gap), reason=reason)))
+    return differences
+
+
+def _squared_differences(
+    tallies: Sequence[Tally], pairs: Sequence[tuple[int, int]], side: int
+) -> list[int]:
+    """For each pair, the sum over one class of the squared difference in doubled placement."""
+    first = tallies[0].classes[side]
+
+    def of_chunk(start: int) -> list[int]:
+        span = slice(start, start + _CHUNK)
+        placed = [_placements(t.classes[side].rows[span], t.classes[1 - side]) for t in tallies]
+        weights = [] if first.counts is None else [first.counts[span]]
+        gaps = (np.abs(placed[a] - placed[b]) for a, b in pairs)
+        return [product_sum(gap, gap, *weights) for gap in gaps]
+
+    chunks = parallel_map(of_chunk, range(0, len(first.rows), _CHUNK))
+    return [sum(sums) for sums in zip(*chunks, strict=True)]
+
+
+def _placements(scores: Scores, other: ClassScores) -> Integers:
+    """For each score, the other class's cases below it, doubled, plus those tied with it."""
+    order = np.argsort(scores)
+    queries = scores[order]
+    left = other.ascending.searchsorted(queries)
+    doubled = 2 * other.cases_before(left)
+    tied = np.flatnonzero(other.ascending.take(left, mode="clip") == queries)
+    doubled[tied] = doubled[tied] // 2 + other.total - other.above(queries[tied])
+    placements = np.empty_like(doubled)
+    placements[order] = doubled
+    return placements
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    """In one class: the cases that only the first rule flags, those only the second does, all."""
+
+    only_a: int
+    only_b: int
+    cases: int
+
+
+def disagreements(a: Tally, rule_a: Rule, b: Tally, rule_b: Rule) -> list[Disagreement]:
+    """Where two rules differ, among the positives and among the negatives."""
+    found = []
+    for side_a, side_b in zip(a.classes, b.classes, strict=True):
+        with np.errstate(over="ignore"):
+            flags_a, flags_b = side_a.rows >= rule_a.cut, side_b.rows >= rule_b.cut
+        only_a, only_b = (
+            int(np.count_nonzero(only) if side_a.counts is None else side_a.counts[only].sum())
+            for only in (flags_a & ~flags_b, flags_b & ~flags_a)
+        )
+        found.append(Disagreement(only_a, only_b, side_a.total))
+    return found
+
+
+def rate_difference(counts: Disagreement, confidence: float) -> Difference:
+    """McNemar's test with Tango's score interval, which excludes 0 just when the test rejects."""
+    b, c, n = counts.only_a, counts.only_b, counts.cases
+    if b + c == 0:
+        return Difference(Estimate(0.0, reason="same_cases"))
+    z = z_value(confidence)
+
+    def accepted(delta: float) -> bool:
+        linear = -b - c + (2 * n - b + c) * delta
+        root = sqrt(max(linear**2 + 8 * n * c * delta * (1 - delta), 0))
+        variance = n * ((root - linear) / (2 * n) + delta * (1 - delta))
+        return (b - c - n * delta) ** 2 <= z * z * variance
+
+    def limit(outside: float) -> float:
+        inside = (b - c) / n
+        for _ in range(100):
+            middle = (inside + outside) / 2
+            inside, outside = (middle, outside) if accepted(middle) else (inside, middle)
+        return inside
+
+    se = sqrt(b + c - Fraction((b - c) ** 2, n)) / n
+    estimate = Estimate((b - c) / n, se, limit(-1), limit(1))
+    return Difference(estimate, normal_p((b - c) / sqrt(b + c)))
+
+
+def cost_difference(counts: Sequence[Disagreement], cost: Cost, confidence: float) -> Difference:
+    """A Wald test with one case added to each kind of disagreement (Bonett and Price)."""
+    if not any(side.only_a + side.only_b for side in counts):
+        return Difference(Estimate(0.0, reason="same_cases"))
+    value, centre, errors = Fraction(0), Fraction(0), []
+    for side, weight in zip(counts, (-cost.per_fn, cost.per_fp), strict=True):
+        gap, padded = side.only_a - side.only_b, side.cases + 2
+        scale = weight * side.cases / padded
+        value += weight * gap
+        centre += scale * gap
+        errors.append(scale * sqrt(side.only_a + side.only_b + 2 - Fraction(gap**2, padded)))
+    return _wald(float(value), float(centre), hypot(*errors), confidence)
+
+
+def _wald(value: float, centre: float, se: float, confidence: float) -> Difference:
+    reach = z_value(confidence) * se
+    return Difference(Estimate(value, se, centre - reach, centre + reach), normal_p(centre / se))

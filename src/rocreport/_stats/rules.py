@@ -1,0 +1,73 @@
+"""Rules: the printed threshold for a cut, and the counts that a rule gives on any tally."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import ROUND_FLOOR, Context, Decimal
+from typing import Any
+
+import numpy as np
+
+from rocreport._record import Point, RuleKind
+from rocreport._stats.exact import Scores
+from rocreport._stats.tally import Tally
+
+_ROUND_DOWN = [Context(prec=digits, rounding=ROUND_FLOOR) for digits in range(4, 18)]
+
+
+@dataclass(frozen=True)
+class Rule:
+    kind: RuleKind
+    threshold: float | None = None
+
+    @property
+    def cut(self) -> float:
+        """The lowest flagged value, in a tally's direction."""
+        if self.threshold is None:
+            return np.inf if self.kind == "flag_none" else -np.inf
+        return -self.threshold if self.kind == "at_most" else self.threshold
+
+
+FLAG_NONE = Rule("flag_none")
+FLAG_ALL = Rule("flag_all")
+
+
+def fixed_rule(tally: Tally, threshold: float) -> Rule:
+    return Rule("at_most" if tally.lower_is_positive else "at_least", threshold + 0.0)
+
+
+def rules_flagging(tally: Tally, scores: Scores) -> list[Rule]:
+    """For each score, the rule with the shortest threshold that flags it and nothing lower."""
+    unflagged = np.full_like(scores, -np.inf)
+    for side in tally.classes:
+        positions = side.ascending.searchsorted(scores)
+        below = np.where(positions > 0, side.ascending[positions - 1], unflagged)
+        unflagged = np.maximum(unflagged, below)
+    with np.errstate(over="ignore"):
+        return [_shortest(tally, *gap) for gap in zip(scores, unflagged, strict=True)]
+
+
+def _shortest(tally: Tally, flagged: Any, unflagged: Any) -> Rule:
+    if flagged == np.inf:
+        return FLAG_NONE
+    if unflagged == -np.inf:
+        return FLAG_ALL
+    decimal = Decimal(str(flagged))
+    candidates = (float(context.plus(decimal)) for context in _ROUND_DOWN)
+    in_precision = type(flagged)
+    cut = next((c for c in candidates if unflagged < in_precision(c) <= flagged), float(flagged))
+    return fixed_rule(tally, tally.as_given(cut))
+
+
+def measure_all(tally: Tally, rules: Sequence[Rule]) -> tuple[Point, ...]:
+    cuts = [rule.cut for rule in rules]
+    positives, negatives = tally.size
+    tps, fps = (side.at_least(cuts).tolist() for side in tally.classes)
+    return tuple(
+        Point(rule.kind, rule.threshold, tp, fp, positives - tp, negatives - fp)
+        for rule, tp, fp in zip(rules, tps, fps, strict=True)
+    )
+
+
+def measure(tally: Tally, rule: Rule) -> Point:
+    """The confusion table of a rule, compared in the precision of the tally's own scores."""
+    return measure_all(tally, [rule])[0]

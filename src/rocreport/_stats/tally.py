@@ -1,0 +1,150 @@
+"""A tally: one model's scores per class, sorted, with counts.
+
+Inside a tally a higher score is always more positive. A lower-is-positive model's scores are
+negated, which is exact, and its thresholds are negated back on the way out.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocreport._stats.exact import Integers, Scores
+
+
+@dataclass(frozen=True, eq=False)
+class ClassScores:
+    """The scores of one class.
+
+    `rows` and `counts` keep the input's order, which pairs the cases across models. Counts are
+    above zero; None means one case per row.
+    """
+
+    rows: Scores
+    counts: Integers | None
+    ascending: Scores
+    cumulative: Integers | None
+
+    @classmethod
+    def of(cls, rows: Scores, counts: Integers | None = None) -> Self:
+        if counts is None:
+            return cls(rows, None, np.sort(rows), None)
+        order = np.argsort(rows)
+        return cls(rows, counts, rows[order], np.concatenate(([0], np.cumsum(counts[order]))))
+
+    @property
+    def total(self) -> int:
+        return len(self.rows) if self.cumulative is None else int(self.cumulative[-1])
+
+    def cases_before(self, positions: Integers) -> Integers:
+        """How many cases lie before each position of `ascending`."""
+        return positions if self.cumulative is None else self.cumulative[positions]
+
+    def at_least(self, scores: Any) -> Integers:
+        return self._from(scores, "left")
+
+    def above(self, scores: Any) -> Integers:
+        return self._from(scores, "right")
+
+    def ranked(self, ranks: Any) -> Scores:
+        """The scores of the cases with these ranks, where 1 is the highest."""
+        before = self.total - np.asarray(ranks)
+        if self.cumulative is not None:
+            before = np.searchsorted(self.cumulative, before, "right") - 1
+        scores: Scores = self.ascending[before]
+        return scores
+
+    def distinct_between(self, first_rank: int, last_rank: int) -> Scores:
+        """The distinct scores between two ranks, highest first. Ranks past the ends are clipped."""
+        high, low = self.ranked(np.clip([first_rank, last_rank], 1, self.total))
+        span = slice(self.ascending.searchsorted(low), self.ascending.searchsorted(high, "right"))
+        return np.unique(self.ascending[span])[::-1]
+
+    def _from(self, scores: Any, side: Literal["left", "right"]) -> Integers:
+        # A query of another dtype would compare in the wider one, and copy the whole column.
+        with np.errstate(over="ignore"):
+            queries = np.asarray(scores, self.ascending.dtype)
+        return self.total - self.cases_before(self.ascending.searchsorted(queries, side))
+
+
+@dataclass(frozen=True, eq=False)
+class Corners:
+    """The ROC points that can be best: flag-none, each distinct positive score, and flag-all.
+
+    The curve runs level from one corner to (`fp_above`, previous `tp`), then straight to the next
+    corner. That last stretch is diagonal where the classes tie.
+    """
+
+    scores: Scores
+    tp: Integers
+    fp: Integers
+    fp_above: Integers
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    positives: ClassScores
+    negatives: ClassScores
+    lower_is_positive: bool = False
+
+    @property
+    def classes(self) -> tuple[ClassScores, ClassScores]:
+        return self.positives, self.negatives
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """P and N."""
+        return self.positives.total, self.negatives.total
+
+    @property
+    def extent(self) -> tuple[np.floating[Any], np.floating[Any]]:
+        """The lowest and highest score."""
+        ends = np.concatenate([side.ascending[[0, -1]] for side in self.classes])
+        return ends.min(), ends.max()
+
+    def as_given(self, score: float) -> float:
+        """Turn a score between the model's direction and the tally's, never giving -0.0."""
+        return (-score if self.lower_is_positive else score) + 0.0
+
+    def reversed(self) -> "Tally":
+        """The same scores, read in the opposite direction."""
+        positives, negatives = (ClassScores.of(-side.rows, side.counts) for side in self.classes)
+        return Tally(positives, negatives, not self.lower_is_positive)
+
+    def few_distinct(self, most: int) -> Scores | None:
+        """The distinct scores, highest first, or None if there are more than `most`."""
+        found = []
+        for side in self.classes:
+            position = 0
+            for _ in range(most + 1):
+                if position < len(side.ascending):
+                    found.append(side.ascending[position])
+                    position = int(side.ascending.searchsorted(found[-1], "right"))
+        distinct: NDArray[Any] = np.unique(found)
+        return distinct[::-1] if len(distinct) <= most else None
+
+    @cached_property
+    def corners(self) -> Corners:
+        positives, negatives = self.classes
+        starts = np.flatnonzero(np.r_[True, positives.ascending[1:] != positives.ascending[:-1]])
+        scores = positives.ascending[starts]
+        # Sorted queries keep the search in cache. Only a tied score needs the second search.
+        left = negatives.ascending.searchsorted(scores)
+        tied = np.flatnonzero(negatives.ascending.take(left, mode="clip") == scores)
+        fp = negatives.total - negatives.cases_before(left)
+        fp_above = fp.copy()
+        fp_above[tied] = negatives.above(scores[tied])
+        tp = positives.total - positives.cases_before(starts)
+
+        def run(first: Any, rising: NDArray[Any], last: Any) -> NDArray[Any]:
+            parts = [[first], rising[::-1], [last] if fp[0] < negatives.total else rising[:0]]
+            return np.concatenate(parts, dtype=rising.dtype)
+
+        return Corners(
+            scores=run(np.inf, scores, negatives.ascending[0]),
+            tp=run(0, tp, positives.total),
+            fp=run(0, fp, negatives.total),
+            fp_above=run(0, fp_above, negatives.total),
+        )
