@@ -1,0 +1,97 @@
+"""Matching the cases of several blocks of one dataset: by id, by position, or not at all."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rocreport._errors import RocReportError, listing
+from rocreport._inputs.blocks import Block, Vocabulary
+from rocreport._inputs.labels import NEGATIVE, POSITIVE
+from rocreport._record import Pairing
+
+_NEVER_A_SUBSET = "Every model must score the same cases: add the missing ones, or remove them all."
+
+
+def align(blocks: Sequence[Block], vocabulary: Vocabulary) -> tuple[list[Block], Pairing]:
+    """The blocks with their rows in one order, and how that order was found."""
+    for block in blocks:
+        _check_unique(block, vocabulary)
+    first, *others = blocks
+    if not others:
+        return [first], "rows"
+    if first.ids is not None:
+        aligned = [first, *(_in_order_of(first, other, vocabulary) for other in others)]
+        _check_agreement(aligned, "The same id must be the same case everywhere.")
+        return aligned, "id"
+    sorted_by_score = [_is_sorted(block) for block in blocks]
+    if first.counts is not None or all(sorted_by_score):
+        return list(blocks), "none"
+    for other in others:
+        if len(other.classes) != len(first.classes):
+            raise RocReportError(
+                f"{first.origin} has {len(first.classes):,} rows and {other.origin} has "
+                f"{len(other.classes):,}. {_NEVER_A_SUBSET} --id COLUMN shows which differ. If "
+                "the files are different datasets, write validation=FILE test=FILE."
+            )
+    _check_agreement(blocks, "Rows are matched by position; to match them by id, add --id COLUMN.")
+    return list(blocks), "none" if any(sorted_by_score) else "position"
+
+
+def _check_unique(block: Block, vocabulary: Vocabulary) -> None:
+    if block.ids is None:
+        return
+    repeats = np.bincount(block.ids)[block.ids] > 1
+    if repeats.any():
+        repeated = block.ids[repeats.argmax()]
+        once, again = np.flatnonzero(block.ids == repeated)[:2].tolist()
+        raise RocReportError(
+            f"In {block.origin}, the id {list(vocabulary.ids)[repeated]!r} is on "
+            f"{block.place(once)} and again on {block.place(again)}; {repeats.sum():,} rows share "
+            "an id. Remove the repeats, or add --model-column if each model has its own rows."
+        )
+
+
+def _in_order_of(first: Block, other: Block, vocabulary: Vocabulary) -> Block:
+    assert first.ids is not None and other.ids is not None
+    position = np.full(len(vocabulary.ids), -1)
+    position[other.ids] = np.arange(len(other.ids))
+    index = position[first.ids]
+    if len(first.ids) == len(other.ids) and (index >= 0).all():
+        return other.take(index)
+    names = list(vocabulary.ids)
+    gaps = [
+        f"{len(lacking):,} id{'s' * (len(lacking) > 1)} of {has.origin} "
+        f"({listing([names[code] for code in lacking.tolist()], 5)}) "
+        f"{'are' if len(lacking) > 1 else 'is'} not in {lacks.origin}"
+        for has, lacks, lacking in (
+            (first, other, first.ids[index < 0]),
+            (other, first, np.setdiff1d(other.ids, first.ids)),
+        )
+        if len(lacking)
+    ]
+    raise RocReportError(f"{'; '.join(gaps)}. {_NEVER_A_SUBSET}")
+
+
+def _check_agreement(blocks: Sequence[Block], fix: str) -> None:
+    first, *others = blocks
+    for other in others:
+        columns = [("labels", first.classes, other.classes), ("counts", first.counts, other.counts)]
+        columns += [("--by values", *pair) for pair in zip(first.groups, other.groups, strict=True)]
+        for what, mine, theirs in columns:
+            if len(differing := np.flatnonzero(np.asarray(mine != theirs))):
+                at = int(differing[0])
+                raise RocReportError(
+                    f"The {what} disagree in {len(differing):,} of {len(first.classes):,} rows, "
+                    f"first between {first.origin}, {first.place(at)} and {other.origin}, "
+                    f"{other.place(at)}. {fix}"
+                )
+
+
+def _is_sorted(block: Block) -> bool:
+    """Whether each class is in the order of one of the scores, so position says nothing."""
+    for scores in block.scores.values():
+        steps = [np.diff(scores[block.classes == side]) for side in (POSITIVE, NEGATIVE)]
+        rises, falls = (any((sign * step > 0).any() for step in steps) for sign in (1, -1))
+        if rises != falls:
+            return True
+    return False

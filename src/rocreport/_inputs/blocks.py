@@ -1,0 +1,177 @@
+"""Blocks: the used columns of one table, cut by dataset and, in a long table, by model."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocreport._errors import RocReportError, listing
+from rocreport._inputs.columns import Reading
+from rocreport._inputs.numbers import read_counts
+from rocreport._inputs.sources import Source, dataset_named
+from rocreport._inputs.table import Categories, folded, natural_order
+from rocreport._record import Role, Settings
+from rocreport._settings import MOST_CASES, MOST_DATASETS, MOST_GROUPS, MOST_MODELS, check_limit
+
+
+@dataclass
+class Vocabulary:
+    """Numbers for the ids and subgroup values, shared by all tables."""
+
+    ids: dict[str, int] = field(default_factory=dict)
+    groups: dict[str, dict[str, int]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Rows of one table. `rows` has their positions in it, or is None while they are all there."""
+
+    origin: str
+    reading: Reading
+    rows: NDArray[np.intp] | None
+    classes: NDArray[np.int8]
+    scores: dict[str, NDArray[np.floating[Any]]]
+    counts: NDArray[np.int64] | None
+    ids: NDArray[np.int64] | None
+    groups: tuple[NDArray[np.uint8], ...]
+
+    def take(self, index: NDArray[np.intp]) -> Self:
+        return replace(
+            self,
+            rows=index if self.rows is None else self.rows[index],
+            classes=self.classes[index],
+            scores={model: scores[index] for model, scores in self.scores.items()},
+            counts=None if self.counts is None else self.counts[index],
+            ids=None if self.ids is None else self.ids[index],
+            groups=tuple(codes[index] for codes in self.groups),
+        )
+
+    def row(self, position: int) -> int:
+        return position if self.rows is None else int(self.rows[position])
+
+    def place(self, position: int) -> str:
+        return self.reading.table.place(self.row(position))
+
+
+def blocks_of(
+    source: Source,
+    reading: Reading,
+    classes: NDArray[np.int8],
+    scores: dict[str, NDArray[np.floating[Any]]],
+    settings: Settings,
+    vocabulary: Vocabulary,
+) -> Iterator[tuple[str, Role, Block]]:
+    """Each block of a table, with the name and role of its dataset."""
+    whole = Block(
+        origin=reading.table.name,
+        reading=reading,
+        rows=None,
+        classes=classes,
+        scores=scores,
+        counts=_counts(reading),
+        ids=_ids(reading, vocabulary),
+        groups=tuple(
+            _groups(reading, name, column, vocabulary)
+            for name, column in zip(settings.by, reading.by, strict=True)
+        ),
+    )
+    models = None if reading.model is None else _filled(reading, reading.model, "model")
+    if models is not None:
+        check_limit(len(models.values), MOST_MODELS, "models", "Check --model-column.")
+    for name, role, block in _by_dataset(source, whole, settings):
+        if models is None:
+            yield name, role, block
+            continue
+        codes = models.codes if block.rows is None else models.codes[block.rows]
+        for model in sorted(models.values, key=natural_order):
+            if len(index := np.flatnonzero(codes == models.values.index(model))):
+                part = block.take(index)
+                [own] = part.scores.values()
+                origin = f"model {model!r} in {block.origin}"
+                yield name, role, replace(part, origin=origin, scores={model: own})
+
+
+def _by_dataset(
+    source: Source, whole: Block, settings: Settings
+) -> Iterator[tuple[str, Role, Block]]:
+    column = whole.reading.split
+    if column is None:
+        named = dataset_named(source.dataset or settings.dataset or "", settings)
+        if named is None:
+            raise RocReportError(f"The dataset {source.dataset!r} has no role. Add --role.")
+        yield *named, whole
+        return
+    cells = _filled(whole.reading, column, "dataset")
+    spelled: dict[str, list[int]] = {}
+    for code, value in enumerate(cells.values):
+        spelled.setdefault(folded(value), []).append(code)
+    check_limit(
+        len(spelled), MOST_DATASETS, "datasets", "Check that --split names the right column."
+    )
+    datasets = {key: named for key in spelled if (named := dataset_named(key, settings))}
+    if unknown := sorted(
+        cells.values[codes[0]] for k, codes in spelled.items() if k not in datasets
+    ):
+        raise RocReportError(
+            f"{whole.reading.table.at(cells.first_row(spelled[folded(unknown[0])]), column)}: the "
+            f"role of {listing(unknown)} is not known. Add --role {unknown[0]}=ROLE, where ROLE is "
+            "train, validation, test or population."
+        )
+    taken = [name for name, _ in datasets.values()]
+    for key, (name, role) in datasets.items():
+        # "test" and "holdout" in one column are two datasets, and must not be pooled.
+        own_name = name if taken.count(name) == 1 else key
+        yield own_name, role, whole.take(np.flatnonzero(np.isin(cells.codes, spelled[key])))
+
+
+def _filled(reading: Reading, column: int, what: str) -> Categories:
+    cells = reading.table.categories(column)
+    if "" in cells.values:
+        row = cells.first_row([cells.values.index("")])
+        raise RocReportError(
+            f"{reading.table.at(row, column)}: the {what} is missing. Fill it in or remove the row."
+        )
+    return cells
+
+
+def _counts(reading: Reading) -> NDArray[np.int64] | None:
+    if reading.count is None:
+        return None
+    counts = read_counts(reading.table, reading.count)
+    # In a long table each model repeats the cases; the exact limit is held on each dataset.
+    if counts.sum() > MOST_CASES * MOST_MODELS * MOST_DATASETS:
+        raise too_many_cases(reading.table.name)
+    return counts.astype(np.int64)
+
+
+def too_many_cases(where: str) -> RocReportError:
+    return RocReportError(
+        f"The counts in {where} add up to more than 10^15 cases, which is the limit. Check that "
+        "--count names the right column."
+    )
+
+
+def _ids(reading: Reading, vocabulary: Vocabulary) -> NDArray[np.int64] | None:
+    if reading.id is None:
+        return None
+    cells = _filled(reading, reading.id, "id")
+    return cells.recoded(_numbered(cells.values, vocabulary.ids), np.int64)
+
+
+def _groups(reading: Reading, name: str, column: int, vocabulary: Vocabulary) -> NDArray[np.uint8]:
+    cells = reading.table.categories(column)
+    known = vocabulary.groups.setdefault(name, {})
+    codes = _numbered(cells.values, known)
+    check_limit(
+        len(known),
+        MOST_GROUPS,
+        f"values in column {reading.table.columns[column]!r} of {reading.table.name}",
+        "For --by, put the values into fewer groups, such as age bands.",
+    )
+    return cells.recoded(codes, np.uint8)
+
+
+def _numbered(values: Sequence[str], known: dict[str, int]) -> list[int]:
+    return [known.setdefault(value, len(known)) for value in values]

@@ -1,0 +1,140 @@
+"""A validated dataset: each model's scores by class, with every dropped row accounted for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocreport._errors import RocReportError
+from rocreport._inputs.blocks import Block, too_many_cases
+from rocreport._inputs.labels import NEGATIVE, OTHER, POSITIVE, UNLABELLED
+from rocreport._parallel import parallel_map
+from rocreport._record import DatasetSummary, Drop, Pairing, Role
+from rocreport._settings import MOST_CASES
+
+_CHUNK = 1 << 16
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """One class as one model scored it. `groups` has each row's code for each --by column."""
+
+    scores: NDArray[np.floating[Any]]
+    counts: NDArray[np.int64] | None
+    groups: tuple[NDArray[np.uint8], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """`models` has each model's positives and negatives, in one order of cases if paired."""
+
+    summary: DatasetSummary
+    models: dict[str, tuple[Cases, Cases]]
+
+
+def build_dataset(
+    name: str, role: Role, blocks: Sequence[Block], pairing: Pairing, drop_missing: bool
+) -> Dataset:
+    models: dict[str, tuple[Cases, Cases]] = {}
+    summaries = []
+    for together in [[block] for block in blocks] if pairing == "none" else [list(blocks)]:
+        kept, drops = _rows_to_keep(together, drop_missing)
+        first = together[0]
+        masks = [(first.classes == side) & kept for side in (POSITIVE, NEGATIVE)]
+        sizes = [_cases(first, mask) for mask in masks]
+        _check_size(name, first, sizes, drops)
+        dropped = sum(drop.cases for drop in drops)
+        summaries.append(DatasetSummary(name, role, sizes[0], sizes[1], dropped, drops, pairing))
+        models |= _by_class(together, masks)
+    for block, summary in zip(blocks, summaries, strict=False):
+        if (summary.positives, summary.negatives) != (
+            summaries[0].positives,
+            summaries[0].negatives,
+        ):
+            raise RocReportError(
+                f"{blocks[0].origin} has {summaries[0].positives:,} positives and "
+                f"{summaries[0].negatives:,} negatives, but {block.origin} has "
+                f"{summary.positives:,} and {summary.negatives:,}. Every model must score the same "
+                "cases. --id COLUMN shows which differ."
+            )
+    return Dataset(max(summaries, key=lambda summary: summary.dropped), models)
+
+
+def _rows_to_keep(blocks: Sequence[Block], drop_missing: bool) -> tuple[Any, tuple[Drop, ...]]:
+    """A mask of the usable rows, and what was dropped. A row counts under its first reason."""
+    first = blocks[0]
+    reasons = [("other label", first.classes == OTHER)]
+    if first.counts is not None:
+        reasons.insert(0, ("count of zero", first.counts == 0))
+    unused = np.logical_or.reduce([mask for _, mask in reasons])
+    gaps = [("missing label", first, first.reading.label, first.classes == UNLABELLED)]
+    for block in blocks:
+        columns = block.reading.scores.values()
+        for column, scores in zip(columns, block.scores.values(), strict=True):
+            if (missing := np.isnan(scores)).any():
+                gaps.append(("missing score", block, column, missing))
+    for reason, block, column, missing in gaps:
+        if not drop_missing and len(rows := np.flatnonzero(missing & ~unused)):
+            what = reason.split()[1]
+            raise RocReportError(
+                f"{block.reading.table.at(block.row(int(rows[0])), column)}: the {what} is missing"
+                + (f", as in {len(rows) - 1:,} more row{'s' * (len(rows) > 2)}" * (len(rows) > 1))
+                + ". Fill it in, or pass --drop-missing to leave such rows out for every model."
+            )
+        reasons.append((reason, missing))
+    kept = np.ones(len(first.classes), bool)
+    drops: dict[str, Drop] = {}
+    for reason, mask in reasons:
+        if rows_dropped := int(np.count_nonzero(mask := mask & kept)):
+            before = drops.get(reason, Drop(reason, 0, 0))
+            drops[reason] = Drop(
+                reason, before.rows + rows_dropped, before.cases + _cases(first, mask)
+            )
+            kept &= ~mask
+    return kept, tuple(drops.values())
+
+
+def _cases(block: Block, mask: NDArray[np.bool]) -> int:
+    return int(np.count_nonzero(mask) if block.counts is None else block.counts[mask].sum())
+
+
+def _check_size(name: str, block: Block, sizes: Sequence[int], drops: Sequence[Drop]) -> None:
+    if sum(sizes) + sum(drop.cases for drop in drops) > MOST_CASES:
+        raise too_many_cases(block.origin)
+    if min(sizes) == 0:
+        lacking = " and no ".join(
+            c for c, n in zip(("positives", "negatives"), sizes, strict=True) if not n
+        )
+        dropped = "".join(f", {drop.rows:,} dropped ({drop.reason})" for drop in drops)
+        raise RocReportError(
+            f"The dataset {name!r} in {block.origin} has no {lacking}: {sizes[0]:,} positive, "
+            f"{sizes[1]:,} negative{dropped}. An ROC curve needs both classes. Check the rows, "
+            "--label and --positive."
+        )
+
+
+def _by_class(blocks: Sequence[Block], masks: Sequence[Any]) -> dict[str, tuple[Cases, Cases]]:
+    first = blocks[0]
+    scores = {model: column for block in blocks for model, column in block.scores.items()}
+
+    def of_class(mask: NDArray[np.bool]) -> list[Cases]:
+        counts = None if first.counts is None else first.counts[mask]
+        groups = tuple(_select(codes, mask) for codes in first.groups)
+        return [Cases(_select(column, mask), counts, groups) for column in scores.values()]
+
+    positives, negatives = parallel_map(of_class, masks)
+    return dict(zip(scores, zip(positives, negatives, strict=True), strict=True))
+
+
+def _select(values: NDArray[Any], mask: NDArray[np.bool]) -> NDArray[Any]:
+    """`values[mask]`, by chunks whose indices stay in cache: mixed classes defeat plain masking."""
+    selected = np.empty(np.count_nonzero(mask), values.dtype)
+    filled = 0
+    for start in range(0, len(mask), _CHUNK):
+        index = np.flatnonzero(mask[start : start + _CHUNK])
+        part = selected[filled : filled + len(index)]
+        values[start : start + _CHUNK].take(index, out=part, mode="clip")
+        filled += len(index)
+    return selected

@@ -1,0 +1,146 @@
+"""Delimited text. The standard library reads its head; DuckDB reads its rows, guessing nothing."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+import duckdb
+
+from rocreport._errors import RocReportError
+from rocreport._inputs.header import (
+    HEAD_ROWS,
+    header_by_name,
+    header_by_shape,
+    no_header,
+    usual_width,
+)
+from rocreport._inputs.sql import SqlTable, literal, path_literal
+from rocreport._record import Settings
+
+# The comma is last: rows split by any of the others may hold decimal commas.
+_DELIMITERS = "\t;|,"
+
+
+class DelimitedTable(SqlTable):
+    """`body` is a clean copy of the rows below the header, which ends on line `header_end`."""
+
+    def __init__(
+        self,
+        name: str,
+        connection: duckdb.DuckDBPyConnection,
+        body: Path,
+        delimiter: str,
+        columns: Sequence[str],
+        header_end: int,
+        notes: Sequence[str],
+    ):
+        self._body, self._delimiter, self._header_end = body, delimiter, header_end
+        self.expects_decimal_comma = delimiter == ";"
+        types = ", ".join(f"c{index}: 'VARCHAR'" for index in range(len(columns)))
+        query = (
+            f"FROM read_csv({path_literal(body)}, columns = {{{types}}}, header = false, "
+            f"delim = {literal(delimiter)}, quote = '\"', escape = '\"', comment = '', "
+            "auto_detect = false, strict_mode = true, hive_partitioning = false)"
+        )
+        super().__init__(name, "text", connection, query, columns, notes)
+
+    def place(self, row: int) -> str:
+        start, _, _ = next(islice(self._rows(), row, None))
+        return f"line {start}"
+
+    def unreadable(self, error: duckdb.Error) -> RocReportError:
+        width = len(self.columns)
+        for start, end, cells in self._rows():
+            if len(cells) < width or any(cells[width:]):
+                fix = "Check its quotation marks." if end > start else "Mend or remove the line."
+                if len(cells) > width and self._delimiter == ",":
+                    fix += " A value with a comma in it, such as 0,5, needs quotation marks."
+                return RocReportError(
+                    f"{self.name}, line {start}: the row has {len(cells)} "
+                    f"value{'s' * (len(cells) != 1)} where there are {width} columns "
+                    f"({self._delimiter.join(cells)[:60]!r}). {fix}"
+                )
+        line = re.search(r"on Line: (\d+)", str(error))
+        where = f", line {int(line[1]) + self._header_end}" if line else ""
+        return RocReportError(
+            f"{self.name}{where}: a quoted value does not end properly, or the line is over 2 MB. "
+            'Inside a quoted value, write " as "".'
+        )
+
+    def _rows(self) -> Iterator[tuple[int, int, list[str]]]:
+        with self._body.open(encoding="utf-8", newline="") as lines:
+            for start, end, cells in _records(lines, self._delimiter):
+                yield start + self._header_end, end + self._header_end, cells
+
+
+def delimited_table(
+    name: str, text: str, settings: Settings, body: Path, connection: duckdb.DuckDBPyConnection
+) -> DelimitedTable:
+    """Read text whose lines end in LF. `body` is a scratch file to write."""
+    heads = {d: list(islice(_records(_lines(text), d), HEAD_ROWS)) for d in _DELIMITERS}
+    rows = {delimiter: [cells for _, _, cells in head] for delimiter, head in heads.items()}
+    if settings.columns:
+        delimiter = _delimiter_for(name, rows, len(settings.columns))
+        start, end, columns = 1, 0, list(settings.columns)
+    else:
+        delimiter, index = _find_header(name, rows, settings.label)
+        start, end, columns = heads[delimiter][index]
+        below = rows[delimiter][index + 1 :]
+        if _has_row_names(columns, below, delimiter):
+            columns = ["", *columns]
+        while columns and not columns[-1].strip() and len(columns) > usual_width(below) > 0:
+            columns.pop()
+    offset = sum(map(len, islice(_lines(text), end)))
+    # A row of nothing but padding and delimiters becomes an empty line, so line numbers hold.
+    blank = re.compile(f'\n(?:[ \t\xa0{delimiter}]|"")+(?=\n|\\Z)')
+    with body.open("w", encoding="utf-8", newline="") as file:
+        file.write(blank.sub("\n", "\n" + text[offset:])[1:])
+    notes = [f"the header is on line {start}"] if start > 1 else []
+    return DelimitedTable(name, connection, body, delimiter, columns, end, notes)
+
+
+def _find_header(name: str, rows: dict[str, list[list[str]]], label: str | None) -> tuple[str, int]:
+    usable = [delimiter for delimiter in _DELIMITERS if usual_width(rows[delimiter]) > 1]
+    for delimiter in (*usable, *_DELIMITERS):
+        if (index := header_by_name(rows[delimiter], label)) is not None:
+            return delimiter, index
+    for delimiter in usable:
+        if (index := header_by_shape(rows[delimiter])) is not None:
+            return delimiter, index
+    raise no_header(name, rows[usable[0] if usable else ","])
+
+
+def _delimiter_for(name: str, rows: dict[str, list[list[str]]], width: int) -> str:
+    usable = [delimiter for delimiter in _DELIMITERS if usual_width(rows[delimiter]) > 1]
+    for delimiter in usable:
+        if usual_width(rows[delimiter]) == width:
+            return delimiter
+    found = usual_width(rows[usable[0] if usable else ","])
+    raise RocReportError(f"--columns names {width} columns, but {name} has {found}.")
+
+
+def _has_row_names(header: list[str], rows: list[list[str]], delimiter: str) -> bool:
+    """R's write.table leaves row names out of the header. With commas, 1,0,9 looks the same."""
+    if delimiter == "," or len(rows) < 3 or any(len(row) != len(header) + 1 for row in rows):
+        return False
+    return len({row[0] for row in rows}) == len(rows) and any(row[-1] for row in rows)
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (line[0] for line in re.finditer(r"[^\n]*\n|[^\n]+", text))
+
+
+def _records(lines: Iterator[str], delimiter: str) -> Iterator[tuple[int, int, list[str]]]:
+    """The first line, last line and cells of each row that is not blank."""
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    start = 1
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells):
+                yield start, reader.line_num, cells
+            start = reader.line_num + 1
+    except csv.Error:
+        # A quote that never closes swallows the rest of the file into one value.
+        yield start, reader.line_num + 1, ['"']

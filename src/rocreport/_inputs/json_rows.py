@@ -1,0 +1,77 @@
+"""JSON Lines, JSON records, and the other table layouts that pandas writes."""
+
+import json
+import re
+from typing import Any
+
+from rocreport._errors import RocReportError
+from rocreport._inputs.memory import MemoryTable
+
+_REPEATED = object()
+_SPACE = re.compile(r"\s*")
+
+
+def json_table(name: str, text: str) -> MemoryTable:
+    starts, values = _documents(name, text)
+    if len(values) == 1:
+        records, place = _records(values[0]), lambda row: f"record {row + 1:,}"
+    else:
+        records, place = values, lambda row: f"line {text.count(chr(10), 0, starts[row]) + 1}"
+    for row, record in enumerate(records):
+        if not isinstance(record, dict):
+            raise RocReportError(
+                f'{name}, {place(row)}: expected an object such as {{"label": 1, "score": 0.9}}, '
+                f"found {str(record)[:40]!r}."
+            )
+    columns = []
+    for key in dict.fromkeys(key for record in records for key in record):
+        cells = [record.get(key) for record in records]
+        # Listed twice, a repeated key is refused only if it is used, like a repeated column.
+        columns += [(key, cells)] * (2 if _REPEATED in cells else 1)
+    return MemoryTable(name, "json", columns, place)
+
+
+def _documents(name: str, text: str) -> tuple[list[int], list[Any]]:
+    """Every JSON value in the text, and where each starts."""
+    decoder = json.JSONDecoder(object_pairs_hook=_object)
+    starts, values, position = [], [], 0
+    try:
+        while (space := _SPACE.match(text, position)) and space.end() < len(text):
+            value, position = decoder.raw_decode(text, space.end())
+            starts.append(space.end())
+            values.append(value)
+    except json.JSONDecodeError as error:
+        raise RocReportError(
+            f"{name}, line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}."
+        ) from error
+    except (RecursionError, ValueError) as error:
+        raise RocReportError(f"{name} is not a table of predictions: {error}.") from error
+    return starts, values
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        record.update((key, _REPEATED) for key, value in pairs if record[key] != value)
+    return record
+
+
+def _records(document: Any) -> list[Any]:
+    if not isinstance(document, dict):
+        return document if isinstance(document, list) else [document]
+    lists = {key: value for key, value in document.items() if isinstance(value, list) and value}
+    if {"columns", "data"} <= lists.keys() and all(isinstance(r, list) for r in lists["data"]):
+        return [
+            _object(list(zip(map(str, lists["columns"]), r, strict=False))) for r in lists["data"]
+        ]
+    wrapped = [value for value in lists.values() if isinstance(value[0], dict)]
+    if len(wrapped) == 1:
+        return wrapped[0]
+    if len({len(value) for value in lists.values()}) == 1:
+        return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+    if document and all(isinstance(value, dict) for value in document.values()):
+        if all(key.isdigit() for key in document):
+            return list(document.values())
+        index = dict.fromkeys(key for column in document.values() for key in column)
+        return [{name: column.get(key) for name, column in document.items()} for key in index]
+    return [document]

@@ -1,0 +1,146 @@
+"""The label column: which values are the positive class, and which the negative."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocreport._errors import RocReportError, nearest
+from rocreport._inputs.table import MISSING, Categories, Table, folded
+from rocreport._record import Settings
+
+NEGATIVE, POSITIVE, UNLABELLED, OTHER = range(4)
+
+_USUAL_PAIRS = (("1", "0"), ("1", "-1"), ("true", "false"), ("yes", "no"))
+_NUMBER = re.compile(r"[+-]?\d{1,30}([.,]\d{0,30})?(e[+-]?\d{1,2})?", re.ASCII)
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Each row's class, and the values that make up the two classes as the file spells them."""
+
+    classes: NDArray[np.int8]
+    positive: tuple[str, ...]
+    negative: tuple[str, ...]
+
+
+def label_key(text: str) -> str:
+    """What makes two labels the same: `1.0` is `1`, and `YES ` is `yes`."""
+    key = folded(text).replace("\u2212", "-")
+    if _NUMBER.fullmatch(key):
+        return format(Decimal(key.replace(",", ".")).normalize() + 0, "f")
+    return key
+
+
+def read_labels(table: Table, column: int, settings: Settings) -> Labels:
+    cells = table.categories(column)
+    keys = [label_key(value) for value in cells.values]
+    positive, negative = (
+        {label_key(v) for v in side} for side in (settings.positive, settings.negative)
+    )
+    if both := positive & negative:
+        raise RocReportError(f"{both.pop()!r} is given to both --positive and --negative.")
+    # A class may really be called "None", if the user says so.
+    present = set(keys) - (MISSING - positive - negative)
+    shown = _Shown(table, column, cells, keys, present)
+    if not positive and not negative:
+        pair = next((pair for pair in _USUAL_PAIRS if present <= set(pair)), None)
+        if pair is None:
+            raise shown.unknown_classes()
+        positive, negative = {pair[0]}, {pair[1]}
+    else:
+        for option, values in (
+            ("--positive", settings.positive),
+            ("--negative", settings.negative),
+        ):
+            absent = [value for value in values if label_key(value) not in present]
+            # A class of several values need not have them all in each file; a mistyped one shows
+            # as a label that belongs to neither class.
+            if absent and (len(absent) == len(values) or present - positive - negative):
+                raise shown.absent(option, absent[0])
+        rest = present - positive - negative
+        if not (positive and negative):
+            if len(rest) > 1:
+                raise shown.unknown_classes(settings)
+            positive, negative = positive or rest, negative or rest
+    classes = [
+        POSITIVE
+        if k in positive
+        else NEGATIVE
+        if k in negative
+        else OTHER
+        if k in present
+        else UNLABELLED
+        for k in keys
+    ]
+    return Labels(cells.recoded(classes, np.int8), shown.spell(positive), shown.spell(negative))
+
+
+@dataclass(frozen=True, eq=False)
+class _Shown:
+    """A label column's values, put into words."""
+
+    table: Table
+    column: int
+    cells: Categories
+    keys: list[str]
+    present: set[str]
+
+    def spell(self, keys: set[str]) -> tuple[str, ...]:
+        return tuple(self._spelling(key) for key in sorted(keys & self.present))
+
+    def absent(self, option: str, value: str) -> RocReportError:
+        return RocReportError(
+            f"{self._where} has no label {value!r} for {option}.{nearest(value, self.present)} "
+            f"It has {self._counted()}."
+        )
+
+    def unknown_classes(self, settings: Settings | None = None) -> RocReportError:
+        rarest = self._by_count()[-1][0]
+        if len(self.present) == 1:
+            return RocReportError(
+                f"{self._where} has only {self._counted()}. Both classes are needed."
+            )
+        if len(self.present) == 2:
+            return RocReportError(
+                f"{self._where} has the labels {self._counted()}. Say which is the positive class, "
+                f"such as --positive {_quoted(self._spelling(rarest))}."
+            )
+        row = self.cells.first_row(code for code, key in enumerate(self.keys) if key == rarest)
+        given = "Give both" if settings else "If it is the right column, name the classes with"
+        return RocReportError(
+            f"{self._where} has {len(self.present):,} labels: {self._counted()}; "
+            f"{self._spelling(rarest)[:60]!r} is first on {self.table.place(row)}. {given} "
+            "--positive and --negative, each as often as needed. Rows with other labels are then "
+            "dropped and counted."
+        )
+
+    @property
+    def _where(self) -> str:
+        return f"Column {self.table.columns[self.column]!r} of {self.table.name}"
+
+    def _spelling(self, key: str) -> str:
+        if _NUMBER.fullmatch(key):
+            return key
+        return max(v for v, k in zip(self.cells.values, self.keys, strict=True) if k == key)
+
+    def _by_count(self) -> list[tuple[str, int]]:
+        counts = dict.fromkeys(self.present, 0)
+        for key, rows in zip(self.keys, np.bincount(self.cells.codes).tolist(), strict=True):
+            if key in counts:
+                counts[key] += rows
+        return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+
+    def _counted(self) -> str:
+        counts = self._by_count()
+        shown = ", ".join(
+            f"{self._spelling(key)[:60]!r} ({rows:,} row{'s' * (rows != 1)})"
+            for key, rows in counts[:8]
+        )
+        return (shown or "no labels") + (" and more" if len(counts) > 8 else "")
+
+
+def _quoted(value: str) -> str:
+    return value if re.fullmatch(r"[\w.+-]+", value) else repr(value)

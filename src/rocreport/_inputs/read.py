@@ -1,0 +1,134 @@
+"""Reading every source into datasets that have the same models."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+
+from rocreport._errors import RocReportError, listing, nearest
+from rocreport._inputs.align import align
+from rocreport._inputs.blocks import Block, Vocabulary, blocks_of
+from rocreport._inputs.columns import read_columns, split_score
+from rocreport._inputs.dataset import Dataset, build_dataset
+from rocreport._inputs.memory import frame_table
+from rocreport._inputs.sources import Source, prepare
+from rocreport._inputs.table import Table, folded, natural_order
+from rocreport._record import Input, Role, Settings
+from rocreport._settings import (
+    MOST_DATASETS,
+    MOST_MODELS,
+    ROLES,
+    check_limit,
+    named_roles,
+    printable,
+)
+
+_log = logging.getLogger("rocreport")
+_Blocks = dict[tuple[str, Role], list[Block]]
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """`groups` has, for each --by column, its values in reading order with their codes."""
+
+    datasets: list[Dataset]
+    groups: dict[str, dict[str, int]]
+    inputs: tuple[Input, ...]
+    doubts: tuple[str, ...]
+
+
+def read_data(sources: Sequence[Source], settings: Settings) -> Data:
+    sources = prepare(sources, settings)
+    check_limit(len({s.dataset for s in sources}), MOST_DATASETS, "datasets", "Give fewer.")
+    check_limit(len({s.model for s in sources}), MOST_MODELS, "models", "Give fewer files.")
+    vocabulary = Vocabulary()
+    blocks: _Blocks = {}
+    with ExitStack() as stack:
+        inputs = tuple(_read(source, settings, vocabulary, blocks, stack) for source in sources)
+        readings = {block.reading: None for group in blocks.values() for block in group}
+        _check_options_were_used(settings, [reading.table for reading in readings], blocks)
+        check_limit(len(blocks), MOST_DATASETS, "datasets", "Give fewer.")
+        datasets = []
+        for name, role in sorted(blocks, key=lambda d: (ROLES.index(d[1]), natural_order(d[0]))):
+            _check_distinct_models(name, blocks[name, role])
+            aligned, pairing = align(blocks.pop((name, role)), vocabulary)
+            datasets.append(build_dataset(name, role, aligned, pairing, settings.drop_missing))
+    groups = {
+        column: {value: codes[value] for value in sorted(codes, key=natural_order)}
+        for column, codes in vocabulary.groups.items()
+    }
+    doubts = tuple(dict.fromkeys(doubt for reading in readings for doubt in reading.doubts))
+    return Data([_with_models_of(datasets[0], d) for d in datasets], groups, inputs, doubts)
+
+
+def _read(
+    source: Source, settings: Settings, vocabulary: Vocabulary, blocks: _Blocks, stack: ExitStack
+) -> Input:
+    """Add a source's blocks to `blocks`, and describe it."""
+    table: Table
+    _log.info("Reading %s", source.path or "the table")
+    if source.path is None:
+        table = frame = frame_table(source.data, f"the {source.dataset or 'given'} table")
+    else:
+        from rocreport._inputs.files import open_file
+
+        table, sha256 = open_file(source.path, settings, stack)
+    reading, labels, scores = read_columns(table, source, settings)
+    for name, role, block in blocks_of(
+        source, reading, labels.classes, scores, settings, vocabulary
+    ):
+        blocks.setdefault((name, role), []).append(block)
+    return Input(
+        path=None if source.path is None else printable(source.path),
+        dataset=source.dataset,
+        model=source.model,
+        format=table.format,
+        sha256=frame.sha256(reading.used) if source.path is None else sha256(),
+        rows=len(labels.classes),
+        label=table.columns[reading.label],
+        positive=labels.positive,
+        negative=labels.negative,
+        scores=tuple(table.columns[column] for column in reading.scores.values()),
+        notes=tuple(table.notes),
+    )
+
+
+def _check_options_were_used(settings: Settings, tables: Sequence[Table], blocks: _Blocks) -> None:
+    for text in settings.score:
+        if not any(table.matches(split_score(table, text)[1]) for table in tables):
+            tables[0].find(split_score(tables[0], text)[1], "--score")
+    names = [name for name, _ in blocks]
+    for value in named_roles(settings):
+        if value not in names:
+            raise RocReportError(
+                f"--role names {value!r}, which is neither a value of the --split column nor a "
+                f"file's prefix.{nearest(value, names)}"
+            )
+    if len(set(names)) < len(names):
+        raise RocReportError("--role gives a dataset the name of another role. Rename it.")
+
+
+def _check_distinct_models(dataset: str, blocks: Sequence[Block]) -> None:
+    origins: dict[str, Block] = {}
+    for block in blocks:
+        for model in block.scores:
+            if origins.setdefault(model, block) is not block:
+                raise RocReportError(
+                    f"The dataset {dataset!r} has the model {model!r} twice: from "
+                    f"{origins[model].origin} and from {block.origin}. Rename or remove one."
+                )
+    check_limit(len(origins), MOST_MODELS, "models", "Give fewer files or --score options.")
+
+
+def _with_models_of(first: Dataset, dataset: Dataset) -> Dataset:
+    """`dataset` with its models in the order and spelling of the first dataset's."""
+    spelled = {folded(model): model for model in dataset.models}
+    own = {m: m if m in dataset.models else spelled.get(folded(m), m) for m in first.models}
+    if sorted(own.values()) != sorted(dataset.models):
+        raise RocReportError(
+            f"The dataset {first.summary.name!r} has the models {listing(list(first.models))}, but "
+            f"{dataset.summary.name!r} has {listing(list(dataset.models))}. Model names must match "
+            "across datasets: they are the score columns' names or, with a file per model, the "
+            "files' names (val/forest.csv and test/forest.csv)."
+        )
+    return replace(dataset, models={model: dataset.models[name] for model, name in own.items()})

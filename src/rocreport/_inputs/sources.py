@@ -1,0 +1,126 @@
+"""The data arguments: paths with an optional `ROLE=`, or tables in memory."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePath
+from typing import Any
+
+from rocreport._errors import RocReportError, listing, nearest
+from rocreport._inputs.names import ROLE_SPELLINGS
+from rocreport._inputs.table import folded
+from rocreport._record import Role, Settings
+from rocreport._settings import ROLES, named_roles, printable
+
+_EXTENSIONS = re.compile(r"(?<=.)(\.[A-Za-z]\w{1,6})?(\.gz)?$", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A path or a table, the dataset that it was given as, and the name it lends its model."""
+
+    data: Any
+    dataset: str | None = None
+    model: str | None = None
+
+    @property
+    def path(self) -> str | None:
+        return self.data if isinstance(self.data, str) else None
+
+
+def gather(data: Any, by_role: Mapping[str, Any], settings: Settings) -> list[Source]:
+    """Every source, in the order given. Nothing is read yet."""
+    sources = [_prefixed(item, settings) for item in _items(data)]
+    for role, given in by_role.items():
+        sources += [Source(item, role) for item in _items(given)]
+    return sources
+
+
+def prepare(sources: Sequence[Source], settings: Settings) -> list[Source]:
+    """Check that each source exists and has a role, and name the models of files that need it."""
+    if not sources:
+        raise RocReportError("No data was given. Try: rocreport build preds.csv --dataset test")
+    for source in sources:
+        if source.path not in (None, "-"):
+            _check_exists(source.data)
+    if sum(source.path == "-" for source in sources) > 1:
+        raise RocReportError("Standard input (-) can be read only once.")
+    bare = [source for source in sources if source.dataset is None]
+    if bare and settings.dataset is None and settings.split is None:
+        shown = bare[0].path or "FILE"
+        raise RocReportError(
+            f"Say which dataset {bare[0].path or 'the table'} is: counts on training data mean "
+            "something else than counts on test data. Add --dataset ROLE, where ROLE is "
+            f"{', '.join(ROLES[:-1])} or {ROLES[-1]}; or write test={shown}; or name a column that "
+            "holds each row's dataset with --split COLUMN."
+        )
+    if settings.split is not None and not bare:
+        raise RocReportError("--split applies to files without a ROLE= prefix, and there are none.")
+    groups: dict[str | None, list[Source]] = {}
+    for source in sources:
+        groups.setdefault(source.dataset or settings.dataset, []).append(source)
+    named = {id(s): name for group in groups.values() for s, name in _model_names(group)}
+    return [replace(source, model=source.model or named.get(id(source))) for source in sources]
+
+
+def dataset_named(value: str, settings: Settings) -> tuple[str, Role] | None:
+    """The name and role of the dataset that a prefix or a split column's value stands for."""
+    for name, role in named_roles(settings).items():
+        if folded(name) == folded(value):
+            return name, role
+    usual = ROLE_SPELLINGS.get(folded(value))
+    return None if usual is None else (usual, usual)
+
+
+def _items(data: Any) -> list[Any]:
+    items = [] if data is None else list(data) if isinstance(data, list | tuple) else [data]
+    return [os.fsdecode(item) if isinstance(item, os.PathLike) else item for item in items]
+
+
+def _prefixed(item: Any, settings: Settings) -> Source:
+    if not isinstance(item, str) or "=" not in item or _exists(item):
+        return Source(item)
+    prefix, _, path = item.partition("=")
+    if (dataset := dataset_named(prefix, settings)) is not None:
+        return Source(path, dataset[0])
+    if _exists(path):
+        raise RocReportError(
+            f"{prefix!r} in {item} is not a role.{nearest(prefix, ROLES)} The roles are "
+            f"{listing(ROLES)}; to keep your own name, add --role {prefix}=ROLE."
+        )
+    return Source(item)
+
+
+def _exists(path: str) -> bool:
+    return os.path.exists(path)  # noqa: PTH110 (Path.exists raises on a name that is too long)
+
+
+def _check_exists(path: str) -> None:
+    if not _exists(path):
+        folder = Path(path).parent
+        beside = (str(folder / p.name) for p in folder.glob("*")) if _exists(str(folder)) else ()
+        hint = nearest(path, beside) or " Check the path; it is relative to the current folder."
+        raise RocReportError(f"There is no file {path}.{hint}")
+
+
+def _model_names(group: Sequence[Source]) -> list[tuple[Source, str]]:
+    """Where several files hold one dataset: each one's stem, or its folder where stems repeat."""
+    files = [(source, PurePath(source.data)) for source in group if source.path is not None]
+    if len(group) < 2:
+        return []
+    spellings = [
+        [
+            _EXTENSIONS.sub("", path.name, 1),
+            *(folder.name for folder in path.parents if folder.name),
+        ]
+        for _, path in files
+    ]
+    stems = Counter(spelling[0] for spelling in spellings)
+    named = []
+    for (source, path), own in zip(files, spellings, strict=True):
+        rivals = [other for other in spellings if other is not own and other[0] == own[0]]
+        unique = (n for i, n in enumerate(own) if all(other[i : i + 1] != [n] for other in rivals))
+        named.append((source, printable(next(unique, str(path)) if stems[own[0]] > 1 else own[0])))
+    return named

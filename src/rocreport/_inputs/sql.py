@@ -1,0 +1,138 @@
+"""Tables that DuckDB reads. Users' text reaches a query only as a quoted literal or name."""
+
+import glob
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import numpy as np
+from numpy.typing import NDArray
+
+from rocreport._errors import RocReportError
+from rocreport._inputs.memory import cell_text
+from rocreport._inputs.table import MISSING, SAMPLED_ROWS, Categories, Table
+
+_FEW_VALUES = 64
+
+
+def connect() -> duckdb.DuckDBPyConnection:
+    """A database in memory that fetches no extension and writes no file."""
+    connection = duckdb.connect(
+        config={
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+            "temp_directory": "",
+        }
+    )
+    connection.execute("SET enable_progress_bar = false")
+    return connection
+
+
+def literal(text: str) -> str:
+    return "'" + text.replace("'", "''").replace("\0", "' || chr(0) || '") + "'"
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def path_literal(path: Path) -> str:
+    return literal(glob.escape(str(path.absolute())))
+
+
+class SqlTable(Table):
+    """The rows of a query. `columns` renames its columns."""
+
+    def __init__(
+        self,
+        name: str,
+        kind: str,
+        connection: duckdb.DuckDBPyConnection,
+        query: str,
+        columns: Sequence[str] | None = None,
+        notes: Sequence[str] = (),
+    ):
+        self.name = name
+        self._connection = connection
+        self._query = query
+        described = self._fetch(f"DESCRIBE {query}")
+        self._names = [identifier(column) for column in described[0]]
+        self._types = list(described[1])
+        super().__init__(name, kind, described[0] if columns is None else columns, notes)
+
+    def sample(self, column: int) -> list[str]:
+        return [cell.strip() for cell in self._head[column]]
+
+    @cached_property
+    def _head(self) -> list[NDArray[Any]]:
+        texts = [self._as_text(column) for column in range(len(self._names))]
+        return self._select(texts, f"LIMIT {SAMPLED_ROWS}")
+
+    def categories(self, column: int) -> Categories:
+        plain = self._types[column].endswith(("INT", "INTEGER", "BOOLEAN", "FLOAT", "DOUBLE"))
+        cell = self._names[column] if plain else self._as_text(column)
+        [values] = self._fetch(
+            f"SELECT coalesce(v::VARCHAR, '') FROM "
+            f"(SELECT DISTINCT {cell} AS v FROM ({self._query}) LIMIT {_FEW_VALUES})"
+        )
+        if len(values) == _FEW_VALUES or len(values) == 0:
+            [cells] = self._select([self._as_text(column)])
+            return Categories.of(self._tidy(column, cells.tolist()))
+        kind = self._types[column] if plain else "VARCHAR"
+        cases = " ".join(
+            f"WHEN {cell} IS NULL THEN {code}"
+            if plain and not value
+            else f"WHEN {cell} = {literal(value)}::{kind} THEN {code}"
+            for code, value in enumerate(values)
+        )
+        [codes] = self._select([f"(CASE {cases} END)::UTINYINT"])
+        return Categories.of_codes(codes, self._tidy(column, values))
+
+    def floats(self, columns: Sequence[int]) -> list[NDArray[np.floating[Any]] | None]:
+        if self.expects_decimal_comma or not columns:
+            return [None] * len(columns)
+        found = self._select([self._as_float(column) for column in columns])
+        return [None if np.isposinf(numbers).any() else numbers for numbers in found]
+
+    def place(self, row: int) -> str:
+        return f"row {row + 1:,}"
+
+    def unreadable(self, error: duckdb.Error) -> RocReportError:
+        cause = str(error).splitlines()[0]
+        return RocReportError(f"Cannot read {self.name}; it may be damaged or cut short. {cause}")
+
+    def _tidy(self, column: int, texts: Iterable[str]) -> Iterable[str]:
+        """Write numbers and truth values as a table in memory does."""
+        if self._types[column] in ("FLOAT", "DOUBLE"):
+            return (cell_text(float(text or "nan")) for text in texts)
+        return map(str.title, texts) if self._types[column] == "BOOLEAN" else texts
+
+    def _as_text(self, column: int) -> str:
+        return f"coalesce({self._names[column]}::VARCHAR, '')"
+
+    def _as_float(self, column: int) -> str:
+        """A number, NaN where missing, and infinity where the text is not a plain number."""
+        name, kind = self._names[column], self._types[column]
+        if kind in ("FLOAT", "DOUBLE"):
+            return f"coalesce({name}, 'nan'::{kind})"
+        if kind.endswith(("INT", "INTEGER", "BOOLEAN")):
+            return f"coalesce({name}::DOUBLE, 'nan'::DOUBLE)"
+        missing = ", ".join(map(literal, sorted(MISSING)))
+        return (
+            f"coalesce(TRY_CAST({name}::VARCHAR AS DOUBLE), CASE WHEN "
+            f"lower(trim({self._as_text(column)})) IN ({missing}) THEN 'nan' ELSE 'inf' END::DOUBLE)"
+        )
+
+    def _select(self, expressions: Sequence[str], tail: str = "") -> list[NDArray[Any]]:
+        named = ", ".join(f"{expression} AS r{i}" for i, expression in enumerate(expressions))
+        return self._fetch(f"SELECT {named} FROM ({self._query}) {tail}")
+
+    def _fetch(self, sql: str) -> list[NDArray[Any]]:
+        try:
+            return [np.asarray(a) for a in self._connection.execute(sql).fetchnumpy().values()]
+        except duckdb.OutOfMemoryException as error:
+            raise MemoryError from error
+        except duckdb.Error as error:
+            raise self.unreadable(error) from error

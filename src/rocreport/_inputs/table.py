@@ -1,0 +1,113 @@
+"""A table of predictions, whatever it was stored in."""
+
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocreport._errors import RocReportError, listing, nearest
+
+SAMPLED_ROWS = 1000
+MISSING = frozenset(
+    {"", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none", "nat", "\\n", "-", "?", "."}
+)
+
+
+def folded(text: str) -> str:
+    """A name without the padding and letter case that do not tell names apart."""
+    return unicodedata.normalize("NFC", text.strip().casefold())
+
+
+def natural_order(text: str) -> tuple[bool, list[Any], str]:
+    """A sort key that puts "9" before "10", and the empty text last."""
+    parts = re.split(r"([0-9]{1,30})", text.casefold())
+    return not text, [int(part) if i % 2 else part for i, part in enumerate(parts)], text
+
+
+@dataclass(frozen=True, eq=False)
+class Categories:
+    """A column as text: each row's index into `values`, which are distinct and unpadded."""
+
+    codes: NDArray[np.integer[Any]]
+    values: list[str]
+
+    @classmethod
+    def of(cls, cells: Iterable[str]) -> Self:
+        index: dict[str, int] = {}
+        codes = np.fromiter((index.setdefault(c.strip(), len(index)) for c in cells), np.int32)
+        return cls(codes, list(index))
+
+    @classmethod
+    def of_codes(cls, codes: NDArray[np.integer[Any]], values: Iterable[str]) -> Self:
+        """Like the constructor, but `values` may repeat or be padded."""
+        merged = cls.of(values)
+        if len(merged.values) < len(merged.codes):
+            codes = merged.codes.astype(np.min_scalar_type(len(merged.values)))[codes]
+        return cls(codes, merged.values)
+
+    def first_row(self, codes: Iterable[int]) -> int:
+        return int(np.isin(self.codes, list(codes)).argmax())
+
+    def recoded(self, codes: Sequence[int], dtype: type[np.integer[Any]]) -> NDArray[Any]:
+        """Each row's entry in `codes`, which has one for each value."""
+        recoded: NDArray[Any] = np.array(codes, dtype)[self.codes]
+        return recoded
+
+
+class Table(ABC):
+    """Named columns that are read when asked for. Columns are referred to by position."""
+
+    # Semicolons come from locales that write 0,5 and 1.000.
+    expects_decimal_comma = False
+
+    def __init__(self, name: str, kind: str, columns: Iterable[str], notes: Sequence[str] = ()):
+        self.name = name
+        self.format = kind
+        self.columns = [column.strip() for column in columns]
+        self.notes = list(notes)
+
+    @abstractmethod
+    def sample(self, column: int) -> list[str]:
+        """A column's first cells as unpadded text, to tell what the column is."""
+
+    @abstractmethod
+    def categories(self, column: int) -> Categories: ...
+
+    @abstractmethod
+    def floats(self, columns: Sequence[int]) -> list[NDArray[np.floating[Any]] | None]:
+        """Columns as numbers, with NaN where missing. None where the text needs a closer look."""
+
+    @abstractmethod
+    def place(self, row: int) -> str:
+        """Where a user finds a row: "line 14"."""
+
+    def at(self, row: int, column: int) -> str:
+        return f"{self.name}, {self.place(row)}, column {self.columns[column]!r}"
+
+    def matches(self, name: str) -> list[int]:
+        exact = [i for i, column in enumerate(self.columns) if column == name.strip()]
+        return exact or [i for i, c in enumerate(self.columns) if folded(c) == folded(name)]
+
+    def find(self, name: str, option: str) -> int:
+        """The one column with this name."""
+        found = self.matches(name)
+        if not found:
+            raise RocReportError(
+                f"{self.name} has no column {name!r} for {option}.{nearest(name, self.columns)} "
+                f"Its columns are {self.listed}."
+            )
+        if len(found) > 1:
+            raise RocReportError(
+                f"{self.name} has {len(found)} columns named {name!r}, so {option} is ambiguous. "
+                "Rename or remove all but one."
+            )
+        return found[0]
+
+    @property
+    def listed(self) -> str:
+        return listing([column for column in self.columns if column], 30)
