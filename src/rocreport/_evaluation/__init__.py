@@ -1,0 +1,1 @@
+"""Datasets and settings in, the record out."""

@@ -1,0 +1,202 @@
+"""Findings about the decisions: which model leads, how surely, and whether its rule holds."""
+
+from collections.abc import Iterator
+
+from rocreport._lookup import Decision, Lookup
+from rocreport._record import Finding, OperatingPoint, Ranking
+from rocreport._stats.binomial import assurance_level, positives_to_assure
+from rocreport._settings import exact
+from rocreport._evidence import achieves, how_sure, why_reversed
+from rocreport._wording import (
+    VERDICTS,
+    Words,
+    count,
+    counted,
+    expected,
+    group,
+    joined,
+    names,
+    percent,
+    quoted,
+    rule,
+)
+
+
+def findings(run: Lookup, words: Words) -> Iterator[Finding]:
+    for point in run.picked_points():
+        yield from _target(run, words, point)
+        yield from _subgroups(run, words, point)
+    for decision in run.decisions:
+        for name in (decision.chosen_on, *decision.judges):
+            yield from _reversal(run, words, run.ranking(name, decision))
+        yield from _no_clear_winner(run, words, decision)
+        yield from _test_favours_other(run, words, decision)
+        yield from _assurance(run, words, decision)
+        yield from _hull_gain(run, words, decision)
+        yield from _cost_tie(run, words, decision)
+
+
+def _reversal(run: Lookup, words: Words, ranking: Ranking) -> Iterator[Finding]:
+    if (best_auc := run.outranked(ranking)) is None:
+        return
+    leader, name = ranking.models[0], ranking.dataset
+    yield Finding(
+        "ranking_reversal",
+        "info" if best_auc in ranking.rivals else "warning",
+        f"On {words.dataset(name)}, {quoted(best_auc)} has the highest AUC "
+        f"({words.auc(run.auc(name, best_auc))} against {words.auc(run.auc(name, leader))}), but "
+        f"at {words.criterion(ranking.criterion, ranking.target)} it "
+        f"{achieves(words, run.own(ranking, best_auc))} where {quoted(leader)} "
+        f"{achieves(words, run.own(ranking))}, because {why_reversed(ranking)}. "
+        f"{how_sure(run, words, ranking, best_auc)}",
+    )
+
+
+def _no_clear_winner(run: Lookup, words: Words, decision: Decision) -> Iterator[Finding]:
+    if rivals := decision.ranking.rivals:
+        yield Finding(
+            "no_clear_winner",
+            "info",
+            f"At {words.criterion(decision.criterion, decision.target)}, "
+            f"{words.dataset(decision.chosen_on)} does not show that {quoted(decision.model)} "
+            f"beats {names(rivals, 'or')}. It is carried forward only because it comes first.",
+        )
+
+
+def _test_favours_other(run: Lookup, words: Words, decision: Decision) -> Iterator[Finding]:
+    for name in decision.judges:
+        ranking = run.ranking(name, decision)
+        if ranking.ranks[ranking.models.index(decision.model)] > 1:
+            leader = ranking.models[0]
+            expected_swap = decision.model in ranking.rivals and leader in decision.ranking.rivals
+            yield Finding(
+                "test_favours_other",
+                "info" if expected_swap else "warning",
+                f"At {words.criterion(decision.criterion, decision.target)}, "
+                f"{quoted(decision.model)} was picked on {words.dataset(decision.chosen_on)}, but "
+                f"{words.dataset(name)} favours {quoted(leader)}: with thresholds chosen there it "
+                f"{achieves(words, run.own(ranking))} where {quoted(decision.model)} "
+                f"{achieves(words, run.own(ranking, decision.model))}. "
+                f"{how_sure(run, words, ranking, decision.model)}",
+            )
+
+
+def _target(run: Lookup, words: Words, found: OperatingPoint) -> Iterator[Finding]:
+    if found.verdict not in ("not_met", "inconclusive"):
+        return
+    point, settings = found.point, run.settings
+    results, targets = [], []
+    for kind, metric, part, whole, label in (
+        ("min_tpr", "tpr", point.tp, point.positives, words.positives),
+        ("max_fpr", "fpr", point.fp, point.negatives, words.negatives),
+    ):
+        texts = getattr(settings, kind)
+        if found.criterion == kind or (found.criterion == "threshold" and texts):
+            rate = words.rate(getattr(found, metric), metric)
+            results.append(f"{count(part)} of {count(whole)} {label} ({rate})")
+            values = [found.target] if found.criterion == kind else [float(exact(t)) for t in texts]
+            strictest = max(values) if kind == "min_tpr" else min(values)
+            targets.append(words.criterion("min_tpr" if metric == "tpr" else "max_fpr", strictest))
+    outcome = "misses" if found.verdict == "not_met" else "neither confirms nor rules out"
+    text = (
+        f"{quoted(found.model)} at {rule(point)} ({words.where(found)}) flags {joined(results)}, "
+        f"which {outcome} {joined(targets)}."
+    )
+    if assured := run.assured(found):
+        text += f" With the assured threshold, {rule(assured.point)}, the verdict is "
+        text += f"{quoted(VERDICTS[assured.verdict])}."
+    if found.verdict == "not_met":
+        yield Finding("target_not_met", "warning", text)
+    else:
+        yield Finding("target_inconclusive", "info", text)
+
+
+def _subgroups(run: Lookup, words: Words, whole: OperatingPoint) -> Iterator[Finding]:
+    def counts(part: OperatingPoint) -> str:
+        point, shown = part.point, []
+        if whole.criterion != "max_fpr" and run.settings.min_tpr:
+            shown.append(
+                f"{count(point.tp)} of {count(point.positives)} caught, {words.tpr(part.tpr.value)}"
+            )
+        if whole.criterion != "min_tpr" and run.settings.max_fpr:
+            shown.append(
+                f"{counted(point.fp, 'false alarm')} in {count(point.negatives)}, {words.fpr(part.fpr.value)}"
+            )
+        return "; ".join(shown)
+
+    below = [
+        f"{part.subgroup.column} {quoted(group(part.subgroup))} ({counts(part)})"
+        for part in run.subgroups(whole)
+        if part.subgroup and part.standing == "below_target"
+    ]
+    if below:
+        is_fixed = whole.criterion == "threshold"
+        target = "the target" if is_fixed else words.criterion(whole.criterion, whole.target)
+        yield Finding(
+            "subgroup_below_target",
+            "warning",
+            f"On {words.dataset(whole.measured_on)}, {quoted(whole.model)} at {rule(whole.point)} "
+            f"clearly misses {target} for {joined(below)}.",
+        )
+
+
+def _assurance(run: Lookup, words: Words, decision: Decision) -> Iterator[Finding]:
+    dataset = run.datasets[decision.chosen_on]
+    own = run.own(decision.ranking)
+    if decision.criterion != "min_tpr" or dataset.role == "population" or run.assured(own):
+        return
+    level = assurance_level(run.settings.confidence, len(run.models))
+    needed = positives_to_assure(exact(repr(decision.target)), level)
+    if needed is None:
+        lacking = "no sample can assure that every future positive is caught"
+    elif dataset.role == "train":
+        lacking = (
+            f"it needs {needed:,} positives that the model was not fitted on, as a validation set"
+        )
+    else:
+        among = f" when picking among {len(run.models)} models" * (len(run.models) > 1)
+        lacking = (
+            f"it needs {needed:,} positives{among}, and {words.dataset(dataset.name)} has "
+            f"{count(dataset.positives)}"
+        )
+    criterion = words.criterion("min_tpr", decision.target)
+    yield Finding(
+        "assurance_unavailable", "info", f"No threshold can assure {criterion}: {lacking}."
+    )
+
+
+def _hull_gain(run: Lookup, words: Words, decision: Decision) -> Iterator[Finding]:
+    gains = []
+    for model in run.models:
+        own = run.own(decision.ranking, model)
+        if mix := own.mixture:
+            point = own.point
+            if decision.criterion == "min_tpr":
+                what, before, after = "false alarms", point.fp, mix.fpr * point.negatives
+            else:
+                what, before, after = "misses", point.fn, (1 - mix.tpr) * point.positives
+            text = (
+                f"On {words.dataset(decision.chosen_on)}, a randomised rule reaches "
+                f"{words.criterion(decision.criterion, decision.target)} with fewer {what} than "
+                f"any one threshold of {quoted(model)}: {expected(after)} expected against "
+                f"{count(before)}, using {rule(mix.lenient)} on a random "
+                f"{percent(mix.lenient_share)} of cases and {rule(mix.strict)} on the rest."
+            )
+            gains.append((before - after, model, text))
+    if gains:
+        _, best, text = max(gains, key=lambda gain: gain[0])
+        if others := [model for _, model, _ in gains if model != best]:
+            text += f" The gain is no larger for {names(others)}."
+        yield Finding("hull_gain", "info", text)
+
+
+def _cost_tie(run: Lookup, words: Words, decision: Decision) -> Iterator[Finding]:
+    own = run.own(decision.ranking)
+    if own.tied_with is not None:
+        yield Finding(
+            "cost_tie",
+            "info",
+            f"At {words.criterion('alpha', decision.target)} on {words.dataset(decision.chosen_on)}, "
+            f"two rules of {quoted(own.model)} tie for the lowest cost: {rule(own.point)} and "
+            f"{rule(own.tied_with)}. The first is used, as it has fewer false positives.",
+        )
