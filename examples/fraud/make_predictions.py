@@ -12,10 +12,10 @@ import numpy as np
 SEED = 11
 FRAUD, LEGITIMATE = 1200, 13_800
 CHANNELS = {"app": 0.40, "web": 0.33, "store": 0.15, "phone": 0.12}
-# How far ordinary and new fraud stand out from legitimate payments, in standard deviations.
-MODELS = {"forest": (3.0, -0.1), "boosted": (2.1, 1.65), "logistic": (1.6, 1.3)}
-NEW_FRAUD = 0.10
-PHONE_PENALTY = 0.55
+# How far ordinary and new fraud stand out from legitimate payments, and how widely they scatter.
+MODELS = {"forest": (3.6, 0.4, 1.0), "boosted": (1.9, 1.7, 0.65), "logistic": (1.8, 1.4, 0.9)}
+NEW_FRAUD = 0.11
+PHONE_PENALTY = 0.5
 
 
 def simulate(rng: np.random.Generator) -> list[tuple[object, ...]]:
@@ -25,10 +25,11 @@ def simulate(rng: np.random.Generator) -> list[tuple[object, ...]]:
     is_new = rng.random(cases) < NEW_FRAUD
     shared = rng.normal(size=cases)
     scores = []
-    for ordinary, new in MODELS.values():
+    for ordinary, new, scatter in MODELS.values():
         shift = np.where(is_new, new, ordinary) - PHONE_PENALTY * (channel == "phone")
-        signal = 0.6 * shared + 0.8 * rng.normal(size=cases) + fraud * shift
-        log_odds = 0.95 * ordinary * (signal - ordinary / 2) + np.log(FRAUD / LEGITIMATE)
+        noise = 0.6 * shared + 0.8 * rng.normal(size=cases)
+        signal = np.where(fraud, shift + scatter * noise, noise)
+        log_odds = 2.2 * (signal - ordinary / 2) + np.log(FRAUD / LEGITIMATE)
         scores.append([f"{p:.5g}" for p in 1 / (1 + np.exp(-log_odds))])
     return list(zip(np.where(fraud, "fraud", "legitimate"), channel, *scores, strict=True))
 

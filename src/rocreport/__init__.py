@@ -1,0 +1,45 @@
+"""Turn binary classifiers' predictions into the document that a model review needs."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from rocreport._errors import RocReportError
+from rocreport._version import VERSION as __version__
+
+if TYPE_CHECKING:
+    from rocreport._api import evaluate
+    from rocreport._report import Report, load
+    from rocreport._stored import schema
+    from rocreport._verify import Verification, verify
+
+__all__ = [
+    "Report",
+    "RocReportError",
+    "Verification",
+    "__version__",
+    "evaluate",
+    "load",
+    "schema",
+    "verify",
+]
+
+# Imported on first use, so that `rocreport --help` does not wait for NumPy.
+_MODULES = {
+    "evaluate": "_api",
+    "Report": "_report",
+    "load": "_report",
+    "schema": "_stored",
+    "Verification": "_verify",
+    "verify": "_verify",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'rocreport' has no attribute {name!r}")
+        return getattr(import_module(f"rocreport.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

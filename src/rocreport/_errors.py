@@ -1,7 +1,10 @@
-"""The one exception that bad input raises."""
+"""The one exception that bad input raises, and help with putting users' text in a message."""
 
+import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 class RocReportError(Exception):
@@ -19,3 +22,8 @@ def nearest(name: str, known: Iterable[str]) -> str:
     folded = {candidate.casefold(): candidate for candidate in known}
     matches = get_close_matches(name.casefold(), folded, n=1)
     return f" Did you mean {folded[matches[0]]!r}?" if matches else ""
+
+
+def visible(text: str) -> str:
+    """Text with its control characters spelled out, so that no terminal or page obeys them."""
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)

@@ -84,6 +84,14 @@ class Lookup:
     def significance(self) -> float:
         return 1 - self.settings.confidence
 
+    @property
+    def largest(self) -> int:
+        return max(map(self.size, self.datasets))
+
+    @property
+    def has_assurance(self) -> bool:
+        return any(self.assured(self.deployed(decision)) for decision in self.decisions)
+
     def is_census(self, dataset: str) -> bool:
         return self.datasets[dataset].role == "population"
 
@@ -101,13 +109,13 @@ class Lookup:
     def auc_rank(self, dataset: str, model: str) -> int:
         return 1 + sum(self.auc(dataset, other) > self.auc(dataset, model) for other in self.models)
 
-    def ranking(self, dataset: str, like: Decision | Ranking) -> Ranking:
+    def ranking(self, dataset: str, like: Decision | Ranking | OperatingPoint) -> Ranking:
         return self._rankings[dataset, like.criterion, like.target]
 
     def outranked(self, ranking: Ranking) -> str | None:
         """The model with the best AUC, if no model that has it comes first in this ranking."""
         best = next(m for m in ranking.models if self.auc_rank(ranking.dataset, m) == 1)
-        return best if ranking.ranks[ranking.models.index(best)] > 1 else None
+        return best if ranking.place(best) > 1 else None
 
     def own(self, ranking: Ranking, model: str | None = None) -> OperatingPoint:
         """A model's rule chosen and measured on the ranking's dataset; by default the leader's."""

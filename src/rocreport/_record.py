@@ -222,6 +222,9 @@ class Ranking:
     leads_from: Share | None = None
     leads_to: Share | None = None
 
+    def place(self, model: str) -> int:
+        return self.ranks[self.models.index(model)]
+
 
 @dataclass(frozen=True)
 class CostLine:

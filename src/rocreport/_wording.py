@@ -147,6 +147,9 @@ class Words:
         kind = {"train": "training set", "population": "population"}.get(role, f"{role} set")
         return f"the {kind}" if name == role else f"the {kind} {quoted(name)}"
 
+    def dataset_title(self, name: str) -> str:
+        return sentence(self.dataset(name).removeprefix("the "))
+
     def where(self, point: OperatingPoint) -> str:
         """The dataset that a count comes from, and the one that chose its threshold."""
         measured = self.dataset(point.measured_on)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from rocreport._evidence import reversal, upset
 from rocreport._lookup import Decision, Lookup
-from rocreport._record import Finding, OperatingPoint, Ranking
-from rocreport._stats.binomial import assurance_level, positives_to_assure
+from rocreport._record import Finding, Level, OperatingPoint, Ranking
 from rocreport._settings import exact
-from rocreport._evidence import achieves, how_sure, why_reversed
+from rocreport._stats.binomial import assurance_level, positives_to_assure
 from rocreport._wording import (
     VERDICTS,
     Words,
@@ -37,19 +37,9 @@ def findings(run: Lookup, words: Words) -> Iterator[Finding]:
 
 
 def _reversal(run: Lookup, words: Words, ranking: Ranking) -> Iterator[Finding]:
-    if (best_auc := run.outranked(ranking)) is None:
-        return
-    leader, name = ranking.models[0], ranking.dataset
-    yield Finding(
-        "ranking_reversal",
-        "info" if best_auc in ranking.rivals else "warning",
-        f"On {words.dataset(name)}, {quoted(best_auc)} has the highest AUC "
-        f"({words.auc(run.auc(name, best_auc))} against {words.auc(run.auc(name, leader))}), but "
-        f"at {words.criterion(ranking.criterion, ranking.target)} it "
-        f"{achieves(words, run.own(ranking, best_auc))} where {quoted(leader)} "
-        f"{achieves(words, run.own(ranking))}, because {why_reversed(ranking)}. "
-        f"{how_sure(run, words, ranking, best_auc)}",
-    )
+    if (best_auc := run.outranked(ranking)) is not None:
+        level: Level = "info" if best_auc in ranking.rivals else "warning"
+        yield Finding("ranking_reversal", level, reversal(run, words, ranking, best_auc))
 
 
 def _no_clear_winner(run: Lookup, words: Words, decision: Decision) -> Iterator[Finding]:
@@ -66,19 +56,10 @@ def _no_clear_winner(run: Lookup, words: Words, decision: Decision) -> Iterator[
 def _test_favours_other(run: Lookup, words: Words, decision: Decision) -> Iterator[Finding]:
     for name in decision.judges:
         ranking = run.ranking(name, decision)
-        if ranking.ranks[ranking.models.index(decision.model)] > 1:
-            leader = ranking.models[0]
-            expected_swap = decision.model in ranking.rivals and leader in decision.ranking.rivals
-            yield Finding(
-                "test_favours_other",
-                "info" if expected_swap else "warning",
-                f"At {words.criterion(decision.criterion, decision.target)}, "
-                f"{quoted(decision.model)} was picked on {words.dataset(decision.chosen_on)}, but "
-                f"{words.dataset(name)} favours {quoted(leader)}: with thresholds chosen there it "
-                f"{achieves(words, run.own(ranking))} where {quoted(decision.model)} "
-                f"{achieves(words, run.own(ranking, decision.model))}. "
-                f"{how_sure(run, words, ranking, decision.model)}",
-            )
+        if ranking.place(decision.model) > 1:
+            near = decision.model in ranking.rivals and ranking.models[0] in decision.ranking.rivals
+            text = upset(run, words, decision, ranking)
+            yield Finding("test_favours_other", "info" if near else "warning", text)
 
 
 def _target(run: Lookup, words: Words, found: OperatingPoint) -> Iterator[Finding]:

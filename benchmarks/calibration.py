@@ -1,0 +1,276 @@
+"""Do the intervals, tests and assured thresholds keep their promises?
+
+Draws simulated datasets from populations whose truth is known, runs rocreport's own evaluation on
+them, and prints the tables of docs/calibration.md. Exits 1 if a promised setting falls short.
+
+    python benchmarks/calibration.py [--runs 1000]
+"""
+
+import argparse
+import sys
+from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import product
+from math import comb
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import ndtr, ndtri
+
+from rocreport._evaluation import comparisons
+from rocreport._evaluation.points import operating_points
+from rocreport._evaluation.study import study_of
+from rocreport._inputs.read import read_data
+from rocreport._inputs.sources import Source
+from rocreport._settings import resolve
+from rocreport._stats.bootstrap import cost_batches
+from rocreport._stats.cells import REPLICATES
+from rocreport._stats.intervals import auc_interval
+
+TARGET, ALPHA, PREVALENCE = 0.9, 1 / 3, 0.25
+NEGATIVES_PER_POSITIVE = 3
+CORRELATION = 0.5
+WEAKER_BY = 0.05
+#: The positives' standard deviation, and the step that scores are rounded down to.
+SHAPES = {"equal": (1, 0), "unequal": (1.5, 0), "tied": (1, 0.25), "coarse": (1, 1)}
+INTERVALS = ["AUC", "TPR", "FPR", "precision", "cost", "FPR needed"]
+INTERVALS += ["Δ AUC", "Δ FPR needed", "Δ lowest cost", "Δ TPR", "Δ FPR", "Δ cost"]
+TESTS = ["AUC", "FPR needed", "lowest cost", "TPR", "FPR"]
+
+
+@dataclass(frozen=True)
+class Population:
+    """Standard normal negatives and normal positives, perhaps rounded down to a step."""
+
+    mean: float
+    spread: float
+    step: float
+
+    def rates(self, threshold):
+        cut = np.ceil(threshold / self.step) * self.step if self.step else threshold
+        return ndtr((self.mean - cut) / self.spread), ndtr(-cut)
+
+    def cost(self, threshold):
+        tpr, fpr = self.rates(threshold)
+        return ALPHA * (1 - PREVALENCE) * fpr + PREVALENCE * (1 - tpr)
+
+    @property
+    def thresholds(self):
+        return np.arange(-12, 16, self.step or 0.001)
+
+    @property
+    def auc(self):
+        if not self.step:
+            return ndtr(self.mean / np.hypot(1, self.spread))
+        tpr, fpr = self.rates(self.thresholds)
+        return -np.trapezoid(tpr, fpr)
+
+    @property
+    def target_threshold(self):
+        cut = self.mean - self.spread * ndtri(TARGET)
+        return np.floor(cut / self.step) * self.step if self.step else cut
+
+
+@cache
+def population(shape, auc):
+    mean = brentq(lambda m: Population(m, *SHAPES[shape]).auc - auc, 0, 6)
+    return Population(mean, *SHAPES[shape])
+
+
+@cache
+def lowest_cost(truth):
+    return truth.cost(truth.thresholds).min()
+
+
+@dataclass(frozen=True)
+class Setting:
+    shape: str
+    auc: float
+    positives: int
+
+    @property
+    def truth(self):
+        return population(self.shape, self.auc)
+
+    @property
+    def smallest_cell(self):
+        """The least expected count in the 2x2 tables at the true thresholds of both criteria."""
+        cheapest = self.truth.thresholds[self.truth.cost(self.truth.thresholds).argmin()]
+        tpr, fpr = self.truth.rates(np.array([self.truth.target_threshold, cheapest]))
+        shares = [tpr, 1 - tpr, NEGATIVES_PER_POSITIVE * fpr, NEGATIVES_PER_POSITIVE * (1 - fpr)]
+        return round(self.positives * np.min(shares), 6)
+
+    @property
+    def promised(self):
+        return self.positives >= 100 and self.auc <= 0.9 and self.smallest_cell >= 10
+
+    def study(self, rng, truths, **options):
+        """A validation set and a test set, scored by one model for each of `truths`."""
+        label = np.arange((1 + NEGATIVES_PER_POSITIVE) * self.positives) < self.positives
+        sources = []
+        for role in ("validation", "test"):
+            shared = CORRELATION**0.5 * rng.normal(size=len(label))
+            table = {"label": label}
+            for index, truth in enumerate(truths):
+                noise = shared + (1 - CORRELATION) ** 0.5 * rng.normal(size=len(label))
+                scores = np.where(label, truth.mean + truth.spread * noise, noise)
+                table[f"m{index}"] = (
+                    np.floor(scores / truth.step) * truth.step if truth.step else scores
+                )
+            sources.append(Source(table, role))
+        options |= {"label": "label", "score": list(table)[1:], "min_tpr": TARGET, "alpha": "1/3"}
+        settings = resolve(options | {"seed": rng.integers(2**31)})
+        return study_of(read_data(sources, settings), replace(settings, choose_on="validation"))
+
+
+def cut(point):
+    return {"flag_none": np.inf, "flag_all": -np.inf}.get(point.rule, point.threshold)
+
+
+def coverage(setting, rng):
+    """Whether each interval of one run holds its true value. The second model is the weaker."""
+    a, b = truths = setting.truth, population(setting.shape, setting.auc - WEAKER_BY)
+    study = setting.study(rng, truths)
+    validation, test = study.samples
+    points = operating_points(study)
+    found = {
+        (p.criterion, p.model, p.measured_on): p for p in points if p.chosen_on == "validation"
+    }
+    cuts = {k: [cut(found[k, m, "test"].point) for m in ("m0", "m1")] for k in ("min_tpr", "alpha")}
+    (tpr, fpr), (other_tpr, other_fpr) = map(Population.rates, truths, cuts["min_tpr"])
+    frozen = {(c.criterion, c.metric): c for c in comparisons.compare_frozen(study, test, points)}
+    needed = [truth.rates(truth.target_threshold)[1] for truth in truths]
+    rechosen = [comparisons.compare_rechosen(study, validation, goal)[0] for goal in study.goals]
+    deployed = found["min_tpr", "m0", "test"]
+    estimates = [
+        (auc_interval(validation.models[0].auc, 0.95), a.auc),
+        (deployed.tpr, tpr),
+        (deployed.fpr, fpr),
+        (deployed.precision, tpr / (tpr + NEGATIVES_PER_POSITIVE * fpr)),
+        (found["alpha", "m0", "test"].cost, a.cost(cuts["alpha"][0])),
+        (found["min_tpr", "m0", "validation"].fpr, needed[0]),
+        (comparisons.compare_aucs(validation)[0].difference, a.auc - b.auc),
+        (rechosen[0].difference, needed[0] - needed[1]),
+        (rechosen[1].difference, lowest_cost(a) - lowest_cost(b)),
+        (frozen["min_tpr", "tpr"].difference, tpr - other_tpr),
+        (frozen["min_tpr", "fpr"].difference, fpr - other_fpr),
+        (frozen["alpha", "cost"].difference, a.cost(cuts["alpha"][0]) - b.cost(cuts["alpha"][1])),
+    ]
+    return {
+        name: estimate.low <= truth <= estimate.high
+        for name, (estimate, truth) in zip(INTERVALS, estimates, strict=True)
+        if estimate.low is not None
+    }
+
+
+def lowest_cost_tests(study):
+    """The comparisons of lowest cost, or none if their first replicates show that none can reject.
+
+    This changes no outcome and saves most of the time: a p-value only grows with each replicate
+    that falls on the far side of zero.
+    """
+    sample, goal = study.chooser, study.goals[1]
+    pairs = comparisons.pairs_of(sample, comparisons.leader_of(sample, goal))
+    for pair in pairs:
+        tallies = [sample.models[model].tally for model in pair]
+        below = above = 0
+        for batch in cost_batches(tallies, sample.cost(goal.value), study.settings.seed):
+            below, above = below + (batch <= 0).sum(), above + (batch >= 0).sum()
+            least_p = 2 * min(below, above) / (REPLICATES + 1)
+            if least_p * comb(len(sample.models), 2) >= 0.05:
+                break
+        else:
+            return comparisons.compare_rechosen(study, sample, goal)
+    return []
+
+
+def among_equals(setting, rng, models):
+    """Whether each family of tests finds a false difference, and whether the assurance holds."""
+    threshold = f"{setting.truth.target_threshold:.3f}"
+    study = setting.study(rng, [setting.truth] * models, threshold=threshold)
+    validation = study.chooser
+    fixed = list(comparisons.compare_fixed(study, validation))
+    families = [
+        comparisons.compare_aucs(validation),
+        comparisons.compare_rechosen(study, validation, study.goals[0]),
+        lowest_cost_tests(study),
+        *([c for c in fixed if c.metric == metric] for metric in ("tpr", "fpr")),
+    ]
+    outcomes = {
+        name: any(c.p_adjusted is not None and c.p_adjusted < 0.05 for c in family)
+        for name, family in zip(TESTS, families, strict=True)
+    }
+    picked = f"m{comparisons.leader_of(validation, study.goals[0])}"
+    for point in operating_points(replace(study, samples=[validation])):
+        if point.model == picked and point.criterion in ("min_tpr", "assured_tpr"):
+            outcomes[point.criterion] = setting.truth.rates(cut(point.point))[0] >= TARGET
+    return outcomes
+
+
+def simulate(job):
+    """The share of runs with each outcome, and the number of runs that gave it at all."""
+    setting, models, runs = job
+    seed = [list(SHAPES).index(setting.shape), round(100 * setting.auc), setting.positives, models]
+    rng = np.random.default_rng(seed)
+    outcomes = defaultdict(list)
+    for _ in range(runs):
+        run = among_equals(setting, rng, models) if models else coverage(setting, rng)
+        for name, outcome in run.items():
+            outcomes[name].append(outcome)
+    print(setting, models, "done", file=sys.stderr, flush=True)
+    return {name: (100 * np.mean(found), len(found)) for name, found in outcomes.items()}
+
+
+def print_table(title, columns, rows, runs):
+    """Print a Markdown table, and return how many promised figures fall short."""
+    print(f"\n## {title}\n\n| Scores | AUC | P | Least cell | {' | '.join(columns)} |")
+    print("|---" + "|--:" * (len(columns) + 3) + "|")
+    shortfalls = 0
+    for setting, figures in rows:
+        cells = []
+        for key, least, most in columns.values():
+            share, given = figures.get(key, (None, 0))
+            if given < runs / 10:
+                cells.append("–")
+                continue
+            short = not least <= round(share, 6) <= most
+            shortfalls += short and setting.promised
+            cells.append(f"{'**' * short}{share:.1f}{'**' * short}{'†' * (given < 0.9 * runs)}")
+        head = f"{setting.shape}{'' if setting.promised else ' (harder)'} | {setting.auc}"
+        print(
+            f"| {head} | {setting.positives} | {setting.smallest_cell:.0f} | {' | '.join(cells)} |"
+        )
+    return shortfalls
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--runs", type=int, default=1000)
+    runs = parser.parse_args().runs
+    sizes = (30, 100, 1000)
+    core = [Setting(shape, 0.9, size) for shape, size in product(list(SHAPES)[:3], sizes)]
+    wide = core + [Setting("coarse", 0.9, size) for size in sizes]
+    wide += [Setting("equal", auc, size) for auc, size in product((0.75, 0.96), sizes)]
+    jobs = [(s, m, runs) for m, settings in ((0, wide), (2, wide), (12, core)) for s in settings]
+    jobs_by_cost = sorted(jobs, key=lambda job: (job[1], job[0].positives))
+    with ProcessPoolExecutor() as pool:
+        figures = dict(zip(jobs_by_cost, pool.map(simulate, jobs_by_cost), strict=True))
+
+    def rows(models):
+        return [(job[0], figures[job]) for job in jobs if job[1] == models]
+
+    tests = {name: (name, 0, 7) for name in TESTS}
+    tests |= {"Plain holds": ("min_tpr", 0, 100), "Assured holds": ("assured_tpr", 94, 100)}
+    tables = [
+        ("Coverage of one model's intervals", {n: (n, 92, 100) for n in INTERVALS[:6]}, rows(0)),
+        ("Coverage of differences", {n: (n, 92, 100) for n in INTERVALS[6:]}, rows(0)),
+        ("Two equal models", tests, rows(2)),
+        ("Twelve equal models", tests, rows(12)),
+    ]
+    return 1 if sum(print_table(*table, runs) for table in tables) else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

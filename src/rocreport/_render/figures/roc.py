@@ -1,0 +1,234 @@
+"""Figures on ROC axes: the curves, a zoom, the hulls and the cost tangent."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from rocreport._lookup import Decision, Lookup
+from rocreport._record import Estimate, OperatingPoint, Point
+from rocreport._render.figures.canvas import (
+    FULL_WIDTH,
+    LINE,
+    WIDTH,
+    Key,
+    as_percent,
+    square,
+    wrapped,
+)
+from rocreport._render.palette import FAINT, INK, MUTED, stroke
+from rocreport._wording import Words, short
+
+_MOST_COLOURED = 5
+_MARKERS = {"min_tpr": "o", "assured_tpr": "o", "max_fpr": "^", "alpha": "s", "threshold": "D"}
+_MARKER_KEYS = {"min_tpr": "required TPR", "max_fpr": "FPR limit", "alpha": "lowest cost"}
+_GUIDE: dict[str, Any] = {"color": MUTED, "linewidth": 0.7, "linestyle": (0, (2, 2))}
+_HULL: dict[str, Any] = {"color": "#d9dde3", "linewidth": 4, "solid_joinstyle": "round"}
+
+
+def line_of(run: Lookup, model: str) -> dict[str, Any]:
+    look = stroke(run.models.index(model))
+    return {"color": look.colour, "linestyle": (0, look.dashes) if look.dashes else "-"}
+
+
+def coloured(run: Lookup) -> list[str]:
+    """The models that get a colour where all share one figure. More would be unreadable."""
+    leaders = [decision.model for decision in run.decisions] + run.by_auc(run.main)[:1]
+    order = run.decisions[0].ranking.models if run.decisions else run.by_auc(run.main)
+    chosen = list(dict.fromkeys([*leaders, *order]))
+    few = chosen if len(chosen) <= _MOST_COLOURED + 1 else chosen[: _MOST_COLOURED - 1]
+    return [model for model in run.models if model in few]
+
+
+def model_keys(run: Lookup) -> list[Key]:
+    keys: list[Key] = [(model, line_of(run, model)) for model in coloured(run)]
+    if others := len(run.models) - len(keys):
+        keys.append((f"{others} other models", {"color": FAINT, "linewidth": 0.7}))
+    return keys
+
+
+def style_in_crowd(run: Lookup, model: str) -> dict[str, Any]:
+    if model in coloured(run):
+        return line_of(run, model) | {"zorder": 3}
+    return {"color": FAINT, "linewidth": 0.7, "zorder": 2}
+
+
+def rates(run: Lookup, dataset: str, model: str) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The drawn curve's FPR and TPR."""
+    curve, size = run.result(dataset, model).curve, run.datasets[dataset]
+    assert curve is not None
+    return np.array(curve.fp) / size.negatives, np.array(curve.tp) / size.positives
+
+
+def _corners(points: Sequence[Point]) -> tuple[list[float], list[float]]:
+    return [p.fp / p.negatives for p in points], [p.tp / p.positives for p in points]
+
+
+def _curves(run: Lookup, words: Words, dataset: str, keys: Sequence[Key]) -> tuple[Figure, Axes]:
+    figure, axes = square(
+        words.dataset_title(dataset),
+        "False positive rate (FPR)",
+        "True positive rate (TPR)",
+        [*model_keys(run), *keys],
+    )
+    axes.plot([0, 1], [0, 1], **_GUIDE)
+    for model in run.models:
+        axes.plot(*rates(run, dataset, model), **style_in_crowd(run, model))
+    _frame(axes, (0, 1), (0, 1))
+    return figure, axes
+
+
+def _frame(axes: Axes, x: tuple[float, float], y: tuple[float, float]) -> None:
+    """Limits with a little room, so that a curve along an edge is not hidden by the axis."""
+    for limit, (low, high) in ((axes.set_xlim, x), (axes.set_ylim, y)):
+        limit(low - 0.025 * (high - low), high + 0.025 * (high - low))
+    as_percent(axes.xaxis, axes.yaxis)
+
+
+def _landmarks(axes: Axes) -> None:
+    axes.text(0.62, 0.56, "random", rotation=45, rotation_mode="anchor", color=MUTED, size=7)
+    axes.plot(0, 1, marker="*", color=INK, markersize=7, markeredgewidth=0, zorder=4)
+    axes.text(0.03, 0.995, "perfect", color=MUTED, size=7, va="center")
+
+
+def _marker(found: OperatingPoint, colour: str) -> dict[str, Any]:
+    hollow = found.criterion == "assured_tpr"
+    return {
+        "marker": _MARKERS[found.criterion],
+        "linestyle": "none",
+        "markerfacecolor": "white" if hollow else colour,
+        "markeredgecolor": colour if hollow else "white",
+        "markeredgewidth": 1 if hollow else 0.5,
+        "markersize": 4.5 if hollow or found.criterion == "threshold" else 6,
+    }
+
+
+def _point_keys(words: Words, points: Sequence[OperatingPoint]) -> list[Key]:
+    keys = {}
+    for found in points:
+        alone = all(p.target == found.target for p in points if p.criterion == found.criterion)
+        label = {"assured_tpr": "assured threshold", "threshold": "fixed threshold"}.get(
+            found.criterion
+        )
+        if label is None:
+            label = (
+                words.criterion(found.criterion, found.target)
+                if alone
+                else _MARKER_KEYS[found.criterion]
+            )
+        keys[label] = _marker(found, INK)
+    return list(keys.items())
+
+
+def _span(estimate: Estimate) -> list[float] | None:
+    return None if estimate.low is None or estimate.high is None else [estimate.low, estimate.high]
+
+
+def _mark(run: Lookup, axes: Axes, points: Sequence[OperatingPoint]) -> None:
+    """Operating points, with a bar for each interval."""
+    for found in points:
+        colour = line_of(run, found.model)["color"]
+        [x], [y] = _corners([found.point])
+        if across := _span(found.fpr):
+            axes.plot(across, [y, y], color=colour, linewidth=0.7, zorder=4)
+        if upright := _span(found.tpr):
+            axes.plot([x, x], upright, color=colour, linewidth=0.7, zorder=4)
+        axes.plot(x, y, zorder=5, **_marker(found, colour))
+
+
+def overview(run: Lookup, words: Words, points: Sequence[OperatingPoint]) -> Figure:
+    figure, axes = _curves(run, words, run.main, _point_keys(words, points))
+    _landmarks(axes)
+    _mark(run, axes, points)
+    return figure
+
+
+def joint(run: Lookup, words: Words, dataset: str) -> Figure:
+    label = "joint hull" if len(run.models) > 1 else "convex hull"
+    figure, axes = _curves(run, words, dataset, [(label, _HULL)])
+    corners = [corner.point for corner in run.frontiers[dataset].joint_hull]
+    axes.plot(*_corners(corners), zorder=1.8, **_HULL)
+    _landmarks(axes)
+    return figure
+
+
+def zoom(run: Lookup, words: Words, points: Sequence[OperatingPoint]) -> Figure:
+    """The region around some operating points of one dataset, with their target if they share one."""
+    first = points[0]
+    keys = _point_keys(words, points)
+    figure, axes = _curves(run, words, first.measured_on, keys)
+    xs, ys = _corners([found.point for found in points])
+    for found in points:
+        xs += _span(found.fpr) or []
+        ys += _span(found.tpr) or []
+    if first.criterion == "min_tpr":
+        axes.axhline(first.target, color=INK, linewidth=0.6)
+        crossing = run.ranking(first.measured_on, first).leads_from
+        ys += [1, first.target, max(crossing or 1, 1 - 4 * (1 - first.target))]
+    if first.criterion == "max_fpr":
+        axes.axvline(first.target, color=INK, linewidth=0.6)
+        xs += [0, first.target]
+    _frame(axes, _around(xs), _around(ys))
+    _mark(run, axes, points)
+    return figure
+
+
+def _around(values: Sequence[float]) -> tuple[float, float]:
+    room = 0.4 * (max(values) - min(values)) or 0.1
+    return max(min(values) - room, 0), min(max(values) + room, 1)
+
+
+def tangent(run: Lookup, words: Words, decision: Decision) -> Figure:
+    best = run.own(decision.ranking)
+    slope = run.cost_line(decision.chosen_on, decision.target).slope
+    line: dict[str, Any] = {"color": INK, "linewidth": 0.8}
+    keys = [(f"tangent, slope {short(slope)}", line), ("lowest cost", _marker(best, INK))]
+    figure, axes = _curves(run, words, decision.chosen_on, keys)
+    [x], [y] = _corners([best.point])
+    reach = np.array([-2, 2]) / max(slope, 1)
+    axes.plot(x + reach, y + slope * reach, zorder=4, **line)
+    _mark(run, axes, [run.own(decision.ranking, model) for model in coloured(run)])
+    return figure
+
+
+def hulls(run: Lookup, words: Words, dataset: str) -> Figure:
+    """One small panel for each model: its curve, its hull, and the dents between them."""
+    across = min(len(run.models), 3 if len(run.models) in (5, 6, 9) else 4)
+    width = WIDTH if across == 1 else FULL_WIDTH
+    cell = min(width / across, 2.3)
+    titles = [wrapped(model, int(cell * 15)) for model in run.models]
+    heading = 0.06 + LINE * max(title.count("\n") + 1 for title in titles)
+    side = cell - 0.55
+    row_height = heading + side + 0.3
+    height = 0.42 + row_height * -(-len(run.models) // across)
+    figure = Figure((width, height))
+    name = words.dataset_title(dataset)
+    margin = (width - across * cell) / 2
+    figure.text(
+        (margin + 0.45) / width, 1 - 0.04 / height, wrapped(name, 100), va="top", weight="bold"
+    )
+    figure.text(0.5, 0.06 / height, "TPR against FPR", ha="center")
+    for index, (model, title) in enumerate(zip(run.models, titles, strict=True)):
+        row, column = divmod(index, across)
+        left, top = margin + column * cell + 0.45, height - 0.25 - row * row_height - heading
+        axes = figure.add_axes((left / width, (top - side) / height, side / width, side / height))
+        figure.text(left / width, (top + 0.05) / height, title, va="bottom", size=7)
+        fpr, tpr = rates(run, dataset, model)
+        hull_fpr, hull_tpr = _corners(run.result(dataset, model).hull)
+        line = line_of(run, model)
+        axes.fill(
+            [*fpr, *hull_fpr[::-1]],
+            [*tpr, *hull_tpr[::-1]],
+            color=line["color"],
+            alpha=0.25,
+            linewidth=0,
+        )
+        axes.plot([0, 1], [0, 1], **_GUIDE)
+        axes.plot(hull_fpr, hull_tpr, color=INK, linewidth=0.5)
+        axes.plot(fpr, tpr, **line)
+        _frame(axes, (0, 1), (0, 1))
+        as_percent(axes.xaxis, axes.yaxis, bins=3)
+    return figure

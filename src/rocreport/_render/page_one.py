@@ -1,0 +1,107 @@
+"""What goes on page one, which must hold the answers and must not spill."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+
+from rocreport._lookup import Lookup
+from rocreport._record import Finding
+from rocreport._render.answers import Answer
+from rocreport._render.tables import table as cell
+from rocreport._render.tables.table import Cell, Group, Row, Table
+from rocreport._wording import Words, rule, sentence
+
+_MOST_WARNINGS = 3
+# Page one has room for about this many lines above its figure, each of about this many characters.
+_LINES, _WIDTH = 35, 105
+_NAME_WIDTH = 34
+
+
+@dataclass(frozen=True)
+class PageOne:
+    """`told` are in full, with their tables if `with_tables`. `overview` has a row for the rest."""
+
+    told: Sequence[Answer]
+    with_tables: bool
+    overview: Table | None
+    warnings: Sequence[Finding]
+    more_warnings: int
+    further: Sequence[Finding]
+
+
+def page_one(run: Lookup, words: Words, answers: Sequence[Answer]) -> PageOne:
+    settings = run.settings
+    room = _LINES - len(run.datasets) - 2 * (_lines(settings.title * 2) - 1)
+    room -= _lines(" ".join(settings.note))
+    told, with_tables = list(answers), True
+    if sum(_height(answer) + _table_height(answer.table) for answer in told) > room:
+        with_tables = False
+        while told and sum(map(_height, told)) + _overview_height(answers[len(told) :]) > room:
+            told.pop()
+    rest = list(answers[len(told) :])
+    listed = rest[:]
+    while len(listed) > 1 and _overview_height(listed) > room:
+        listed.pop()
+
+    said = {text for answer in told for text in answer.sentences}
+    unsaid = [finding for finding in run.record.findings if finding.text not in said]
+    # An answer tells of its own reversal and of its verdict, so those take no warning's place.
+    covered = () if rest else ("ranking_reversal", "target_not_met")
+    warnings = [f for f in unsaid if f.level == "warning" and f.code not in covered]
+    shown = warnings[:_MOST_WARNINGS]
+    while len(shown) > 1 and sum(len(finding.text) for finding in shown) > 750:
+        shown.pop()
+    return PageOne(
+        told=told,
+        with_tables=with_tables,
+        overview=_overview(words, listed, len(rest)) if rest else None,
+        warnings=shown,
+        more_warnings=len(warnings) - len(shown),
+        further=[finding for finding in unsaid if finding not in shown],
+    )
+
+
+def _lines(text: str) -> int:
+    return ceil(len(text) / _WIDTH)
+
+
+def _height(answer: Answer) -> int:
+    return (
+        2
+        + _lines(answer.headline + "." * (len(answer.headline) // 4))
+        + _lines(" ".join(answer.sentences))
+    )
+
+
+def _table_height(table: Table) -> int:
+    firsts = (row.cells[0] for group in table.groups for row in group.rows)
+    names = (first if isinstance(first, str) else first.text for first in firsts)
+    return 2 + sum(ceil(len(name) / _NAME_WIDTH) for name in names)
+
+
+def _overview_height(answers: Sequence[Answer]) -> int:
+    rows = sum(ceil(len(answer.shown.model) / _NAME_WIDTH) for answer in answers)
+    return rows + 4 * bool(answers)
+
+
+def _overview(words: Words, answers: Sequence[Answer], total: int) -> Table:
+    groups: dict[str, list[Row]] = {}
+    for answer in answers:
+        found = answer.shown
+        unclear = answer.decision is not None and bool(answer.decision.ranking.rivals)
+        cells: list[Cell | str] = [
+            sentence(words.criterion(found.criterion, found.target)),
+            Cell(found.model, "not clearly best" if unclear else None),
+            rule(found.point, ""),
+            cell.caught(words, found),
+            cell.alarms(words, found),
+            cell.verdict(found),
+        ]
+        groups.setdefault(sentence(words.where(found)), []).append(Row(cells))
+    some = f"The first {len(answers)} of {total}. " * (len(answers) < total)
+    return Table(
+        f"{some}Each section opens with its answer in full.",
+        ["Criterion", "Comes first", "Score", "Caught (TPR)", "False alarms (FPR)", "Target"],
+        [Group(heading, rows) for heading, rows in groups.items()],
+        3,
+    )

@@ -1,0 +1,69 @@
+"""The PDF: tagged PDF/A-3, with the record attached."""
+
+import contextlib
+import hashlib
+import io
+import platform
+import sys
+from datetime import datetime
+from types import ModuleType
+
+from rocreport._errors import RocReportError
+
+_INSTALL = {
+    "darwin": "brew install pango",
+    "win32": "pacman -S mingw-w64-x86_64-pango (in an MSYS2 shell)",
+    "debian": "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0",
+    "fedora": "sudo dnf install pango",
+    "suse": "sudo zypper install pango",
+    "arch": "sudo pacman -S pango",
+    "alpine": "apk add pango font-dejavu",
+}
+
+
+class PangoMissingError(RocReportError):
+    """WeasyPrint's system library is not installed. Every other output still works."""
+
+
+def pdf_of(html: str, name: str, record_json: bytes, time: str) -> bytes:
+    weasyprint = _import_weasyprint()
+    made = datetime.fromisoformat(time)
+    attachment = weasyprint.Attachment(
+        file_obj=io.BytesIO(record_json),
+        name=name,
+        description="The record: every number in this report",
+        relationship="Data",
+        created=made,
+        modified=made,
+    )
+    page = weasyprint.HTML(
+        string=html, url_fetcher=weasyprint.URLFetcher(allowed_protocols=["data"])
+    )
+    pdf: bytes = page.write_pdf(
+        pdf_variant="pdf/a-3a",
+        attachments=[attachment],
+        pdf_identifier=hashlib.sha256(record_json).hexdigest()[:32].encode(),
+    )
+    return pdf
+
+
+def _import_weasyprint() -> ModuleType:
+    try:
+        # Without Pango, WeasyPrint prints advice of its own on standard output.
+        with contextlib.redirect_stdout(io.StringIO()):
+            import weasyprint
+    except OSError as error:
+        raise PangoMissingError(
+            f"A PDF needs the Pango library, which is not installed. Install it with: {_install()}"
+        ) from error
+    module: ModuleType = weasyprint
+    return module
+
+
+def _install() -> str:
+    systems = [sys.platform]
+    with contextlib.suppress(OSError):
+        release = platform.freedesktop_os_release()
+        systems += [release["ID"], *release.get("ID_LIKE", "").split()]
+    known = (_INSTALL[system] for system in systems if system in _INSTALL)
+    return next(known, "your system's package manager (the package is usually called pango)")

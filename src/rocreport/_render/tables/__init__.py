@@ -1,0 +1,1 @@
+"""The tables of the report, as text ready to lay out."""

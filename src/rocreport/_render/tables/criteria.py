@@ -1,0 +1,307 @@
+"""Tables for choosing a rule: rankings, assured and randomised rules, and who leads where."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from rocreport._lookup import METRICS, Decision, Lookup
+from rocreport._record import Comparison, JointCorner, OperatingPoint
+from rocreport._render.tables import table as cell
+from rocreport._render.tables.table import Cell, Confusion, Group, Row, Table, ungrouped
+from rocreport._wording import (
+    Words,
+    count,
+    expected,
+    joined,
+    percent,
+    quoted,
+    rule,
+    sentence,
+    short,
+    signed,
+)
+
+_MOST_CORNERS = 12
+_ROUND_ALPHAS = (1000, 100, 10, 3, 1, 0.3, 0.1, 0.03, 0.01, 0.001)
+_DIFFERENCES = {
+    "auc": "AUC",
+    "fpr": "FPR needed, points",
+    "tpr": "TPR reached, points",
+    "cost": "Lowest cost per case",
+}
+
+
+def ranking(run: Lookup, words: Words, decision: Decision) -> Table:
+    """Each model's best rule on each dataset, with its rank beside its AUC rank."""
+    metric = METRICS[decision.criterion]
+    several = len(run.models) > 1
+    groups = []
+    for name in _datasets(run, decision):
+        order = run.ranking(name, decision)
+        rows = []
+        for model, rank in zip(order.models, order.ranks, strict=True):
+            found = run.own(order, model)
+            auc = Cell(str(run.auc_rank(name, model)), words.auc(run.auc(name, model)))
+            cells: list[Cell | str] = [model, rule(found.point, "")]
+            if found.cost is not None:
+                cells += [count(found.point.fn), count(found.point.fp), words.total_cost(found)]
+                cells.append(words.value(found.cost.value, "cost"))
+            else:
+                cells += (
+                    [cell.caught(words, found)] if metric == "fpr" else [cell.alarms(words, found)]
+                )
+                cells.append(count(found.point.fp if metric == "fpr" else found.point.tp))
+                cells.append(cell.estimate(words, getattr(found, metric), metric))
+            rows.append(Row(cells + [str(rank), auc] * several, strong=several and rank == 1))
+        hopeful = ", so optimistic" * (metric == "cost" and not run.is_census(name))
+        groups.append(Group(f"Chosen and measured on {words.dataset(name)}{hopeful}", rows))
+    columns = {
+        "fpr": ["TP (TPR)", "FP", "FPR needed"],
+        "tpr": ["FP (FPR)", "TP", "TPR reached"],
+        "cost": ["FN", "FP", cell.cost_heading(run), "Per case"],
+    }[metric]
+    caption = f"The best that each curve offers at {words.criterion(decision.criterion, decision.target)}."
+    if metric != "cost" and not run.is_census(decision.chosen_on):
+        caption += " The interval allows for the threshold being estimated too."
+    return Table(caption, ["Model", "Score", *columns, *["Rank", "AUC rank"] * several], groups, 2)
+
+
+def rechosen(run: Lookup, words: Words, decision: Decision) -> Table | None:
+    found = {
+        name: run.comparisons(name, decision.criterion, decision.target, name)
+        for name in _datasets(run, decision)
+    }
+    what = f"at {words.criterion(decision.criterion, decision.target)}, each with its own best threshold"
+    return pairs(run, words, found, what)
+
+
+def pairs(run: Lookup, words: Words, found: dict[str, list[Comparison]], what: str) -> Table | None:
+    """Paired differences in one metric, by dataset."""
+    if not any(found.values()):
+        return None
+    groups = [
+        Group(
+            f"On {words.dataset(name)}",
+            [Row([c.a, c.b, cell.difference(words, c), cell.adjusted_p(run, c)]) for c in family],
+        )
+        for name, family in found.items()
+        if family
+    ]
+    metric = next(c.metric for family in found.values() for c in family)
+    return Table(
+        f"Model A minus model B {what}. A bold p marks a difference beyond sampling noise.",
+        ["Model A", "Model B", _DIFFERENCES[metric], "Adjusted p"],
+        groups,
+        2,
+    )
+
+
+def confusions(run: Lookup, decision: Decision) -> list[Confusion]:
+    found = [run.deployed(decision, model=model) for model in decision.ranking.models]
+    if safer := run.assured(found[0]):
+        found.insert(1, safer)
+    return [confusion(point) for point in found]
+
+
+def fixed_confusions(run: Lookup) -> list[Confusion]:
+    return [confusion(point) for point in run.fixed(run.main)]
+
+
+def confusion(found: OperatingPoint) -> Confusion:
+    kind = "assured: " if found.criterion == "assured_tpr" else ""
+    return Confusion(found.model, kind + rule(found.point), found.point)
+
+
+def assured(run: Lookup, words: Words, decision: Decision) -> Table | None:
+    rows = []
+    for model in decision.ranking.models:
+        plain = run.deployed(decision, model=model)
+        if (safer := run.assured(plain)) is None:
+            return None
+        cells: list[Cell | str] = [model, rule(plain.point, ""), rule(safer.point, "")]
+        cells += [
+            count(safer.point.tp),
+            cell.estimate(words, safer.tpr, "tpr"),
+            cell.alarms(words, safer),
+        ]
+        cells.append(signed(count(safer.point.fp - plain.point.fp)))
+        rows.append(Row(cells + [cell.verdict(safer)] * bool(decision.judges)))
+    columns = ["Model", "Plain", "Assured", "TP", "TPR", "FP (FPR)", "Extra FP"]
+    return Table(
+        f"Assured thresholds, {words.where(run.deployed(decision))}. The extra false positives are "
+        "the price of the assurance.",
+        columns + ["Verdict"] * bool(decision.judges),
+        ungrouped(rows),
+        3,
+    )
+
+
+def mixtures(run: Lookup, words: Words, decision: Decision) -> Table | None:
+    is_tpr = decision.criterion == "min_tpr"
+    rows = []
+    for model in decision.ranking.models:
+        found = run.own(decision.ranking, model)
+        if mix := found.mixture:
+            point = found.point
+            mixed = mix.fpr * point.negatives if is_tpr else mix.tpr * point.positives
+            rules = [rule(mix.strict, ""), rule(mix.lenient, ""), percent(mix.lenient_share)]
+            rows.append(
+                Row([model, *rules, count(point.fp if is_tpr else point.tp), f"{mixed:,.1f}"])
+            )
+    what = "FP" if is_tpr else "TP"
+    caption = (
+        f"Randomised rules that beat every single threshold on {words.dataset(decision.chosen_on)}: "
+        "the lenient rule decides a random share of the cases, and the strict rule the rest. A "
+        "small gain is usually noise, and none of these is applied."
+    )
+    columns = [
+        "Model",
+        "Strict",
+        "Lenient",
+        "Lenient share",
+        f"{what}, one rule",
+        f"{what}, expected",
+    ]
+    return Table(caption, columns, ungrouped(rows), 3) if rows else None
+
+
+def tpr_leads(run: Lookup, words: Words, dataset: str) -> Table | None:
+    if len(run.models) == 1:
+        return None
+    leads = run.frontiers[dataset].tpr_leads
+    rows = []
+    for lead in leads:
+        who = joined(lead.models, "or" if lead.alternating else "and", most=3)
+        how = "by turns" if lead.alternating else "tied" if len(lead.models) > 1 else None
+        ends = percent(lead.low, [lead.high]), percent(lead.high, [lead.low])
+        rows.append(Row([Cell(who, how), *ends]))
+    return Table(
+        f"Which model needs the fewest false positives on {words.dataset(dataset)}, by required TPR.",
+        ["Leader", "Above", "Up to"],
+        ungrouped(rows),
+    )
+
+
+def alpha_ranges(run: Lookup, words: Words, dataset: str) -> Table:
+    corners = [c for c in run.frontiers[dataset].joint_hull if _wins_somewhere(c)]
+    asked = [line.alpha for line in run.frontiers[dataset].cost_lines]
+    caption = (
+        f"The cheapest model and threshold on {words.dataset(dataset)} for each range of alpha."
+    )
+    if len(corners) > _MOST_CORNERS:
+        caption += f" Of {len(corners):,} ranges, those that hold a round alpha are shown."
+        alphas = [*_ROUND_ALPHAS, *asked]
+        corners = [c for c in corners if any(_holds(c, alpha) for alpha in alphas)]
+    rows = [
+        Row(
+            [
+                joined(c.models, most=3) if c.point.threshold is not None else "any",
+                rule(c.point, ""),
+                _alpha_range(c.alpha_low, c.alpha_high),
+                Cell(count(c.point.tp), words.tpr(c.point.tp / c.point.positives)),
+                Cell(count(c.point.fp), words.fpr(c.point.fp / c.point.negatives)),
+            ],
+            strong=any(_holds(c, alpha) for alpha in asked),
+        )
+        for c in reversed(corners)
+    ]
+    return Table(caption, ["Model", "Score", "Alpha", "TP (TPR)", "FP (FPR)"], ungrouped(rows), 2)
+
+
+def alpha_winners(run: Lookup, words: Words, dataset: str) -> str | None:
+    """Which model is cheapest for which alpha, and which never is."""
+    corners = [c for c in run.frontiers[dataset].joint_hull if _wins_somewhere(c)]
+    corners = [c for c in reversed(corners) if c.point.threshold is not None]
+    if len(run.models) == 1 or not corners:
+        return None
+    ranges: dict[tuple[str, ...], list[str]] = {}
+    for models, stretch in groupby(corners, lambda corner: corner.models):
+        run_of = list(stretch)
+        ranges.setdefault(models, []).append(
+            _alpha_range(run_of[0].alpha_low, run_of[-1].alpha_high)
+        )
+    wins = [
+        f"{joined([quoted(m) for m in models])} for alpha {joined(spans, most=5)}"
+        for models, spans in ranges.items()
+    ]
+    text = f"On {words.dataset(dataset)} the cheapest model is {'; '.join(wins)}."
+    if never := [quoted(m) for m in run.models if not any(m in models for models in ranges)]:
+        text += (
+            f" {joined(never, most=24)} {'is' if len(never) == 1 else 'are'} never the cheapest."
+        )
+    return text
+
+
+def fixed(run: Lookup, words: Words) -> Table:
+    judged = bool(run.settings.min_tpr or run.settings.max_fpr)
+    groups = [
+        Group(
+            f"Measured on {words.dataset(name)}",
+            [
+                Row([p.model, rule(p.point, ""), *rates(words, p), *[cell.verdict(p)] * judged])
+                for p in run.fixed(name)
+            ],
+        )
+        for name in run.datasets
+    ]
+    columns = ["Model", "Score", *RATE_COLUMNS, *["Verdict"] * judged]
+    return Table("The thresholds that were given, not chosen here.", columns, groups, 2)
+
+
+RATE_COLUMNS = ("TP", "TPR", "FP", "FPR", "Precision")
+
+
+def rates(words: Words, found: OperatingPoint) -> Sequence[Cell | str]:
+    return (
+        count(found.point.tp),
+        cell.estimate(words, found.tpr, "tpr"),
+        count(found.point.fp),
+        cell.estimate(words, found.fpr, "fpr"),
+        cell.estimate(words, found.precision, "precision"),
+    )
+
+
+def baselines(run: Lookup, words: Words, dataset: str, alpha: float) -> str:
+    """What flagging everything and flagging nothing cost, in the unit of the totals."""
+    line = run.cost_line(dataset, alpha)
+    cases = run.size(dataset) if run.settings.prevalence is None else 100_000
+    everything, nothing = (expected(round(cases * line.at(r, r), 9)) for r in (1, 0))
+    return f"{everything} for flagging every case and {nothing} for flagging none"
+
+
+def slope(run: Lookup, words: Words, decision: Decision) -> str:
+    dataset = run.datasets[decision.chosen_on]
+    alpha, prevalence = words.alpha(decision.target), run.settings.prevalence
+    if prevalence is None:
+        formula = (
+            f"alpha × N / P = {alpha} × {count(dataset.negatives)} / {count(dataset.positives)}"
+        )
+    else:
+        formula = f"alpha × (1 − p) / p = {alpha} × (1 − {prevalence}) / {prevalence}"
+    return f"{formula} ≈ {short(run.cost_line(dataset.name, decision.target).slope)}"
+
+
+def heading(run: Lookup, words: Words, decision: Decision) -> str:
+    alone = run.settings.choose_on is None and len(run.datasets) > 1
+    text = sentence(words.criterion(decision.criterion, decision.target))
+    return f"{text} on {words.dataset(decision.chosen_on)}" if alone else text
+
+
+def _datasets(run: Lookup, decision: Decision) -> Iterator[str]:
+    if run.settings.choose_on is None:
+        return iter([decision.chosen_on])
+    return iter(run.datasets)
+
+
+def _wins_somewhere(corner: JointCorner) -> bool:
+    return corner.alpha_low is not None and corner.alpha_high != 0
+
+
+def _holds(corner: JointCorner, alpha: float) -> bool:
+    assert corner.alpha_low is not None
+    return corner.alpha_low <= alpha and (corner.alpha_high is None or alpha < corner.alpha_high)
+
+
+def _alpha_range(low: float | None, high: float | None) -> str:
+    if high is None:
+        return f"from {short(low)}" if low else "of any size"
+    return f"{short(low)} to {short(high)}" if low else f"under {short(high)}"

@@ -1,0 +1,178 @@
+"""Tables about deployed rules: on new data, in the population, and in subgroups."""
+
+from collections.abc import Iterator, Sequence
+
+from rocreport._lookup import Decision, Lookup
+from rocreport._record import Comparison, OperatingPoint
+from rocreport._render.tables import table as cell
+from rocreport._render.tables.criteria import RATE_COLUMNS, rates
+from rocreport._render.tables.table import Cell, Group, Row, Table
+from rocreport._settings import exact
+from rocreport._wording import (
+    Words,
+    count,
+    expected,
+    group,
+    quoted,
+    rule,
+    sentence,
+    target_percent,
+)
+
+_STANDINGS = {
+    "below_target": Cell("misses target", mark="not_met"),
+    "too_small": Cell("too small to tell", mark="muted"),
+    None: Cell(""),
+}
+
+
+def frozen(run: Lookup, words: Words, decision: Decision) -> Table:
+    is_cost = decision.criterion == "alpha"
+    groups = []
+    for name in run.datasets:
+        if name == decision.chosen_on:
+            continue
+        rows = []
+        for model in decision.ranking.models:
+            found = run.deployed(decision, name, model)
+            last = cell.estimate(words, found.cost, "cost") if found.cost else cell.verdict(found)
+            rows.append(Row([model, *rates(words, found), last], _is_pick(run, decision, model)))
+            if model == decision.model and (safer := run.assured(found)):
+                rows.append(
+                    Row([Cell(model, "assured"), *rates(words, safer), cell.verdict(safer)])
+                )
+        groups.append(Group(f"Measured on {words.dataset(name)}", rows))
+    return Table(
+        f"The rules for {words.criterion(decision.criterion, decision.target)}, frozen on "
+        f"{words.dataset(decision.chosen_on)}.",
+        ["Model", *RATE_COLUMNS, "Cost per case" if is_cost else "Verdict"],
+        groups,
+    )
+
+
+def frozen_pairs(run: Lookup, words: Words, decision: Decision) -> Table | None:
+    found = {
+        name: run.comparisons(name, decision.criterion, decision.target, decision.chosen_on)
+        for name in decision.judges
+    }
+    criterion = words.criterion(decision.criterion, decision.target)
+    return _rule_pairs(
+        run, words, found, f"the rules for {criterion} from {words.dataset(decision.chosen_on)}"
+    )
+
+
+def fixed_pairs(run: Lookup, words: Words) -> Iterator[Table]:
+    targets = dict.fromkeys(c.target for c in run.record.comparisons if c.criterion == "threshold")
+    for target in targets:
+        found = {name: run.comparisons(name, "threshold", target) for name in run.fixed_judges}
+        what = "their given thresholds" if target is None else words.criterion("threshold", target)
+        if table := _rule_pairs(run, words, found, what):
+            yield table
+
+
+def _rule_pairs(
+    run: Lookup, words: Words, found: dict[str, list[Comparison]], what: str
+) -> Table | None:
+    """TPR and FPR differences side by side, since one is bought with the other."""
+    groups, with_cost = [], False
+    for name, family in found.items():
+        by_pair: dict[tuple[str, str], dict[str, Comparison]] = {}
+        for comparison in family:
+            by_pair.setdefault((comparison.a, comparison.b), {})[comparison.metric] = comparison
+            with_cost |= comparison.metric == "cost"
+        rows = [
+            Row([*pair, *_differences(run, words, metrics)]) for pair, metrics in by_pair.items()
+        ]
+        if rows:
+            groups.append(Group(f"Measured on {words.dataset(name)}", rows))
+    columns = ["TPR, points", "FPR, points", "Cost per case", "Adj. p"]
+    if not with_cost:
+        columns = ["TPR, points", "Adj. p", "FPR, points", "Adj. p"]
+    caption = f"Model A minus model B at {what}."
+    return Table(caption, ["Model A", "Model B", *columns], groups, 2) if groups else None
+
+
+def _differences(run: Lookup, words: Words, metrics: dict[str, Comparison]) -> Iterator[Cell]:
+    for metric, comparison in metrics.items():
+        yield cell.difference(words, comparison)
+        if metric == "cost" or "cost" not in metrics:
+            yield cell.adjusted_p(run, comparison)
+
+
+def projections(run: Lookup, words: Words) -> Table | None:
+    if run.settings.prevalence is None:
+        return None
+    # Past two alphas the columns would not fit; each alpha's own optimum shows its cost anyway.
+    alphas = run.settings.alpha[:2]
+
+    def row(found: OperatingPoint, name: Cell, strong: bool = False) -> Row:
+        projected = found.projection
+        assert projected is not None
+        counts = map(expected, (projected.tp, projected.fp, projected.fn, projected.tn))
+        costs = [expected(100_000 * (cost.value or 0)) for cost in projected.costs[: len(alphas)]]
+        precision = cell.estimate(words, projected.precision, "precision")
+        return Row([name, rule(found.point, ""), *counts, precision, *costs], strong)
+
+    groups = []
+    for decision in run.decisions:
+        rows = []
+        for model in decision.ranking.models:
+            found = run.deployed(decision, model=model)
+            rows.append(row(found, Cell(model), _is_pick(run, decision, model)))
+            if model == decision.model and (safer := run.assured(found)):
+                rows.append(row(safer, Cell(model, "assured")))
+        criterion = sentence(words.criterion(decision.criterion, decision.target))
+        groups.append(Group(f"{criterion}, {words.where(run.deployed(decision))}", rows))
+    if given := run.fixed(run.main):
+        rows = [row(found, Cell(found.model)) for found in given]
+        groups.append(Group(f"Fixed thresholds, {words.where(given[0])}", rows))
+    prevalence = target_percent(float(exact(run.settings.prevalence)))
+    return Table(
+        f"Projected counts per 100,000 cases of which {prevalence} are positive. They are expected "
+        "values, not observed counts.",
+        [
+            "Model",
+            "Score",
+            "TP",
+            "FP",
+            "FN",
+            "TN",
+            "Precision",
+            *(f"Cost, alpha {a}" for a in alphas),
+        ],
+        groups,
+        2,
+    )
+
+
+def subgroup_rules(run: Lookup) -> Sequence[OperatingPoint]:
+    """The picked rules, on the dataset that the report shows, which have subgroups."""
+    picked = (point for point in run.picked_points() if point.measured_on == run.main)
+    return [point for point in picked if run.subgroups(point)]
+
+
+def subgroups(run: Lookup, words: Words, whole: OperatingPoint) -> Table:
+    by_column: dict[str, list[Row]] = {}
+    for part in run.subgroups(whole):
+        assert part.subgroup is not None
+        point, auc = part.point, run.result(part.measured_on, part.model, part.subgroup).auc
+        cells = [
+            Cell(group(part.subgroup)),
+            Cell(f"{count(point.tp)} of {count(point.positives)}"),
+            cell.estimate(words, part.tpr, "tpr"),
+            Cell(f"{count(point.fp)} of {count(point.negatives)}"),
+            cell.estimate(words, part.fpr, "fpr"),
+            cell.estimate(words, auc, "auc"),
+            _STANDINGS[part.standing],
+        ]
+        by_column.setdefault(part.subgroup.column, []).append(Row(cells))
+    return Table(
+        f"{quoted(whole.model)} at {rule(whole.point)} for "
+        f"{words.criterion(whole.criterion, whole.target)}, {words.where(whole)}.",
+        ["Group", "TP of P", "TPR", "FP of N", "FPR", "AUC", "Flag"],
+        [Group(f"By {column}", rows) for column, rows in by_column.items()],
+    )
+
+
+def _is_pick(run: Lookup, decision: Decision, model: str) -> bool:
+    return len(run.models) > 1 and model == decision.model

@@ -1,0 +1,111 @@
+"""A table as the templates see it, and the cells that many tables share."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from rocreport._lookup import Lookup
+from rocreport._record import Comparison, Estimate, OperatingPoint, Point
+from rocreport._wording import (
+    REASONS,
+    VERDICTS,
+    Words,
+    count,
+    p_value,
+    percent,
+    signed,
+    significant,
+)
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`note` follows in brackets; `mark` is a CSS class."""
+
+    text: str
+    note: str | None = None
+    mark: str | None = None
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: Sequence[Cell | str]
+    strong: bool = False
+
+
+@dataclass(frozen=True)
+class Group:
+    heading: str | None
+    rows: Sequence[Row]
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first `text_columns` columns hold words and align left; the rest hold figures."""
+
+    caption: str
+    columns: Sequence[str]
+    groups: Sequence[Group]
+    text_columns: int = 1
+
+    @property
+    def size(self) -> int:
+        return sum(len(group.rows) + (group.heading is not None) for group in self.groups)
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """One operating point's 2x2 table."""
+
+    title: str
+    rule: str
+    point: Point
+
+
+def ungrouped(rows: Iterable[Row]) -> list[Group]:
+    return [Group(None, list(rows))]
+
+
+def estimate(words: Words, found: Estimate, metric: str) -> Cell:
+    """A value with its interval; a surprising lack of one is explained."""
+    silent = found.reason in ("census", "certain")
+    note = words.interval(found, metric) or (None if silent else REASONS.get(found.reason or ""))
+    return Cell(words.value(found.value, metric), note)
+
+
+def caught(words: Words, found: OperatingPoint) -> Cell:
+    return Cell(count(found.point.tp), words.tpr(found.tpr.value))
+
+
+def alarms(words: Words, found: OperatingPoint) -> Cell:
+    return Cell(count(found.point.fp), words.fpr(found.fpr.value))
+
+
+def verdict(found: OperatingPoint) -> Cell:
+    return Cell(VERDICTS[found.verdict], mark=found.verdict)
+
+
+def cost_heading(run: Lookup) -> str:
+    return "Total cost" if run.settings.prevalence is None else "Cost per 100,000, projected"
+
+
+def difference(words: Words, comparison: Comparison) -> Cell:
+    """A signed difference with its interval. Rates differ by percentage points."""
+
+    def text(value: float) -> str:
+        if comparison.metric == "cost":
+            return signed(significant(value))
+        if comparison.metric == "auc":
+            return signed(words.auc(value))
+        return signed(percent(value, sign=""))
+
+    found = comparison.difference
+    if found.value is None or found.low is None or found.high is None:
+        return Cell(text(found.value or 0))
+    return Cell(text(found.value), f"{text(found.low)} to {text(found.high)}")
+
+
+def adjusted_p(run: Lookup, comparison: Comparison) -> Cell:
+    if comparison.p_adjusted is None:
+        return Cell("–", REASONS.get(comparison.difference.reason or ""))
+    clear = comparison.p_adjusted < run.significance
+    return Cell(p_value(comparison.p_adjusted, run.significance), mark="clear" if clear else None)

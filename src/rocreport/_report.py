@@ -1,0 +1,138 @@
+"""A report: one record, and the ways to show it."""
+
+import html
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from os import PathLike, fspath
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from rocreport._integrity import first_fault
+from rocreport._outputs import check_not_inputs, check_outputs, write_all
+from rocreport._record import Record
+from rocreport._render.pdf import PangoMissingError, pdf_of
+from rocreport._render.terminal import summary
+from rocreport._settings import resolve
+from rocreport._stored import ATTACHMENT, damaged, read_stored, to_json
+
+if TYPE_CHECKING:
+    from rocreport._render.document import Document
+
+_log = logging.getLogger("rocreport")
+FilePath = str | PathLike[str]
+
+
+class Report:
+    """The result of `evaluate` or `load`. It does not change once it is made."""
+
+    def __init__(
+        self, record: Record, inputs: Iterable[FilePath] = (), templates: str | None = None
+    ):
+        # `templates` comes from the caller. The folder that a stored record names is never opened.
+        self._record = record
+        self._inputs = [Path(path).absolute() for path in inputs]
+        self._templates = templates
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record, as plain dictionaries and lists: a fresh copy of what the JSON holds."""
+        record: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self._record))
+        return record
+
+    def summary(self) -> str:
+        """What was read, the answers and the warnings, as plain text."""
+        return summary(self._record)
+
+    def failed_gates(self) -> list[dict[str, str]]:
+        """The findings whose codes were given as `fail_on`."""
+        gates = self._record.settings.fail_on
+        return [msgspec.to_builtins(f) for f in self._record.findings if f.code in gates]
+
+    def save(self, *paths: FilePath, figures: FilePath | None = None) -> None:
+        """Write .html, .pdf and .json files, and each figure as SVG and PNG in the folder `figures`.
+
+        If one cannot be written, none is changed. The exception is a PDF on a machine without
+        Pango: the other files are written first, and then the error is raised.
+        """
+        targets = [Path(path) for path in paths]
+        folder = None if figures is None else Path(figures)
+        check_outputs(targets, folder)
+        check_not_inputs([*targets, *([folder] if folder else [])], self._inputs)
+        contents, no_pango = {}, None
+        for target in targets:
+            _log.info("Laying out %s", target)
+            try:
+                contents[target] = self._content(target.suffix.lower())
+            except PangoMissingError as error:
+                no_pango = error
+        written = ", ".join(map(str, contents))
+        if folder is not None:
+            _log.info("Drawing the figures")
+            for name, plot in self._document.figures.items():
+                contents |= {
+                    folder / f"{name}.svg": plot.svg.encode(),
+                    folder / f"{name}.png": plot.png(),
+                }
+        write_all(contents)
+        if no_pango is not None:
+            raise PangoMissingError(
+                f"Wrote {written}, but no PDF. " * bool(written) + str(no_pango)
+            )
+
+    def _content(self, suffix: str) -> bytes:
+        if suffix == ".json":
+            return to_json(self._record)
+        if suffix == ".html":
+            return self._document.html().encode()
+        page = self._document.html(for_print=True)
+        return pdf_of(page, ATTACHMENT, to_json(self._record), self._record.provenance.time)
+
+    @cached_property
+    def _document(self) -> "Document":
+        from rocreport._render.document import Document
+
+        return Document(self._record, self._templates)
+
+    def _repr_html_(self) -> str:
+        # A frame keeps the report's styles and the notebook's apart.
+        page = html.escape(self._document.html())
+        style = "width: 100%; height: 48em; border: 0"
+        return f'<iframe title="Report" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+
+    def __repr__(self) -> str:
+        datasets = [dataset.name for dataset in self._record.datasets]
+        return f"<rocreport.Report of {list(self._record.models)} on {datasets}>"
+
+
+def load(
+    path: FilePath,
+    *,
+    title: str | None = None,
+    author: str | None = None,
+    note: str | Sequence[str] | None = None,
+    paper: str | None = None,
+    templates: FilePath | None = None,
+) -> Report:
+    """Open the record in a .json, .html or .pdf report. No data is needed.
+
+    The keywords change how it is presented, and no number.
+    """
+    record = read_stored(path).record
+    if fault := first_fault(record):
+        raise damaged(path, fault)
+    options = {
+        "title": title,
+        "author": author,
+        "note": note,
+        "paper": paper,
+        "templates": templates,
+    }
+    given = resolve(options)
+    changes = {name: getattr(given, name) for name in options if name not in given.defaults}
+    defaults = tuple(name for name in record.settings.defaults if name not in changes)
+    record = replace(record, settings=replace(record.settings, **changes, defaults=defaults))
+    inputs = [path, *(source.path for source in record.provenance.inputs if source.path)]
+    return Report(record, inputs, None if templates is None else fspath(templates))

@@ -1,0 +1,174 @@
+"""Checking a report against its inputs.
+
+The record is untrusted. The only things named in it that are opened are its inputs, and those only
+if they are plain files or folders, and only to be read as tables.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from os import fspath
+from pathlib import Path
+from typing import Any
+
+from rocreport._errors import RocReportError, visible
+from rocreport._evaluation.assemble import record_of
+from rocreport._inputs.sources import Source, gather
+from rocreport._record import Input, Record, Settings
+from rocreport._report import FilePath
+from rocreport._settings import OPTIONS, resolve
+from rocreport._stored import Stored, damaged, read_stored
+from rocreport._verify.numbers import compare_numbers
+from rocreport._verify.outcome import Outcome
+from rocreport._verify.page import compare_page
+
+_MOST_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Verification:
+    """What `verify` found, as sentences. It is true when nothing that was checked differs."""
+
+    checked: tuple[str, ...]
+    not_checked: tuple[str, ...]
+    differences: tuple[str, ...]
+
+    @property
+    def ok(self) -> bool:
+        return not self.differences
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __str__(self) -> str:
+        lines = [f"Matches: {text}" for text in self.checked]
+        lines += [f"Not checked: {text}" for text in self.not_checked]
+        lines += [f"DIFFERS: {text}" for text in self.differences[:_MOST_SHOWN]]
+        if len(self.differences) > _MOST_SHOWN:
+            lines.append(f"... and {len(self.differences) - _MOST_SHOWN:,} more differences.")
+        passed = "Verified, except for what was not checked." if self.not_checked else "Verified."
+        return "\n".join(map(visible, [*lines, passed if self.ok else "Verification failed."]))
+
+
+def verify(
+    path: FilePath,
+    data: Any = None,
+    *,
+    train: Any = None,
+    validation: Any = None,
+    test: Any = None,
+    population: Any = None,
+    templates: FilePath | None = None,
+) -> Verification:
+    """Recompute a .json, .html or .pdf report from its inputs, and compare.
+
+    The inputs are looked for where the record says: from the current folder, then from the
+    report's. Give them as for `evaluate` if they have moved or were tables in memory. A page made
+    with custom templates is checked only if they are given again.
+    """
+    stored = read_stored(path)
+    settings = _settings(stored)
+    by_role = {"train": train, "validation": validation, "test": test, "population": population}
+    sources = _sources(stored, gather(data, by_role, settings))
+    outcome = Outcome()
+    try:
+        fresh = record_of(sources, settings)
+    except RocReportError as error:
+        outcome.differences.append(f"the report cannot be recomputed from these inputs. {error}")
+    else:
+        _compare_inputs(stored.record, fresh, outcome)
+        compare_numbers(stored.record, fresh, outcome)
+    compare_page(stored, None if templates is None else fspath(templates), outcome)
+    return Verification(
+        tuple(outcome.checked), tuple(outcome.not_checked), tuple(outcome.differences)
+    )
+
+
+def _settings(stored: Stored) -> Settings:
+    """The recorded settings, checked like a user's. What was found by itself is now given."""
+    recorded = stored.record.settings
+    options = {name: getattr(recorded, name) for name in OPTIONS}
+    if "score" in recorded.defaults and any(s.model for s in stored.record.provenance.inputs):
+        del options["score"]
+    try:
+        return resolve(options | {"fail_on": None, "templates": None})
+    except RocReportError as error:
+        raise damaged(stored.path, str(error).rstrip(".")) from error
+
+
+def _sources(stored: Stored, given: Sequence[Source]) -> list[Source]:
+    """Each recorded input's data: given under its role, given in order, or where it was."""
+    inputs = stored.record.provenance.inputs
+    found: dict[int, Any] = {}
+    for source in sorted(given, key=lambda source: source.dataset is None):
+        free = [
+            index
+            for index, recorded in enumerate(inputs)
+            if index not in found
+            and source.dataset in (None, recorded.dataset or stored.record.settings.dataset)
+        ]
+        if not free:
+            raise RocReportError(
+                f"{source.path or 'A table'} matches no input of the report, whose inputs are "
+                f"{', '.join(map(_describe, inputs))}."
+            )
+        if source.path not in (None, "-") and not Path(source.data).exists():
+            raise RocReportError(f"There is no file {source.path}.")
+        found[min(free, key=lambda index: -_likeness(source, inputs[index]))] = source.data
+    return [
+        Source(
+            found[i] if i in found else _as_recorded(stored, recorded),
+            recorded.dataset,
+            recorded.model,
+        )
+        for i, recorded in enumerate(inputs)
+    ]
+
+
+def _likeness(source: Source, recorded: Input) -> int:
+    """How many of two paths' last parts are the same."""
+    ends = zip(
+        *(Path(path or "").parts[::-1] for path in (source.path, recorded.path)), strict=False
+    )
+    return next((n for n, (a, b) in enumerate([*ends, ("", "/")]) if a != b), 0)
+
+
+def _as_recorded(stored: Stored, recorded: Input) -> str:
+    if recorded.path is not None and recorded.path != "-":
+        beside = stored.path.parent
+        for path in (
+            Path(recorded.path),
+            beside / recorded.path,
+            beside / Path(recorded.path).name,
+        ):
+            try:
+                if path.is_file() or path.is_dir():
+                    return str(path)
+            except OSError:
+                continue
+    role = f"{recorded.dataset}=" if recorded.dataset else ""
+    raise RocReportError(
+        f"Cannot find the input {_describe(recorded)}. Give it after the report: "
+        f"rocreport verify {stored.path} {role}FILE (in Python, pass it to verify as to evaluate)."
+    )
+
+
+def _describe(recorded: Input) -> str:
+    name = {None: "(a table in memory)", "-": "(standard input)"}.get(recorded.path, recorded.path)
+    return f"{recorded.dataset}={name}" if recorded.dataset else f"{name}"
+
+
+def _compare_inputs(stored: Record, fresh: Record, outcome: Outcome) -> None:
+    for before, now in zip(stored.provenance.inputs, fresh.provenance.inputs, strict=True):
+        name = now.path or _describe(before)
+        if before.sha256 == now.sha256:
+            outcome.checked.append(f"the SHA-256 of {name}.")
+            if replace(now, path=before.path, notes=before.notes) != before:
+                outcome.differences.append(f"the record's account of how {name} was read.")
+        elif (before.path is None) != (now.path is None):
+            outcome.not_checked.append(
+                f"the SHA-256 of {name}: a file and a table in memory are hashed differently."
+            )
+        else:
+            outcome.differences.append(
+                f"the bytes of {name}: its SHA-256 is {now.sha256}, and the report has {before.sha256}."
+            )

@@ -1,0 +1,116 @@
+// The explorer looks rules up in the record. It computes no count of its own.
+(() => {
+  "use strict";
+  const part = (name) => document.getElementById(`explore-${name}`);
+  const stored = (name) => JSON.parse(document.getElementById(`rocreport-${name}`).textContent);
+  const record = stored("record");
+  const strokes = stored("strokes");
+  const [datasets, criterion, slider, plot] = ["dataset", "criterion", "slider", "plot"].map(part);
+  const SIDE = 300;
+  const count = (number) => number.toLocaleString("en-US");
+  const dataset = () => record.datasets[datasets.value];
+  const stops = () =>
+    record.frontiers.find((f) => f.dataset === dataset().name)[`${criterion.value}_stops`];
+
+  // Rounding never shows a false 0% or 100%, nor a rate on the wrong side of its target.
+  function percent(cases, total, target = 0) {
+    const rate = cases / total;
+    for (let digits = 1; ; digits++) {
+      const text = (100 * rate).toFixed(digits);
+      const fair = (mark) => rate === mark || (text - 100 * mark) * (rate - mark) > 0;
+      if (digits > 14 || [0, 1, target].every(fair)) return `${text}%`;
+    }
+  }
+
+  function draw(tag, attributes, text = "") {
+    const node = document.createElementNS(plot.namespaceURI, tag);
+    for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+    node.textContent = text;
+    return plot.appendChild(node);
+  }
+
+  function drawAxes() {
+    const label = { fill: "#56606d", "text-anchor": "middle" };
+    for (let step = 0; step <= 5; step++) {
+      const at = (SIDE * step) / 5;
+      draw("path", { d: `M${at} 0V${SIDE}M0 ${at}H${SIDE}`, stroke: "#e9ecef" });
+      draw("text", { ...label, x: at, y: SIDE + 17 }, `${20 * step}%`);
+      draw("text", { ...label, x: -5, y: SIDE - at + 4, "text-anchor": "end" }, `${20 * step}%`);
+    }
+    draw("path", { d: `M0 ${SIDE}L${SIDE} 0`, stroke: "#8a939f", "stroke-dasharray": "3 3" });
+    draw("text", { ...label, x: SIDE / 2, y: SIDE + 36 }, "FPR");
+    draw("text", { ...label, transform: `translate(-36 ${SIDE / 2}) rotate(-90)` }, "TPR");
+  }
+
+  function drawCurves(stop) {
+    const { name, positives, negatives } = dataset();
+    const place = (fp, tp) => [(SIDE * fp) / negatives, SIDE * (1 - tp / positives)];
+    const strokeOf = (model) => strokes[record.models.indexOf(model)];
+    plot.replaceChildren();
+    drawAxes();
+    for (const { curve, model } of record.results.filter((r) => r.dataset === name && r.curve)) {
+      const leads = model === stop.models[0];
+      const line = draw("polyline", {
+        points: curve.fp.map((fp, i) => place(fp, curve.tp[i])).join(" "),
+        fill: "none",
+        stroke: strokeOf(model).colour,
+        "stroke-dasharray": strokeOf(model).dashes.map((length) => 2 * length).join(" ") || "none",
+        "stroke-width": leads ? 2.4 : 1.4,
+        opacity: leads ? 1 : 0.5,
+      });
+      line.appendChild(draw("title", {}, model));
+    }
+    const [cx, cy] = place(stop.point.fp, stop.point.tp);
+    const fill = strokeOf(stop.models[0]).colour;
+    draw("circle", { id: "explore-point", cx, cy, r: 6, fill, stroke: "#fff", "stroke-width": 1.5 });
+  }
+
+  function describe(stop) {
+    const { rule, threshold, tp, fp } = stop.point;
+    const { positives, negatives } = dataset();
+    const [leader, ...tied] = stop.models.map((model) => `“${model}”`);
+    const level = tied.length ? `, level with ${tied.join(", ")},` : "";
+    const choice = {
+      flag_none: "nothing beats flagging none, which",
+      flag_all: "nothing beats flagging every case, which",
+      at_least: `${leader} leads${level} at score ≥ ${threshold}. It`,
+      at_most: `${leader} leads${level} at score ≤ ${threshold}. It`,
+    }[rule];
+    const isTpr = criterion.value === "tpr";
+    const { prevalence } = record.settings;
+    const basis = !isTpr && prevalence ? `, with cost projected to prevalence ${prevalence}` : "";
+    return (
+      `On ${datasets.selectedOptions[0].dataset.phrase}${basis}, ${choice} catches ${count(tp)} of ` +
+      `${count(positives)} positives (${percent(tp, positives, isTpr ? stop.target : 0)}) and ` +
+      `flags ${count(fp)} of ${count(negatives)} negatives (${percent(fp, negatives)}).`
+    );
+  }
+
+  function show() {
+    const stop = stops()[slider.value];
+    const target =
+      criterion.value === "tpr"
+        ? `TPR ≥ ${Number((100 * stop.target).toPrecision(12))}%`
+        : `Alpha = ${Number(stop.target.toPrecision(6))}`;
+    part("target").textContent = target;
+    slider.setAttribute("aria-valuetext", target);
+    part("answer").textContent = describe(stop);
+    for (const cell of ["tp", "fp", "fn", "tn"]) part(cell).textContent = count(stop.point[cell]);
+    drawCurves(stop);
+  }
+
+  // The slider starts at the report's own target for the criterion, if it has one.
+  function reset() {
+    const [kind, usual] = criterion.value === "tpr" ? ["min_tpr", 0.9] : ["alpha", 1];
+    const target = record.rankings.find((r) => r.criterion === kind)?.target ?? usual;
+    slider.max = stops().length - 1;
+    slider.value = stops().findIndex((stop) => stop.target === target);
+    show();
+  }
+
+  criterion.addEventListener("change", reset);
+  datasets.addEventListener("change", show);
+  slider.addEventListener("input", show);
+  reset();
+  document.getElementById("explore").hidden = part("link").hidden = false;
+})();
