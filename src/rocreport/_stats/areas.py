@@ -20,8 +20,8 @@ class Auc:
 def auc(tally: Tally) -> Auc:
     """AUC and DeLong's variance, from the lengths of the runs between corners.
 
-    A case's placement is the number of cases of the other class that it outranks or is outranked
-    by, doubled so that a tie counts a whole 1. Cases in one run share a placement.
+    A case's placement is the number of cases of the other class that it is out of order with,
+    doubled so that a tie counts a whole 1. Cases in one run share a placement.
     """
     positives, negatives = tally.size
     corners = tally.corners
@@ -30,10 +30,11 @@ def auc(tally: Tally) -> Auc:
     doubled = product_sum(gained, outranked_by)
     value = 1 - Fraction(doubled, 2 * positives * negatives)
 
-    tp_before = corners.tp[:-1]
-    negative_squares = 4 * product_sum(corners.fp_above[1:] - corners.fp[:-1], tp_before, tp_before)
+    missed = positives - corners.tp
+    untied = corners.fp_above[1:] - corners.fp[:-1]
+    negative_squares = 4 * product_sum(untied, missed[:-1], missed[:-1])
     tied = np.flatnonzero(corners.fp != corners.fp_above)
-    tied_placement = corners.tp[tied] + corners.tp[tied - 1]
+    tied_placement = missed[tied] + missed[tied - 1]
     tied_cases = corners.fp[tied] - corners.fp_above[tied]
     negative_squares += product_sum(tied_cases, tied_placement, tied_placement)
     positive_squares = product_sum(gained, outranked_by, outranked_by)
