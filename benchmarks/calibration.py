@@ -3,7 +3,7 @@
 Draws simulated datasets from populations whose truth is known, runs rocreport's own evaluation on
 them, and prints the tables of docs/calibration.md. Exits 1 if a promised setting falls short.
 
-    python benchmarks/calibration.py [--runs 1000]
+    python benchmarks/calibration.py [--runs 1000] [--only coverage|two|twelve]
 """
 
 import argparse
@@ -37,6 +37,9 @@ WEAKER_BY = 0.05
 SHAPES = {"equal": (1, 0), "unequal": (1.5, 0), "tied": (1, 0.25), "coarse": (1, 1)}
 INTERVALS = ["AUC", "TPR", "FPR", "precision", "cost", "FPR needed"]
 INTERVALS += ["Δ AUC", "Δ FPR needed", "Δ lowest cost", "Δ TPR", "Δ FPR", "Δ cost"]
+#: Each part's number of equal models, and its multiple of the runs. Tests of two models sit at
+#: 5%, so they need more runs for chance alone not to lift one of their many cells past 7%.
+PARTS = {"coverage": (0, 1), "two": (2, 2), "twelve": (12, 1)}
 TESTS = ["AUC", "FPR needed", "lowest cost", "TPR", "FPR"]
 
 
@@ -248,28 +251,31 @@ def print_table(title, columns, rows, runs):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--runs", type=int, default=1000)
-    runs = parser.parse_args().runs
+    parser.add_argument("--only", choices=list(PARTS), action="append")
+    options = parser.parse_args()
     sizes = (30, 100, 1000)
     core = [Setting(shape, 0.9, size) for shape, size in product(list(SHAPES)[:3], sizes)]
     wide = core + [Setting("coarse", 0.9, size) for size in sizes]
     wide += [Setting("equal", auc, size) for auc, size in product((0.75, 0.96), sizes)]
-    jobs = [(s, m, runs) for m, settings in ((0, wide), (2, wide), (12, core)) for s in settings]
-    jobs_by_cost = sorted(jobs, key=lambda job: (job[1], job[0].positives))
-    with ProcessPoolExecutor() as pool:
-        figures = dict(zip(jobs_by_cost, pool.map(simulate, jobs_by_cost), strict=True))
-
-    def rows(models):
-        return [(job[0], figures[job]) for job in jobs if job[1] == models]
-
     tests = {name: (name, 0, 7) for name in TESTS}
     tests |= {"Plain holds": ("min_tpr", 0, 100), "Assured holds": ("assured_tpr", 94, 100)}
-    tables = [
-        ("Coverage of one model's intervals", {n: (n, 92, 100) for n in INTERVALS[:6]}, rows(0)),
-        ("Coverage of differences", {n: (n, 92, 100) for n in INTERVALS[6:]}, rows(0)),
-        ("Two equal models", tests, rows(2)),
-        ("Twelve equal models", tests, rows(12)),
-    ]
-    return 1 if sum(print_table(*table, runs) for table in tables) else 0
+    tables = {
+        "coverage": {
+            "Coverage of one model's intervals": {n: (n, 92, 100) for n in INTERVALS[:6]},
+            "Coverage of differences": {n: (n, 92, 100) for n in INTERVALS[6:]},
+        },
+        "two": {"Two equal models": tests},
+        "twelve": {"Twelve equal models": tests},
+    }
+    shortfalls = 0
+    with ProcessPoolExecutor() as pool:
+        for part in options.only or PARTS:
+            models, times = PARTS[part]
+            settings, runs = core if part == "twelve" else wide, times * options.runs
+            figures = pool.map(simulate, [(setting, models, runs) for setting in settings])
+            rows = list(zip(settings, figures, strict=True))
+            shortfalls += sum(print_table(*table, rows, runs) for table in tables[part].items())
+    return 1 if shortfalls else 0
 
 
 if __name__ == "__main__":

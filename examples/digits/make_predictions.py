@@ -1,7 +1,7 @@
 """Is this handwritten digit an 8? A depth-4 tree and naive Bayes, scored on a held-out half.
 
-The images and their labels are the UCI Optical Recognition of Handwritten Digits data of E. Alpaydin
-and C. Kaynak (CC BY 4.0), as shipped with scikit-learn.
+The images and their labels are the UCI Optical Recognition of Handwritten Digits data of
+E. Alpaydin and C. Kaynak (CC BY 4.0), as shipped with scikit-learn.
 """
 
 from pathlib import Path

@@ -13,9 +13,9 @@ SEED = 11
 FRAUD, LEGITIMATE = 1200, 13_800
 CHANNELS = {"app": 0.40, "web": 0.33, "store": 0.15, "phone": 0.12}
 # How far ordinary and new fraud stand out from legitimate payments, and how widely they scatter.
-MODELS = {"forest": (3.6, 0.4, 1.0), "boosted": (1.9, 1.7, 0.65), "logistic": (1.8, 1.4, 0.9)}
-NEW_FRAUD = 0.11
-PHONE_PENALTY = 0.5
+MODELS = {"forest": (3.6, 0.0, 1.0), "boosted": (1.8, 1.6, 0.55), "logistic": (1.7, 1.4, 0.9)}
+NEW_FRAUD = 0.12
+PHONE_PENALTY = 0.35
 
 
 def simulate(rng: np.random.Generator) -> list[tuple[object, ...]]:

@@ -10,8 +10,8 @@ def reversal(run: Lookup, words: Words, ranking: Ranking, best_auc: str) -> str:
     leader, name = ranking.models[0], ranking.dataset
     return (
         f"On {words.dataset(name)}, {quoted(best_auc)} has the highest AUC "
-        f"({words.auc(run.auc(name, best_auc))} against {words.auc(run.auc(name, leader))}), but at "
-        f"{words.criterion(ranking.criterion, ranking.target)} it "
+        f"({words.auc(run.auc(name, best_auc))} against {words.auc(run.auc(name, leader))}), but "
+        f"at {words.criterion(ranking.criterion, ranking.target)} it "
         f"{_shortfall(run, words, ranking, best_auc)}, because {_why(ranking)}. "
         f"{how_sure(run, words, ranking, best_auc)}"
     )
@@ -33,6 +33,8 @@ def how_sure(run: Lookup, words: Words, ranking: Ranking, model: str) -> str:
     comparison = run.versus_leader(ranking, model)
     if run.is_census(ranking.dataset):
         return "The gap is exact, as this is a census."
+    if (comparison is None or comparison.p_adjusted is None) and model not in ranking.rivals:
+        return "The gap is beyond sampling noise, as the two models' intervals do not overlap."
     if comparison is None:
         return "The gap was not tested, as the models' cases cannot be matched."
     if comparison.p_adjusted is None:

@@ -1,7 +1,7 @@
 """Numbers and names as the report writes them, the same in findings, pages and the terminal."""
 
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 
 from rocreport._lookup import Lookup
 from rocreport._record import CriterionKind, Estimate, OperatingPoint, Point, Subgroup
@@ -20,6 +20,7 @@ REASONS = {
     "single_case": "one case in a class",
     "zero_variance": "no variation",
 }
+_HALF_UP = Context(prec=60, rounding=ROUND_HALF_UP)
 _PLAIN_LABELS = {"true", "false", "yes", "no", "pos", "neg", "positive", "negative"}
 
 
@@ -29,7 +30,7 @@ def count(number: float) -> str:
 
 def expected(number: float) -> str:
     """An expected count, which need not be whole and is never a false zero."""
-    return count(number) if number >= 100 or number == 0 else significant(number)
+    return count(number) if number >= 100 or number == round(number) else significant(number)
 
 
 def counted(number: float, one: str, many: str | None = None) -> str:
@@ -59,7 +60,7 @@ def fixed(value: float, digits: int, marks: Iterable[float], scale: int = 0) -> 
     precise = Decimal(repr(value)).scaleb(scale)
     limits = [Decimal(repr(mark)).scaleb(scale) for mark in marks if mark != value]
     for places in range(digits, 17):
-        text = f"{precise:.{places}f}"
+        text = f"{precise.quantize(Decimal(1).scaleb(-places), context=_HALF_UP):f}"
         if all(Decimal(text).compare(limit) == precise.compare(limit) for limit in limits):
             return text
     return f"{precise:f}"

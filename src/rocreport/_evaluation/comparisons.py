@@ -6,13 +6,13 @@ from fractions import Fraction
 from itertools import combinations
 from math import comb
 
+from rocreport._evaluation.rankings import leader_of, merits_of, ranking_of
 from rocreport._evaluation.study import Goal, Sample, Study
 from rocreport._lookup import METRICS
 from rocreport._parallel import parallel_map
 from rocreport._record import Comparison, CriterionKind, Estimate, Metric, OperatingPoint, Ranking
 from rocreport._stats import bootstrap, paired
-from rocreport._stats.criteria import Cost, RateTarget, best_counts
-from rocreport._stats.frontier import lead_around
+from rocreport._stats.criteria import Cost
 from rocreport._stats.paired import Difference
 from rocreport._stats.rules import Rule, fixed_rule
 from rocreport._stats.significance import holm
@@ -43,27 +43,11 @@ def compare(
         for goal in study.goals:
             found = compare_rechosen(study, sample, goal) if comparable else []
             comparisons += found
-            rankings.append(_ranking(sample, goal, found))
+            rankings.append(ranking_of(sample, goal, found))
         if comparable:
             comparisons += compare_frozen(study, sample, points)
             comparisons += compare_fixed(study, sample)
     return tuple(comparisons), tuple(rankings)
-
-
-def _merits(sample: Sample, goal: Goal) -> list[tuple[Fraction | int, int]]:
-    criterion = sample.criterion(goal)
-    return [criterion.merit(*best_counts(m.tally, m.hull, criterion)) for m in sample.models]
-
-
-def leader_of(sample: Sample, goal: Goal | None = None) -> int:
-    if goal is None:
-        return max(range(len(sample.models)), key=lambda model: sample.models[model].auc.value)
-    return _order(sample, _merits(sample, goal))[0]
-
-
-def _order(sample: Sample, merits: Sequence[tuple[Fraction | int, int]]) -> list[int]:
-    """The models from best to worst. AUC settles exact ties."""
-    return sorted(range(len(merits)), key=lambda m: (merits[m], -sample.models[m].auc.value))
 
 
 def pairs_of(sample: Sample, leader: int) -> list[_Pair]:
@@ -115,8 +99,12 @@ def compare_rechosen(study: Study, sample: Sample, goal: Goal) -> list[Compariso
     """Each model at the best threshold that this dataset offers it."""
     criterion, confidence = sample.criterion(goal), sample.confidence
     positives, negatives = sample.summary.positives, sample.summary.negatives
-    unit = {"min_tpr": Fraction(1, negatives), "max_fpr": Fraction(-1, positives), "alpha": 1}
-    values = [merit[0] * unit[goal.kind] for merit in _merits(sample, goal)]
+    unit = {
+        "min_tpr": Fraction(1, negatives),
+        "max_fpr": Fraction(-1, positives),
+        "alpha": Fraction(1),
+    }
+    values = [merit[0] * unit[goal.kind] for merit in merits_of(sample, goal)]
 
     def difference(pair: _Pair) -> Difference:
         value = float(values[pair[0]] - values[pair[1]])
@@ -192,36 +180,3 @@ def _at_rules(
     if cost is not None:
         found = [paired.cost_difference(both, cost, confidence) for both in counts]
         yield from _family(sample, "cost", question, pairs, found)
-
-
-def _ranking(sample: Sample, goal: Goal, comparisons: Sequence[Comparison]) -> Ranking:
-    merits = _merits(sample, goal)
-    first, *others = order = _order(sample, merits)
-    names = [model.model for model in sample.models]
-    if sample.confidence is None:
-        beaten = {names[model] for model in others if merits[model][0] > merits[first][0]}
-    else:
-        beaten = {
-            c.b if c.a == names[first] else c.a
-            for c in comparisons
-            if names[first] in (c.a, c.b)
-            and c.p_adjusted is not None
-            and c.p_adjusted < 1 - sample.confidence
-            and c.difference.value
-        }
-    ranking = Ranking(
-        dataset=sample.name,
-        criterion=goal.kind,
-        target=goal.target,
-        models=tuple(names[model] for model in order),
-        ranks=tuple(1 + sum(other[0] < merits[model][0] for other in merits) for model in order),
-        rivals=tuple(names[model] for model in others if names[model] not in beaten),
-    )
-    criterion = sample.criterion(goal)
-    best_auc = max(order, key=lambda model: sample.models[model].auc.value)
-    if isinstance(criterion, RateTarget) and merits[best_auc][0] > merits[first][0]:
-        low, high = lead_around(
-            sample.models[first].tally, sample.models[best_auc].tally, criterion
-        )
-        return replace(ranking, leads_from=low, leads_to=high)
-    return ranking

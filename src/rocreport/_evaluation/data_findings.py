@@ -69,7 +69,8 @@ def _roles(run: Lookup, words: Words) -> Iterator[Finding]:
             "chosen_on_same_data",
             "warning",
             f"The {what} chosen and measured on the same data, {words.dataset(name)}, so the "
-            "results are optimistic and have no verdict. Choose on one dataset and test on another.",
+            "results are optimistic and have no verdict. Choose "
+            "on one dataset and test on another.",
         )
 
 
@@ -161,8 +162,8 @@ def _few_cases(run: Lookup, words: Words) -> Iterator[Finding]:
 def _coarse(words: Words, study: Study) -> Iterator[Finding]:
     coarse: dict[tuple[str, str], list[str]] = {}
     for index, first in enumerate(study.samples[0].models):
-        if cause := _coarseness(words, study, index):
-            coarse.setdefault(cause, []).append(first.model)
+        if found := _coarseness(words, study, index):
+            coarse.setdefault(found, []).append(first.model)
     for (cause, effect), models in coarse.items():
         verb = "has" if len(models) == 1 else "each have"
         yield Finding("coarse_scores", "warning", f"{names(models)} {verb} {cause}. {effect}")
@@ -174,7 +175,7 @@ def _coarseness(words: Words, study: Study, model: int) -> tuple[str, str] | Non
         for target in study.rate_targets:
             if sample.confidence and tie_decides(tally, target, sample.confidence):
                 criterion = words.criterion(target.kind, float(target.value))
-                untested = ", so it is not tested against other models" * (len(sample.models) > 1)
+                untested = ", so comparisons with it get no p-value" * (len(sample.models) > 1)
                 return (
                     f"one large group of tied scores that decides {criterion} on {where}",
                     f"The result there can jump from one sample to the next{untested}.",

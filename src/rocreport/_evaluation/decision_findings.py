@@ -101,7 +101,8 @@ def _subgroups(run: Lookup, words: Words, whole: OperatingPoint) -> Iterator[Fin
             )
         if whole.criterion != "min_tpr" and run.settings.max_fpr:
             shown.append(
-                f"{counted(point.fp, 'false alarm')} in {count(point.negatives)}, {words.fpr(part.fpr.value)}"
+                f"{counted(point.fp, 'false alarm')} in {count(point.negatives)}, "
+                f"{words.fpr(part.fpr.value)}"
             )
         return "; ".join(shown)
 
@@ -177,7 +178,8 @@ def _cost_tie(run: Lookup, words: Words, decision: Decision) -> Iterator[Finding
         yield Finding(
             "cost_tie",
             "info",
-            f"At {words.criterion('alpha', decision.target)} on {words.dataset(decision.chosen_on)}, "
+            f"At {words.criterion('alpha', decision.target)} on "
+            f"{words.dataset(decision.chosen_on)}, "
             f"two rules of {quoted(own.model)} tie for the lowest cost: {rule(own.point)} and "
             f"{rule(own.tied_with)}. The first is used, as it has fewer false positives.",
         )

@@ -33,14 +33,22 @@ _OUTCOMES: dict[Verdict | None, str] = {
 
 @dataclass(frozen=True)
 class Answer:
-    """`shown` is the rule that the answer is about. Fixed thresholds have no decision."""
+    """`sentences` say how the rule `shown` does, and `reasons` how it stands among the models.
+
+    Fixed thresholds have no decision.
+    """
 
     decision: Decision | None
     label: str
     headline: str
     sentences: list[str]
+    reasons: list[str]
     table: Table
     shown: OperatingPoint
+
+    @property
+    def paragraphs(self) -> list[list[str]]:
+        return [texts for texts in (self.sentences, self.reasons) if texts]
 
 
 def answers_of(run: Lookup, words: Words) -> list[Answer]:
@@ -63,6 +71,7 @@ def _answer(run: Lookup, words: Words, decision: Decision) -> Answer:
         label=label,
         headline=_headline(run, words, decision),
         sentences=list(_sentences(run, words, decision)),
+        reasons=list(_reasons(run, words, decision)),
         table=_table(run, words, decision),
         shown=run.deployed(decision),
     )
@@ -138,11 +147,18 @@ def _sentences(run: Lookup, words: Words, decision: Decision) -> Iterator[str]:
     for name in decision.judges[1:]:
         if verdict := run.deployed(decision, name).verdict:
             yield f"On {words.dataset(name)}{_OUTCOMES[verdict].removeprefix(', so')}"
-    judged = run.ranking(decision.shown_on, decision)
-    if _overturned(run, decision):
+
+
+def _reasons(run: Lookup, words: Words, decision: Decision) -> Iterator[str]:
+    found, judged = run.deployed(decision), run.ranking(decision.shown_on, decision)
+    if judged.place(decision.model) > 1 and (
+        _overturned(run, decision) or not decision.ranking.rivals
+    ):
         yield upset(run, words, decision, judged)
     elif best_auc := run.outranked(decision.ranking):
         yield reversal(run, words, decision.ranking, best_auc)
+    if judged.place(decision.model) == 1 and decision.ranking.rivals and not judged.rivals:
+        yield f"On {words.dataset(judged.dataset)}, {quoted(decision.model)} does lead clearly."
     overfitted = (f.text for f in run.record.findings if f.code == "overfit_gap")
     if found.verdict == "not_met" and any(t.startswith(quoted(found.model)) for t in overfitted):
         offer = run.own(judged)
@@ -215,7 +231,7 @@ def _table(run: Lookup, words: Words, decision: Decision) -> Table:
         _row(run, words, p, clear and p is found[0] and not _overturned(run, decision))
         for p in found
     ]
-    if safer := run.assured(found[0]):
+    if (safer := run.assured(found[0])) and safer.point.threshold is not None:
         rows.insert(1, _row(run, words, safer))
     some = f"; {len(found)} of {len(run.models)} models" * (len(found) < len(run.models))
     caption = f"{sentence(words.where(found[0]))}{some}."
@@ -233,4 +249,4 @@ def _fixed_answer(run: Lookup, words: Words) -> Answer:
     some = f"; {len(shown)} of {len(given)} rules" * (len(shown) < len(given))
     rows = ungrouped(_row(run, words, point) for point in shown)
     table = Table(f"{sentence(words.where(first))}{some}.", _columns(run, first), rows, 2)
-    return Answer(None, f"Fixed threshold{'s' * bool(others)}", headline, [], table, first)
+    return Answer(None, f"Fixed threshold{'s' * bool(others)}", headline, [], [], table, first)

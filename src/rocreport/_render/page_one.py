@@ -19,10 +19,14 @@ _NAME_WIDTH = 34
 
 @dataclass(frozen=True)
 class PageOne:
-    """`told` are in full, with their tables if `with_tables`. `overview` has a row for the rest."""
+    """`told` are in full, with their tables if `with_tables`. `overview` has a row for the rest.
+
+    A `roomy` page has space for a larger figure.
+    """
 
     told: Sequence[Answer]
     with_tables: bool
+    roomy: bool
     overview: Table | None
     warnings: Sequence[Finding]
     more_warnings: int
@@ -34,7 +38,8 @@ def page_one(run: Lookup, words: Words, answers: Sequence[Answer]) -> PageOne:
     room = _LINES - len(run.datasets) - 2 * (_lines(settings.title * 2) - 1)
     room -= _lines(" ".join(settings.note))
     told, with_tables = list(answers), True
-    if sum(_height(answer) + _table_height(answer.table) for answer in told) > room:
+    spare = room - sum(_height(answer) + _table_height(answer.table) for answer in told)
+    if spare < 0:
         with_tables = False
         while told and sum(map(_height, told)) + _overview_height(answers[len(told) :]) > room:
             told.pop()
@@ -43,7 +48,7 @@ def page_one(run: Lookup, words: Words, answers: Sequence[Answer]) -> PageOne:
     while len(listed) > 1 and _overview_height(listed) > room:
         listed.pop()
 
-    said = {text for answer in told for text in answer.sentences}
+    said = {text for answer in told for text in answer.reasons}
     unsaid = [finding for finding in run.record.findings if finding.text not in said]
     # An answer tells of its own reversal and of its verdict, so those take no warning's place.
     covered = () if rest else ("ranking_reversal", "target_not_met")
@@ -54,6 +59,7 @@ def page_one(run: Lookup, words: Words, answers: Sequence[Answer]) -> PageOne:
     return PageOne(
         told=told,
         with_tables=with_tables,
+        roomy=spare >= 8 and max(map(len, run.models)) <= _NAME_WIDTH,
         overview=_overview(words, listed, len(rest)) if rest else None,
         warnings=shown,
         more_warnings=len(warnings) - len(shown),
@@ -66,11 +72,8 @@ def _lines(text: str) -> int:
 
 
 def _height(answer: Answer) -> int:
-    return (
-        2
-        + _lines(answer.headline + "." * (len(answer.headline) // 4))
-        + _lines(" ".join(answer.sentences))
-    )
+    headline = ceil(1.25 * len(answer.headline) / _WIDTH)
+    return 2 + headline + sum(_lines(" ".join(texts)) for texts in answer.paragraphs)
 
 
 def _table_height(table: Table) -> int:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-INK, MUTED, FAINT, ALERT = "#1c2430", "#5b6573", "#c3c9d1", "#b3261e"
+INK, MUTED, FAINT = "#1c2430", "#5b6573", "#c3c9d1"
 
 # Okabe and Ito's colours, without the yellow that fades on white. Seven colours and six dash
 # patterns give every model up to the limit its own pair.

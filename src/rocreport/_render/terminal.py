@@ -28,8 +28,8 @@ def _lines(run: Lookup) -> Iterator[str]:
     said = set()
     for answer in answers_of(run, words):
         yield from ("", answer.label, f"  {answer.headline}")
-        yield from (f"  {text}" for text in answer.sentences)
-        said.update(answer.sentences)
+        yield from (f"  {text}" for texts in answer.paragraphs for text in texts)
+        said.update(answer.reasons)
     warnings = [f for f in run.record.findings if f.level == "warning" and f.text not in said]
     if warnings:
         yield ""

@@ -74,7 +74,7 @@ class Cells:
 def _first_flagged(rows: Scores, cuts: Scores, scale: int) -> Integers:
     """For each row, `scale` times the number of cuts above its score."""
     below = rows < cuts[-1]
-    first = np.multiply(below, len(cuts) * scale, dtype=np.int64)
+    first: Integers = np.multiply(below, len(cuts) * scale, dtype=np.int64)
     among = np.flatnonzero((rows < cuts[0]) & ~below)
     first[among] = (len(cuts) - cuts[::-1].searchsorted(rows[among], "right")) * scale
     return first

@@ -139,7 +139,11 @@ class Tally:
         tp = positives.total - positives.cases_before(starts)
 
         def run(first: Any, rising: NDArray[Any], last: Any) -> NDArray[Any]:
-            parts = [[first], rising[::-1], [last] if fp[0] < negatives.total else rising[:0]]
+            parts: list[Any] = [
+                [first],
+                rising[::-1],
+                [last] if fp[0] < negatives.total else rising[:0],
+            ]
             return np.concatenate(parts, dtype=rising.dtype)
 
         return Corners(

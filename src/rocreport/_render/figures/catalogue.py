@@ -82,8 +82,8 @@ def _whole_curves(run: Lookup, words: Words) -> _Named:
         yield (
             "auc",
             Plot(
-                f"AUC on {where}.{_bars(run, words, name)} Overlap is no test: the models share their "
-                "cases, so see the paired differences.",
+                f"AUC on {where}.{_bars(run, words, name)} Overlap is no test: the models share "
+                "their cases, so see the paired differences.",
                 alt,
                 partial(diagnostics.auc_intervals, run, words, name),
             ),
@@ -92,8 +92,8 @@ def _whole_curves(run: Lookup, words: Words) -> _Named:
         yield (
             "hulls",
             Plot(
-                f"Each model's curve and, in black, its own convex hull on {where}. Shading marks the "
-                "dents that a randomised rule would fill.",
+                f"Each model's curve and, in black, its own convex hull on {where}. Shading marks "
+                "the dents that a randomised rule would fill.",
                 f"One ROC panel for each model, with its convex hull, on {where}.",
                 partial(roc.hulls, run, words, name),
                 wide=True,
@@ -112,7 +112,8 @@ def _target(run: Lookup, words: Words, decision: Decision) -> _Named:
         Plot(
             f"The region that decides, on {where}. The best rule is the one {best} the black line."
             f"{_bars(run, words, decision.chosen_on)}",
-            f"A close view of the ROC curves at {words.criterion(decision.criterion, decision.target)} "
+            "A close view of the ROC curves at "
+            f"{words.criterion(decision.criterion, decision.target)} "
             f"on {where}, where {quoted(decision.model)} comes first.",
             partial(roc.zoom, run, words, points),
         ),
@@ -124,8 +125,8 @@ def _cost(run: Lookup, words: Words, decision: Decision) -> _Named:
     yield (
         "tangent",
         Plot(
-            f"On {where}, every point of the black line costs the same, and no curve rises above it. "
-            "Where it touches is the cheapest rule.",
+            f"On {where}, every point of the black line costs the same, and no curve rises above "
+            "it. Where it touches is the cheapest rule.",
             f"ROC curves on {where} with the cost tangent touching that of {model}.",
             partial(roc.tangent, run, words, decision),
         ),
@@ -140,7 +141,8 @@ def _cost(run: Lookup, words: Words, decision: Decision) -> _Named:
             Plot(
                 f"The cost of {model} by threshold. A flat valley means that the exact threshold "
                 f"matters little.{dot * (run.deployed(decision).point.threshold is not None)}",
-                f"Cost against threshold for {model}, lowest at {rule(run.own(decision.ranking).point)}.",
+                f"Cost against threshold for {model}, lowest at "
+                f"{rule(run.own(decision.ranking).point)}.",
                 partial(diagnostics.cost_by_threshold, run, words, decision),
             ),
         )
@@ -157,7 +159,8 @@ def _subgroups(run: Lookup, words: Words) -> _Named:
                     f"Each group at the one shared rule, {rule(whole.point)}, {words.where(whole)}."
                     f"{_bars(run, words, whole.measured_on)}{line}"
                     f"{' Hollow dots are groups too small to tell.' * small}",
-                    f"TPR and FPR of {quoted(whole.model)} for each value of {column}, as in the table.",
+                    f"TPR and FPR of {quoted(whole.model)} for each "
+                    f"value of {column}, as in the table.",
                     partial(diagnostics.subgroup_intervals, run, words, whole, column),
                     wide=True,
                 ),
@@ -172,8 +175,8 @@ def _precision(run: Lookup, words: Words) -> _Named:
     yield (
         "precision-recall",
         Plot(
-            f"Precision against recall on {where}. Unlike the ROC curve, it changes with the share of "
-            "positives.",
+            f"Precision against recall on {where}. Unlike the ROC curve, it changes with the share "
+            "of positives.",
             f"Precision-recall curves on {where}.",
             partial(diagnostics.precision_recall, run, words),
         ),
@@ -182,8 +185,8 @@ def _precision(run: Lookup, words: Words) -> _Named:
         yield (
             "reliability",
             Plot(
-                f"Reliability on {where}, by isotonic regression. Under the diagonal a score overstates "
-                "the chance of a positive; above, it understates it.",
+                f"Reliability on {where}, by isotonic regression. Under the diagonal a score "
+                "overstates the chance of a positive; above, it understates it.",
                 f"Reliability diagram of {names(calibrated)} on {where}.",
                 partial(diagnostics.reliability, run, words),
             ),

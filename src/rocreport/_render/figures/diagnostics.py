@@ -21,7 +21,7 @@ from rocreport._render.figures.canvas import (
     wrapped,
 )
 from rocreport._render.figures.roc import line_of, model_keys, rates, style_in_crowd
-from rocreport._render.palette import ALERT, FAINT, INK, MUTED
+from rocreport._render.palette import FAINT, INK, MUTED
 from rocreport._wording import Words, group, quoted
 
 _BASELINE: dict[str, Any] = {"color": MUTED, "linewidth": 0.7, "linestyle": (0, (2, 2))}
@@ -29,7 +29,7 @@ _PLAIN = FuncFormatter(lambda value, _: f"{value:.6g}")
 
 
 def cost_by_threshold(run: Lookup, words: Words, decision: Decision) -> Figure:
-    """The picked model's cost. Models' scores need not share a scale, so the others are left out."""
+    """The picked model's cost. Models' scores need not share a scale, so the rest are left out."""
     own = line_of(run, decision.model)
     lines = {decision.shown_on: {"color": FAINT, "linewidth": 1.6}, decision.chosen_on: own}
     keys: list[Key] = [
@@ -55,7 +55,7 @@ def cost_by_threshold(run: Lookup, words: Words, decision: Decision) -> Figure:
     baseline = min(line.at(0, 0), line.at(1, 1))
     axes.axhline(baseline, **_BASELINE)
     axes.set_ylim(0, min(1.6 * baseline, 1.05 * (line.at(0, 0) + line.at(1, 1))))
-    axes.yaxis.set_major_locator(MaxNLocator(5))
+    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(_PLAIN)
     if (threshold := chosen.point.threshold) is not None:
         axes.axvline(threshold, color=INK, linewidth=0.6)
@@ -74,7 +74,7 @@ def _threshold_axis(axes: Axes, span: Sequence[float], chosen: float | None) -> 
         axes.xaxis.set_minor_locator(NullLocator())
         axes.set_xlim(max(low, (chosen or low) / 1000), high)
     else:
-        axes.xaxis.set_major_locator(MaxNLocator(4))
+        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         if high - low > 1e-9 * max(abs(low), abs(high)):
             axes.set_xlim(low - (high - low) / 40, high + (high - low) / 40)
     axes.xaxis.set_major_formatter(_PLAIN)
@@ -105,7 +105,7 @@ def reliability(run: Lookup, words: Words) -> Figure:
     for model, calibration in calibrated.items():
         hull = run.result(run.main, model).hull
         shares = np.diff([p.tp for p in hull]) / np.diff([p.flagged for p in hull])
-        dots = {"marker": "o", "markersize": 2.2} if len(shares) <= 20 else {}
+        dots: dict[str, Any] = {"marker": "o", "markersize": 2.2} if len(shares) <= 20 else {}
         axes.plot(calibration.mean_scores, shares, **style_in_crowd(run, model) | dots)
     _unit_square(axes)
     return figure
@@ -178,7 +178,7 @@ def auc_intervals(run: Lookup, words: Words, dataset: str) -> Figure:
         for model in run.by_auc(dataset)
     ]
     figure, [axes] = _interval_plot(words.dataset_title(dataset), entries, ["AUC"], WIDTH)
-    axes.xaxis.set_major_locator(MaxNLocator(4))
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(_PLAIN)
     return figure
 
@@ -191,7 +191,7 @@ def subgroup_intervals(run: Lookup, words: Words, whole: OperatingPoint, column:
             below = part.standing == "below_target"
             label = group(part.subgroup) + " (misses)" * below
             small = part.standing == "too_small"
-            entries.append(_Entry(label, ALERT if below else colour, [part.tpr, part.fpr], small))
+            entries.append(_Entry(label, colour, [part.tpr, part.fpr], small))
     title = f"{quoted(whole.model)} by {column}, on {words.dataset(whole.measured_on)}"
     figure, panels = _interval_plot(title, entries, ["TPR", "FPR"], FULL_WIDTH)
     as_percent(*(axes.xaxis for axes in panels))

@@ -13,7 +13,6 @@ from rocreport._record import Estimate, OperatingPoint, Point
 from rocreport._render.figures.canvas import (
     FULL_WIDTH,
     LINE,
-    WIDTH,
     Key,
     as_percent,
     square,
@@ -26,6 +25,11 @@ _MOST_COLOURED = 5
 _MARKERS = {"min_tpr": "o", "assured_tpr": "o", "max_fpr": "^", "alpha": "s", "threshold": "D"}
 _MARKER_KEYS = {"min_tpr": "required TPR", "max_fpr": "FPR limit", "alpha": "lowest cost"}
 _GUIDE: dict[str, Any] = {"color": MUTED, "linewidth": 0.7, "linestyle": (0, (2, 2))}
+_PERFECT: Key = (
+    "perfect",
+    {"marker": "*", "color": INK, "markersize": 7, "linestyle": "none", "markeredgewidth": 0},
+)
+_BAR: dict[str, Any] = {"linewidth": 0.6, "markersize": 4, "markeredgewidth": 0.6, "zorder": 4}
 _HULL: dict[str, Any] = {"color": "#d9dde3", "linewidth": 4, "solid_joinstyle": "round"}
 
 
@@ -89,9 +93,8 @@ def _frame(axes: Axes, x: tuple[float, float], y: tuple[float, float]) -> None:
 
 
 def _landmarks(axes: Axes) -> None:
-    axes.text(0.62, 0.56, "random", rotation=45, rotation_mode="anchor", color=MUTED, size=7)
-    axes.plot(0, 1, marker="*", color=INK, markersize=7, markeredgewidth=0, zorder=4)
-    axes.text(0.03, 0.995, "perfect", color=MUTED, size=7, va="center")
+    axes.text(0.62, 0.55, "random", rotation=45, rotation_mode="anchor", color=MUTED, size=7)
+    axes.plot(0, 1, zorder=4, **_PERFECT[1])
 
 
 def _marker(found: OperatingPoint, colour: str) -> dict[str, Any]:
@@ -133,14 +136,14 @@ def _mark(run: Lookup, axes: Axes, points: Sequence[OperatingPoint]) -> None:
         colour = line_of(run, found.model)["color"]
         [x], [y] = _corners([found.point])
         if across := _span(found.fpr):
-            axes.plot(across, [y, y], color=colour, linewidth=0.7, zorder=4)
+            axes.plot(across, [y, y], color=colour, marker="|", **_BAR)
         if upright := _span(found.tpr):
-            axes.plot([x, x], upright, color=colour, linewidth=0.7, zorder=4)
+            axes.plot([x, x], upright, color=colour, marker="_", **_BAR)
         axes.plot(x, y, zorder=5, **_marker(found, colour))
 
 
 def overview(run: Lookup, words: Words, points: Sequence[OperatingPoint]) -> Figure:
-    figure, axes = _curves(run, words, run.main, _point_keys(words, points))
+    figure, axes = _curves(run, words, run.main, [*_point_keys(words, points), _PERFECT])
     _landmarks(axes)
     _mark(run, axes, points)
     return figure
@@ -148,7 +151,7 @@ def overview(run: Lookup, words: Words, points: Sequence[OperatingPoint]) -> Fig
 
 def joint(run: Lookup, words: Words, dataset: str) -> Figure:
     label = "joint hull" if len(run.models) > 1 else "convex hull"
-    figure, axes = _curves(run, words, dataset, [(label, _HULL)])
+    figure, axes = _curves(run, words, dataset, [(label, _HULL), _PERFECT])
     corners = [corner.point for corner in run.frontiers[dataset].joint_hull]
     axes.plot(*_corners(corners), zorder=1.8, **_HULL)
     _landmarks(axes)
@@ -156,7 +159,7 @@ def joint(run: Lookup, words: Words, dataset: str) -> Figure:
 
 
 def zoom(run: Lookup, words: Words, points: Sequence[OperatingPoint]) -> Figure:
-    """The region around some operating points of one dataset, with their target if they share one."""
+    """The region around some operating points of one dataset, with the first one's target."""
     first = points[0]
     keys = _point_keys(words, points)
     figure, axes = _curves(run, words, first.measured_on, keys)
@@ -197,8 +200,8 @@ def tangent(run: Lookup, words: Words, decision: Decision) -> Figure:
 def hulls(run: Lookup, words: Words, dataset: str) -> Figure:
     """One small panel for each model: its curve, its hull, and the dents between them."""
     across = min(len(run.models), 3 if len(run.models) in (5, 6, 9) else 4)
-    width = WIDTH if across == 1 else FULL_WIDTH
-    cell = min(width / across, 2.3)
+    width = FULL_WIDTH
+    cell = min(width / across, 1.95)
     titles = [wrapped(model, int(cell * 15)) for model in run.models]
     heading = 0.06 + LINE * max(title.count("\n") + 1 for title in titles)
     side = cell - 0.55

@@ -59,7 +59,10 @@ def ranking(run: Lookup, words: Words, decision: Decision) -> Table:
         "tpr": ["FP (FPR)", "TP", "TPR reached"],
         "cost": ["FN", "FP", cell.cost_heading(run), "Per case"],
     }[metric]
-    caption = f"The best that each curve offers at {words.criterion(decision.criterion, decision.target)}."
+    caption = (
+        "The best that each curve offers at "
+        f"{words.criterion(decision.criterion, decision.target)}."
+    )
     if metric != "cost" and not run.is_census(decision.chosen_on):
         caption += " The interval allows for the threshold being estimated too."
     return Table(caption, ["Model", "Score", *columns, *["Rank", "AUC rank"] * several], groups, 2)
@@ -70,29 +73,26 @@ def rechosen(run: Lookup, words: Words, decision: Decision) -> Table | None:
         name: run.comparisons(name, decision.criterion, decision.target, name)
         for name in _datasets(run, decision)
     }
-    what = f"at {words.criterion(decision.criterion, decision.target)}, each with its own best threshold"
+    what = (
+        f"at {words.criterion(decision.criterion, decision.target)}, "
+        "each with its own best threshold"
+    )
     return pairs(run, words, found, what)
 
 
 def pairs(run: Lookup, words: Words, found: dict[str, list[Comparison]], what: str) -> Table | None:
     """Paired differences in one metric, by dataset."""
-    if not any(found.values()):
+    metrics = [c.metric for family in found.values() for c in family]
+    if not metrics:
         return None
-    groups = [
-        Group(
-            f"On {words.dataset(name)}",
-            [Row([c.a, c.b, cell.difference(words, c), cell.adjusted_p(run, c)]) for c in family],
-        )
+    cells = {
+        f"On {words.dataset(name)}": {
+            (c.a, c.b): [cell.difference(words, c), cell.adjusted_p(run, c)] for c in family
+        }
         for name, family in found.items()
-        if family
-    ]
-    metric = next(c.metric for family in found.values() for c in family)
-    return Table(
-        f"Model A minus model B {what}. A bold p marks a difference beyond sampling noise.",
-        ["Model A", "Model B", _DIFFERENCES[metric], "Adjusted p"],
-        groups,
-        2,
-    )
+    }
+    caption = f"Model A minus model B {what}. A bold p marks a difference beyond sampling noise."
+    return cell.of_pairs(caption, [_DIFFERENCES[metrics[0]], "Adjusted p"], cells)
 
 
 def confusions(run: Lookup, decision: Decision) -> list[Confusion]:
@@ -149,7 +149,8 @@ def mixtures(run: Lookup, words: Words, decision: Decision) -> Table | None:
             )
     what = "FP" if is_tpr else "TP"
     caption = (
-        f"Randomised rules that beat every single threshold on {words.dataset(decision.chosen_on)}: "
+        "Randomised rules that beat every single threshold on "
+        f"{words.dataset(decision.chosen_on)}: "
         "the lenient rule decides a random share of the cases, and the strict rule the rest. A "
         "small gain is usually noise, and none of these is applied."
     )
@@ -175,7 +176,8 @@ def tpr_leads(run: Lookup, words: Words, dataset: str) -> Table | None:
         ends = percent(lead.low, [lead.high]), percent(lead.high, [lead.low])
         rows.append(Row([Cell(who, how), *ends]))
     return Table(
-        f"Which model needs the fewest false positives on {words.dataset(dataset)}, by required TPR.",
+        "Which model needs the fewest false positives on "
+        f"{words.dataset(dataset)}, by required TPR.",
         ["Leader", "Above", "Up to"],
         ungrouped(rows),
     )

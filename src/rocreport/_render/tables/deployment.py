@@ -74,22 +74,21 @@ def _rule_pairs(
     run: Lookup, words: Words, found: dict[str, list[Comparison]], what: str
 ) -> Table | None:
     """TPR and FPR differences side by side, since one is bought with the other."""
-    groups, with_cost = [], False
+    metrics = {c.metric for family in found.values() for c in family}
+    if not metrics:
+        return None
+    cells = {}
     for name, family in found.items():
         by_pair: dict[tuple[str, str], dict[str, Comparison]] = {}
         for comparison in family:
             by_pair.setdefault((comparison.a, comparison.b), {})[comparison.metric] = comparison
-            with_cost |= comparison.metric == "cost"
-        rows = [
-            Row([*pair, *_differences(run, words, metrics)]) for pair, metrics in by_pair.items()
-        ]
-        if rows:
-            groups.append(Group(f"Measured on {words.dataset(name)}", rows))
-    columns = ["TPR, points", "FPR, points", "Cost per case", "Adj. p"]
-    if not with_cost:
-        columns = ["TPR, points", "Adj. p", "FPR, points", "Adj. p"]
-    caption = f"Model A minus model B at {what}."
-    return Table(caption, ["Model A", "Model B", *columns], groups, 2) if groups else None
+        cells[f"Measured on {words.dataset(name)}"] = {
+            pair: list(_differences(run, words, each)) for pair, each in by_pair.items()
+        }
+    columns = ["TPR, points", "Adj. p", "FPR, points", "Adj. p"]
+    if "cost" in metrics:
+        columns = ["TPR, points", "FPR, points", "Cost per case", "Adj. p"]
+    return cell.of_pairs(f"Model A minus model B at {what}.", columns, cells)
 
 
 def _differences(run: Lookup, words: Words, metrics: dict[str, Comparison]) -> Iterator[Cell]:

@@ -12,6 +12,7 @@ from rocreport._wording import (
     count,
     p_value,
     percent,
+    quoted,
     signed,
     significant,
 )
@@ -63,6 +64,23 @@ class Confusion:
 
 def ungrouped(rows: Iterable[Row]) -> list[Group]:
     return [Group(None, list(rows))]
+
+
+def of_pairs(
+    caption: str, columns: Sequence[str], cells: dict[str, dict[tuple[str, str], list[Cell]]]
+) -> Table:
+    """A row for each pair of models, under headings. A long run of one model A is named once."""
+    cells = {heading: pairs for heading, pairs in cells.items() if pairs}
+    once = all(len(pairs) > 3 and len({a for a, _ in pairs}) == 1 for pairs in cells.values())
+    groups = [
+        Group(
+            f"{heading}; model A is {quoted(next(iter(pairs))[0])}" if once else heading,
+            [Row([*pair[once:], *figures]) for pair, figures in pairs.items()],
+        )
+        for heading, pairs in cells.items()
+    ]
+    names = ["Model A", "Model B"][once:]
+    return Table(caption, [*names, *columns], groups, len(names))
 
 
 def estimate(words: Words, found: Estimate, metric: str) -> Cell:

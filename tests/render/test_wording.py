@@ -1,0 +1,74 @@
+"""Rounding never tells a lie, and page one claims no more than the record supports."""
+
+import pytest
+from cases import binormal, table
+from hypothesis import given
+from hypothesis import strategies as st
+
+import rocreport
+from rocreport._wording import number, p_value, percent
+
+
+@pytest.mark.parametrize(
+    ("value", "marks", "text"),
+    [
+        (0.8995, [0.9], "89.95%"),
+        (0.9, [0.9], "90.0%"),
+        (0.10004, [0.1], "10.004%"),
+        (0.99999, [], "99.999%"),
+        (1e-6, [], "0.0001%"),
+        (0.8225, [], "82.3%"),
+        (0, [], "0%"),
+        (1, [], "100%"),
+        (None, [], "undefined"),
+    ],
+)
+def test_percent(value, marks, text):
+    assert percent(value, marks) == text
+
+
+def test_a_p_value_stays_on_its_side_of_the_level():
+    assert [p_value(p, 1 - 0.95) for p in (0.04996, 0.3, 1e-9)] == ["0.04996", "0.30", "< 0.001"]
+
+
+@given(st.floats(allow_nan=False, allow_infinity=False))
+def test_a_printed_threshold_reads_back_as_itself(threshold):
+    assert float(number(threshold)) == threshold
+
+
+def headline(validation, test, **options):
+    models = [name for name in test if name != "label"]
+    report = rocreport.evaluate(
+        validation=validation, test=test, score=models, **options or {"min_tpr": 0.9}
+    )
+    lines = report.summary().splitlines()
+    return lines[lines.index("") + 2]
+
+
+def test_a_clear_winner_is_recommended():
+    data = binormal(0, 400, 800, good=2.5, poor=1)
+    assert "use “good” at score ≥" in headline(data, data)
+
+
+def test_no_winner_is_named_among_equals():
+    data = binormal(0, 400, 800, a=1.5, b=1.5)
+    assert "cannot separate" in headline(data, data)
+
+
+def test_a_threshold_that_misses_is_not_recommended():
+    assert "do not use" in headline(binormal(0, 400, 800, m=2.5), binormal(1, 400, 800, m=1.5))
+
+
+def test_nothing_is_recommended_when_the_datasets_disagree():
+    validation, test = binormal(0, 400, 800, a=2.5, b=1), binormal(1, 400, 800, a=1, b=2.5)
+    assert "no model is recommended" in headline(validation, test)
+
+
+def test_a_model_under_chance_is_not_recommended():
+    data = binormal(0, 400, 800, m=-0.3)
+    assert "no better than chance" in headline(data, data)
+
+
+def test_a_constant_model_must_flag_everything():
+    data = table(m=([0.3] * 5, [0.3] * 5))
+    assert "flagging every case" in headline(data, data)
