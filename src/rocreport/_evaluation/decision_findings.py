@@ -32,8 +32,8 @@ def findings(run: Lookup, words: Words) -> Iterator[Finding]:
         yield from _no_clear_winner(run, words, decision)
         yield from _test_favours_other(run, words, decision)
         yield from _assurance(run, words, decision)
-        yield from _hull_gain(run, words, decision)
         yield from _cost_tie(run, words, decision)
+    yield from _hull_gain(run, words)
 
 
 def _reversal(run: Lookup, words: Words, ranking: Ranking) -> Iterator[Finding]:
@@ -147,29 +147,28 @@ def _assurance(run: Lookup, words: Words, decision: Decision) -> Iterator[Findin
     )
 
 
-def _hull_gain(run: Lookup, words: Words, decision: Decision) -> Iterator[Finding]:
+def _hull_gain(run: Lookup, words: Words) -> Iterator[Finding]:
+    """One finding, for the largest gain: nearly every empirical curve has small dents."""
     gains = []
-    for model in run.models:
-        own = run.own(decision.ranking, model)
+    for own in (run.own(d.ranking, model) for d in run.decisions for model in run.models):
         if mix := own.mixture:
             point = own.point
-            if decision.criterion == "min_tpr":
+            if own.criterion == "min_tpr":
                 what, before, after = "false alarms", point.fp, mix.fpr * point.negatives
             else:
                 what, before, after = "misses", point.fn, (1 - mix.tpr) * point.positives
             text = (
-                f"On {words.dataset(decision.chosen_on)}, a randomised rule reaches "
-                f"{words.criterion(decision.criterion, decision.target)} with fewer {what} than "
-                f"any one threshold of {quoted(model)}: {expected(after)} expected against "
-                f"{count(before)}, using {rule(mix.lenient)} on a random "
-                f"{percent(mix.lenient_share)} of cases and {rule(mix.strict)} on the rest."
+                f"On {words.dataset(own.measured_on)}, a random mix of two rules of "
+                f"{quoted(own.model)} reaches {words.criterion(own.criterion, own.target)} with "
+                f"fewer {what} than any one: {expected(round(after, 9))} expected against "
+                f"{count(before)}, with {quoted(rule(mix.lenient))} on "
+                f"{percent(mix.lenient_share)} of the cases and "
+                f"{quoted(rule(mix.strict))} on the rest."
             )
-            gains.append((before - after, model, text))
+            gains.append((before - after, text))
     if gains:
-        _, best, text = max(gains, key=lambda gain: gain[0])
-        if others := [model for _, model, _ in gains if model != best]:
-            text += f" The gain is no larger for {names(others)}."
-        yield Finding("hull_gain", "info", text)
+        others = f" This is the largest of {len(gains)} such gains." * (len(gains) > 1)
+        yield Finding("hull_gain", "info", max(gains)[1] + others)
 
 
 def _cost_tie(run: Lookup, words: Words, decision: Decision) -> Iterator[Finding]:

@@ -36,7 +36,7 @@ class PageOne:
 def page_one(run: Lookup, words: Words, answers: Sequence[Answer]) -> PageOne:
     settings = run.settings
     room = _LINES - len(run.datasets) - 2 * (_lines(settings.title * 2) - 1)
-    room -= _lines(" ".join(settings.note))
+    room -= _lines(" ".join(settings.note)) + 4 * (settings.paper == "letter")
     told, with_tables = list(answers), True
     spare = room - sum(_height(answer) + _table_height(answer.table) for answer in told)
     if spare < 0:

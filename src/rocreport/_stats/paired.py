@@ -67,8 +67,8 @@ def _squared_differences(
 
 def _placements(scores: Scores, other: ClassScores) -> Integers:
     """For each score, the other class's cases below it, doubled, plus those tied with it."""
-    order = np.argsort(scores)
-    queries = scores[order]
+    order = _neighbourly_order(scores)
+    queries = scores.take(order)
     left = other.ascending.searchsorted(queries)
     doubled = 2 * other.cases_before(left)
     tied = np.flatnonzero(other.ascending.take(left, mode="clip") == queries)
@@ -76,6 +76,18 @@ def _placements(scores: Scores, other: ClassScores) -> Integers:
     placements = np.empty_like(doubled)
     placements[order] = doubled
     return placements
+
+
+def _neighbourly_order(scores: Scores) -> Integers:
+    """An order of one chunk that puts close scores together, which keeps a search in cache.
+
+    Each position rides in its score's last bits through a plain sort, twice as fast as argsort.
+    """
+    keys = scores.astype(np.float64).view(np.int64)
+    keys &= -_CHUNK
+    keys |= np.arange(len(keys))
+    keys.sort()
+    return keys & (_CHUNK - 1)
 
 
 @dataclass(frozen=True)

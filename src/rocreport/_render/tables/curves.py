@@ -56,7 +56,8 @@ def reversed_rules(run: Lookup, words: Words) -> Table | None:
     ]
     groups = [group for group in groups if group.rows]
     caption = (
-        "What the curves under the diagonal would offer if read the other way. None is applied."
+        "What the curves under the diagonal would offer if read "
+        "the other way. No reversal is applied."
     )
     columns = ["Model", "Criterion", "Reversed rule", "AUC", "TP", "FP"]
     return Table(caption, columns, groups, 3) if groups else None
