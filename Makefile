@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: example examples test lint lock
+.PHONY: example examples test checkers lint lock
 
 example: .venv/runtime
 	$(BIN)/rocreport build --config examples/fraud/rocreport.toml -o report.html -o report.pdf
@@ -13,6 +13,11 @@ examples: .venv/runtime
 
 test: .venv/dev
 	$(BIN)/pytest -n auto
+
+# veraPDF and axe-core, which some tests use. Needs micromamba and npm.
+checkers:
+	micromamba create -q -y -p $(CURDIR)/build/verapdf -c conda-forge verapdf=1.31.79
+	npm install --silent --no-save --prefix build axe-core@4.14.1
 
 lint: .venv/dev
 	$(BIN)/ruff check .
