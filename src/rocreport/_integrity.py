@@ -37,8 +37,9 @@ def _faults(run: Lookup) -> Iterator[str]:
         yield "its rankings do not fit its datasets and targets"
     for name in run.datasets:
         frontier = run.frontiers[name]
-        for entry in (*frontier.joint_hull, *frontier.tpr_stops, *frontier.alpha_stops):
-            yield from _point_faults(run, name, entry.point, "frontiers")
+        stops = [stop.point for stop in (*frontier.tpr_stops, *frontier.alpha_stops)]
+        for point in (*stops, *(corner.point for corner in frontier.joint_hull)):
+            yield from _point_faults(run, name, point, "frontiers")
         groups = (frontier.joint_hull, frontier.tpr_stops, frontier.alpha_stops, frontier.tpr_leads)
         if not all(
             g and all(e.models and set(e.models) <= set(run.models) for e in g) for g in groups

@@ -1,9 +1,13 @@
 """Writing files so that a failure leaves every earlier one as it was."""
 
+# The checks use os.path, which answers False for a bad name where pathlib raises.
+# ruff: noqa: PTH110, PTH112, PTH113
+
+import errno
 import os
 import secrets
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,25 +21,27 @@ def check_outputs(paths: Iterable[Path], figures: Path | None = None) -> None:
     for path in paths:
         if path.suffix.lower() not in SUFFIXES:
             raise RocReportError(
-                f"Cannot tell which format to write {path} in. End its name in .html, .pdf or .json."
+                f"Cannot tell which format to write {path} in. End its name in .html, .pdf or "
+                ".json."
             )
         _check_target(path)
-        if not os.path.isdir(path.parent):  # noqa: PTH112 (Path.is_dir raises on some bad names)
+        if not os.path.isdir(path.parent):
             raise RocReportError(
                 f"Cannot write {path}: there is no folder {path.parent}. Create it first."
             )
-    if figures is not None and os.path.isfile(figures):  # noqa: PTH113
+    if figures is not None and os.path.exists(figures) and not os.path.isdir(figures):
         raise RocReportError(f"--figures needs a folder, and {figures} is a file.")
 
 
-def check_not_inputs(paths: Iterable[Path], inputs: Iterable[Path]) -> None:
-    sources = [source for source in inputs if source.exists()]
+def check_not_inputs(paths: Iterable[Path], inputs: Collection[Path]) -> None:
+    """Refuse an output that is an input under any name, or that lies in an input folder."""
     for path in paths:
-        for source in sources:
-            with suppress(OSError):
-                if path.resolve().is_relative_to(source.resolve()) or path.samefile(source):
+        for source in inputs:
+            with suppress(OSError, ValueError):
+                if _real(path).is_relative_to(_real(source)) or path.samefile(source):
                     raise RocReportError(
-                        f"Writing {path} would change the input {source.name}. Choose another output."
+                        f"Writing {path} would change the input {source.name}. Choose another "
+                        "output."
                     )
 
 
@@ -45,22 +51,23 @@ def write_all(contents: Mapping[Path, bytes]) -> None:
     try:
         for path, content in contents.items():
             _check_target(path)
-            target = path.resolve()
+            target = _real(path)
             target.parent.mkdir(parents=True, exist_ok=True)
             temporary = target.with_name(f".rocreport-{secrets.token_hex(6)}.tmp")
             staged[temporary] = target
             with temporary.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, temporary)
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, temporary)
         for temporary, path in staged.items():
             temporary.replace(path)
     except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        fix = "Free some space or choose" if full else "Choose"
         raise RocReportError(
-            f"Cannot write {path}: {error.strerror}. Free some space or choose another place; "
-            "earlier files are as they were."
+            f"Cannot write {path}: {error.strerror}. {fix} another place; no partial file was left."
         ) from error
     finally:
         for temporary in staged:
@@ -68,13 +75,19 @@ def write_all(contents: Mapping[Path, bytes]) -> None:
                 temporary.unlink()
 
 
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
 def _check_target(path: Path) -> None:
     try:
-        if path.exists() and not path.is_file():
-            raise RocReportError(
-                f"Cannot write {path}: it is not a plain file. Choose another name."
-            )
-        if path.exists() and not os.access(path, os.W_OK):
-            raise RocReportError(f"Cannot write {path}: it is read-only. Choose another name.")
-    except OSError as error:
-        raise RocReportError(f"Cannot write {path}: {error.strerror}.") from error
+        path.stat()
+    except FileNotFoundError:
+        return
+    except (OSError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise RocReportError(f"Cannot write {path}: {cause}. Choose another name.") from error
+    if not os.path.isfile(path):
+        raise RocReportError(f"Cannot write {path}: it is not a plain file. Choose another name.")
+    if not os.access(path, os.W_OK):
+        raise RocReportError(f"Cannot write {path}: it is read-only. Choose another name.")

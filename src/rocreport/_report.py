@@ -52,7 +52,7 @@ class Report:
         return [msgspec.to_builtins(f) for f in self._record.findings if f.code in gates]
 
     def save(self, *paths: FilePath, figures: FilePath | None = None) -> None:
-        """Write .html, .pdf and .json files, and each figure as SVG and PNG in the folder `figures`.
+        """Write .html, .pdf and .json files, and each figure as SVG and PNG in `figures`.
 
         If one cannot be written, none is changed. The exception is a PDF on a machine without
         Pango: the other files are written first, and then the error is raised.
@@ -76,6 +76,8 @@ class Report:
                     folder / f"{name}.svg": plot.svg.encode(),
                     folder / f"{name}.png": plot.png(),
                 }
+        if self._templates is not None:
+            check_not_inputs(contents, self._document.template_files)
         write_all(contents)
         if no_pango is not None:
             raise PangoMissingError(
@@ -100,7 +102,8 @@ class Report:
         # A frame keeps the report's styles and the notebook's apart.
         page = html.escape(self._document.html())
         style = "width: 100%; height: 48em; border: 0"
-        return f'<iframe title="Report" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+        attributes = f'title="Report" sandbox="allow-scripts" style="{style}" srcdoc="{page}"'
+        return f"<iframe {attributes}></iframe>"
 
     def __repr__(self) -> str:
         datasets = [dataset.name for dataset in self._record.datasets]

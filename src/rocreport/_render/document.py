@@ -2,10 +2,9 @@
 
 import base64
 import hashlib
-import re
-import traceback
 from functools import cache, cached_property
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -16,26 +15,19 @@ from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
 from rocreport import _wording
-from rocreport._errors import RocReportError, visible
+from rocreport._errors import visible
 from rocreport._lookup import Lookup
 from rocreport._record import Record
 from rocreport._render.answers import answers_of
 from rocreport._render.figures.catalogue import figures_of
-from rocreport._render.house_style import HouseStyle
+from rocreport._render.house_style import BASE, HouseStyle
 from rocreport._render.page_one import page_one
 from rocreport._render.palette import stroke
 from rocreport._render.tables import criteria, curves, data, deployment
 from rocreport._version import VERSION
 
 CUSTOM = "custom templates"
-_BUILT_IN = "rocreport"
 _MONTHS = "January February March April May June July August September October November December"
-# What makes a browser or WeasyPrint load something. A link (`a href`) loads nothing.
-_LOADS = re.compile(
-    r"""<(?!a\s)\w+\s[^<>]*?(?<![\w-])(?:src|srcset|href|data|poster)\s*=\s*["']?\s*([^"'\s>]+)"""
-    r"""|(?:url\(|@import\s+(?!url\())\s*["']?\s*([^"')\s]+)""",
-    re.IGNORECASE,
-)
 
 
 def generator(custom: bool) -> str:
@@ -53,56 +45,17 @@ class Document:
         self._words = _wording.Words(self._run)
         self.figures = figures_of(self._run, self._words)
 
+    @property
+    def template_files(self) -> set[Path]:
+        """The user's files that the pages so far were made from."""
+        return set() if self._style is None else self._style.files
+
     def html(self, *, for_print: bool = False) -> str:
         context = self._context | {"for_print": for_print}
         if self._style is None:
-            return _built_in().get_template(f"{_BUILT_IN}/report.html").render(context)
-        try:
-            names = ["report.html", f"{_BUILT_IN}/report.html"]
-            page = self._custom.select_template(names).render(context)
-        except RocReportError:
-            raise
-        except Exception as error:
-            raise self._template_error(error) from error
-        self._check_custom(page)
-        return page
-
-    @cached_property
-    def _custom(self) -> jinja2.Environment:
-        assert self._style is not None
-        return _environment(SandboxedEnvironment, self._style)
-
-    def _template_error(self, error: Exception) -> RocReportError:
-        assert self._style is not None
-        frames = traceback.extract_tb(error.__traceback__)
-        own = [
-            f
-            for f in frames
-            if f.filename.endswith((".html", ".css")) and "/" not in f.filename[:1]
-        ]
-        where = f" ({own[-1].filename}, line {own[-1].lineno})" if own else ""
-        return RocReportError(
-            f"The templates in {self._style.name} failed{where}: {type(error).__name__}: {error}"
-        )
-
-    def _check_custom(self, page: str) -> None:
-        if f'content="{generator(custom=True)}"' not in page:
-            raise RocReportError(
-                'A custom report.html must begin with {% extends "rocreport/report.html" %}, or '
-                "the report would lose its sections and its record."
-            )
-        styles = re.findall(r"<style>.*?</style>|<\w[^<>]*>", page, re.DOTALL)
-        for match in (m for part in styles for m in _LOADS.finditer(part)):
-            is_css = match[2] is not None
-            address = match[2] if is_css else match[1]
-            in_text = (
-                is_css and not match.string.startswith("<style>") and " style=" not in match.string
-            )
-            if not (in_text or address.startswith(("data:", "#"))):
-                raise RocReportError(
-                    f"A template loads {address[:80]!r}, but a report is one file and loads nothing. "
-                    "Put the file in the template folder and write {{ asset('logo.svg') }}."
-                )
+            return _built_in().get_template(BASE).render(context)
+        context["record"] = msgspec.to_builtins(self.record)
+        return self._style.render(_environment(SandboxedEnvironment, self._style), context)
 
     @cached_property
     def _context(self) -> dict[str, Any]:
@@ -111,8 +64,6 @@ class Document:
         year, month, day = map(int, record.provenance.time[:10].split("-"))
         script = _resource("explorer.js")
         return {
-            "record": msgspec.to_builtins(record) if self._style else None,
-            "asset": self._style.asset if self._style else None,
             "title": record.settings.title,
             "date": f"{day} {_MONTHS.split()[month - 1]} {year}",
             "run": run,
@@ -129,7 +80,7 @@ class Document:
             "stylesheet": Markup(_resource("report.css")),
             "screen_stylesheet": Markup(_resource("screen.css")),
             "print_stylesheet": Markup(_resource("print.css")),
-            "custom_stylesheet": self._style and self._style.stylesheet,
+            "custom_stylesheet": None,
             "script": Markup(script),
             "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             "strokes": _script_json([stroke(index) for index in range(len(record.models))]),
@@ -143,7 +94,7 @@ def _built_in() -> jinja2.Environment:
 
 
 def _environment(kind: type[jinja2.Environment], *loaders: jinja2.BaseLoader) -> jinja2.Environment:
-    packaged = jinja2.PrefixLoader({_BUILT_IN: jinja2.PackageLoader("rocreport.templates", "")})
+    packaged = jinja2.PrefixLoader({"rocreport": jinja2.PackageLoader("rocreport.templates", "")})
     environment = kind(
         loader=jinja2.ChoiceLoader([packaged, *loaders]),
         autoescape=True,

@@ -2,43 +2,121 @@
 
 import base64
 import mimetypes
+import os
+import re
+import traceback
+from html.parser import HTMLParser
 from pathlib import Path
 
 import jinja2
 
 from rocreport._errors import RocReportError
 
+BASE = "rocreport/report.html"
 _PAGE, _STYLESHEET = "report.html", "style.css"
+_LOADING_ATTRIBUTES = ("src", "srcset", "href", "xlink:href", "data", "poster", "background")
+_CSS_COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
+_CSS_ADDRESS = re.compile(
+    r"""(?:url\(|@import\s*(?=["']))\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))""", re.IGNORECASE
+)
 
 
 class HouseStyle(jinja2.BaseLoader):
     """Reads files in one folder and, links included, nowhere else."""
 
     def __init__(self, folder: str):
-        self.name = folder
-        self._root = Path(folder).resolve()
-        if not any((self._root / file).is_file() for file in (_PAGE, _STYLESHEET)):
+        self._name = folder
+        self._root = Path(os.path.realpath(folder))
+        self._templates: set[str] = set()
+        #: What no output may replace. A page written as report.html would become the template.
+        self.files = {self._root / _PAGE}
+        self.stylesheet = _STYLESHEET if self._has(_STYLESHEET) else None
+        if not (self.stylesheet or self._has(_PAGE)):
             raise RocReportError(
                 f"--templates needs a folder that holds {_PAGE} or {_STYLESHEET}, and {folder} "
                 "is not one."
             )
 
-    @property
-    def stylesheet(self) -> str | None:
-        return _STYLESHEET if (self._root / _STYLESHEET).is_file() else None
+    def render(self, environment: jinja2.Environment, context: dict[str, object]) -> str:
+        """The page in this style. `environment` must have this object among its loaders."""
+        own = {"asset": self._asset, "custom_stylesheet": self.stylesheet}
+        try:
+            page = environment.select_template([_PAGE, BASE]).render(context | own)
+        except RocReportError:
+            raise
+        except Exception as error:  # a template is a program, and can raise anything
+            frames = traceback.extract_tb(error.__traceback__)
+            places = [f" ({f.filename}, line {f.lineno})" for f in frames if self._is_template(f)]
+            raise RocReportError(
+                f"The templates in {self._name} failed{''.join(places[-1:])}: "
+                f"{type(error).__name__}: {error}"
+            ) from error
+        _LoadsNothing().feed(page)
+        return page
 
     def get_source(self, environment: jinja2.Environment, template: str) -> tuple[str, str, None]:
-        if not (self._root / template).is_file():
+        if not self._has(template):
             raise jinja2.TemplateNotFound(template)
-        return self._read(template).decode("utf-8-sig"), template, None
+        self._templates.add(template)
+        source = self._read(template).decode("utf-8-sig")
+        if template == _PAGE and not re.search(rf"""{{%-?\s*extends\s+["']{BASE}["']""", source):
+            raise RocReportError(
+                f'{_PAGE} in {self._name} must begin with {{% extends "{BASE}" %}}, or the report '
+                "would lose its sections and its record."
+            )
+        return source, template, None
 
-    def asset(self, name: str) -> str:
+    def _is_template(self, frame: traceback.FrameSummary) -> bool:
+        return frame.filename in self._templates
+
+    def _asset(self, name: str) -> str:
         """A file of the folder as a data URI, so that the report stays one file."""
         kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
         return f"data:{kind};base64,{base64.b64encode(self._read(name)).decode()}"
 
+    def _has(self, name: str) -> bool:
+        return os.path.isfile(self._root / name)  # noqa: PTH113 (Path.is_file can raise)
+
     def _read(self, name: str) -> bytes:
         path = (self._root / name).resolve()
-        if not path.is_relative_to(self._root) or not path.is_file():
-            raise RocReportError(f"A template asks for {name!r}, which is no file in {self.name}.")
+        if not (path.is_relative_to(self._root) and self._has(name)):
+            raise RocReportError(f"A template asks for {name!r}, which is no file in {self._name}.")
+        self.files.add(path)
         return path.read_bytes()
+
+
+class _LoadsNothing(HTMLParser):
+    """Refuses a page that names something to load, which would leave a hole in the report.
+
+    This gives the message. The page's security policy and the PDF's fetcher do the blocking.
+    """
+
+    _in_style = False
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._in_style = tag == "style"
+        for name, value in attrs:
+            if name == "style":
+                _check_css(value or "")
+            elif name in _LOADING_ATTRIBUTES and tag != "a":
+                _check_address(value or "")
+
+    def handle_endtag(self, tag: str) -> None:
+        self._in_style = False
+
+    def handle_data(self, data: str) -> None:
+        if self._in_style:
+            _check_css(data)
+
+
+def _check_css(css: str) -> None:
+    for spellings in _CSS_ADDRESS.findall(_CSS_COMMENT.sub("", css)):
+        _check_address("".join(spellings))
+
+
+def _check_address(address: str) -> None:
+    if not address.strip().startswith(("data:", "#")):
+        raise RocReportError(
+            f"A template loads {address[:80]!r}, but a report is one file and loads nothing. "
+            "Put the file in the template folder and write {{ asset('logo.svg') }}."
+        )

@@ -170,5 +170,6 @@ def _compare_inputs(stored: Record, fresh: Record, outcome: Outcome) -> None:
             )
         else:
             outcome.differences.append(
-                f"the bytes of {name}: its SHA-256 is {now.sha256}, and the report has {before.sha256}."
+                f"the bytes of {name}: its SHA-256 is {now.sha256}, and the report has "
+                f"{before.sha256}."
             )

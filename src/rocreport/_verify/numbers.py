@@ -18,7 +18,6 @@ _BOOTSTRAP_CODES = ("no_clear_winner", "ranking_reversal", "test_favours_other")
 def compare_numbers(stored: Record, fresh: Record, outcome: Outcome) -> None:
     before, now = ({v.name: v.version for v in r.provenance.versions} for r in (stored, fresh))
     changed = [name for name in ("rocreport", "numpy") if before.get(name) != now[name]]
-    records = [_comparable(record, changed) for record in (stored, fresh)]
     if changed:
         versions = " and ".join(f"{name} {before.get(name)} (here {now[name]})" for name in changed)
         outcome.not_checked.append(
@@ -27,7 +26,7 @@ def compare_numbers(stored: Record, fresh: Record, outcome: Outcome) -> None:
         )
     if "rocreport" in changed:
         outcome.not_checked.append("the findings, whose rules and wording belong to each version.")
-    differences = list(_differences(*records, ""))
+    differences = list(_differences(_comparable(stored, changed), _comparable(fresh, changed), ""))
     outcome.differences += differences
     if not differences:
         outcome.checked.append(
@@ -60,7 +59,7 @@ def _differences(stored: Any, fresh: Any, path: str) -> Iterator[str]:
             yield from _differences(stored[key], fresh[key], f"{path}.{key}" if path else key)
     elif isinstance(stored, list | tuple) and isinstance(fresh, list | tuple):
         if len(stored) != len(fresh):
-            yield f"{path} has {len(stored)} entries in the record and {len(fresh)} when recomputed."
+            yield f"{path} has {len(stored)} entries in the record and {len(fresh)} recomputed."
         elif stored != fresh:
             for index, pair in enumerate(zip(stored, fresh, strict=True)):
                 yield from _differences(*pair, f"{path}[{index}]")
