@@ -1,6 +1,7 @@
 """Matching the cases of several blocks of one dataset: by id, by position, or not at all."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -23,8 +24,7 @@ def align(blocks: Sequence[Block], vocabulary: Vocabulary) -> tuple[list[Block],
         aligned = [first, *(_in_order_of(first, other, vocabulary) for other in others)]
         _check_agreement(aligned, "The same id must be the same case everywhere.")
         return aligned, "id"
-    sorted_by_score = [_is_sorted(block) for block in blocks]
-    if first.counts is not None or all(sorted_by_score):
+    if first.counts is not None or all(_is_sorted(block, [slice(None)]) for block in blocks):
         return list(blocks), "none"
     for other in others:
         if len(other.classes) != len(first.classes):
@@ -34,7 +34,8 @@ def align(blocks: Sequence[Block], vocabulary: Vocabulary) -> tuple[list[Block],
                 "the files are different datasets, write validation=FILE test=FILE."
             )
     _check_agreement(blocks, "Rows are matched by position; to match them by id, add --id COLUMN.")
-    return list(blocks), "none" if any(sorted_by_score) else "position"
+    classes = [first.classes == side for side in (POSITIVE, NEGATIVE)]
+    return list(blocks), "none" if any(_is_sorted(b, classes) for b in blocks) else "position"
 
 
 def _check_unique(block: Block, vocabulary: Vocabulary) -> None:
@@ -75,9 +76,11 @@ def _in_order_of(first: Block, other: Block, vocabulary: Vocabulary) -> Block:
 def _check_agreement(blocks: Sequence[Block], fix: str) -> None:
     first, *others = blocks
     for other in others:
-        columns = [("labels", first.classes, other.classes), ("counts", first.counts, other.counts)]
-        columns += [("--by values", *pair) for pair in zip(first.groups, other.groups, strict=True)]
-        for what, mine, theirs in columns:
+        for what, mine, theirs in (
+            ("labels", first.classes, other.classes),
+            ("counts", first.counts, other.counts),
+            *(("--by values", *pair) for pair in zip(first.groups, other.groups, strict=True)),
+        ):
             if len(differing := np.flatnonzero(np.asarray(mine != theirs))):
                 at = int(differing[0])
                 raise RocReportError(
@@ -87,11 +90,11 @@ def _check_agreement(blocks: Sequence[Block], fix: str) -> None:
                 )
 
 
-def _is_sorted(block: Block) -> bool:
-    """Whether each class is in the order of one of the scores, so position says nothing."""
+def _is_sorted(block: Block, parts: Sequence[Any]) -> bool:
+    """Whether these parts of the rows are in the order of a score, so position says nothing."""
     for scores in block.scores.values():
-        steps = [np.diff(scores[block.classes == side]) for side in (POSITIVE, NEGATIVE)]
-        rises, falls = (any((sign * step > 0).any() for step in steps) for sign in (1, -1))
-        if rises != falls:
+        runs = [scores[part] for part in parts]
+        rises = any((run[1:] > run[:-1]).any() for run in runs)
+        if rises != any((run[1:] < run[:-1]).any() for run in runs):
             return True
     return False

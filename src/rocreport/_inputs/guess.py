@@ -62,8 +62,8 @@ def guess_scores(table: Table, taken: Collection[int], labels: Labels) -> Column
     graded = graded or {c: s for c, s in found.items() if names.says_score(table.columns[c])}
     if not graded:
         raise _no_scores(table, free, list(found))
-    graded = _without_other_classes(table, graded, labels)
-    return {_unambiguous(table, column, "--score"): scores for column, scores in graded.items()}
+    graded = {_unambiguous(table, column, "--score"): scores for column, scores in graded.items()}
+    return _without_other_classes(table, graded, labels)
 
 
 def other_numeric(table: Table, taken: Collection[int]) -> list[int]:

@@ -13,10 +13,13 @@ _SPACE = re.compile(r"\s*")
 
 def json_table(name: str, text: str) -> MemoryTable:
     starts, values = _documents(name, text)
-    if len(values) == 1:
-        records, place = _records(values[0]), lambda row: f"record {row + 1:,}"
-    else:
-        records, place = values, lambda row: f"line {text.count(chr(10), 0, starts[row]) + 1}"
+    records = _records(values[0]) if len(values) == 1 else values
+
+    def place(row: int) -> str:
+        if len(values) == 1:
+            return f"record {row + 1:,}"
+        return f"line {text.count(chr(10), 0, starts[row]) + 1}"
+
     for row, record in enumerate(records):
         if not isinstance(record, dict):
             raise RocReportError(

@@ -134,7 +134,7 @@ def _array(data: Any) -> NDArray[Any]:
         if not all(issubclass(kind, int | float | np.number | np.bool) for kind in kinds):
             return np.fromiter(data, object, len(data))
     if isinstance(data, np.ma.MaskedArray):
-        data = data.astype(data.dtype if data.dtype.kind == "f" else object).filled(np.nan)
+        data = np.ma.filled(data.astype(data.dtype if data.dtype.kind == "f" else object), np.nan)
     cells = data.to_numpy(zero_copy_only=False) if hasattr(data, "to_pylist") else np.asarray(data)
     if cells.dtype.kind == "S":
         cells = np.char.decode(cells, errors="replace")

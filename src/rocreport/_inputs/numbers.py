@@ -84,7 +84,7 @@ def _parse(table: Table, column: int, whole: bool) -> NDArray[np.float64]:
             )
         numbers[code] = _value(texts[code].replace(_OTHER_MARK[mark], ""), mark, cells.values[code])
     _check_percentages(table, column, cells, numbers)
-    return numbers[cells.codes]
+    return numbers.take(cells.codes)
 
 
 def _value(text: str, mark: str, cell: str) -> float:

@@ -120,9 +120,10 @@ class SqlTable(Table):
         if kind.endswith(("INT", "INTEGER", "BOOLEAN")):
             return f"coalesce({name}::DOUBLE, 'nan'::DOUBLE)"
         missing = ", ".join(map(literal, sorted(MISSING)))
+        is_missing = f"lower(trim({self._as_text(column)})) IN ({missing})"
         return (
-            f"coalesce(TRY_CAST({name}::VARCHAR AS DOUBLE), CASE WHEN "
-            f"lower(trim({self._as_text(column)})) IN ({missing}) THEN 'nan' ELSE 'inf' END::DOUBLE)"
+            f"coalesce(TRY_CAST({name}::VARCHAR AS DOUBLE), "
+            f"CASE WHEN {is_missing} THEN 'nan' ELSE 'inf' END::DOUBLE)"
         )
 
     def _select(self, expressions: Sequence[str], tail: str = "") -> list[NDArray[Any]]:
