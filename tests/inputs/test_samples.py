@@ -25,7 +25,7 @@ def build(cli):
         ("clean.csv", "", "score", 0),
         ("clean.csv.gz", "", "score", 0),
         ("rows.jsonl", "", "score", 0),
-        ("unicode_text.txt", "", "score", 0),
+        ("unicode_text.txt", "", "Score", 0),
         ("title_rows.csv", "", "score", 0),
         ("padded.csv", "", "Score", 0),
         ("excel_german.csv", "--label Ausfall --positive ja", "Prüfwert", 0),

@@ -1,5 +1,6 @@
 """Blocks: the used columns of one table, cut by dataset and, in a long table, by model."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -77,9 +78,10 @@ def blocks_of(
             for name, column in zip(settings.by, reading.by, strict=True)
         ),
     )
-    models = None if reading.model is None else _filled(reading, reading.model, "model")
-    if models is not None:
-        check_limit(len(models.values), MOST_MODELS, "models", "Check --model-column.")
+    models = None
+    if reading.model is not None:
+        models = _few(reading, reading.model, MOST_MODELS, "models", "Check --model-column.")
+        _check_filled(reading, reading.model, models, "model")
     for name, role, block in _by_dataset(source, whole, settings):
         if models is None:
             yield name, role, block
@@ -103,21 +105,19 @@ def _by_dataset(
             raise RocReportError(f"The dataset {source.dataset!r} has no role. Add --role.")
         yield *named, whole
         return
-    cells = _filled(whole.reading, column, "dataset")
+    cells = _few(whole.reading, column, MOST_DATASETS, "datasets", "Check --split.")
+    _check_filled(whole.reading, column, cells, "dataset")
     spelled: dict[str, list[int]] = {}
     for code, value in enumerate(cells.values):
         spelled.setdefault(folded(value), []).append(code)
-    check_limit(
-        len(spelled), MOST_DATASETS, "datasets", "Check that --split names the right column."
-    )
     datasets = {key: named for key in spelled if (named := dataset_named(key, settings))}
     if unknown := sorted(
         cells.values[codes[0]] for k, codes in spelled.items() if k not in datasets
     ):
         raise RocReportError(
             f"{whole.reading.table.at(cells.first_row(spelled[folded(unknown[0])]), column)}: the "
-            f"role of {listing(unknown)} is not known. Add --role {unknown[0]}=ROLE, where ROLE is "
-            "train, validation, test or population."
+            f"role of {listing(unknown)} is not known. Add --role "
+            f"{shlex.quote(unknown[0] + '=ROLE')}, where ROLE is train, validation, test or population."
         )
     taken = [name for name, _ in datasets.values()]
     for key, (name, role) in datasets.items():
@@ -126,14 +126,25 @@ def _by_dataset(
         yield own_name, role, whole.take(np.flatnonzero(np.isin(cells.codes, spelled[key])))
 
 
-def _filled(reading: Reading, column: int, what: str) -> Categories:
-    cells = reading.table.categories(column)
+def _few(reading: Reading, column: int, most: int, what: str, fix: str) -> Categories:
+    """A column with a limit on its values. If its first rows pass that, the rest are not read."""
+    table = reading.table
+    if len(set(table.sample(column))) <= most:
+        cells = table.categories(column)
+        if len(cells.values) <= most:
+            return cells
+    raise RocReportError(
+        f"Column {table.columns[column]!r} of {table.name} has more than {most} {what}, which is "
+        f"the limit. {fix}"
+    )
+
+
+def _check_filled(reading: Reading, column: int, cells: Categories, what: str) -> None:
     if "" in cells.values:
         row = cells.first_row([cells.values.index("")])
         raise RocReportError(
             f"{reading.table.at(row, column)}: the {what} is missing. Fill it in or remove the row."
         )
-    return cells
 
 
 def _counts(reading: Reading) -> NDArray[np.int64] | None:
@@ -141,7 +152,7 @@ def _counts(reading: Reading) -> NDArray[np.int64] | None:
         return None
     counts = read_counts(reading.table, reading.count)
     # In a long table each model repeats the cases; the exact limit is held on each dataset.
-    if counts.sum() > MOST_CASES * MOST_MODELS * MOST_DATASETS:
+    if counts.max() > MOST_CASES or counts.sum() > MOST_CASES * MOST_MODELS * MOST_DATASETS:
         raise too_many_cases(reading.table.name)
     return counts.astype(np.int64)
 
@@ -156,20 +167,17 @@ def too_many_cases(where: str) -> RocReportError:
 def _ids(reading: Reading, vocabulary: Vocabulary) -> NDArray[np.int64] | None:
     if reading.id is None:
         return None
-    cells = _filled(reading, reading.id, "id")
+    cells = reading.table.categories(reading.id)
+    _check_filled(reading, reading.id, cells, "id")
     return cells.recoded(_numbered(cells.values, vocabulary.ids), np.int64)
 
 
 def _groups(reading: Reading, name: str, column: int, vocabulary: Vocabulary) -> NDArray[np.uint8]:
-    cells = reading.table.categories(column)
+    fix = "For --by, put the values into fewer groups, such as age bands."
+    cells = _few(reading, column, MOST_GROUPS, "values", fix)
     known = vocabulary.groups.setdefault(name, {})
     codes = _numbered(cells.values, known)
-    check_limit(
-        len(known),
-        MOST_GROUPS,
-        f"values in column {reading.table.columns[column]!r} of {reading.table.name}",
-        "For --by, put the values into fewer groups, such as age bands.",
-    )
+    check_limit(len(known), MOST_GROUPS, f"values of {name!r} in all the files", fix)
     return cells.recoded(codes, np.uint8)
 
 

@@ -148,4 +148,11 @@ def _doubts(table: Table, taken: Collection[int], settings: Settings) -> tuple[s
                 "other columns are left alone."
             )
         doubts.append(f"{doubt}; this report ignores it.")
+    one_row_each = (settings.id, settings.model_column, settings.split) == (None, None, None)
+    if one_row_each and (repeat := guess.repeated_id(table, taken)):
+        doubts.append(
+            f"Column {table.columns[repeat[0]]!r} of {table.name} has the id {repeat[1][:60]!r} "
+            "more than once, and this report counts each row as a case. If each model has its own "
+            "rows, add --model-column COLUMN; if the rows are copies, remove them."
+        )
     return tuple(doubts)

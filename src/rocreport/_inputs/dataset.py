@@ -12,7 +12,7 @@ from rocreport._inputs.blocks import Block, too_many_cases
 from rocreport._inputs.labels import NEGATIVE, OTHER, POSITIVE, UNLABELLED
 from rocreport._parallel import parallel_map
 from rocreport._record import DatasetSummary, Drop, Pairing, Role
-from rocreport._settings import MOST_CASES
+from rocreport._settings import MOST_CASES, MOST_GROUPS
 
 _CHUNK = 1 << 16
 
@@ -59,7 +59,29 @@ def build_dataset(
                 f"{summary.positives:,} and {summary.negatives:,}. Every model must score the same "
                 "cases. --id COLUMN shows which differ."
             )
+    if pairing == "none":
+        _check_subgroups(blocks, models)
     return Dataset(max(summaries, key=lambda summary: summary.dropped), models)
+
+
+def _check_subgroups(blocks: Sequence[Block], models: dict[str, tuple[Cases, Cases]]) -> None:
+    """Cases that cannot be matched must at least be as many in each class of each subgroup."""
+    first = blocks[0]
+    for index, column in enumerate(first.reading.by):
+        sizes = [
+            [
+                np.bincount(cases.groups[index], cases.counts, MOST_GROUPS)
+                for cases in models[next(iter(block.scores))]
+            ]
+            for block in blocks
+        ]
+        for block, own in zip(blocks, sizes, strict=True):
+            if not np.array_equal(own, sizes[0]):
+                raise RocReportError(
+                    f"The subgroups of {first.reading.table.columns[column]!r} differ in size "
+                    f"between {first.origin} and {block.origin}. Every model must score the same "
+                    "cases."
+                )
 
 
 def _rows_to_keep(blocks: Sequence[Block], drop_missing: bool) -> tuple[Any, tuple[Drop, ...]]:

@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import duckdb
+from numpy.typing import NDArray
 
 from rocreport._errors import RocReportError
 from rocreport._inputs.header import (
@@ -21,6 +23,7 @@ from rocreport._record import Settings
 
 # The comma is last: rows split by any of the others may hold decimal commas.
 _DELIMITERS = "\t;|,"
+_LONGEST_ROW = 2_000_000  # DuckDB's limit
 
 
 class DelimitedTable(SqlTable):
@@ -50,7 +53,13 @@ class DelimitedTable(SqlTable):
         start, _, _ = next(islice(self._rows(), row, None))
         return f"line {start}"
 
-    def unreadable(self, error: duckdb.Error) -> RocReportError:
+    def _fetch(self, sql: str) -> list[NDArray[Any]]:
+        try:
+            return super()._fetch(sql)
+        except RocReportError as error:
+            raise self._malformed(str(error)) from error
+
+    def _malformed(self, cause: str) -> RocReportError:
         width = len(self.columns)
         for start, end, cells in self._rows():
             if len(cells) < width or any(cells[width:]):
@@ -62,7 +71,7 @@ class DelimitedTable(SqlTable):
                     f"value{'s' * (len(cells) != 1)} where there are {width} columns "
                     f"({self._delimiter.join(cells)[:60]!r}). {fix}"
                 )
-        line = re.search(r"on Line: (\d+)", str(error))
+        line = re.search(r"on Line: (\d+)", cause)
         where = f", line {int(line[1]) + self._header_end}" if line else ""
         return RocReportError(
             f"{self.name}{where}: a quoted value does not end properly, or the line is over 2 MB. "
@@ -81,6 +90,7 @@ def delimited_table(
     """Read text whose lines end in LF. `body` is a scratch file to write."""
     heads = {d: list(islice(_records(_lines(text), d), HEAD_ROWS)) for d in _DELIMITERS}
     rows = {delimiter: [cells for _, _, cells in head] for delimiter, head in heads.items()}
+    notes = []
     if settings.columns:
         delimiter = _delimiter_for(name, rows, len(settings.columns))
         start, end, columns = 1, 0, list(settings.columns)
@@ -90,6 +100,7 @@ def delimited_table(
         below = rows[delimiter][index + 1 :]
         if _has_row_names(columns, below, delimiter):
             columns = ["", *columns]
+            notes.append("each row begins with a name that the header leaves out")
         while columns and not columns[-1].strip() and len(columns) > usual_width(below) > 0:
             columns.pop()
     offset = sum(map(len, islice(_lines(text), end)))
@@ -97,7 +108,8 @@ def delimited_table(
     blank = re.compile(f'\n(?:[ \t\xa0{delimiter}]|"")+(?=\n|\\Z)')
     with body.open("w", encoding="utf-8", newline="") as file:
         file.write(blank.sub("\n", "\n" + text[offset:])[1:])
-    notes = [f"the header is on line {start}"] if start > 1 else []
+    if start > 1:
+        notes.append(f"the header is on line {start}")
     return DelimitedTable(name, connection, body, delimiter, columns, end, notes)
 
 
@@ -134,6 +146,7 @@ def _lines(text: str) -> Iterator[str]:
 
 def _records(lines: Iterator[str], delimiter: str) -> Iterator[tuple[int, int, list[str]]]:
     """The first line, last line and cells of each row that is not blank."""
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_ROW))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     start = 1
     try:

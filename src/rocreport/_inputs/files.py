@@ -16,17 +16,16 @@ import charset_normalizer
 from rocreport._errors import RocReportError
 from rocreport._inputs.delimited import delimited_table
 from rocreport._inputs.json_rows import json_table
-from rocreport._inputs.parquet import parquet_table
+from rocreport._inputs.parquet import MAGIC, parquet_parts, parquet_table
 from rocreport._inputs.sql import connect
 from rocreport._inputs.table import Table
 from rocreport._inputs.workbook import workbook_table
 from rocreport._record import Settings
 from rocreport._settings import printable
 
-_PARQUET = b"PAR1"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _GZIP = b"\x1f\x8b"
-_JSON = re.compile(r'\s*(\[\s*)?(\{\s*["}]|\[)')
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*[\[\]]')
 
 
 def open_file(path: str, settings: Settings, stack: ExitStack) -> tuple[Table, Callable[[], str]]:
@@ -35,32 +34,33 @@ def open_file(path: str, settings: Settings, stack: ExitStack) -> tuple[Table, C
     hasher = ThreadPoolExecutor(1)
     stack.callback(hasher.shutdown, wait=False)
     try:
-        if path != "-" and (parts := _parquet_parts(Path(path))):
+        scratch = Path(stack.enter_context(TemporaryDirectory(prefix="rocreport-")))
+        if path != "-" and (parts := parquet_parts(Path(path))):
             digest = hasher.submit(_hash_files, Path(path), parts)
-            table = parquet_table(name, Path(path), parts, stack.enter_context(connect()))
+            table = parquet_table(name, Path(path), parts, scratch, stack.enter_context(connect()))
             return table, digest.result
         data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
         digest = hasher.submit(lambda: hashlib.sha256(data).hexdigest())
-        return _table(name, data, settings, stack), digest.result
+        return _table(name, data, settings, scratch, stack), digest.result
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise RocReportError(f"Cannot unpack {name}; it is damaged or cut short.") from error
     except OSError as error:
         raise RocReportError(f"Cannot read {name}: {error.strerror}.") from error
 
 
-def _table(name: str, data: bytes, settings: Settings, stack: ExitStack) -> Table:
+def _table(name: str, data: bytes, settings: Settings, scratch: Path, stack: ExitStack) -> Table:
     if data.startswith(_GZIP):
         data = gzip.decompress(data)
     if data.startswith(_WORKBOOKS):
         return workbook_table(name, data, settings)
-    scratch = Path(stack.enter_context(TemporaryDirectory(prefix="rocreport-"))) / "rows"
-    if data.startswith(_PARQUET):
-        scratch.write_bytes(data)
-        return parquet_table(name, scratch, [scratch], stack.enter_context(connect()))
+    copy = scratch / "rows"
+    if data.startswith(MAGIC):
+        copy.write_bytes(data)
+        return parquet_table(name, copy, [copy], scratch, stack.enter_context(connect()))
     text = _decode(name, data, settings.encoding)
     if _JSON.match(text):
         return json_table(name, text)
-    return delimited_table(name, text, settings, scratch, stack.enter_context(connect()))
+    return delimited_table(name, text, settings, copy, stack.enter_context(connect()))
 
 
 def _decode(name: str, data: bytes, encoding: str | None) -> str:
@@ -83,31 +83,6 @@ def _decode(name: str, data: bytes, encoding: str | None) -> str:
             "other than UTF-8, UTF-16 or Windows-1252, name that with --encoding."
         )
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _parquet_parts(path: Path) -> list[Path]:
-    """The Parquet files that make up a path; none if it is a file of another kind."""
-    if not path.is_dir():
-        return [path] if path.is_file() and _is_parquet(path) else []
-    parts = sorted(
-        part
-        for part in path.rglob("*")
-        if part.is_file()
-        and not any(p.startswith(("_", ".")) for p in part.relative_to(path).parts)
-    )
-    strays = [part for part in parts if not _is_parquet(part)]
-    if strays or not parts:
-        raise RocReportError(
-            f"{path} is a folder, and "
-            + (f"{strays[0]} in it is not Parquet." if strays else "it holds no Parquet files.")
-            + " A folder is read as the parts of one Parquet table; name other files one by one."
-        )
-    return parts
-
-
-def _is_parquet(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(4) == _PARQUET
 
 
 def _hash_files(root: Path, parts: list[Path]) -> str:

@@ -1,7 +1,8 @@
 """Choosing the label and score columns when one reading is sensible, and refusing otherwise."""
 
+import re
+from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -9,28 +10,30 @@ from numpy.typing import NDArray
 
 from rocreport._errors import RocReportError, listing
 from rocreport._inputs import names
-from rocreport._inputs.labels import Labels, label_key
+from rocreport._inputs.labels import USUAL_PAIRS, Labels, label_key
 from rocreport._inputs.numbers import looks_numeric, read_scores
+from rocreport._inputs.probabilities import Columns, without_other_classes
 from rocreport._inputs.table import MISSING, Table, folded
 from rocreport._settings import MOST_MODELS, check_limit
 
-Columns = dict[int, NDArray[np.floating[Any]]]
-
 # More unnamed candidates than this are likelier to be features than models.
 _FEW = 6
+_FRACTION = re.compile(r"[.,]0*[1-9]|[eE]-")
 
 
 def guess_label(table: Table, taken: Collection[int]) -> int:
     free = [column for column in range(len(table.columns)) if column not in taken]
     usual = [column for column in free if names.is_label_name(table.columns[column])]
+    # SAS numbers its rows in a column called Obs.
+    usual = [column for column in usual if not _is_serial(table.sample(column))] or usual
     candidates = [column for column in usual if names.says_truth(table.columns[column])] or usual
     if not candidates:
         candidates = [
             column
             for column in free
             if not _is_output(table.columns[column])
-            and len(_labels(table.sample(column))) <= 2
-            and len(_labels(table.categories(column).values)) == 2
+            and len(_labels(table.sample(column))) <= 3
+            and _could_be_classes(_labels(table.categories(column).values))
         ]
     if len(candidates) != 1:
         could_be = f" It could be {_named(table, candidates, ' or ')}." if candidates else ""
@@ -46,69 +49,90 @@ def guess_scores(table: Table, taken: Collection[int], labels: Labels) -> Column
     free = [
         column
         for column, name in enumerate(table.columns)
-        if column not in taken and not names.is_label_name(name)
+        if column not in taken
+        and not names.is_label_name(name)
+        and not names.is_never_a_model(name)
     ]
     usual = [c for c in free if _is_output(table.columns[c]) and not _is_words(table.sample(c))]
-    usual = [c for c in usual if names.words(table.columns[c])[-1] not in ("id", "date", "time")]
     check_limit(len(usual), 3 * MOST_MODELS, "score columns", "Choose some with --score.")
     found = dict(zip(usual, read_scores(table, usual), strict=True))
-    graded = {column: scores for column, scores in found.items() if _is_graded(scores)}
+    graded = {column: scores for column, scores in found.items() if _is_graded(scores, labels)}
     if not graded:
-        others = other_numeric(table, [*taken, *usual])
+        others = [column for column in other_numeric(table, [*taken, *usual]) if column in free]
         if len(others) <= _FEW:
             read = zip(others, read_scores(table, others), strict=True)
-            graded = {column: scores for column, scores in read if _is_graded(scores)}
+            graded = {column: scores for column, scores in read if _is_graded(scores, labels)}
     # A column called "score" is asked for by its name, even if it holds only 0 and 1.
     graded = graded or {c: s for c, s in found.items() if names.says_score(table.columns[c])}
     if not graded:
         raise _no_scores(table, free, list(found))
     graded = {_unambiguous(table, column, "--score"): scores for column, scores in graded.items()}
-    return _without_other_classes(table, graded, labels)
+    return without_other_classes(table, graded, labels)
 
 
 def other_numeric(table: Table, taken: Collection[int]) -> list[int]:
     """The numeric columns that are not in use and do not look like ids."""
+    samples = {c: table.sample(c) for c in range(len(table.columns)) if c not in taken}
     numeric = [
         column
-        for column, name in enumerate(table.columns)
-        if column not in taken
-        and not names.is_bookkeeping(name)
-        and _is_numeric(table.sample(column))
+        for column, cells in samples.items()
+        if _is_numeric(cells) and not (names.says_id(table.columns[column]) and _is_whole(cells))
     ]
-    serial = [c for c in numeric if all(cell.isdecimal() for cell in table.sample(c))]
-    serial = [c for c in serial if len(set(table.sample(c))) == len(table.sample(c)) > 4]
-    consecutive = [
-        c for c in serial if np.ptp(np.array(table.sample(c), float)) < len(table.sample(c))
+    # Whole numbers that never repeat are ids, unless they have gaps and nothing else is a score.
+    return [c for c in numeric if not _is_serial(samples[c])] or [
+        c for c in numeric if np.ptp(np.array(samples[c], float)) >= len(samples[c])
     ]
-    # Whole numbers that never repeat are ids, unless nothing else could be the score.
-    return [c for c in numeric if c not in serial] or [c for c in serial if c not in consecutive]
 
 
 def overlooked(table: Table, taken: Collection[int]) -> list[tuple[int, str]]:
     """Unused columns that would change what the rows mean, each with the option that reads it."""
     found = []
-    for column, name in enumerate(table.columns):
+    for column, name in enumerate(map(folded, table.columns)):
         if column in taken:
             continue
         values = {folded(cell) for cell in table.sample(column)}
-        if folded(name) in names.COUNT_NAMES and _is_numeric(values) and values != {"1"}:
-            found.append((column, "--count"))
-        elif folded(name) in names.MODEL_NAMES or values <= names.ROLE_SPELLINGS.keys():
-            option = "--model-column" if folded(name) in names.MODEL_NAMES else "--split"
-            if (
-                not _is_numeric(values - {"1", "2", "3"})
-                and len(table.categories(column).values) > 1
-            ):
-                found.append((column, option))
+        roles = values & names.ROLE_SPELLINGS.keys()
+        if name in names.COUNT_NAMES:
+            if _is_numeric(values) and _labels(values) != {"1"}:
+                found.append((column, "--count"))
+        elif name in names.MODEL_NAMES or name == "split" or 2 * len(roles) >= len(values):
+            # A column called "model" may also hold a model's scores.
+            named = _is_whole(values) or not _is_numeric(values)
+            if named and len(values) <= MOST_MODELS and len(table.categories(column).values) > 1:
+                found.append((column, "--model-column" if name in names.MODEL_NAMES else "--split"))
     return found
+
+
+def repeated_id(table: Table, taken: Collection[int]) -> tuple[int, str] | None:
+    """An unused column of case ids that repeats in its first rows, and the first such id."""
+    for column, name in enumerate(table.columns):
+        if column not in taken and "_".join(names.words(name)) in names.CASE_ID_NAMES:
+            for cell, times in Counter(table.sample(column)).items():
+                if cell and times > 1:
+                    return column, cell
+    return None
 
 
 def _is_output(name: str) -> bool:
     return names.says_score(name) or names.says_prediction(name)
 
 
-def _labels(cells: Sequence[str]) -> set[str]:
+def _labels(cells: Collection[str]) -> set[str]:
     return {label_key(cell) for cell in set(cells)} - MISSING
+
+
+def _could_be_classes(keys: set[str]) -> bool:
+    """Two values, or a usual pair and a stray word, which must not make another column the label."""
+    strays = (keys - set(pair) for pair in USUAL_PAIRS if keys > set(pair))
+    return len(keys) == 2 or any(len(rest) == 1 and _is_words([*rest]) for rest in strays)
+
+
+def _is_whole(cells: Collection[str]) -> bool:
+    return not any(_FRACTION.search(cell) for cell in cells)
+
+
+def _is_serial(cells: Sequence[str]) -> bool:
+    return all(map(str.isdecimal, cells)) and len(set(cells)) == len(cells) > 4
 
 
 def _is_numeric(cells: Collection[str]) -> bool:
@@ -120,43 +144,23 @@ def _is_words(cells: Sequence[str]) -> bool:
     return bool(_labels(cells)) and not any(map(looks_numeric, cells))
 
 
-def _is_graded(scores: NDArray[np.floating[Any]]) -> bool:
+def _is_graded(scores: NDArray[np.floating[Any]], labels: Labels) -> bool:
     """Whether the scores are more than hard class predictions, such as 0 and 1."""
     if (np.abs(scores[:1000]) % 1 > 0).any():
         return True
     values = np.unique(scores[~np.isnan(scores)])
+    if len(values) <= len(labels.keys) and _labels(list(map(str, values))) <= labels.keys:
+        return False
     return len(values) > 2 or not np.isin(values, (-1, 0, 1, 2)).all()
 
 
-def _without_other_classes(table: Table, scores: Columns, labels: Labels) -> Columns:
-    """Of columns that hold one model's probability for each class, keep the positive class's."""
-    positive, negative = (
-        {label_key(v) for v in side} for side in (labels.positive, labels.negative)
-    )
-    if positive <= {"1", "true", "yes"}:
-        positive |= {"1", "true", "yes", "pos", "positive"}
-
-    def is_for(column: int, classes: set[str]) -> bool:
-        ending = "".join(names.words(table.columns[column]))
-        return any(ending.endswith("".join(names.words(value)) or value) for value in classes)
-
-    kept = dict(scores)
-    families = [*combinations(scores, 2), *([tuple(scores)] if len(scores) > 2 else [])]
-    for family in families:
-        total = np.sum([scores[column][:1000] for column in family], axis=0)
-        if np.any(np.abs(total - 1) > 0.006 * len(family)) or np.ptp(scores[family[0]][:1000]) == 0:
-            continue
-        mine = [c for c in family if is_for(c, positive) and not is_for(c, negative - {"-1"})]
-        if len(mine) != 1:
-            raise RocReportError(
-                f"In {table.name}, {_named(table, family, ' and ')} add up to 1, so they are one "
-                "model's probabilities. Name the positive class's with --score COLUMN."
-            )
-        kept = {c: s for c, s in kept.items() if c not in family or c == mine[0]}
-    return kept
-
-
 def _no_scores(table: Table, free: Sequence[int], hard: Sequence[int]) -> RocReportError:
+    for column in free:
+        if names.says_score(table.columns[column]) and table.sample(column)[0][:1] in ("[", "{"):
+            return RocReportError(
+                f"{table.at(0, column)}: {table.sample(column)[0][:60]!r} is not a number. Save "
+                "the positive class's score in a column of its own, or name one with --score."
+            )
     if hard:
         return RocReportError(
             f"In {table.name}, {_named(table, hard, ' and ')} holds predicted classes, not scores. "

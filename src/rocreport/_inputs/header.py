@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rocreport._errors import RocReportError
 from rocreport._inputs.names import is_label_name
 from rocreport._inputs.numbers import looks_numeric
-from rocreport._inputs.table import folded
+from rocreport._inputs.table import MISSING, folded
 
 HEAD_ROWS = 200
 Rows = Sequence[Sequence[str]]
@@ -22,8 +22,13 @@ def header_by_name(rows: Rows, label: str | None) -> int | None:
             for column, cell in enumerate(rows[index])
         )
 
-    candidates = [i for i in _above_data(rows) if _filled(rows[i]) > 1 and names_label(i)]
-    return max(candidates, key=lambda i: (_filled(rows[i]), i), default=None)
+    # pandas heads unnamed columns 0, 1, ..., which look like a case unless --label names one.
+    numbered = [cell.strip() for cell in rows[0] if cell] if rows else []
+    if label in numbered and numbered == list(map(str, range(len(numbered)))):
+        return 0
+    return _likeliest(
+        rows, [i for i in _above_data(rows) if _filled(rows[i]) > 1 and names_label(i)]
+    )
 
 
 def header_by_shape(rows: Rows) -> int | None:
@@ -37,7 +42,7 @@ def header_by_shape(rows: Rows) -> int | None:
         and not any(looks_numeric(cell) for cell in row)
         and not any(_recurs(rows, index, column) for column, cell in enumerate(row) if cell.strip())
     ]
-    return max(candidates, key=lambda i: (_filled(rows[i]), i), default=None)
+    return _likeliest(rows, candidates)
 
 
 def usual_width(rows: Rows) -> int:
@@ -59,6 +64,20 @@ def no_header(name: str, rows: Rows) -> RocReportError:
         "order with --columns, such as --columns score,label. If it has a header, name the true "
         "class with --label."
     )
+
+
+def _likeliest(rows: Rows, candidates: Sequence[int]) -> int | None:
+    """The last of those that fit the data's width and have the most names.
+
+    A number or an NA is no name, so a first case such as `TRUE,NA` never displaces the header.
+    """
+    width = usual_width(rows)
+
+    def rank(index: int) -> tuple[bool, int, int]:
+        names = [c for c in rows[index] if folded(c) not in MISSING and not looks_numeric(c)]
+        return _filled(rows[index]) <= width, len(names), index
+
+    return max(candidates, key=rank, default=None)
 
 
 def _filled(row: Sequence[str]) -> int:

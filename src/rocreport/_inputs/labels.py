@@ -1,29 +1,35 @@
 """The label column: which values are the positive class, and which the negative."""
 
 import re
+import shlex
 from dataclasses import dataclass
 from decimal import Decimal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._errors import RocReportError, nearest
+from rocreport._errors import RocReportError, listing, nearest
 from rocreport._inputs.table import MISSING, Categories, Table, folded
 from rocreport._record import Settings
 
 NEGATIVE, POSITIVE, UNLABELLED, OTHER = range(4)
 
-_USUAL_PAIRS = (("1", "0"), ("1", "-1"), ("true", "false"), ("yes", "no"))
+USUAL_PAIRS = (("1", "0"), ("1", "-1"), ("true", "false"), ("yes", "no"))
+_MANY = 100
 _NUMBER = re.compile(r"[+-]?\d{1,30}([.,]\d{0,30})?(e[+-]?\d{1,2})?", re.ASCII)
 
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """Each row's class, and the values that make up the two classes as the file spells them."""
+    """Each row's class, and the values that make up the two classes as the file spells them.
+
+    `keys` has every label in the column, of these classes or of others.
+    """
 
     classes: NDArray[np.int8]
     positive: tuple[str, ...]
     negative: tuple[str, ...]
+    keys: set[str]
 
 
 def label_key(text: str) -> str:
@@ -35,6 +41,12 @@ def label_key(text: str) -> str:
 
 
 def read_labels(table: Table, column: int, settings: Settings) -> Labels:
+    if not settings.negative and len(sampled := set(table.sample(column))) > _MANY:
+        raise RocReportError(
+            f"Column {table.columns[column]!r} of {table.name} has more than {_MANY} different "
+            f"values, such as {listing(sorted(sampled)[-3:])}. Name the true class with --label "
+            "COLUMN; if this is it, name the classes with --positive and --negative."
+        )
     cells = table.categories(column)
     keys = [label_key(value) for value in cells.values]
     positive, negative = (
@@ -46,7 +58,7 @@ def read_labels(table: Table, column: int, settings: Settings) -> Labels:
     present = set(keys) - (MISSING - positive - negative)
     shown = _Shown(table, column, cells, keys, present)
     if not positive and not negative:
-        pair = next((pair for pair in _USUAL_PAIRS if present <= set(pair)), None)
+        pair = next((pair for pair in USUAL_PAIRS if present <= set(pair)), None)
         if pair is None:
             raise shown.unknown_classes()
         positive, negative = {pair[0]}, {pair[1]}
@@ -65,17 +77,12 @@ def read_labels(table: Table, column: int, settings: Settings) -> Labels:
             if len(rest) > 1:
                 raise shown.unknown_classes(settings)
             positive, negative = positive or rest, negative or rest
-    classes = [
-        POSITIVE
-        if k in positive
-        else NEGATIVE
-        if k in negative
-        else OTHER
-        if k in present
-        else UNLABELLED
-        for k in keys
-    ]
-    return Labels(cells.recoded(classes, np.int8), shown.spell(positive), shown.spell(negative))
+    sides = dict.fromkeys(present, OTHER)
+    sides |= dict.fromkeys(negative, NEGATIVE) | dict.fromkeys(positive, POSITIVE)
+    classes = [sides.get(key, UNLABELLED) for key in keys]
+    return Labels(
+        cells.recoded(classes, np.int8), shown.spell(positive), shown.spell(negative), present
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,8 +113,9 @@ class _Shown:
         if len(self.present) == 2:
             return RocReportError(
                 f"{self._where} has the labels {self._counted()}. Say which is the positive class, "
-                f"such as --positive {_quoted(self._spelling(rarest))}."
+                f"such as --positive {shlex.quote(self._spelling(rarest))}."
             )
+        self.table.refuse_repeated_header(self.column, self.cells)
         row = self.cells.first_row(code for code, key in enumerate(self.keys) if key == rarest)
         given = "Give both" if settings else "If it is the right column, name the classes with"
         return RocReportError(
@@ -140,7 +148,3 @@ class _Shown:
             for key, rows in counts[:8]
         )
         return (shown or "no labels") + (" and more" if len(counts) > 8 else "")
-
-
-def _quoted(value: str) -> str:
-    return value if re.fullmatch(r"[\w.+-]+", value) else repr(value)

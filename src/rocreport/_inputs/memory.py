@@ -88,7 +88,8 @@ def frame_table(frame: Any, name: str) -> MemoryTable:
     elif hasattr(frame, "get_columns"):
         columns = [(series.name, series) for series in frame.get_columns()]
     elif hasattr(frame, "iloc") and frame.ndim == 2:
-        columns = list(frame.items())
+        levels = [level for level in frame.index.names if level and level not in frame.columns]
+        columns = [*frame.items(), *((n, frame.index.get_level_values(n)) for n in levels)]
     elif getattr(getattr(frame, "dtype", None), "names", None):
         columns = [(field, frame[field]) for field in frame.dtype.names]
     else:
@@ -104,6 +105,8 @@ def cell_text(cell: Any) -> str:
         return cell if cell.isascii() else printable(cell)
     if isinstance(cell, float | np.floating):
         return "" if cell != cell else str(cell).removesuffix(".0")
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace")
     return "" if type(cell).__name__ in _NULL_TYPES else str(cell)
 
 
@@ -136,8 +139,8 @@ def _array(data: Any) -> NDArray[Any]:
     if isinstance(data, np.ma.MaskedArray):
         data = np.ma.filled(data.astype(data.dtype if data.dtype.kind == "f" else object), np.nan)
     cells = data.to_numpy(zero_copy_only=False) if hasattr(data, "to_pylist") else np.asarray(data)
-    if cells.dtype.kind == "S":
-        cells = np.char.decode(cells, errors="replace")
+    if cells.dtype.kind in "mM":
+        cells = cells.astype(str)
     return np.asarray(cells[:, 0] if cells.shape[1:] == (1,) else cells)
 
 

@@ -17,6 +17,7 @@ _NOT_A_MODEL = {"date", "fold", "seed", "time", "timestamp", "year", "threshold"
 
 COUNT_NAMES = {"cases", "cnt", "count", "counts", "freq", "frequency", "n", "weight", "weights"}
 COUNT_NAMES |= {"sample_weight"}
+CASE_ID_NAMES = {"case_id", "id", "row_id", "sample_id"}
 MODEL_NAMES = {"algorithm", "classifier", "model", "model_id", "model_name"}
 
 ROLE_SPELLINGS: dict[str, Role] = {
@@ -50,7 +51,12 @@ def says_prediction(name: str) -> bool:
     return bool(set(words(name)) & _PREDICTION)
 
 
-def is_bookkeeping(name: str) -> bool:
-    """An id, an unnamed index, a date: numeric, and no model."""
+def says_id(name: str) -> bool:
+    """Whether whole numbers under this name are ids, folds or the like. An index has no name."""
     parts = words(name)
-    return not any(part.isalpha() for part in parts) or bool(set(parts) & (_ID | _NOT_A_MODEL))
+    return not any(map(str.isalpha, parts)) or bool(set(parts) & (_ID | _NOT_A_MODEL))
+
+
+def is_never_a_model(name: str) -> bool:
+    """A name such as `prediction_time` or `score_threshold`, whatever its column holds."""
+    return bool(set(words(name)[-1:]) & (_NOT_A_MODEL | {"id"}))

@@ -23,6 +23,12 @@ def looks_numeric(cell: str) -> bool:
     return bool(_PLAIN.fullmatch(text) or _GROUPED.fullmatch(text))
 
 
+def decimal_mark(cells: Sequence[str]) -> str | None:
+    """The decimal mark of the first cell that leaves no doubt about it, as 1,234 would."""
+    plain = (cell for cell in cells if _PLAIN.fullmatch(cell) and not _EITHER.fullmatch(cell))
+    return next((mark for cell in plain for mark in ".," if mark in cell), None)
+
+
 def read_scores(table: Table, columns: Sequence[int]) -> list[NDArray[np.floating[Any]]]:
     """Finite numbers, with NaN for the missing ones."""
     found = []
@@ -57,56 +63,51 @@ def _bare(cell: str) -> str:
 
 
 def _parse(table: Table, column: int, whole: bool) -> NDArray[np.float64]:
+    """A number such as 1,234 is read as the rest of its column shows, or else refused."""
     cells = table.categories(column)
     texts = [_WORDS.get(cell.casefold()) or _bare(cell) for cell in cells.values]
     numbers = np.full(len(texts), np.nan)
-    marks, unsure, wrong = set(), [], []
-    for code, text in enumerate(texts):
-        if _EITHER.fullmatch(text):
+    decimals, thousands, unsure, wrong = set(), set(), [], []
+    for code, (text, cell) in enumerate(zip(texts, cells.values, strict=True)):
+        if _EITHER.fullmatch(text) and not cell.endswith("%"):
             unsure.append(code)
         elif _PLAIN.fullmatch(text):
-            marks.add("," if "," in text else "." if "." in text else "")
-            numbers[code] = _value(text, ",", cells.values[code])
+            decimals.add("," if "," in text else "." if "." in text else "")
+            numbers[code] = _value(text, cell)
         elif grouped := _GROUPED.fullmatch(text):
-            marks.add(grouped[3][0] if grouped[3] else _OTHER_MARK.get(grouped[1], ""))
-            numbers[code] = _value(text.replace(grouped[1], ""), ",", cells.values[code])
-        elif cells.values[code].casefold() not in MISSING:
+            thousands.add(grouped[1])
+            decimals.add(grouped[3][0] if grouped[3] else _OTHER_MARK.get(grouped[1], ""))
+            numbers[code] = _value(text.replace(grouped[1], ""), cell)
+        elif cell.casefold() not in MISSING:
             wrong.append(code)
     if wrong:
         raise _not_a_number(table, column, cells, wrong)
+    usual = "," if table.expects_decimal_comma else "."
+    if whole and "" in decimals and len(decimals) == 1:
+        # Beside counts such as 12, a 1,234 is no fraction.
+        thousands.add(_OTHER_MARK[usual])
+    elif not whole and decimals <= {""}:
+        decimals.add(usual)
     for code in unsure:
-        mark = _decimal_mark(table, texts[code][-4], marks, whole)
-        if mark is None:
+        text, mark = texts[code], texts[code][-4]
+        if (mark in decimals) == (mark in thousands):
             raise RocReportError(
                 f"{table.at(cells.first_row([code]), column)}: {cells.values[code]!r} could be "
-                f"{texts[code][:-4]}{texts[code][-3:]} or a number with three decimals. Save the "
-                "column without thousands separators, or with another number of decimals."
+                f"{text.replace(mark, '')} or a number with three decimals. Save the column "
+                "without thousands separators, or with another number of decimals."
             )
-        numbers[code] = _value(texts[code].replace(_OTHER_MARK[mark], ""), mark, cells.values[code])
+        numbers[code] = _value(text if mark in decimals else text.replace(mark, ""), text)
     _check_percentages(table, column, cells, numbers)
     return numbers.take(cells.codes)
 
 
-def _value(text: str, mark: str, cell: str) -> float:
-    text = text.replace(mark, ".")
+def _value(text: str, cell: str) -> float:
+    text = text.replace(",", ".")
     if not cell.endswith("%"):
         return float(text)
     # Moving the exponent gives the float nearest 0.55 for 55%; dividing by 100 need not.
     digits, _, exponent = text.lower().partition("e")
     return float(f"{digits}e{int(exponent or 0) - 2}")
-
-
-def _decimal_mark(table: Table, mark: str, marks: set[str], whole: bool) -> str | None:
-    """The decimal mark of a number like 1,234 that holds `mark`, going by the rest of its column.
-
-    `marks` has the decimal marks seen there, and "" if a number had none.
-    """
-    if seen := marks - {""}:
-        return seen.pop() if len(seen) == 1 else None
-    usual = "," if table.expects_decimal_comma else "."
-    if mark == usual:
-        return None if whole else usual
-    return usual if whole and "" in marks else None
 
 
 def _check_percentages(
@@ -123,14 +124,13 @@ def _check_percentages(
 
 
 def _not_a_number(table: Table, column: int, cells: Categories, codes: list[int]) -> RocReportError:
+    table.refuse_repeated_header(column, cells)
     row = cells.first_row(codes)
     cell = cells.values[cells.codes[row]]
     if cell.casefold().lstrip("+-") in ("inf", "infinity", "∞"):
         return _infinite(table, row, column, cell)
     fix = "Correct it, or empty the cell and pass --drop-missing."
-    if cell.casefold() == table.columns[column].casefold():
-        fix = "It repeats the header: remove that row."
-    elif cell.startswith(("[", "{")):
+    if cell.startswith(("[", "{")):
         fix = "Save the positive class's score in a column of its own."
     return RocReportError(f"{table.at(row, column)}: {cell[:60]!r} is not a number. {fix}")
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from rocreport._errors import RocReportError
 from rocreport._inputs.memory import cell_text
+from rocreport._inputs.numbers import decimal_mark
 from rocreport._inputs.table import MISSING, SAMPLED_ROWS, Categories, Table
 
 _FEW_VALUES = 64
@@ -34,16 +35,25 @@ def literal(text: str) -> str:
     return "'" + text.replace("'", "''").replace("\0", "' || chr(0) || '") + "'"
 
 
-def identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
 def path_literal(path: Path) -> str:
     return literal(glob.escape(str(path.absolute())))
 
 
+def fetch(name: str, connection: duckdb.DuckDBPyConnection, sql: str) -> list[NDArray[Any]]:
+    """The columns of a query on the file called `name`."""
+    try:
+        return [np.asarray(column) for column in connection.execute(sql).fetchnumpy().values()]
+    except duckdb.OutOfMemoryException as error:
+        raise MemoryError from error
+    except duckdb.Error as error:
+        cause = str(error).splitlines()[0]
+        raise RocReportError(
+            f"Cannot read {name}; it may be damaged or cut short. {cause}"
+        ) from error
+
+
 class SqlTable(Table):
-    """The rows of a query. `columns` renames its columns."""
+    """The rows of a query, which calls its columns c0, c1 and so on."""
 
     def __init__(
         self,
@@ -51,28 +61,25 @@ class SqlTable(Table):
         kind: str,
         connection: duckdb.DuckDBPyConnection,
         query: str,
-        columns: Sequence[str] | None = None,
+        columns: Sequence[str],
         notes: Sequence[str] = (),
     ):
-        self.name = name
+        super().__init__(name, kind, columns, notes)
         self._connection = connection
         self._query = query
-        described = self._fetch(f"DESCRIBE {query}")
-        self._names = [identifier(column) for column in described[0]]
-        self._types = list(described[1])
-        super().__init__(name, kind, described[0] if columns is None else columns, notes)
+        self._types = list(self._fetch(f"DESCRIBE {query}")[1])
 
     def sample(self, column: int) -> list[str]:
         return [cell.strip() for cell in self._head[column]]
 
     @cached_property
     def _head(self) -> list[NDArray[Any]]:
-        texts = [self._as_text(column) for column in range(len(self._names))]
+        texts = [self._as_text(column) for column in range(len(self.columns))]
         return self._select(texts, f"LIMIT {SAMPLED_ROWS}")
 
     def categories(self, column: int) -> Categories:
         plain = self._types[column].endswith(("INT", "INTEGER", "BOOLEAN", "FLOAT", "DOUBLE"))
-        cell = self._names[column] if plain else self._as_text(column)
+        cell = f"c{column}" if plain else self._as_text(column)
         [values] = self._fetch(
             f"SELECT coalesce(v::VARCHAR, '') FROM "
             f"(SELECT DISTINCT {cell} AS v FROM ({self._query}) LIMIT {_FEW_VALUES})"
@@ -91,17 +98,13 @@ class SqlTable(Table):
         return Categories.of_codes(codes, self._tidy(column, values))
 
     def floats(self, columns: Sequence[int]) -> list[NDArray[np.floating[Any]] | None]:
-        if self.expects_decimal_comma or not columns:
-            return [None] * len(columns)
+        if not columns:
+            return []
         found = self._select([self._as_float(column) for column in columns])
         return [None if np.isposinf(numbers).any() else numbers for numbers in found]
 
     def place(self, row: int) -> str:
         return f"row {row + 1:,}"
-
-    def unreadable(self, error: duckdb.Error) -> RocReportError:
-        cause = str(error).splitlines()[0]
-        return RocReportError(f"Cannot read {self.name}; it may be damaged or cut short. {cause}")
 
     def _tidy(self, column: int, texts: Iterable[str]) -> Iterable[str]:
         """Write numbers and truth values as a table in memory does."""
@@ -110,19 +113,25 @@ class SqlTable(Table):
         return map(str.title, texts) if self._types[column] == "BOOLEAN" else texts
 
     def _as_text(self, column: int) -> str:
-        return f"coalesce({self._names[column]}::VARCHAR, '')"
+        return f"coalesce(c{column}::VARCHAR, '')"
 
     def _as_float(self, column: int) -> str:
         """A number, NaN where missing, and infinity where the text is not a plain number."""
-        name, kind = self._names[column], self._types[column]
+        name, kind = f"c{column}", self._types[column]
         if kind in ("FLOAT", "DOUBLE"):
             return f"coalesce({name}, 'nan'::{kind})"
         if kind.endswith(("INT", "INTEGER", "BOOLEAN")):
             return f"coalesce({name}::DOUBLE, 'nan'::DOUBLE)"
+        text, mark = f"{name}::VARCHAR", decimal_mark(self.sample(column))
+        if mark == ",":
+            # A point beside decimal commas becomes a letter, which no number has.
+            text = f"replace(replace({text}, '.', 'x'), ',', '.')"
+        elif mark is None and self.expects_decimal_comma:
+            text = f"replace({text}, '.', 'x')"
         missing = ", ".join(map(literal, sorted(MISSING)))
         is_missing = f"lower(trim({self._as_text(column)})) IN ({missing})"
         return (
-            f"coalesce(TRY_CAST({name}::VARCHAR AS DOUBLE), "
+            f"coalesce(TRY_CAST({text} AS DOUBLE), "
             f"CASE WHEN {is_missing} THEN 'nan' ELSE 'inf' END::DOUBLE)"
         )
 
@@ -131,9 +140,4 @@ class SqlTable(Table):
         return self._fetch(f"SELECT {named} FROM ({self._query}) {tail}")
 
     def _fetch(self, sql: str) -> list[NDArray[Any]]:
-        try:
-            return [np.asarray(a) for a in self._connection.execute(sql).fetchnumpy().values()]
-        except duckdb.OutOfMemoryException as error:
-            raise MemoryError from error
-        except duckdb.Error as error:
-            raise self.unreadable(error) from error
+        return fetch(self.name, self._connection, sql)

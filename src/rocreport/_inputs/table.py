@@ -89,6 +89,14 @@ class Table(ABC):
     def at(self, row: int, column: int) -> str:
         return f"{self.name}, {self.place(row)}, column {self.columns[column]!r}"
 
+    def refuse_repeated_header(self, column: int, cells: Categories) -> None:
+        """Name the cause of a stray value in files that were joined end to end."""
+        if (name := self.columns[column]) and name in cells.values:
+            row = cells.first_row([cells.values.index(name)])
+            raise RocReportError(
+                f"{self.at(row, column)}: {name!r} repeats the header. Remove that row."
+            )
+
     def matches(self, name: str) -> list[int]:
         exact = [i for i, column in enumerate(self.columns) if column == name.strip()]
         return exact or [i for i, c in enumerate(self.columns) if folded(c) == folded(name)]
