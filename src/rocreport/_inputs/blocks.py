@@ -117,7 +117,8 @@ def _by_dataset(
         raise RocReportError(
             f"{whole.reading.table.at(cells.first_row(spelled[folded(unknown[0])]), column)}: the "
             f"role of {listing(unknown)} is not known. Add --role "
-            f"{shlex.quote(unknown[0] + '=ROLE')}, where ROLE is train, validation, test or population."
+            f"{shlex.quote(unknown[0] + '=ROLE')}, where ROLE is train, validation, test or "
+            "population."
         )
     taken = [name for name, _ in datasets.values()]
     for key, (name, role) in datasets.items():

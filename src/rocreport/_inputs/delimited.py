@@ -23,6 +23,7 @@ from rocreport._record import Settings
 
 # The comma is last: rows split by any of the others may hold decimal commas.
 _DELIMITERS = "\t;|,"
+_HEAD_CHARACTERS = 100_000
 _LONGEST_ROW = 2_000_000  # DuckDB's limit
 
 
@@ -62,6 +63,8 @@ class DelimitedTable(SqlTable):
     def _malformed(self, cause: str) -> RocReportError:
         width = len(self.columns)
         for start, end, cells in self._rows():
+            if not cells:
+                return self._unclosed(f", line {start}")
             if len(cells) < width or any(cells[width:]):
                 fix = "Check its quotation marks." if end > start else "Mend or remove the line."
                 if len(cells) > width and self._delimiter == ",":
@@ -72,7 +75,9 @@ class DelimitedTable(SqlTable):
                     f"({self._delimiter.join(cells)[:60]!r}). {fix}"
                 )
         line = re.search(r"on Line: (\d+)", cause)
-        where = f", line {int(line[1]) + self._header_end}" if line else ""
+        return self._unclosed(f", line {int(line[1]) + self._header_end}" if line else "")
+
+    def _unclosed(self, where: str) -> RocReportError:
         return RocReportError(
             f"{self.name}{where}: a quoted value does not end properly, or the line is over 2 MB. "
             'Inside a quoted value, write " as "".'
@@ -106,8 +111,11 @@ def delimited_table(
     offset = sum(map(len, islice(_lines(text), end)))
     # A row of nothing but padding and delimiters becomes an empty line, so line numbers hold.
     blank = re.compile(f'\n(?:[ \t\xa0{delimiter}]|"")+(?=\n|\\Z)')
-    with body.open("w", encoding="utf-8", newline="") as file:
-        file.write(blank.sub("\n", "\n" + text[offset:])[1:])
+    cleaned = blank.sub("\n", "\n" + text[offset:])[1:]
+    # DuckDB sees a quoted value behind one space, but not behind the several that align columns.
+    if '  "' in cleaned[:_HEAD_CHARACTERS]:
+        cleaned = re.sub(f'(?<![^\n{delimiter}]) +"', '"', cleaned)
+    body.write_text(cleaned, encoding="utf-8", newline="")
     if start > 1:
         notes.append(f"the header is on line {start}")
     return DelimitedTable(name, connection, body, delimiter, columns, end, notes)
@@ -156,4 +164,4 @@ def _records(lines: Iterator[str], delimiter: str) -> Iterator[tuple[int, int, l
             start = reader.line_num + 1
     except csv.Error:
         # A quote that never closes swallows the rest of the file into one value.
-        yield start, reader.line_num + 1, ['"']
+        yield start, reader.line_num + 1, []

@@ -122,7 +122,7 @@ def _labels(cells: Collection[str]) -> set[str]:
 
 
 def _could_be_classes(keys: set[str]) -> bool:
-    """Two values, or a usual pair and a stray word, which must not make another column the label."""
+    """Two values, or a usual pair and a stray word, lest the stray hand the role to another."""
     strays = (keys - set(pair) for pair in USUAL_PAIRS if keys > set(pair))
     return len(keys) == 2 or any(len(rest) == 1 and _is_words([*rest]) for rest in strays)
 

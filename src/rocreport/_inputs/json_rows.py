@@ -2,18 +2,19 @@
 
 import json
 import re
+from collections import Counter
 from typing import Any
 
 from rocreport._errors import RocReportError
 from rocreport._inputs.memory import MemoryTable
 
-_REPEATED = object()
 _SPACE = re.compile(r"\s*")
 
 
 def json_table(name: str, text: str) -> MemoryTable:
-    starts, values = _documents(name, text)
-    records = _records(values[0]) if len(values) == 1 else values
+    repeated: set[str] = set()
+    starts, values = _documents(name, text, repeated)
+    records = _records(values[0], repeated) if len(values) == 1 else values
 
     def place(row: int) -> str:
         if len(values) == 1:
@@ -30,13 +31,20 @@ def json_table(name: str, text: str) -> MemoryTable:
     for key in dict.fromkeys(key for record in records for key in record):
         cells = [record.get(key) for record in records]
         # Listed twice, a repeated key is refused only if it is used, like a repeated column.
-        columns += [(key, cells)] * (2 if _REPEATED in cells else 1)
+        columns += [(key, cells)] * (2 if key in repeated else 1)
     return MemoryTable(name, "json", columns, place)
 
 
-def _documents(name: str, text: str) -> tuple[list[int], list[Any]]:
-    """Every JSON value in the text, and where each starts."""
-    decoder = json.JSONDecoder(object_pairs_hook=_object)
+def _documents(name: str, text: str, repeated: set[str]) -> tuple[list[int], list[Any]]:
+    """Every JSON value in the text, and where each starts. Adds to the `repeated` keys."""
+
+    def record_of(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        record = dict(pairs)
+        if len(record) < len(pairs):
+            repeated.update(key for key, value in pairs if record[key] != value)
+        return record
+
+    decoder = json.JSONDecoder(object_pairs_hook=record_of)
     starts, values, position = [], [], 0
     try:
         while (space := _SPACE.match(text, position)) and space.end() < len(text):
@@ -52,20 +60,18 @@ def _documents(name: str, text: str) -> tuple[list[int], list[Any]]:
     return starts, values
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    record = dict(pairs)
-    if len(record) < len(pairs):
-        record.update((key, _REPEATED) for key, value in pairs if record[key] != value)
-    return record
-
-
-def _records(document: Any) -> list[Any]:
+def _records(document: Any, repeated: set[str]) -> list[Any]:
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
     lists = {key: value for key, value in document.items() if isinstance(value, list) and value}
-    if {"columns", "data"} <= lists.keys() and all(isinstance(r, list) for r in lists["data"]):
+    if {"columns", "data"} <= lists.keys():
+        keys = list(map(str, lists["columns"]))
+        repeated.update(key for key, times in Counter(keys).items() if times > 1)
         return [
-            _object(list(zip(map(str, lists["columns"]), r, strict=False))) for r in lists["data"]
+            dict(zip(keys, row, strict=True))
+            if isinstance(row, list) and len(row) == len(keys)
+            else row
+            for row in lists["data"]
         ]
     wrapped = [value for value in lists.values() if isinstance(value[0], dict)]
     if len(wrapped) == 1:

@@ -132,6 +132,8 @@ def _check_mapping(columns: Sequence[tuple[object, Any]], name: str) -> None:
 def _array(data: Any) -> NDArray[Any]:
     if hasattr(data, "to_pylist") and str(data.type).startswith("dictionary"):
         data = data.to_pylist()
+    if str(getattr(data, "dtype", "")).endswith("Int128"):
+        data = data.to_list()
     if isinstance(data, list | tuple):
         kinds = set(map(type, data))
         if not all(issubclass(kind, int | float | np.number | np.bool) for kind in kinds):

@@ -88,13 +88,11 @@ class SqlTable(Table):
             [cells] = self._select([self._as_text(column)])
             return Categories.of(self._tidy(column, cells.tolist()))
         kind = self._types[column] if plain else "VARCHAR"
-        cases = " ".join(
-            f"WHEN {cell} IS NULL THEN {code}"
-            if plain and not value
-            else f"WHEN {cell} = {literal(value)}::{kind} THEN {code}"
-            for code, value in enumerate(values)
-        )
-        [codes] = self._select([f"(CASE {cases} END)::UTINYINT"])
+        # Parquet's statistics leave NaN out, so DuckDB may decide that nothing equals it.
+        special = {"": f"{cell} IS NULL", "nan": f"isnan({cell})", "-nan": f"isnan({cell})"}
+        tests = [(plain and special.get(v)) or f"{cell} = {literal(v)}::{kind}" for v in values]
+        cases = " ".join(f"WHEN {test} THEN {code}" for code, test in enumerate(tests))
+        [codes] = self._select([f"(CASE {cases} ELSE error('Two reads differ.') END)::UTINYINT"])
         return Categories.of_codes(codes, self._tidy(column, values))
 
     def floats(self, columns: Sequence[int]) -> list[NDArray[np.floating[Any]] | None]:
