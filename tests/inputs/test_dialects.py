@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from hypothesis import given
 from hypothesis import strategies as st
-from inputs.twelve import read
+from inputs.twelve import read, scores_of
 
 scores = st.one_of(st.floats(0, 1), st.floats(-1e6, 1e6), st.integers(0, 9).map(lambda n: n / 8))
 notes = st.text("ab ,;|\t\"'#\\\nüé€", max_size=8)
@@ -27,7 +27,7 @@ def dialects(draw, rows):
     def number(score):
         return (f"{Decimal(repr(score)).scaleb(2)}%" if percent else repr(score)).replace(".", mark)
 
-    table = [[one_of("label", "Y_TRUE", "Target"), "Prüf score", "note", ""]]
+    table = [[one_of("label", "Y_TRUE", "Target"), "score", "note", ""]]
     table += [[yes if y else no, number(p), note, str(i)] for i, (y, p, note) in enumerate(rows)]
     order = draw(st.permutations(range(one_of(2, 3, 4))))
     table = [[pad + row[column] + pad for column in order] for row in table]
@@ -48,7 +48,9 @@ def dialects(draw, rows):
 
 @given(data=st.data(), rows=cases.flatmap(st.permutations))
 def test_any_dialect_gives_the_same_results(save, data, rows):
-    expected = read({"label": [row[0] for row in rows], "Prüf score": [row[1] for row in rows]})
-    found = read(save(data.draw(dialects(rows))))
+    path = save(data.draw(dialects(rows)))
+    assert scores_of(path) == [[p for y, p, _ in rows if y is side] for side in (True, False)]
+    expected = read({"label": [row[0] for row in rows], "score": [row[1] for row in rows]})
+    found = read(path)
     for field in ("datasets", "results", "operating_points"):
         assert found[field] == expected[field]

@@ -7,7 +7,17 @@ import os
 from pathlib import Path
 
 import pytest
-from inputs.twelve import LABELS, SCORES, assert_says, assert_twelve, read, refusal, text
+from inputs.twelve import (
+    LABELS,
+    SAMPLES,
+    SCORES,
+    assert_says,
+    assert_twelve,
+    read,
+    refusal,
+    scores_of,
+    text,
+)
 
 CLEAN = text()
 GERMAN = text("label;score", "{y};{p}").replace(".", ",")
@@ -68,7 +78,10 @@ def test_spellings(save, spelling):
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_encodings(save, encoding, pack):
     path = save(pack(text("label,Prüfwert €").encode(encoding)))
-    assert_twelve(read(path), ["Prüfwert €"])
+    record = read(path)
+    assert_twelve(record, ["Prüfwert €"])
+    notes = record["provenance"]["inputs"][0]["notes"]
+    assert notes == ["read as Windows-1252"] * (encoding == "cp1252")
 
 
 def test_a_named_encoding(save):
@@ -108,7 +121,7 @@ def test_a_pipe_is_read_once():
 
 
 @pytest.mark.parametrize(
-    ("yes", "no"), [("1.0", "0.0"), ("TRUE", "false"), (" Yes", "NO "), ("+1", "−1"), ("1", "-0.0")]
+    ("yes", "no"), [("1.0", "0.0"), ("TRUE", "false"), (" Yes", "NO "), ("+1", "-1"), ("1", "-0.0")]
 )
 def test_usual_labels(save, yes, no):
     assert_twelve(read(save(text(row="{c},{p}", c=[yes if y else no for y in LABELS]))))
@@ -137,8 +150,11 @@ def test_columns_must_fit(save):
 
 
 def test_a_fraction_after_many_whole_numbers_is_not_rounded(save):
-    [result] = read(save(MANY + "1,0.73\n"))["results"]
-    assert 0.73 in [point["threshold"] for point in result["hull"]]
+    assert scores_of(save(MANY + "1,0.73\n"))[0][-1] == 0.73
+
+
+def test_55_percent_is_exactly_the_float_for_55_hundredths():
+    assert scores_of(str(SAMPLES / "percent.csv")) == scores_of(str(SAMPLES / "clean.csv"))
 
 
 @pytest.mark.parametrize(
@@ -161,8 +177,8 @@ def test_a_fraction_after_many_whole_numbers_is_not_rounded(save):
     ],
 )
 def test_numbers(save, delimiter, high, low, value):
-    record = read(save(f'label{delimiter}score\n1{delimiter}"{high}"\n0{delimiter}"{low}"\n'))
-    assert record["results"][0]["hull"][1]["threshold"] == value
+    path = save(f'label{delimiter}score\n1{delimiter}"{high}"\n0{delimiter}"{low}"\n')
+    assert scores_of(path)[0] == [value]
 
 
 @pytest.mark.parametrize(

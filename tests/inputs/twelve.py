@@ -5,6 +5,9 @@ from pathlib import Path
 import pytest
 
 import rocreport
+from rocreport._inputs.read import read_data
+from rocreport._inputs.sources import Source
+from rocreport._settings import resolve
 
 SAMPLES = Path(__file__).parent / "samples"
 LABELS = [1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 0, 0]
@@ -28,6 +31,13 @@ def read(data=None, **options):
     return rocreport.evaluate(data, **options).to_dict()
 
 
+def scores_of(data):
+    """The one model's scores of the positives and of the negatives, to the last bit."""
+    [dataset] = read_data([Source(data, "test")], resolve({})).datasets
+    [classes] = dataset.models.values()
+    return [cases.scores.tolist() for cases in classes]
+
+
 def refusal(data=None, **options):
     with pytest.raises(rocreport.RocReportError) as caught:
         read(data, **options)
@@ -39,7 +49,7 @@ def assert_says(message, *parts):
 
 
 def assert_twelve(record, models=("score",), dropped=0, exact=True):
-    """The record is of the twelve cases; with `exact`, its thresholds are their very scores."""
+    """The record is of the twelve cases; with `exact`, on the scale of their scores."""
     assert record["models"] == list(models)
     for dataset in record["datasets"]:
         assert (dataset["positives"], dataset["negatives"], dataset["dropped"]) == (5, 7, dropped)

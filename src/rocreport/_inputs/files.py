@@ -57,19 +57,25 @@ def _table(name: str, data: bytes, settings: Settings, scratch: Path, stack: Exi
     if data.startswith(MAGIC):
         copy.write_bytes(data)
         return parquet_table(name, copy, [copy], scratch, stack.enter_context(connect()))
-    text = _decode(name, data, settings.encoding)
+    text, encoding = _decode(name, data, settings.encoding)
+    table: Table
     if _JSON.match(text):
-        return json_table(name, text)
-    return delimited_table(name, text, settings, copy, stack.enter_context(connect()))
+        table = json_table(name, text)
+    else:
+        table = delimited_table(name, text, settings, copy, stack.enter_context(connect()))
+    # Telling this from UTF-8 is a guess, and a wrong one garbles names.
+    if encoding == "cp1252":
+        table.notes.append("read as Windows-1252")
+    return table
 
 
-def _decode(name: str, data: bytes, encoding: str | None) -> str:
-    """The text, with LF line ends and no byte order mark."""
+def _decode(name: str, data: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text, with LF line ends and no byte order mark, and its encoding."""
     if encoding is None:
         best = charset_normalizer.from_bytes(
-            data, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], threshold=1.0
+            data, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], threshold=100.0
         ).best()
-        text = "\0" if best is None else str(best)
+        text, encoding = ("\0", "") if best is None else (str(best), best.encoding)
     else:
         try:
             text = data.decode(encoding)
@@ -82,7 +88,7 @@ def _decode(name: str, data: bytes, encoding: str | None) -> str:
             f"{name} is not CSV, TSV, JSON, Parquet or a workbook. If it is text in an encoding "
             "other than UTF-8, UTF-16 or Windows-1252, name that with --encoding."
         )
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), encoding
 
 
 def _hash_files(root: Path, parts: list[Path]) -> str:

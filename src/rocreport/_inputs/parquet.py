@@ -47,7 +47,9 @@ def parquet_table(
     `label=1` overwrite the labels.
     """
     paths = [path_literal(_reachable(part, scratch / str(i))) for i, part in enumerate(parts)]
-    scan = f"read_parquet([{', '.join(paths)}], hive_partitioning = false, union_by_name = true)"
+    # Parquet's statistics leave NaN out, and DuckDB trusts them unless told otherwise.
+    options = "hive_partitioning = false, union_by_name = true, can_have_nan = true"
+    scan = f"read_parquet([{', '.join(paths)}], {options})"
     described = fetch(name, connection, f"DESCRIBE FROM {scan}")[0]
     stored = fetch(name, connection, f"SELECT name FROM parquet_schema({paths[0]})")[0]
     columns = _as_stored(list(described), list(stored))

@@ -88,9 +88,10 @@ class SqlTable(Table):
             [cells] = self._select([self._as_text(column)])
             return Categories.of(self._tidy(column, cells.tolist()))
         kind = self._types[column] if plain else "VARCHAR"
-        # Parquet's statistics leave NaN out, so DuckDB may decide that nothing equals it.
-        special = {"": f"{cell} IS NULL", "nan": f"isnan({cell})", "-nan": f"isnan({cell})"}
-        tests = [(plain and special.get(v)) or f"{cell} = {literal(v)}::{kind}" for v in values]
+        tests = [
+            f"{cell} IS NULL" if plain and not value else f"{cell} = {literal(value)}::{kind}"
+            for value in values
+        ]
         cases = " ".join(f"WHEN {test} THEN {code}" for code, test in enumerate(tests))
         [codes] = self._select([f"(CASE {cases} ELSE error('Two reads differ.') END)::UTINYINT"])
         return Categories.of_codes(codes, self._tidy(column, values))
