@@ -22,7 +22,7 @@ def read_config(file: str | PathLike[str]) -> dict[str, Any]:
         table = tomllib.loads(path.read_text("utf-8-sig"), parse_float=Decimal)
     except OSError as error:
         raise RocReportError(f"Cannot read the config file {path}: {error.strerror}.") from error
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise RocReportError(f"{path} is not valid TOML in UTF-8: {error}.") from error
     options: dict[str, Any] = {}
     for key, value in table.items():
@@ -43,7 +43,7 @@ def read_config(file: str | PathLike[str]) -> dict[str, Any]:
 
 
 def _beside(config: Path, key: str, value: object) -> str:
-    if not isinstance(value, str):
+    if not isinstance(value, str) or "\0" in value:
         raise RocReportError(f"In {config}, {key} takes a path in quotes, not {value!r}.")
     if value == "-":
         return value

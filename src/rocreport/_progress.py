@@ -40,6 +40,7 @@ def progress(quiet: bool = False) -> Iterator[None]:
         return
     log, spinner = logging.getLogger("rocreport"), _Spinner()
     thread = threading.Thread(target=spinner.spin, daemon=True)
+    level = log.level
     log.setLevel(logging.INFO)
     log.addHandler(spinner)
     thread.start()
@@ -49,3 +50,4 @@ def progress(quiet: bool = False) -> Iterator[None]:
         spinner.finished.set()
         thread.join()
         log.removeHandler(spinner)
+        log.setLevel(level)

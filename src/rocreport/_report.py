@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from rocreport._evaluation.provenance import command
 from rocreport._integrity import first_fault
 from rocreport._outputs import check_not_inputs, check_outputs, write_all
 from rocreport._record import Record
 from rocreport._render.pdf import PangoMissingError, pdf_of
 from rocreport._render.terminal import summary
 from rocreport._settings import resolve
-from rocreport._stored import ATTACHMENT, damaged, read_stored, to_json
+from rocreport._stored import ATTACHMENT, damaged, read_stored, shown_from, to_json
 
 if TYPE_CHECKING:
     from rocreport._render.document import Document
@@ -30,12 +31,17 @@ class Report:
     """The result of `evaluate` or `load`. It does not change once it is made."""
 
     def __init__(
-        self, record: Record, inputs: Iterable[FilePath] = (), templates: str | None = None
+        self,
+        record: Record,
+        inputs: Iterable[FilePath] = (),
+        templates: str | None = None,
+        stored_in: FilePath | None = None,
     ):
         # `templates` comes from the caller. The folder that a stored record names is never opened.
         self._record = record
         self._inputs = [Path(path).absolute() for path in inputs]
         self._templates = templates
+        self._stored_in = stored_in
 
     def to_dict(self) -> dict[str, Any]:
         """The record, as plain dictionaries and lists: a fresh copy of what the JSON holds."""
@@ -44,7 +50,8 @@ class Report:
 
     def summary(self) -> str:
         """What was read, the answers and the warnings, as plain text."""
-        return summary(self._record)
+        with shown_from(self._stored_in):
+            return summary(self._record)
 
     def failed_gates(self) -> list[dict[str, str]]:
         """The findings whose codes were given as `fail_on`."""
@@ -71,12 +78,9 @@ class Report:
         written = ", ".join(map(str, contents))
         if folder is not None:
             _log.info("Drawing the figures")
-            for name, plot in self._document.figures.items():
-                contents |= {
-                    folder / f"{name}.svg": plot.svg.encode(),
-                    folder / f"{name}.png": plot.png(),
-                }
+            contents |= self._figures(folder)
         if self._templates is not None:
+            # Only now is it known which of the folder's files the templates use.
             check_not_inputs(contents, self._document.template_files)
         write_all(contents)
         if no_pango is not None:
@@ -87,10 +91,16 @@ class Report:
     def _content(self, suffix: str) -> bytes:
         if suffix == ".json":
             return to_json(self._record)
-        if suffix == ".html":
-            return self._document.html().encode()
-        page = self._document.html(for_print=True)
-        return pdf_of(page, ATTACHMENT, to_json(self._record), self._record.provenance.time)
+        with shown_from(self._stored_in):
+            return content_of(self._document, suffix)
+
+    def _figures(self, folder: Path) -> dict[Path, bytes]:
+        files = {}
+        with shown_from(self._stored_in):
+            for name, plot in self._document.figures.items():
+                files[folder / f"{name}.svg"] = plot.svg.encode()
+                files[folder / f"{name}.png"] = plot.png()
+        return files
 
     @cached_property
     def _document(self) -> "Document":
@@ -100,7 +110,7 @@ class Report:
 
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles and the notebook's apart.
-        page = html.escape(self._document.html())
+        page = html.escape(self._content(".html").decode())
         style = "width: 100%; height: 48em; border: 0"
         attributes = f'title="Report" sandbox="allow-scripts" style="{style}" srcdoc="{page}"'
         return f"<iframe {attributes}></iframe>"
@@ -108,6 +118,15 @@ class Report:
     def __repr__(self) -> str:
         datasets = [dataset.name for dataset in self._record.datasets]
         return f"<rocreport.Report of {list(self._record.models)} on {datasets}>"
+
+
+def content_of(document: "Document", suffix: str) -> bytes:
+    """The bytes of a .html or .pdf file."""
+    if suffix == ".html":
+        return document.html().encode()
+    record = document.record
+    page = document.html(for_print=True)
+    return pdf_of(page, ATTACHMENT, to_json(record), record.provenance.time)
 
 
 def load(
@@ -135,7 +154,10 @@ def load(
     }
     given = resolve(options)
     changes = {name: getattr(given, name) for name in options if name not in given.defaults}
-    defaults = tuple(name for name in record.settings.defaults if name not in changes)
-    record = replace(record, settings=replace(record.settings, **changes, defaults=defaults))
+    if changes:
+        defaults = tuple(name for name in record.settings.defaults if name not in changes)
+        settings = replace(record.settings, **changes, defaults=defaults)
+        provenance = replace(record.provenance, command=command(record.provenance.inputs, settings))
+        record = replace(record, settings=settings, provenance=provenance)
     inputs = [path, *(source.path for source in record.provenance.inputs if source.path)]
-    return Report(record, inputs, None if templates is None else fspath(templates))
+    return Report(record, inputs, None if templates is None else fspath(templates), path)

@@ -3,6 +3,8 @@
 import io
 import logging
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -21,11 +23,12 @@ _IN_HTML = re.compile(
 
 @dataclass(frozen=True)
 class Stored:
-    """A report file and its record, which has the right shape but may hold any numbers."""
+    """A report file, its JSON, and its record, which has the right shape but any numbers."""
 
     path: Path
     kind: Literal["json", "html", "pdf"]
     content: bytes
+    json: bytes
     record: Record
 
 
@@ -34,8 +37,8 @@ def to_json(record: Record) -> bytes:
 
 
 def schema() -> dict[str, Any]:
-    """The JSON Schema of the record."""
-    found = msgspec.json.schema(Record)
+    """The JSON Schema of the record, as plain dictionaries and lists."""
+    found = msgspec.json.decode(msgspec.json.encode(msgspec.json.schema(Record)))
     root = found["$defs"].pop("Record")
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -52,7 +55,7 @@ def read_stored(file: str | PathLike[str]) -> Stored:
         raise RocReportError(f"Cannot read {path}: {error.strerror}.") from error
     text = content.removeprefix(b"\xef\xbb\xbf").lstrip()
     if text.startswith(b"{"):
-        return Stored(path, "json", content, _decode(path, text))
+        return Stored(path, "json", content, text, _decode(path, text))
     is_pdf = text.startswith(b"%PDF")
     found = _attachments(path, content) if is_pdf else _IN_HTML.findall(content)
     if len(found) != 1:
@@ -61,13 +64,26 @@ def read_stored(file: str | PathLike[str]) -> Stored:
             ".html or .pdf file just as rocreport wrote it; printing or converting one loses the "
             "record."
         )
-    return Stored(path, "pdf" if is_pdf else "html", content, _decode(path, found[0]))
+    return Stored(path, "pdf" if is_pdf else "html", content, found[0], _decode(path, found[0]))
 
 
 def damaged(path: object, cause: object) -> RocReportError:
     return RocReportError(
         f"The record in {path} is damaged: {cause}. Use another copy, or build the report again."
     )
+
+
+@contextmanager
+def shown_from(path: object) -> Iterator[None]:
+    """Around the showing of a stored record, whose numbers no check can hold to every range."""
+    try:
+        yield
+    except (RocReportError, MemoryError):
+        raise
+    except Exception as error:
+        if path is None:
+            raise
+        raise damaged(path, f"its values cannot be shown ({type(error).__name__})") from error
 
 
 def _attachments(path: Path, content: bytes) -> list[bytes]:
@@ -82,10 +98,10 @@ def _attachments(path: Path, content: bytes) -> list[bytes]:
 
 def _decode(path: Path, text: bytes) -> Record:
     try:
-        version = msgspec.json.decode(text, type=dict[str, msgspec.Raw]).get("format")
+        version = msgspec.json.decode(text, type=dict[str, Any]).get("format")
         if version is None:
             raise RocReportError(f"{path} is not a rocreport record: it has no format number.")
-        number = msgspec.json.decode(version, type=int)
+        number = msgspec.convert(version, int)
         if number > FORMAT:
             raise RocReportError(
                 f"{path} has record format {number}, and this rocreport reads formats up to "

@@ -66,7 +66,12 @@ CODES: dict[str, _Need] = {
         lambda run: _has_verdict(run, sample_only=True),
     ),
     "no_clear_winner": _RANKED,
-    "assurance_unavailable": ("--min-tpr", lambda run: bool(run.settings.min_tpr)),
+    "assurance_unavailable": (
+        "--min-tpr, and a dataset other than a population to choose on",
+        lambda run: any(
+            d.criterion == "min_tpr" and not run.is_census(d.chosen_on) for d in run.decisions
+        ),
+    ),
     "hull_gain": (
         "--min-tpr or --max-fpr",
         lambda run: bool(run.settings.min_tpr or run.settings.max_fpr),

@@ -14,7 +14,12 @@ from rocreport._version import VERSION
 
 
 def provenance_of(inputs: tuple[Input, ...], settings: Settings) -> Provenance:
-    return Provenance(inputs, versions(), now(), shlex.join(_command(inputs, settings)))
+    return Provenance(inputs, versions(), now(), command(inputs, settings))
+
+
+def command(inputs: Sequence[Input], settings: Settings) -> str:
+    """The build command, for a POSIX shell."""
+    return shlex.join(_words(inputs, settings))
 
 
 def versions() -> tuple[Version, ...]:
@@ -34,8 +39,8 @@ def now() -> str:
     return moment.isoformat(timespec="seconds").replace("+00:00", "Z")
 
 
-def _command(inputs: Sequence[Input], settings: Settings) -> Iterator[str]:
-    """The words of the command. A table in memory gets the name of a file to save it as."""
+def _words(inputs: Sequence[Input], settings: Settings) -> Iterator[str]:
+    """A table in memory gets the name of a file to save it as."""
     yield from ("rocreport", "build")
     for number, source in enumerate(inputs, 1):
         path = source.path or f"table{number}.parquet"

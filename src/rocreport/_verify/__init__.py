@@ -5,19 +5,22 @@ if they are plain files or folders, and only to be read as tables.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from os import fspath
-from pathlib import Path
+from os.path import exists
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from rocreport._errors import RocReportError, visible
 from rocreport._evaluation.assemble import record_of
+from rocreport._evaluation.provenance import command
 from rocreport._inputs.sources import Source, gather
 from rocreport._record import Input, Record, Settings
 from rocreport._report import FilePath
 from rocreport._settings import OPTIONS, resolve
 from rocreport._stored import Stored, damaged, read_stored
-from rocreport._verify.numbers import compare_numbers
+from rocreport._verify.numbers import changed_versions, compare_numbers
 from rocreport._verify.outcome import Outcome
 from rocreport._verify.page import compare_page
 
@@ -76,7 +79,8 @@ def verify(
         outcome.differences.append(f"the report cannot be recomputed from these inputs. {error}")
     else:
         _compare_inputs(stored.record, fresh, outcome)
-        compare_numbers(stored.record, fresh, outcome)
+        _compare_command(stored.record, fresh, outcome)
+        compare_numbers(stored, fresh, outcome)
     compare_page(stored, None if templates is None else fspath(templates), outcome)
     return Verification(
         tuple(outcome.checked), tuple(outcome.not_checked), tuple(outcome.differences)
@@ -111,7 +115,7 @@ def _sources(stored: Stored, given: Sequence[Source]) -> list[Source]:
                 f"{source.path or 'A table'} matches no input of the report, whose inputs are "
                 f"{', '.join(map(_describe, inputs))}."
             )
-        if source.path not in (None, "-") and not Path(source.data).exists():
+        if source.path not in (None, "-") and not exists(source.data):  # noqa: PTH110
             raise RocReportError(f"There is no file {source.path}.")
         found[min(free, key=lambda index: -_likeness(source, inputs[index]))] = source.data
     return [
@@ -134,17 +138,14 @@ def _likeness(source: Source, recorded: Input) -> int:
 
 def _as_recorded(stored: Stored, recorded: Input) -> str:
     if recorded.path is not None and recorded.path != "-":
-        beside = stored.path.parent
-        for path in (
-            Path(recorded.path),
-            beside / recorded.path,
-            beside / Path(recorded.path).name,
-        ):
-            try:
+        # This reads either kind of slash, for a report that was made on another system.
+        written, beside = PureWindowsPath(recorded.path), stored.path.parent
+        on_a_server = written.drive.startswith("\\\\")
+        places = [] if on_a_server else [Path(recorded.path), beside / recorded.path]
+        for path in (*places, *([beside / written.name] if written.name else [])):
+            with suppress(OSError):
                 if path.is_file() or path.is_dir():
                     return str(path)
-            except OSError:
-                continue
     role = f"{recorded.dataset}=" if recorded.dataset else ""
     raise RocReportError(
         f"Cannot find the input {_describe(recorded)}. Give it after the report: "
@@ -155,6 +156,15 @@ def _as_recorded(stored: Stored, recorded: Input) -> str:
 def _describe(recorded: Input) -> str:
     name = {None: "(a table in memory)", "-": "(standard input)"}.get(recorded.path, recorded.path)
     return f"{recorded.dataset}={name}" if recorded.dataset else f"{name}"
+
+
+def _compare_command(stored: Record, fresh: Record, outcome: Outcome) -> None:
+    made = stored.provenance
+    due = command(made.inputs, stored.settings)
+    if made.command != due and "rocreport" not in changed_versions(stored, fresh):
+        outcome.differences.append(
+            f"the recorded command is {made.command!r}, and the recorded settings give {due!r}."
+        )
 
 
 def _compare_inputs(stored: Record, fresh: Record, outcome: Outcome) -> None:

@@ -1,12 +1,14 @@
 """Comparing a stored record with one that was computed again."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from math import isclose
 from typing import Any
 
 import msgspec
 
 from rocreport._record import Record
+from rocreport._stored import Stored
 from rocreport._verify.outcome import Outcome
 
 _TOLERANCE = 1e-9
@@ -15,18 +17,29 @@ _NOT_NUMBERS = ("settings", "provenance")
 _BOOTSTRAP_CODES = ("no_clear_winner", "ranking_reversal", "test_favours_other")
 
 
-def compare_numbers(stored: Record, fresh: Record, outcome: Outcome) -> None:
+def changed_versions(stored: Record, fresh: Record) -> dict[str, str]:
+    """Those of rocreport and NumPy that differ, each with words for the two versions."""
     before, now = ({v.name: v.version for v in r.provenance.versions} for r in (stored, fresh))
-    changed = [name for name in ("rocreport", "numpy") if before.get(name) != now[name]]
+    return {
+        name: f"{name} {before.get(name, 'of no known version')} (here {now[name]})"
+        for name in ("rocreport", "numpy")
+        if before.get(name) != now[name]
+    }
+
+
+def compare_numbers(stored: Stored, fresh: Record, outcome: Outcome) -> None:
+    changed = changed_versions(stored.record, fresh)
+    before, now = (_comparable(record, bool(changed)) for record in (stored.record, fresh))
     if changed:
-        versions = " and ".join(f"{name} {before.get(name)} (here {now[name]})" for name in changed)
         outcome.not_checked.append(
-            f"the bootstrap figures, and the findings that rest on them: the report was made with "
-            f"{versions}, whose random draws may differ."
+            "the bootstrap figures, and the findings that rest on them: the report was made with "
+            f"{' and '.join(changed.values())}, whose random draws may differ."
         )
     if "rocreport" in changed:
         outcome.not_checked.append("the findings, whose rules and wording belong to each version.")
-    differences = list(_differences(_comparable(stored, changed), _comparable(fresh, changed), ""))
+        del before["findings"]
+        _keep_written(before, msgspec.json.decode(stored.json))
+    differences = list(_differences(before, now, ""))
     outcome.differences += differences
     if not differences:
         outcome.checked.append(
@@ -35,22 +48,33 @@ def compare_numbers(stored: Record, fresh: Record, outcome: Outcome) -> None:
         )
 
 
-def _comparable(record: Record, changed: list[str]) -> dict[str, Any]:
-    found: dict[str, Any] = msgspec.to_builtins(record)
+def _comparable(record: Record, without_bootstrap: bool) -> dict[str, Any]:
+    # msgspec would leave out a field that was deleted from the file, and so hide the deletion.
+    found = asdict(record)
     for name in _NOT_NUMBERS:
         del found[name]
-    if changed:
+    if without_bootstrap:
         for comparison in found["comparisons"]:
             if comparison["chosen_on"] == comparison["dataset"]:
-                comparison.update(
-                    difference=comparison["difference"]["value"], p=None, p_adjusted=None
-                )
+                comparison["difference"] = {"value": comparison["difference"]["value"]}
+                del comparison["p"], comparison["p_adjusted"]
         for ranking in found["rankings"]:
             del ranking["rivals"]
         found["findings"] = [f for f in found["findings"] if f["code"] not in _BOOTSTRAP_CODES]
-    if "rocreport" in changed:
-        del found["findings"]
     return found
+
+
+def _keep_written(found: Any, written: Any) -> None:
+    """Drop what another version did not write, which has only a default, and its wording."""
+    if isinstance(found, dict):
+        for key in list(found):
+            if key in written and key != "reason":
+                _keep_written(found[key], written[key])
+            else:
+                del found[key]
+    elif isinstance(found, list | tuple):
+        for pair in zip(found, written, strict=True):
+            _keep_written(*pair)
 
 
 def _differences(stored: Any, fresh: Any, path: str) -> Iterator[str]:

@@ -1,0 +1,32 @@
+import shutil
+
+import pytest
+from audit.reports import BUILD, EPOCH, KINDS, outputs, process, write_inputs
+
+
+@pytest.fixture(scope="session")
+def original(tmp_path_factory):
+    """A folder with two inputs and their report in every format. Tests leave it as it is."""
+    folder = tmp_path_factory.mktemp("original")
+    write_inputs(folder)
+    done = process(
+        *BUILD, *outputs(*KINDS), cwd=folder, SOURCE_DATE_EPOCH=EPOCH, PYTHONHASHSEED="1"
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    return folder
+
+
+@pytest.fixture
+def built(original, tmp_path, monkeypatch):
+    """A copy of `original`, as the current folder."""
+    shutil.copytree(original, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def inputs(tmp_path, monkeypatch):
+    """The current folder, with the two inputs and no report."""
+    write_inputs(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
