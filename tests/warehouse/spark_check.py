@@ -18,9 +18,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from warehouse import counting
 
 import rocreport
-from warehouse import counting
 
 HERE = Path(__file__).parent
 BIN = HERE.parents[1] / "build" / "spark-venv" / "bin"

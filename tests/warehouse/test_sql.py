@@ -3,7 +3,6 @@
 import duckdb
 import pyarrow.parquet as pq
 import pytest
-
 from warehouse import counting
 
 
