@@ -9,6 +9,7 @@
   const SIDE = 300;
   const count = (number) => number.toLocaleString("en-US");
   const dataset = () => record.datasets[datasets.value];
+  const keyOf = (model) => part("legend").children[record.models.indexOf(model)];
   const stops = () =>
     record.frontiers.find((f) => f.dataset === dataset().name)[`${criterion.value}_stops`];
 
@@ -22,59 +23,66 @@
     }
   }
 
-  function draw(tag, attributes, text = "") {
+  function draw(tag, attributes, text = "", parent = plot) {
     const node = document.createElementNS(plot.namespaceURI, tag);
     for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
     node.textContent = text;
-    return plot.appendChild(node);
+    return parent.appendChild(node);
+  }
+
+  function lineStyle(model, width) {
+    const { colour, dashes } = strokes[record.models.indexOf(model)];
+    const pattern = dashes.map((length) => 2 * length).join(" ") || "none";
+    return { fill: "none", stroke: colour, "stroke-dasharray": pattern, "stroke-width": width };
   }
 
   function drawAxes() {
     const label = { fill: "#56606d", "text-anchor": "middle" };
-    for (let step = 0; step <= 5; step++) {
-      const at = (SIDE * step) / 5;
+    for (let step = 0; step <= 4; step++) {
+      const at = (SIDE * step) / 4;
       draw("path", { d: `M${at} 0V${SIDE}M0 ${at}H${SIDE}`, stroke: "#e9ecef" });
-      draw("text", { ...label, x: at, y: SIDE + 17 }, `${20 * step}%`);
-      draw("text", { ...label, x: -5, y: SIDE - at + 4, "text-anchor": "end" }, `${20 * step}%`);
+      draw("text", { ...label, x: at, y: SIDE + 17 }, `${25 * step}%`);
+      draw("text", { ...label, x: -7, y: SIDE - at + 4, "text-anchor": "end" }, `${25 * step}%`);
     }
     draw("path", { d: `M0 ${SIDE}L${SIDE} 0`, stroke: "#8a939f", "stroke-dasharray": "3 3" });
-    draw("text", { ...label, x: SIDE / 2, y: SIDE + 36 }, "FPR");
-    draw("text", { ...label, transform: `translate(-36 ${SIDE / 2}) rotate(-90)` }, "TPR");
+    draw("text", { y: -13, fill: "#1c2430", "font-weight": "bold" }, datasets.selectedOptions[0].text);
+    draw("text", { ...label, x: SIDE / 2, y: SIDE + 36 }, "False positive rate (FPR)");
+    const upright = `translate(-39 ${SIDE / 2}) rotate(-90)`;
+    draw("text", { ...label, transform: upright }, "True positive rate (TPR)");
   }
 
   function drawCurves(stop) {
     const { name, positives, negatives } = dataset();
     const place = (fp, tp) => [(SIDE * fp) / negatives, SIDE * (1 - tp / positives)];
-    const strokeOf = (model) => strokes[record.models.indexOf(model)];
+    const [leader] = stop.models;
     plot.replaceChildren();
     drawAxes();
-    for (const { curve, model } of record.results.filter((r) => r.dataset === name && r.curve)) {
-      const leads = model === stop.models[0];
-      const line = draw("polyline", {
-        points: curve.fp.map((fp, i) => place(fp, curve.tp[i])).join(" "),
-        fill: "none",
-        stroke: strokeOf(model).colour,
-        "stroke-dasharray": strokeOf(model).dashes.map((length) => 2 * length).join(" ") || "none",
-        "stroke-width": leads ? 2.4 : 1.4,
-        opacity: leads ? 1 : 0.5,
-      });
-      line.appendChild(draw("title", {}, model));
+    if (criterion.value === "tpr") {
+      const d = `M0 ${SIDE * (1 - stop.target)}H${SIDE}`;
+      draw("path", { d, stroke: "#1c2430", "stroke-width": 0.8 });
+    }
+    // The leader is drawn last, over the others.
+    for (const model of [...record.models.filter((other) => other !== leader), leader]) {
+      const { curve } = record.results.find((r) => r.dataset === name && r.model === model && !r.subgroup);
+      const points = curve.fp.map((fp, i) => place(fp, curve.tp[i])).join(" ");
+      draw("polyline", { points, ...lineStyle(model, model === leader ? 2.4 : 1.1) });
+      keyOf(model).classList.toggle("leads", stop.models.includes(model));
     }
     const [cx, cy] = place(stop.point.fp, stop.point.tp);
-    const fill = strokeOf(stop.models[0]).colour;
-    draw("circle", { id: "explore-point", cx, cy, r: 6, fill, stroke: "#fff", "stroke-width": 1.5 });
+    const fill = lineStyle(leader).stroke;
+    draw("circle", { id: "explore-point", cx, cy, r: 5.5, fill, stroke: "#fff", "stroke-width": 1.5 });
   }
 
   function describe(stop) {
     const { rule, threshold, tp, fp } = stop.point;
     const { positives, negatives } = dataset();
-    const [leader, ...tied] = stop.models.map((model) => `“${model}”`);
+    const [leader, ...tied] = stop.models.map((model) => `“${keyOf(model).textContent}”`);
     const level = tied.length ? `, level with ${tied.join(", ")},` : "";
     const choice = {
       flag_none: "nothing beats flagging none, which",
       flag_all: "nothing beats flagging every case, which",
-      at_least: `${leader} leads${level} at score ≥ ${threshold}. It`,
-      at_most: `${leader} leads${level} at score ≤ ${threshold}. It`,
+      at_least: `${leader} leads${level} at score\u00a0≥\u00a0${threshold}. It`,
+      at_most: `${leader} leads${level} at score\u00a0≤\u00a0${threshold}. It`,
     }[rule];
     const isTpr = criterion.value === "tpr";
     const { prevalence } = record.settings;
@@ -108,6 +116,9 @@
     show();
   }
 
+  for (const model of record.models) {
+    draw("path", { d: "M0 0H30", ...lineStyle(model, 2) }, "", keyOf(model).firstChild);
+  }
   criterion.addEventListener("change", reset);
   datasets.addEventListener("change", show);
   slider.addEventListener("input", show);

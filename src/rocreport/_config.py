@@ -12,7 +12,7 @@ from rocreport._settings import OPTIONS, ROLES
 DATA_KEYS = ("data", *ROLES)
 _PATH_LISTS = (*DATA_KEYS, "output")
 _FOLDERS = ("templates", "figures")
-_KEYS = (*OPTIONS, *_PATH_LISTS, "figures", "quiet")
+KEYS = (*OPTIONS, *_PATH_LISTS, "figures", "quiet")
 
 
 def read_config(file: str | PathLike[str]) -> dict[str, Any]:
@@ -27,8 +27,8 @@ def read_config(file: str | PathLike[str]) -> dict[str, Any]:
     options: dict[str, Any] = {}
     for key, value in table.items():
         name = key.replace("-", "_")
-        if name not in _KEYS:
-            hint = nearest(name, _KEYS) or f" The keys are {listing(_KEYS, len(_KEYS))}."
+        if name not in KEYS:
+            hint = nearest(name, KEYS) or f" The keys are {listing(KEYS, len(KEYS))}."
             raise RocReportError(f"{path} has an unknown key, {key!r}.{hint}")
         if name in options:
             raise RocReportError(f"{path} sets {name} twice. Keep one.")

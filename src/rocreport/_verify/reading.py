@@ -14,7 +14,6 @@ _SVG = "data:image/svg+xml,"
 # rocreport escapes every "<" in a record, so an element that holds one stays in the markup.
 _RECORD = re.compile(r'<script type="application/json" id="rocreport-record">[^<]*</script>')
 _FROM_MATPLOTLIB = re.compile(rf'"{re.escape(_SVG)}[^"<>]*"|<meta name="generator"[^<>]*>')
-_FOLIO = re.compile(r"page \d+ of \d+")
 
 
 @dataclass(frozen=True)
@@ -78,6 +77,7 @@ def read_pdf(content: bytes) -> Page:
     """The text comes in the order of the PDF's tags, which is that of the HTML it was made from.
 
     What repeats with the page breaks, table heads and running titles, comes last and once.
+    Text that no tag claims counts as a running title, and its digits as page numbers.
     """
     from pypdf import PdfReader
 
@@ -99,7 +99,10 @@ def read_pdf(content: bytes) -> Page:
     for tag, marks in _runs(reader.root_object.get("/StructTreeRoot", {}).get_object()):
         text = " ".join(marked.pop(mark, "") for mark in marks)
         {"/THead": heads, "/Figure": figures}.get(tag, body).append(text)
-    running = [_FOLIO.sub("", text) for text in marked.values()]
+    margins: dict[int, str] = defaultdict(str)
+    for (number, _), text in marked.items():
+        margins[number] += f" {text}"
+    running = [re.sub(r"\d+", "#", squeezed(text)) for text in margins.values()]
     repeated = {squeezed(text): text for text in _tidy([*heads, *running])}
     about = reader.metadata or {}
     return Page(

@@ -1,0 +1,106 @@
+"""The public interface as text, and the stored report that every release must open.
+
+After a deliberate change, run `python tests/interface/pinned.py` and review the difference.
+"""
+
+import ast
+import dataclasses
+import inspect
+import json
+import os
+import re
+import subprocess
+import sys
+import textwrap
+from importlib.resources import files
+from pathlib import Path
+
+import rocreport
+from rocreport import _config
+from rocreport._evaluation.gates import CODES
+from rocreport.cli import commands
+
+SNAPSHOTS = Path(__file__).parent / "snapshots"
+FORMAT_1 = Path(__file__).parent / "format_1"
+
+
+def command_line():
+    for name, command in sorted(commands.commands.items()):
+        yield name
+        for parameter in command.params:
+            value = "" if getattr(parameter, "is_flag", False) else parameter.metavar or ""
+            repeats = "*" * (parameter.multiple or parameter.nargs == -1)
+            yield f"  {' '.join(parameter.opts)} {value}".rstrip() + repeats
+    yield from ("", "exit codes", *(f"  {code} {what}" for code, what in exit_codes()))
+    yield from ("", "config keys", *(f"  {key}" for key in sorted(_config.KEYS)))
+    yield from ("", "finding codes", *(f"  {code}" for code in sorted(CODES)))
+
+
+def exit_codes():
+    listed = " ".join(commands.help.partition("Exit codes:")[2].split())
+    return re.findall(r"(\d+) ([^,.]+)", listed)
+
+
+def python():
+    for name in sorted(rocreport.__all__):
+        found = getattr(rocreport, name)
+        if inspect.isfunction(found):
+            yield from _signature(name, found)
+        elif inspect.isclass(found):
+            yield f"class {name}({found.__base__.__name__})"
+            for field in dataclasses.fields(found) if dataclasses.is_dataclass(found) else ():
+                yield f"{name}.{field.name}: {field.type}"
+            for member, value in sorted(vars(found).items()):
+                if inspect.isfunction(value) and not member.startswith("_"):
+                    yield from _signature(f"{name}.{member}", value)
+                elif not member.startswith("_"):
+                    yield f"{name}.{member}"
+        else:
+            yield name
+
+
+def _signature(name, function):
+    """From the source, since Python's own spelling of a type changes between versions."""
+    [definition] = ast.parse(textwrap.dedent(inspect.getsource(function))).body
+    yield f"{name}("
+    yield from (
+        f"  {part}" for part in re.split(r", (?![^\[]*\])", ast.unparse(definition.args)) if part
+    )
+    yield f") -> {ast.unparse(definition.returns)}"
+
+
+def template_blocks():
+    page = files("rocreport.templates").joinpath("report.html").read_text("utf-8")
+    return re.findall(r"{% block (\w+)", page)
+
+
+def snapshots():
+    lines = {
+        "command_line.txt": command_line(),
+        "python.txt": python(),
+        "template_blocks.txt": template_blocks(),
+        "schema.json": [json.dumps(rocreport.schema(), indent=1)],
+    }
+    return {name: "\n".join(found) + "\n" for name, found in lines.items()}
+
+
+def fixture_is_of_this_version():
+    versions = json.loads((FORMAT_1 / "report.json").read_bytes())["provenance"]["versions"]
+    return {"name": "rocreport", "version": rocreport.__version__} in versions
+
+
+def regenerate():
+    for name, text in snapshots().items():
+        (SNAPSHOTS / name).write_text(text, "utf-8")
+    # Once the version has moved on, the fixture stands for the reports that users already hold.
+    if not (FORMAT_1 / "report.json").exists() or fixture_is_of_this_version():
+        subprocess.run(
+            [sys.executable, "-m", "rocreport", "build", "--config", "rocreport.toml", "--quiet"],
+            cwd=FORMAT_1,
+            env=os.environ | {"SOURCE_DATE_EPOCH": "1700000000"},
+            check=True,
+        )
+
+
+if __name__ == "__main__":
+    regenerate()

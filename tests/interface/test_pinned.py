@@ -1,0 +1,47 @@
+"""What users' scripts depend on changes only on purpose, and the manual has all of it."""
+
+import inspect
+import re
+from pathlib import Path
+
+import pytest
+from interface import pinned
+
+import rocreport
+from rocreport.cli import commands
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in pinned.SNAPSHOTS.iterdir()))
+def test_the_interface_matches_its_snapshot(name):
+    expected = (pinned.SNAPSHOTS / name).read_text("utf-8")
+    assert pinned.snapshots()[name] == expected, "If meant, run python tests/interface/pinned.py"
+
+
+def flags(command):
+    return {flag for p in commands.commands[command].params for flag in p.opts if flag[0] == "-"}
+
+
+def first_cells(page):
+    return re.findall(r"(?m)^\| (.*?) \|", (DOCS / page).read_text("utf-8"))
+
+
+def test_the_manual_lists_every_command_option_and_exit_code():
+    cells = first_cells("command-line.md")
+    assert set(re.findall(r"`(--?[a-z-]+)", " ".join(cells))) == flags("build")
+    assert set(re.findall(r"`rocreport (\w+)", " ".join(cells))) == set(commands.commands)
+    assert [cell for cell in cells if cell.isdigit()] == [code for code, _ in pinned.exit_codes()]
+    audit = (DOCS / "audit.md").read_text("utf-8")
+    assert [flag for flag in flags("render") | flags("verify") if f"`{flag}" not in audit] == []
+
+
+def test_the_manual_lists_every_template_block():
+    assert {f"`{name}`" for name in pinned.template_blocks()} <= set(first_cells("house-style.md"))
+
+
+def test_python_has_a_keyword_for_each_option():
+    keywords = {
+        "--" + name.replace("_", "-") for name in inspect.signature(rocreport.evaluate).parameters
+    }
+    assert flags("build") - keywords == {"-o", "--output", "--figures", "--quiet"}
