@@ -1,0 +1,73 @@
+"""One measured task, in whichever environment has its library: tasks.py TASK FILE.
+
+A task that works on arrays prints its seconds, leaving out imports and reading the file.
+"""
+
+import sys
+from time import perf_counter
+
+
+def timed(work, path):
+    from pyarrow import parquet
+
+    table = parquet.read_table(path)
+    columns = {name: table[name].to_numpy() for name in table.column_names}
+    work({name: column[:1000] for name, column in columns.items()})
+    start = perf_counter()
+    work(columns)
+    print(perf_counter() - start)
+
+
+def sort(columns):
+    import numpy as np
+
+    np.sort(columns["m0"])
+
+
+def kernel(columns):
+    import numpy as np
+
+    from rocreport._parallel import parallel_map
+    from rocreport._stats.areas import auc
+    from rocreport._stats.hull import Hull
+    from rocreport._stats.tally import ClassScores, Tally
+
+    positive = columns["label"] == 1
+    classes = parallel_map(
+        lambda chosen: ClassScores.of(np.compress(chosen, columns["m0"])), (positive, ~positive)
+    )
+    tally = Tally(*classes)
+    auc(tally)
+    Hull.of(tally)
+
+
+def evaluate(columns):
+    import rocreport
+
+    rocreport.evaluate(columns, dataset="test")
+
+
+def sklearn(columns):
+    from sklearn.metrics import roc_auc_score, roc_curve
+
+    for model in columns.keys() - {"label"}:
+        roc_curve(columns["label"], columns[model])
+        roc_auc_score(columns["label"], columns[model])
+
+
+def evidently(path):
+    import pandas as pd
+    from evidently import BinaryClassification, DataDefinition, Dataset, Report
+    from evidently.presets import ClassificationPreset
+
+    task = BinaryClassification(target="label", prediction_probas="m0")
+    data = Dataset.from_pandas(pd.read_csv(path), DataDefinition(classification=[task]))
+    Report([ClassificationPreset()]).run(data).save_html("evidently.html")
+
+
+if __name__ == "__main__":
+    name, file = sys.argv[1:]
+    if name == "evidently":
+        evidently(file)
+    else:
+        timed({work.__name__: work for work in (sort, kernel, evaluate, sklearn)}[name], file)
