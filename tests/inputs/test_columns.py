@@ -140,6 +140,12 @@ def test_labels_1_and_2_are_never_guessed():
     assert "--score" in refusal(table, positive=1)
 
 
+def test_a_class_that_is_spelled_like_a_missing_value():
+    table = {"y": classes("+", "-"), "score": SCORES}
+    assert_says(refusal(table, positive="+"), "'-', which is read as missing", "--negative")
+    assert_twelve(read(table, positive="+", negative="-"))
+
+
 def test_the_suggested_option_can_be_pasted():
     assert "--positive 'high risk'" in refusal({"y": classes("high risk", "low"), "p": SCORES})
 

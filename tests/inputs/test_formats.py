@@ -230,3 +230,7 @@ def test_workbook_errors_name_the_row(workbook, cell, cause):
 def test_damaged_and_empty_workbooks(workbook, save):
     assert "is empty" in refusal(workbook())
     assert "as a workbook" in refusal(save(Path("p.xlsx").read_bytes()[:500], "p.xlsx"))
+
+
+def test_a_comment_above_json_is_named(save):
+    assert "line 1, column 1 is not valid JSON" in refusal(save("// scores\n" + JSON["lines"]))

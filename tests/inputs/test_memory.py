@@ -1,5 +1,6 @@
 """Frames, arrays and lists."""
 
+from collections import deque
 from decimal import Decimal
 
 import numpy as np
@@ -70,6 +71,7 @@ def test_mappings(kind, labels, nulls):
         pd.DataFrame(TABLE).set_index("label"),
         pd.DataFrame(TABLE).astype("category"),
         {"label": np.array(WORDS, "S3"), "score": np.array(SCORES)[:, None]},
+        {"label": deque(LABELS), "score": deque(SCORES)},
         {"label": LABELS, "score": [Decimal(str(p)) for p in SCORES]},
         {"label": pd.Series(LABELS, range(100, 112)), "score": pd.Series(SCORES)},
     ],

@@ -64,6 +64,11 @@ SPELLINGS = {
     "rows that begin with #": text("ticket,label,score", "#{i},{y},{p}"),
     "text with everything": text("note,label,score", '"a,b;c\n""d"" {i}",{y},{p}'),
     "inch marks": text("note,label,score", '{i}" nail,{y},{p}'),
+    "pipes in a text column": text("tags,fraud,score", "a{i}|b{i},{y},{p}"),
+    "TSV without quoting": text(
+        "note\tlabel\tscore", "{note}\t{y}\t{p}", note=['"a', "b", 'c"', '"d" e', '"f"', '"'] * 2
+    ),
+    "TSV with quoted line breaks": text("label\tscore\tnote", '{y}\t{p}\t"a\nb"'),
     "long text": text("note,label,score", "x" * 140_000 + ",{y},{p}"),
     "repeated column that is not used": text("note,label,note,score", "a,{y},b,{p}"),
 }
@@ -205,6 +210,8 @@ def test_numbers(save, delimiter, high, low, value):
         (MANY + "1,x\n", ["line 32002", "'x'"]),
         (MANY + "1,0,5\n", ["line 32002", "3 values"]),
         (text("note,label,score", "a,{y},{p}") + "x" * 2_100_000 + ",1,1\n", ["line 14", "2 MB"]),
+        (text(row="{y},tensor({p})"), ["line 2", "'tensor(0.9)' is not a number"]),
+        ("case,NA\n" + text(""), ["no header"]),
         ("", ["is empty"]),
         ("\ufeff\n\n", ["is empty"]),
         ("\n".join(map(str, SCORES)), ["only one column"]),

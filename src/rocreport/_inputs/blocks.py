@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import RocReportError, listing
-from rocreport._inputs.columns import Reading
+from rocreport._inputs.columns import Reading, check_few
 from rocreport._inputs.numbers import read_counts
 from rocreport._inputs.sources import Source, dataset_named
 from rocreport._inputs.table import Categories, folded, natural_order
@@ -80,7 +80,7 @@ def blocks_of(
     )
     models = None
     if reading.model is not None:
-        models = _few(reading, reading.model, MOST_MODELS, "models", "Check --model-column.")
+        models = _few(reading, reading.model, "model_column")
         _check_filled(reading, reading.model, models, "model")
     for name, role, block in _by_dataset(source, whole, settings):
         if models is None:
@@ -105,7 +105,7 @@ def _by_dataset(
             raise RocReportError(f"The dataset {source.dataset!r} has no role. Add --role.")
         yield *named, whole
         return
-    cells = _few(whole.reading, column, MOST_DATASETS, "datasets", "Check --split.")
+    cells = _few(whole.reading, column, "split")
     _check_filled(whole.reading, column, cells, "dataset")
     spelled: dict[str, list[int]] = {}
     for code, value in enumerate(cells.values):
@@ -127,17 +127,10 @@ def _by_dataset(
         yield own_name, role, whole.take(np.flatnonzero(np.isin(cells.codes, spelled[key])))
 
 
-def _few(reading: Reading, column: int, most: int, what: str, fix: str) -> Categories:
-    """A column with a limit on its values. If its first rows pass that, the rest are not read."""
-    table = reading.table
-    if len(set(table.sample(column))) <= most:
-        cells = table.categories(column)
-        if len(cells.values) <= most:
-            return cells
-    raise RocReportError(
-        f"Column {table.columns[column]!r} of {table.name} has more than {most} {what}, which is "
-        f"the limit. {fix}"
-    )
+def _few(reading: Reading, column: int, option: str) -> Categories:
+    cells = reading.table.categories(column)
+    check_few(reading.table, column, option, cells.values)
+    return cells
 
 
 def _check_filled(reading: Reading, column: int, cells: Categories, what: str) -> None:
@@ -174,11 +167,10 @@ def _ids(reading: Reading, vocabulary: Vocabulary) -> NDArray[np.int64] | None:
 
 
 def _groups(reading: Reading, name: str, column: int, vocabulary: Vocabulary) -> NDArray[np.uint8]:
-    fix = "For --by, put the values into fewer groups, such as age bands."
-    cells = _few(reading, column, MOST_GROUPS, "values", fix)
+    cells = _few(reading, column, "by")
     known = vocabulary.groups.setdefault(name, {})
     codes = _numbered(cells.values, known)
-    check_limit(len(known), MOST_GROUPS, f"values of {name!r} in all the files", fix)
+    check_limit(len(known), MOST_GROUPS, f"values of {name!r} in all the files", "Merge some.")
     return cells.recoded(codes, np.uint8)
 
 

@@ -15,12 +15,17 @@ from rocreport._inputs.numbers import read_scores
 from rocreport._inputs.sources import Source
 from rocreport._inputs.table import Table
 from rocreport._record import Settings
-from rocreport._settings import MOST_MODELS, check_limit, flag
+from rocreport._settings import MOST_DATASETS, MOST_GROUPS, MOST_MODELS, check_limit, flag
 
 _MEANINGS = {
     "--count": "the number of cases that each row stands for",
     "--model-column": "each row's model",
     "--split": "each row's dataset",
+}
+_LIMITS = {
+    "by": (MOST_GROUPS, "values", "For --by, put them into fewer groups, such as age bands."),
+    "model_column": (MOST_MODELS, "models", "Check --model-column."),
+    "split": (MOST_DATASETS, "datasets", "Check --split."),
 }
 
 
@@ -57,6 +62,9 @@ def read_columns(
         if (name := getattr(settings, option)) is not None
     }
     by = tuple(table.find(name, "--by") for name in settings.by)
+    for option, column in (*named.items(), *(("by", column) for column in by)):
+        if option in _LIMITS:
+            check_few(table, column, option, table.sample(column))
     asked = _asked_scores(table, source, settings)
     uses = [*named.items(), *(("score", column) for column in set(asked.values()))]
     _check_one_use(table, uses)
@@ -90,6 +98,16 @@ def read_columns(
         doubts=doubts,
     )
     return reading, labels, {model: found[column] for model, column in asked.items()}
+
+
+def check_few(table: Table, column: int, option: str, values: Collection[str]) -> None:
+    """Hold an option's limit on the different values of its column."""
+    most, what, fix = _LIMITS[option]
+    if len(set(values)) > most:
+        raise RocReportError(
+            f"Column {table.columns[column]!r} of {table.name} has more than {most} {what}, which "
+            f"is the limit. {fix}"
+        )
 
 
 def split_score(table: Table, text: str) -> tuple[str | None, str]:

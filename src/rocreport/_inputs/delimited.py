@@ -16,6 +16,7 @@ from rocreport._inputs.header import (
     header_by_name,
     header_by_shape,
     no_header,
+    numeric_columns,
     usual_width,
 )
 from rocreport._inputs.sql import SqlTable, literal, path_literal
@@ -23,6 +24,7 @@ from rocreport._record import Settings
 
 # The comma is last: rows split by any of the others may hold decimal commas.
 _DELIMITERS = "\t;|,"
+_STRAY_QUOTE = re.compile(r'"(?<![^\t\n]")(?!(?:[^"\t\n]|"")*+" *(?![^\t\n]))[^\t\n]*')
 _HEAD_CHARACTERS = 100_000
 _LONGEST_ROW = 2_000_000  # DuckDB's limit
 
@@ -109,20 +111,34 @@ def delimited_table(
         while columns and not columns[-1].strip() and len(columns) > usual_width(below) > 0:
             columns.pop()
     offset = sum(map(len, islice(_lines(text), end)))
-    # A row of nothing but padding and delimiters becomes an empty line, so line numbers hold.
-    blank = re.compile(f'\n(?:[ \t\xa0{delimiter}]|"")+(?=\n|\\Z)')
-    cleaned = blank.sub("\n", "\n" + text[offset:])[1:]
-    # DuckDB sees a quoted value behind one space, but not behind the several that align columns.
-    if '  "' in cleaned[:_HEAD_CHARACTERS]:
-        cleaned = re.sub(f'(?<![^\n{delimiter}]) +"', '"', cleaned)
-    body.write_text(cleaned, encoding="utf-8", newline="")
+    body.write_text(_cleaned(text[offset:], delimiter, len(columns)), encoding="utf-8", newline="")
     if start > 1:
         notes.append(f"the header is on line {start}")
     return DelimitedTable(name, connection, body, delimiter, columns, end, notes)
 
 
-def _find_header(name: str, rows: dict[str, list[list[str]]], label: str | None) -> tuple[str, int]:
+def _cleaned(rows: str, delimiter: str, width: int) -> str:
+    """The rows as strict CSV, each still on its own line."""
+    rows = re.sub(f'\n(?:[ \t\xa0{delimiter}]|"")+(?=\n|\\Z)', "\n", "\n" + rows)[1:]
+    # DuckDB sees a quoted value behind one space, but not behind the several that align columns.
+    if '  "' in rows[:_HEAD_CHARACTERS]:
+        rows = re.sub(f'(?<![^\n{delimiter}]) +"', '"', rows)
+    # TSV is often written without quoting. Where each line is a whole row, a quotation mark that
+    # opens a value and does not close it is text, and must not swallow the rows below.
+    stray = delimiter == "\t" and '"' in rows and _STRAY_QUOTE.search(rows)
+    if stray and all(line == "\n" or line.count("\t") == width - 1 for line in _lines(rows)):
+        rows = _STRAY_QUOTE.sub(lambda cell: '"' + cell[0].replace('"', '""') + '"', rows)
+    return rows
+
+
+def _usable(rows: dict[str, list[list[str]]]) -> list[str]:
+    """The delimiters that give several columns; first those that give one of numbers."""
     usable = [delimiter for delimiter in _DELIMITERS if usual_width(rows[delimiter]) > 1]
+    return sorted(usable, key=lambda delimiter: not numeric_columns(rows[delimiter]))
+
+
+def _find_header(name: str, rows: dict[str, list[list[str]]], label: str | None) -> tuple[str, int]:
+    usable = _usable(rows)
     for delimiter in (*usable, *_DELIMITERS):
         if (index := header_by_name(rows[delimiter], label)) is not None:
             return delimiter, index
@@ -133,7 +149,7 @@ def _find_header(name: str, rows: dict[str, list[list[str]]], label: str | None)
 
 
 def _delimiter_for(name: str, rows: dict[str, list[list[str]]], width: int) -> str:
-    usable = [delimiter for delimiter in _DELIMITERS if usual_width(rows[delimiter]) > 1]
+    usable = _usable(rows)
     for delimiter in usable:
         if usual_width(rows[delimiter]) == width:
             return delimiter

@@ -25,7 +25,8 @@ from rocreport._settings import printable
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _GZIP = b"\x1f\x8b"
-_JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*[\[\]]')
+# Behind a comment it is still taken for JSON, so that the error is about the comment.
+_JSON = re.compile(r'(?:(?:#|//|```).*\n)?\s*(?:(?:\[\s*)?\{\s*["}]|\[\s*[\[\]])')
 
 
 def open_file(path: str, settings: Settings, stack: ExitStack) -> tuple[Table, Callable[[], str]]:
@@ -78,15 +79,16 @@ def _decode(name: str, data: bytes, encoding: str | None) -> tuple[str, str]:
         text, encoding = ("\0", "") if best is None else (str(best), best.encoding)
     else:
         try:
-            text = data.decode(encoding)
-        except (LookupError, UnicodeError) as error:
+            text = printable(data.decode(encoding))
+        except (LookupError, ValueError) as error:
             raise RocReportError(
                 f"Cannot read {name} with --encoding {encoding}: {error}."
             ) from error
     if "\0" in text:
         raise RocReportError(
-            f"{name} is not CSV, TSV, JSON, Parquet or a workbook. If it is text in an encoding "
-            "other than UTF-8, UTF-16 or Windows-1252, name that with --encoding."
+            f"{name} is not CSV, TSV, JSON, Parquet or a workbook: it has NUL or other bytes that "
+            "are not text. Unpack or export it. If it is text in an encoding other than UTF-8, "
+            "UTF-16 or Windows-1252, name that with --encoding."
         )
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), encoding
 

@@ -65,6 +65,8 @@ def guess_scores(table: Table, taken: Collection[int], labels: Labels) -> Column
     # A column called "score" is asked for by its name, even if it holds only 0 and 1.
     graded = graded or {c: s for c, s in found.items() if names.says_score(table.columns[c])}
     if not graded:
+        # If a column is named like a score, the error is about its first value that is none.
+        read_scores(table, [c for c in free if names.says_score(table.columns[c])])
         raise _no_scores(table, free, list(found))
     graded = {_unambiguous(table, column, "--score"): scores for column, scores in graded.items()}
     return without_other_classes(table, graded, labels)
@@ -155,12 +157,6 @@ def _is_graded(scores: NDArray[np.floating[Any]], labels: Labels) -> bool:
 
 
 def _no_scores(table: Table, free: Sequence[int], hard: Sequence[int]) -> RocReportError:
-    for column in free:
-        if names.says_score(table.columns[column]) and table.sample(column)[0][:1] in ("[", "{"):
-            return RocReportError(
-                f"{table.at(0, column)}: {table.sample(column)[0][:60]!r} is not a number. Save "
-                "the positive class's score in a column of its own, or name one with --score."
-            )
     if hard:
         return RocReportError(
             f"In {table.name}, {_named(table, hard, ' and ')} holds predicted classes, not scores. "
@@ -168,10 +164,10 @@ def _no_scores(table: Table, free: Sequence[int], hard: Sequence[int]) -> RocRep
             f"report on the classes all the same, pass --score {table.columns[hard[0]]!r}."
         )
     numeric = [table.columns[column] for column in free if _is_numeric(table.sample(column))]
-    found = f"Its numeric columns are {listing(numeric, 30)}" if numeric else "None is numeric"
+    found = f"They could be {listing(numeric, 30)}." if numeric else "No unused column is numeric."
     return RocReportError(
-        f"Cannot tell which columns of {table.name} are scores. Name each with --score COLUMN. "
-        f"{found}; its columns are {table.listed}."
+        f"Cannot tell which columns of {table.name} are scores. {found} Name each with --score "
+        f"COLUMN. The columns are {table.listed}."
     )
 
 

@@ -39,15 +39,25 @@ def header_by_shape(rows: Rows) -> int | None:
         for index in _above_data(rows)
         if len(row := rows[index]) == width
         and _filled(row) > 1
-        and not any(looks_numeric(cell) for cell in row)
+        and all(_is_name(cell) for cell in row if cell.strip())
         and not any(_recurs(rows, index, column) for column, cell in enumerate(row) if cell.strip())
     ]
-    return _likeliest(rows, candidates)
+    # With no numbers to show where the data begins, any row could pass for the header.
+    return _likeliest(rows, candidates if numeric_columns(rows) else candidates[:1])
 
 
 def usual_width(rows: Rows) -> int:
     """The commonest number of cells, judged on the later rows, which no title reaches."""
     return Counter(map(len, rows[len(rows) // 2 :])).most_common(1)[0][0] if rows else 0
+
+
+def numeric_columns(rows: Rows) -> list[int]:
+    later = rows[len(rows) // 2 :]
+    return [
+        column
+        for column in range(usual_width(rows))
+        if 2 * sum(column < len(row) and looks_numeric(row[column]) for row in later) > len(later)
+    ]
 
 
 def no_header(name: str, rows: Rows) -> RocReportError:
@@ -62,22 +72,20 @@ def no_header(name: str, rows: Rows) -> RocReportError:
     return RocReportError(
         f"{name} has no header: its first row is {first}. Name its {usual_width(rows)} columns in "
         "order with --columns, such as --columns score,label. If it has a header, name the true "
-        "class with --label."
+        "class with --label, and remove any figures above the header."
     )
 
 
 def _likeliest(rows: Rows, candidates: Sequence[int]) -> int | None:
-    """The last of those that fit the data's width and have the most names.
-
-    A number or an NA is no name, so a first case such as `TRUE,NA` never displaces the header.
-    """
+    """The last of those that fit the data's width and have the most names."""
     width = usual_width(rows)
+    ranks = {i: (_filled(rows[i]) <= width, sum(map(_is_name, rows[i])), i) for i in candidates}
+    return max(ranks, key=ranks.__getitem__, default=None)
 
-    def rank(index: int) -> tuple[bool, int, int]:
-        names = [c for c in rows[index] if folded(c) not in MISSING and not looks_numeric(c)]
-        return _filled(rows[index]) <= width, len(names), index
 
-    return max(candidates, key=rank, default=None)
+def _is_name(cell: str) -> bool:
+    """A number or an NA is no name, so a first case such as `TRUE,NA` is no header."""
+    return folded(cell) not in MISSING and not looks_numeric(cell)
 
 
 def _filled(row: Sequence[str]) -> int:
@@ -95,12 +103,7 @@ def _above_data(rows: Rows) -> range:
 
     A header is never looked for below that row, so no case can be skipped as a title.
     """
-    later = rows[len(rows) // 2 :]
-    numeric = [
-        column
-        for column in range(usual_width(rows))
-        if 2 * sum(column < len(row) and looks_numeric(row[column]) for row in later) > len(later)
-    ]
+    numeric = numeric_columns(rows)
     for index, row in enumerate(rows):
         like_data = numeric and all(c < len(row) and looks_numeric(row[c]) for c in numeric)
         words = [c for c, cell in enumerate(row) if cell.strip() and not looks_numeric(cell)]

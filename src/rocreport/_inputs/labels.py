@@ -57,6 +57,8 @@ def read_labels(table: Table, column: int, settings: Settings) -> Labels:
     # A class may really be called "None", if the user says so.
     present = set(keys) - (MISSING - positive - negative)
     shown = _Shown(table, column, cells, keys, present)
+    if len(present) == 1 and (unread := sorted(set(keys) - present - {""})):
+        raise shown.read_as_missing(unread[0])
     if not positive and not negative:
         pair = next((pair for pair in USUAL_PAIRS if present <= set(pair)), None)
         if pair is None:
@@ -102,6 +104,12 @@ class _Shown:
         return RocReportError(
             f"{self._where} has no label {value!r} for {option}.{nearest(value, self.present)} "
             f"It has {self._counted()}."
+        )
+
+    def read_as_missing(self, key: str) -> RocReportError:
+        return RocReportError(
+            f"{self._where} has only {self._counted()} and {self._spelling(key)!r}, which is read "
+            "as missing. If that is a class, name both classes with --positive and --negative."
         )
 
     def unknown_classes(self, settings: Settings | None = None) -> RocReportError:

@@ -1,6 +1,7 @@
 """Tables in memory: pandas, Polars and Arrow tables, mappings of columns, and rows of cells."""
 
 import hashlib
+from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -81,7 +82,7 @@ class MemoryTable(Table):
 def frame_table(frame: Any, name: str) -> MemoryTable:
     """Wrap a user's table without importing its library."""
     if isinstance(frame, Mapping):
-        columns = list(frame.items())
+        columns = [(k, list(v) if isinstance(v, deque) else v) for k, v in frame.items()]
         _check_mapping(columns, name)
     elif hasattr(frame, "column_names"):
         columns = list(zip(frame.column_names, frame.columns, strict=True))
@@ -115,7 +116,8 @@ def _check_mapping(columns: Sequence[tuple[object, Any]], name: str) -> None:
         sliceable = hasattr(data, "__len__") and hasattr(data, "__getitem__")
         if isinstance(data, str | bytes | Mapping) or not sliceable or not getattr(data, "ndim", 1):
             raise RocReportError(
-                f"{column!r} in {name} is a {type(data).__name__}, not an array or a list."
+                f"{column!r} in {name} has the type {type(data).__name__}, and is not an array or a "
+                "list. Give whole columns, such as {'label': [1, 0], 'model': [0.9, 0.2]}."
             )
     if len({len(data) for _, data in columns}) > 1:
         lengths = ", ".join(f"{column!r} has {len(data):,}" for column, data in columns)
