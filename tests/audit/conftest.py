@@ -9,10 +9,10 @@ def original(tmp_path_factory):
     """A folder with two inputs and their report in every format. Tests leave it as it is."""
     folder = tmp_path_factory.mktemp("original")
     write_inputs(folder)
-    done = process(
-        *BUILD, *outputs(*KINDS), cwd=folder, SOURCE_DATE_EPOCH=EPOCH, PYTHONHASHSEED="1"
-    )
-    assert (done.returncode, done.stderr) == (0, "")
+    environment = {"SOURCE_DATE_EPOCH": EPOCH, "PYTHONHASHSEED": "1"}
+    environment |= dict.fromkeys(("USER", "LOGNAME"), "USERNAME")
+    done = process(*BUILD, *outputs(*KINDS), cwd=folder, **environment)
+    assert done.returncode == 0, done.stderr
     return folder
 
 

@@ -82,7 +82,7 @@ def test_a_stylesheet_alone_is_enough_and_verify_needs_it_again(undrawn, cli):
     assert cli("verify", "report.html", "--templates", "style").stdout.endswith("\nVerified.\n")
     cli("render", "report.html", "-o", "plain.html")
     assert "teal" not in Path("plain.html").read_text("utf-8")
-    assert str(rocreport.verify("plain.html")).endswith("\nVerified.")
+    assert str(rocreport.verify("plain.html", templates="style")).endswith("\nVerified.")
     replace_in("report.html", "P = 40", "P = 41")
     assert not rocreport.verify("report.html", templates="style")
 

@@ -1,6 +1,7 @@
 """Verifying that an HTML or PDF page shows what its record says."""
 
 import io
+from dataclasses import replace
 from pathlib import Path
 
 import checkers
@@ -14,6 +15,8 @@ import rocreport
 from rocreport import _report
 from rocreport._render.document import generator
 from rocreport._verify import page
+from rocreport._verify.outcome import Outcome
+from rocreport._verify.reading import Page
 
 
 @pytest.fixture
@@ -158,6 +161,17 @@ def test_the_text_of_a_pdf_is_checked_on_a_machine_with_other_fonts(built):
     assert done.returncode == 0
     assert "Matches: the visible text" in done.stdout
     assert "Not checked: the drawings and layout" in done.stdout
+
+
+@pytest.mark.parametrize(("shown", "due"), [("模型 40", "\0?\0? 40"), ("“שלום ”40", "“ ”שלום40")])
+def test_text_that_other_fonts_garble_is_reported_as_not_checked(shown, due):
+    def compare(fonts):
+        outcome = Outcome()
+        stored = Page("rocreport 1", [shown], [], "", "", "WeasyPrint 1", frozenset(["A"]))
+        page._compare(stored, replace(stored, text=[due], fonts=frozenset(fonts)), outcome)
+        return len(outcome.not_checked), len(outcome.differences)
+
+    assert (compare(["B"]), compare(["A"])) == ((1, 0), (0, 1))
 
 
 def test_without_pango_the_numbers_of_a_pdf_are_still_checked(built, monkeypatch):

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -36,8 +37,11 @@ def test_the_manual_lists_every_command_option_and_exit_code():
     assert [flag for flag in flags("render") | flags("verify") if f"`{flag}" not in audit] == []
 
 
-def test_the_manual_lists_every_template_block():
-    assert {f"`{name}`" for name in pinned.template_blocks()} <= set(first_cells("house-style.md"))
+def test_the_manual_lists_every_template_block_and_only_css_properties_that_exist():
+    cells = first_cells("house-style.md")
+    assert {f"`{name}`" for name in pinned.template_blocks()} <= set(cells)
+    css = files("rocreport.templates").joinpath("report.css").read_text("utf-8")
+    assert set(re.findall(r"--\w+", " ".join(cells))) <= set(re.findall(r"var\((--\w+)", css))
 
 
 def test_python_has_a_keyword_for_each_option():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from unicodedata import bidirectional
 
 from rocreport._integrity import first_fault
 from rocreport._render.pdf import PangoMissingError
@@ -42,6 +43,8 @@ def compare_page(stored: Stored, templates: str | None, outcome: Outcome) -> Non
             "folder with --templates."
         )
     else:
+        # The caller may give the same templates for many reports, some made without them.
+        templates = templates if CUSTOM in page.generator else None
         try:
             with shown_from(stored.path):
                 again = read(content_of(Document(stored.record, templates), f".{stored.kind}"))
@@ -56,11 +59,8 @@ def _compare(page: Page, again: Page, outcome: Outcome) -> None:
     shown, due = (p.text + p.figure_text * same_figures for p in (page, again))
     # Only a PDF's lines can break inside a word.
     if shown != due and not (page.producer and squeezed("".join(shown)) == squeezed("".join(due))):
-        if page.producer != again.producer and page.producer.startswith("WeasyPrint "):
-            outcome.not_checked.append(
-                f"the visible text: {page.producer} made the PDF, and {again.producer} gives "
-                f"other text or the same in another order. {_RENDER}"
-            )
+        if excuse := _excuse(page, again):
+            outcome.not_checked.append(f"the visible text: {excuse}. {_RENDER}")
         else:
             outcome.differences[:0] = _text_differences(shown, due)
         return
@@ -79,6 +79,22 @@ def _compare(page: Page, again: Page, outcome: Outcome) -> None:
             f"the {'drawings and layout' if same_figures else 'figures'}: the page was made with "
             f"{_makers(page, again)}, and here there is {_makers(again, page)}."
         )
+
+
+def _excuse(page: Page, again: Page) -> str | None:
+    """Why an untouched PDF may give other text here."""
+    if page.producer != again.producer and page.producer.startswith("WeasyPrint "):
+        return f"{page.producer} made the PDF, and {again.producer} may tag it in another order"
+    shown, due = ("".join(p.text + p.figure_text) for p in (page, again))
+    # A font that lacks a glyph is read as raw codes, which hold NULs.
+    if page.fonts != again.fonts and (
+        "\0" in shown + due or {"R", "AL"} & set(map(bidirectional, due))
+    ):
+        return (
+            "the PDF was made with other fonts, and has right-to-left text or characters that "
+            "the fonts of one machine lack"
+        )
+    return None
 
 
 def _makers(page: Page, other: Page) -> str:
