@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: example examples test checkers lint lock
+.PHONY: example examples test checkers lint speed calibration lock
 
 example: .venv/runtime
 	$(BIN)/rocreport build --config examples/fraud/rocreport.toml -o report.html -o report.pdf
@@ -24,6 +24,12 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+speed: .venv/dev
+	$(BIN)/python benchmarks/speed/run.py
+
+calibration: .venv/runtime
+	$(BIN)/python benchmarks/calibration.py
 
 # Needs uv.
 lock:

@@ -25,8 +25,7 @@ def sort(columns):
 
 
 def kernel(columns):
-    import numpy as np
-
+    from rocreport._inputs.dataset import _select
     from rocreport._parallel import parallel_map
     from rocreport._stats.areas import auc
     from rocreport._stats.hull import Hull
@@ -34,7 +33,7 @@ def kernel(columns):
 
     positive = columns["label"] == 1
     classes = parallel_map(
-        lambda chosen: ClassScores.of(np.compress(chosen, columns["m0"])), (positive, ~positive)
+        lambda chosen: ClassScores.of(_select(columns["m0"], chosen)), (positive, ~positive)
     )
     tally = Tally(*classes)
     auc(tally)

@@ -1,5 +1,6 @@
 """The command line: a thin caller of the public interface."""
 
+import gc
 import io
 import json
 import signal
@@ -202,4 +203,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    commands(prog_name="rocreport")
+    # Imports and page layout make many objects that live to the end. Searching them for cycles,
+    # during the run and again at exit, frees little and is slow.
+    gc.set_threshold(100_000)
+    try:
+        commands(prog_name="rocreport")
+    finally:
+        gc.freeze()

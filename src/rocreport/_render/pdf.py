@@ -19,6 +19,7 @@ _INSTALL = {
     "arch": "sudo pacman -S pango",
     "alpine": "apk add pango font-dejavu",
 }
+_PAGE_ONE_SIZES = (1, 0.9, 0.8)
 
 
 class PangoMissingError(RocReportError):
@@ -39,11 +40,18 @@ def pdf_of(html: str, name: str, record_json: bytes, time: str) -> bytes:
     page = weasyprint.HTML(
         string=html, url_fetcher=weasyprint.URLFetcher(allowed_protocols=["data"])
     )
-    pdf: bytes = page.write_pdf(
-        pdf_variant="pdf/a-3a",
-        attachments=[attachment],
-        pdf_identifier=hashlib.sha256(record_json).hexdigest()[:32].encode(),
-    )
+    options = {
+        "pdf_variant": "pdf/a-3a",
+        "attachments": [attachment],
+        "pdf_identifier": hashlib.sha256(record_json).hexdigest()[:32].encode(),
+    }
+    # Page one is planned for Helvetica. A wider font or a tall masthead needs smaller type.
+    for size in _PAGE_ONE_SIZES:
+        smaller = weasyprint.CSS(string=f"#summary {{ font-size: {size}em }}")
+        document = page.render(stylesheets=[smaller], **options)
+        if not any("summary-end" in sheet.anchors for sheet in document.pages[1:]):
+            break
+    pdf: bytes = document.write_pdf(**options)
     return pdf
 
 
