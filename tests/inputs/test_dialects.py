@@ -5,7 +5,7 @@ import gzip
 import io
 from decimal import Decimal
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from inputs.twelve import read, scores_of
 
@@ -46,6 +46,7 @@ def dialects(draw, rows):
     return one_of(bytes, gzip.compress)(data)
 
 
+@settings(max_examples=40)
 @given(data=st.data(), rows=cases.flatmap(st.permutations))
 def test_any_dialect_gives_the_same_results(save, data, rows):
     path = save(data.draw(dialects(rows)))

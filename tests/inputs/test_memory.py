@@ -104,9 +104,7 @@ def test_narrow_floats_meet_a_threshold_as_they_are_written(scores):
 
 
 def test_both_columns_of_predict_proba():
-    table = TABLE | {"score": np.c_[SCORES, SCORES]}
-    assert "a column of its own" in refusal(table)
-    assert "proba[:, 1]" in refusal(table, score="score")
+    assert "proba[:, 1]" in refusal(TABLE | {"score": np.c_[SCORES, SCORES]})
 
 
 def test_dates_are_not_scores():

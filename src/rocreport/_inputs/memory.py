@@ -116,8 +116,8 @@ def _check_mapping(columns: Sequence[tuple[object, Any]], name: str) -> None:
         sliceable = hasattr(data, "__len__") and hasattr(data, "__getitem__")
         if isinstance(data, str | bytes | Mapping) or not sliceable or not getattr(data, "ndim", 1):
             raise RocReportError(
-                f"{column!r} in {name} has the type {type(data).__name__}, and is not an array or a "
-                "list. Give whole columns, such as {'label': [1, 0], 'model': [0.9, 0.2]}."
+                f"{column!r} in {name} ({type(data).__name__}) is not an array or a list. "
+                "Give whole columns, such as {'label': [1, 0], 'model': [0.9, 0.2]}."
             )
     if len({len(data) for _, data in columns}) > 1:
         lengths = ", ".join(f"{column!r} has {len(data):,}" for column, data in columns)
