@@ -19,6 +19,9 @@ def read_config(file: str | PathLike[str]) -> dict[str, Any]:
     """The file's options by their Python names. Its decimals keep their exact text."""
     path = Path(file)
     try:
+        # The command line reads it for the outputs and `evaluate` for the rest. A pipe reads once.
+        if path.is_fifo():
+            raise RocReportError(f"The config {path} is a pipe. Save it as a file.")
         table = tomllib.loads(path.read_text("utf-8-sig"), parse_float=Decimal)
     except OSError as error:
         raise RocReportError(f"Cannot read the config file {path}: {error.strerror}.") from error

@@ -74,7 +74,8 @@ def _options(table: Sequence[tuple[str, str | None, str]]) -> Callable[[_Command
             command = click.option(
                 *flags.split(),
                 metavar=value and value.removesuffix("*"),
-                is_flag=value is None,
+                # With is_flag=False, click makes the value optional and refuses -0.5 as one.
+                is_flag=True if value is None else None,
                 multiple=repeats,
                 help=text + " Repeatable." * repeats,
             )(command)

@@ -226,9 +226,6 @@ def test_the_record_cannot_send_control_codes_to_the_terminal(built, cli):
     assert "SHA-256 of \\x1b[2J.csv" in cli("verify", "report.json").stdout
 
 
-@pytest.mark.xfail(
-    strict=True, reason="cli.py passes is_flag=False, so click makes values optional"
-)
 def test_a_recorded_command_with_negative_values_runs(inputs, cli):
     report = rocreport.evaluate(test="test.csv", threshold=-0.5, grid="-1:1:1", note="- draft")
     words = shlex.split(report.to_dict()["provenance"]["command"])[1:]

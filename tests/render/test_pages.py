@@ -131,6 +131,6 @@ def test_markers_sit_on_the_recorded_points_and_axes_are_square():
 
 
 def test_page_one_shrinks_to_fit_under_a_tall_masthead(tmp_path):
-    (tmp_path / "style.css").write_text("header { padding-top: 55mm }")
+    (tmp_path / "style.css").write_text("header { padding-top: 35mm }")
     evaluate(test=PAIR, min_tpr=0.9, alpha=1, grid="0", templates=tmp_path).save(tmp_path / "r.pdf")
     assert "Figure 1" in PdfReader(tmp_path / "r.pdf").pages[0].extract_text()

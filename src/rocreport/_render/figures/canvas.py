@@ -25,7 +25,7 @@ LINE = 0.135
 _LEFT, _TOP, _BELOW, _SIDE = 0.56, 0.12, 0.42, 2.66
 _FONTS = "font-family: 'Helvetica Neue', Helvetica, Arial, 'Liberation Sans', sans-serif"
 # A PNG has no viewer to find missing glyphs for it, so it falls back on these where installed.
-_PNG_FONTS = ("Noto Sans CJK JP", "Hiragino Sans GB", "Microsoft YaHei", "Droid Sans Fallback")
+_PNG_FONTS = ("Noto Sans CJK JP", "Hiragino Sans GB", "Microsoft YaHei")
 _STYLE: dict[Any, Any] = {
     "font.family": ["DejaVu Sans"],
     "font.size": 7.5,
