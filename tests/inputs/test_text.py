@@ -212,6 +212,7 @@ def test_numbers(save, delimiter, high, low, value):
         (text("note,label,score", "a,{y},{p}") + "x" * 2_100_000 + ",1,1\n", ["line 14", "2 MB"]),
         (text(row="{y},tensor({p})"), ["line 2", "'tensor(0.9)' is not a number"]),
         ("case,NA\n" + text(""), ["no header"]),
+        (text(",target", "{i},{y}"), ["--score", "The columns are 'target'"]),
         ("", ["is empty"]),
         ("\ufeff\n\n", ["is empty"]),
         ("\n".join(map(str, SCORES)), ["only one column"]),

@@ -22,13 +22,17 @@ def header_by_name(rows: Rows, label: str | None) -> int | None:
             for column, cell in enumerate(rows[index])
         )
 
+    def fits(index: int) -> bool:
+        return len(rows[index]) == usual_width(rows) > 1
+
     # pandas heads unnamed columns 0, 1, ..., which look like a case unless --label names one.
     numbered = [cell.strip() for cell in rows[0] if cell] if rows else []
     if label in numbered and numbered == list(map(str, range(len(numbered)))):
         return 0
-    return _likeliest(
-        rows, [i for i in _above_data(rows) if _filled(rows[i]) > 1 and names_label(i)]
-    )
+    above = _above_data(rows)
+    # A lone name is a title, unless it is right above rows as wide as its own.
+    full = [i for i in above if _filled(rows[i]) > 1 or (i == above[-1] and fits(i))]
+    return _likeliest(rows, list(filter(names_label, full)))
 
 
 def header_by_shape(rows: Rows) -> int | None:
