@@ -119,7 +119,9 @@ def delimited_table(
 
 def _cleaned(rows: str, delimiter: str, width: int) -> str:
     """The rows as strict CSV, each still on its own line."""
-    rows = re.sub(f'\n(?:[ \t\xa0{delimiter}]|"")+(?=\n|\\Z)', "\n", "\n" + rows)[1:]
+    # Apart from the next statement, so that one copy fewer of a large file is held.
+    rows = "\n" + rows
+    rows = re.sub(f'\n(?:[ \t\xa0{delimiter}]|"")+(?=\n|\\Z)', "\n", rows)[1:]
     # DuckDB sees a quoted value behind one space, but not behind the several that align columns.
     if '  "' in rows[:_HEAD_CHARACTERS]:
         rows = re.sub(f'(?<![^\n{delimiter}]) +"', '"', rows)
