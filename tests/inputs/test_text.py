@@ -79,7 +79,7 @@ def test_spellings(save, spelling):
     assert_twelve(read(save(SPELLINGS[spelling])))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_encodings(save, encoding, pack):
     path = save(pack(text("label,Prüfwert €").encode(encoding)))
@@ -87,6 +87,17 @@ def test_encodings(save, encoding, pack):
     assert_twelve(record, ["Prüfwert €"])
     notes = record["provenance"]["inputs"][0]["notes"]
     assert notes == ["read as Windows-1252"] * (encoding == "cp1252")
+
+
+@pytest.mark.parametrize("name", ["≥65", "−1", "€", "α", "™", "é", "模型甲"])
+def test_one_unusual_character_does_not_make_utf_8_another_encoding(save, name):
+    assert_twelve(read(save(text(f"label,{name}").encode()), score=name), [name])
+
+
+def test_utf_16_without_its_mark_is_refused_with_the_option(save):
+    path = save(CLEAN.encode("utf-16-le"))
+    assert "--encoding utf-16-le" in refusal(path)
+    assert_twelve(read(path, encoding="utf-16-le"))
 
 
 def test_a_named_encoding(save):

@@ -57,7 +57,7 @@ def build_dataset(
                 f"{blocks[0].origin} has {summaries[0].positives:,} positives and "
                 f"{summaries[0].negatives:,} negatives, but {block.origin} has "
                 f"{summary.positives:,} and {summary.negatives:,}. Every model must score the same "
-                "cases. --id COLUMN shows which differ."
+                "cases." + " --id COLUMN shows which differ." * (block.counts is None)
             )
     if pairing == "none":
         _check_subgroups(blocks, models)

@@ -64,7 +64,7 @@ def _table(name: str, data: bytes, settings: Settings, scratch: Path, stack: Exi
         table = json_table(name, text)
     else:
         table = delimited_table(name, text, settings, copy, stack.enter_context(connect()))
-    # Telling this from UTF-8 is a guess, and a wrong one garbles names.
+    # Other one-byte encodings fit too, and read this way their names are garbled.
     if encoding == "cp1252":
         table.notes.append("read as Windows-1252")
     return table
@@ -73,8 +73,10 @@ def _table(name: str, data: bytes, settings: Settings, scratch: Path, stack: Exi
 def _decode(name: str, data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, with LF line ends and no byte order mark, and its encoding."""
     if encoding is None:
+        # A table does not look like prose, and judged as prose a lone "≥" in UTF-8 loses to
+        # Windows-1252. With a sample of one byte, the first encoding that fits all the bytes wins.
         best = charset_normalizer.from_bytes(
-            data, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], threshold=100.0
+            data, steps=1, chunk_size=1, threshold=100.0, cp_isolation=["utf_8", "utf_16", "cp1252"]
         ).best()
         text, encoding = ("\0", "") if best is None else (str(best), best.encoding)
     else:
@@ -87,8 +89,8 @@ def _decode(name: str, data: bytes, encoding: str | None) -> tuple[str, str]:
     if "\0" in text:
         raise RocReportError(
             f"{name} is not CSV, TSV, JSON, Parquet or a workbook: it has NUL or other bytes that "
-            "are not text. Unpack or export it. If it is text in an encoding other than UTF-8, "
-            "UTF-16 or Windows-1252, name that with --encoding."
+            "are not text. Unpack or export it. If it is text, name its encoding: UTF-16 with no "
+            "byte order mark needs --encoding utf-16-le."
         )
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), encoding
 
