@@ -4,14 +4,18 @@ from rocreport._lookup import Decision, Lookup
 from rocreport._record import Ranking
 from rocreport._wording import REASONS, Words, count, counted, percent, quoted
 
+_GAPS = {"min_tpr": "false alarms", "max_fpr": "cases caught", "alpha": "cost"}
+
 
 def reversal(run: Lookup, words: Words, ranking: Ranking, best_auc: str) -> str:
     """That the model with the best AUC does not come first, why, and how surely."""
     leader, name = ranking.models[0], ranking.dataset
+    tests = (c.p_adjusted for c in run.comparisons(name) if {c.a, c.b} == {leader, best_auc})
+    noise = ", within noise" * any(p is not None and p >= run.significance for p in tests)
     return (
         f"On {words.dataset(name)}, {quoted(best_auc)} has the highest AUC "
-        f"({words.auc(run.auc(name, best_auc))} against {words.auc(run.auc(name, leader))}), but "
-        f"at {words.criterion(ranking.criterion, ranking.target)} it "
+        f"({words.auc(run.auc(name, best_auc))} against {words.auc(run.auc(name, leader))}{noise})"
+        f", but at {words.criterion(ranking.criterion, ranking.target)} it "
         f"{_shortfall(run, words, ranking, best_auc)}, because {_why(ranking)}. "
         f"{how_sure(run, words, ranking, best_auc)}"
     )
@@ -22,8 +26,8 @@ def upset(run: Lookup, words: Words, decision: Decision, ranking: Ranking) -> st
     return (
         f"{quoted(decision.model)} was picked on {words.dataset(decision.chosen_on)}, but at "
         f"{words.criterion(decision.criterion, decision.target)} {words.dataset(ranking.dataset)} "
-        f"favours another model. With thresholds chosen there, {quoted(decision.model)} "
-        f"{_shortfall(run, words, ranking, decision.model)}. "
+        f"favours another model. With thresholds chosen on {words.dataset(ranking.dataset)} "
+        f"itself, {quoted(decision.model)} {_shortfall(run, words, ranking, decision.model)}. "
         f"{how_sure(run, words, ranking, decision.model)}"
     )
 
@@ -31,17 +35,18 @@ def upset(run: Lookup, words: Words, decision: Decision, ranking: Ranking) -> st
 def how_sure(run: Lookup, words: Words, ranking: Ranking, model: str) -> str:
     """Whether the leader's advantage over a model is more than noise."""
     comparison = run.versus_leader(ranking, model)
+    gap = f"That gap in {_GAPS[ranking.criterion]}"
     if run.is_census(ranking.dataset):
-        return "The gap is exact, as this is a census."
+        return f"{gap} is exact, as this is a census."
     if (comparison is None or comparison.p_adjusted is None) and model not in ranking.rivals:
-        return "The gap is beyond sampling noise, as the two models' intervals do not overlap."
+        return f"{gap} is beyond sampling noise, as the two models' intervals do not overlap."
     if comparison is None:
-        return "The gap was not tested, as the models' cases cannot be matched."
+        return f"{gap} was not tested, as the models' cases cannot be matched."
     if comparison.p_adjusted is None:
         reason = REASONS.get(comparison.difference.reason or "", "no test applies")
-        return f"The gap could not be tested: {reason}."
+        return f"{gap} could not be tested: {reason}."
     side = "within" if model in ranking.rivals else "beyond"
-    return f"The gap is {side} sampling noise (adjusted {words.p(comparison.p_adjusted)})."
+    return f"{gap} is {side} sampling noise (adjusted {words.p(comparison.p_adjusted)})."
 
 
 def _shortfall(run: Lookup, words: Words, ranking: Ranking, model: str) -> str:

@@ -12,6 +12,7 @@ from rocreport._record import (
     Ranking,
     Record,
     Result,
+    RuleKind,
     Subgroup,
 )
 
@@ -134,6 +135,30 @@ class Lookup:
         key = ("assured_tpr", plain.target, plain.model, plain.chosen_on, plain.measured_on, False)
         return self._points.get(key, [None])[0] if plain.criterion == "min_tpr" else None
 
+    def safer(self, plain: OperatingPoint) -> OperatingPoint | None:
+        """The assured counterpart, unless the plain rule already flags all that it does.
+
+        That happens where the plain rule takes in further positives at no cost in false positives.
+        """
+        key = (plain.target, plain.model, plain.chosen_on, plain.chosen_on, False)
+        if (assured := self.assured(plain)) is None:
+            return None
+        caught = [self._points[kind, *key][0].point.tp for kind in ("min_tpr", "assured_tpr")]
+        return assured if caught[1] > caught[0] else None
+
+    def cheaper_baseline(self, found: OperatingPoint) -> RuleKind | None:
+        """Flagging all or none, if that costs less than an `alpha` rule that has a threshold."""
+        if found.cost is None or found.cost.value is None or found.point.threshold is None:
+            return None
+        line = self.cost_line(found.measured_on, found.target)
+        # Equal costs can differ in their last bit.
+        if found.cost.value <= min(line.fpr_weight, line.fnr_weight) * (1 + 1e-12):
+            return None
+        return "flag_all" if line.fpr_weight < line.fnr_weight else "flag_none"
+
+    def has_finding(self, *codes: str) -> bool:
+        return any(finding.code in codes for finding in self.record.findings)
+
     def fixed(self, dataset: str) -> list[OperatingPoint]:
         return [
             points[0]
@@ -172,14 +197,16 @@ class Lookup:
         """The rules up for deployment, on each dataset that judges them (else the one that chose).
 
         A fixed threshold is among them if it was given for its model by name, or if that model
-        is the only one or is picked by a rate target.
+        is the only one or is picked by a rate target. It replaces its model's rules for rate
+        targets where no dataset judges those.
         """
-        points = [
-            self.deployed(decision, dataset)
-            for decision in self.decisions
-            for dataset in decision.judges or [decision.chosen_on]
-        ]
         picked = {d.model for d in self.decisions if d.criterion != "alpha"} or set(self.models)
         picked |= {text.rpartition("=")[0].strip() for text in self.settings.threshold}
-        fixed = (point for dataset in self.fixed_judges for point in self.fixed(dataset))
-        return points + [point for point in fixed if point.model in picked]
+        fixed = [p for name in self.fixed_judges for p in self.fixed(name) if p.model in picked]
+        given = {point.model for point in fixed}
+        return fixed + [
+            self.deployed(decision, dataset)
+            for decision in self.decisions
+            if decision.judges or decision.criterion == "alpha" or decision.model not in given
+            for dataset in decision.judges or [decision.chosen_on]
+        ]

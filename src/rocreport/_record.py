@@ -167,8 +167,20 @@ class Projection:
 
 
 @dataclass(frozen=True)
+class TargetVerdict:
+    """How a fixed threshold does against one of the targets."""
+
+    criterion: CriterionKind
+    target: float
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
 class OperatingPoint:
-    """A model's rule for a criterion, chosen on one dataset and measured on one."""
+    """A model's rule for a criterion, chosen on one dataset and measured on one.
+
+    A fixed threshold's `verdict` is the worst of its `target_verdicts`.
+    """
 
     criterion: CriterionKind
     target: float
@@ -186,6 +198,7 @@ class OperatingPoint:
     projection: Projection | None = None
     tied_with: Point | None = None
     standing: Literal["below_target", "too_small"] | None = None
+    target_verdicts: tuple[TargetVerdict, ...] = ()
 
 
 @dataclass(frozen=True)

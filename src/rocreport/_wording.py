@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from rocreport._lookup import Lookup
-from rocreport._record import CriterionKind, Estimate, OperatingPoint, Point, Subgroup
+from rocreport._record import CriterionKind, Estimate, OperatingPoint, Point, Subgroup, Verdict
 from rocreport._settings import exact
 
 UNDEFINED = "undefined"
 VERDICTS = {"met": "met", "inconclusive": "inconclusive", "not_met": "not met", None: "–"}
+BASELINES = {"flag_all": "flagging every case", "flag_none": "flagging none"}
 #: Why an estimate has no interval, or a comparison no test.
 REASONS = {
     "census": "a census",
@@ -167,6 +168,11 @@ class Words:
             return f"threshold {number(target)}"
         name = {"min_tpr": "TPR ≥", "assured_tpr": "assured TPR ≥", "max_fpr": "FPR ≤"}[kind]
         return f"{name} {target_percent(target)}"
+
+    def targets(self, found: OperatingPoint, verdict: Verdict | None) -> list[str]:
+        """The targets on which a rule has this verdict."""
+        judged = found.target_verdicts if found.criterion == "threshold" else [found]
+        return [self.criterion(j.criterion, j.target) for j in judged if j.verdict == verdict]
 
     def alpha(self, target: float) -> str:
         return self._alphas.get(target) or number(target)

@@ -53,7 +53,7 @@ def test_a_frozen_rule_is_applied_unchanged():
     ],
 )
 def test_which_dataset_chooses(roles, chooser, warnings):
-    found = record(**{role: binormal(0, 50, 50, m=1) for role in roles})
+    found = record(**{role: binormal(seed, 50, 50, m=1) for seed, role in enumerate(roles)})
     assert found["settings"]["choose_on"] == chooser
     assert codes(found) & {"chosen_on_same_data", "train_only"} == warnings
 
@@ -296,3 +296,31 @@ def test_few_cases(positives, target, few):
 def test_bad_options_name_the_cause(options, message):
     with pytest.raises(rocreport.RocReportError, match=message):
         record(caught(180), **options)
+
+
+def test_a_finding_names_only_the_targets_that_a_fixed_threshold_misses():
+    found = record(binormal(0, 400, 800, m=2), threshold=0, min_tpr=[0.8, 0.999], max_fpr=0.9)
+    point = one(found, "operating_points", criterion="threshold")
+    assert [each["verdict"] for each in point["target_verdicts"]] == ["met", "not_met", "met"]
+    assert point["verdict"] == "not_met"
+    assert one(found, "findings", code="target_not_met")["text"].endswith("misses TPR ≥ 99.9%.")
+
+
+def test_a_gate_on_one_dataset_covers_the_fixed_threshold_alone():
+    data = binormal(0, 600, 600, m=3) | {"group": np.arange(1200) % 2}
+    data["m"] = data["m"] - 2 * data["group"]
+    assert "subgroup_below_target" in codes(record(data, min_tpr=0.8, by="group"))
+    assert "subgroup_below_target" not in codes(record(data, min_tpr=0.8, by="group", threshold=-2))
+
+
+@pytest.mark.parametrize(("shift", "raised"), [(3, False), (1, True)])
+def test_a_test_set_unlike_the_validation_set_is_named(shift, raised):
+    validation, test = binormal(0, 400, 800, m=3), binormal(1, 400, 800, m=shift)
+    found = codes(record(validation=validation, test=test, alpha=0.05))
+    assert ("auc_drop" in found, "costs_more_than_baseline" in found) == (raised, raised)
+
+
+def test_a_shuffled_copy_of_the_choosing_data_is_no_test():
+    data = binormal(0, 200, 200, m=1)
+    shuffled = {name: column[::-1] for name, column in data.items()}
+    assert "chosen_on_same_data" in codes(record(validation=data, test=shuffled))

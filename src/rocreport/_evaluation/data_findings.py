@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from math import hypot
 from shlex import quote
 
-from rocreport._evaluation.study import Study
+import numpy as np
+
+from rocreport._evaluation.study import Sample, Study
 from rocreport._lookup import Lookup
 from rocreport._record import Finding
 from rocreport._stats.bootstrap import tie_decides
@@ -14,14 +16,16 @@ from rocreport._wording import Words, count, counted, joined, names, quoted, rul
 # The intervals are shown to keep their promise from this many cases in a class, and in a cell.
 FEW_IN_CLASS, FEW_IN_CELL = 100, 10
 COARSE_UP_TO = 10
-LEAST_OVERFIT = 0.01
+LEAST_AUC_DROP = 0.01
 
 
 def findings(run: Lookup, words: Words, study: Study) -> Iterator[Finding]:
     yield from _rows(run, words)
     yield from _roles(run, words)
+    yield from _copies(run, words, study)
     yield from _below_chance(run, words)
     yield from _overfit(run, words)
+    yield from _auc_drop(run, words)
     yield from _few_cases(run, words)
     yield from _coarse(words, study)
 
@@ -65,13 +69,39 @@ def _roles(run: Lookup, words: Words) -> Iterator[Finding]:
     alone = [d.chosen_on for d in run.decisions if not (d.judges or run.is_census(d.chosen_on))]
     for name in alone:
         what = "model and threshold are" if len(run.models) > 1 else "threshold is"
+        advice = "Choose on one dataset and test on another."
+        if run.settings.threshold:
+            advice = "This does not concern a fixed threshold that was chosen elsewhere."
         yield Finding(
             "chosen_on_same_data",
             "warning",
-            f"The {what} chosen and measured on the same data, {words.dataset(name)}, so the "
-            "results are optimistic and have no verdict. Choose "
-            "on one dataset and test on another.",
+            f"The best {what} chosen and measured on the same data, {words.dataset(name)}, so "
+            f"those results are optimistic and have no verdict. {advice}",
         )
+
+
+def _copies(run: Lookup, words: Words, study: Study) -> Iterator[Finding]:
+    chooser = study.chooser
+    if chooser is None or not run.decisions:
+        return
+    for sample in study.samples:
+        if sample.name in run.judges and _same_scores(chooser, sample):
+            yield Finding(
+                "chosen_on_same_data",
+                "warning",
+                f"{sentence(words.dataset(sample.name))} has the very same scores as "
+                f"{words.dataset(chooser.name)}, so it tests nothing: its results are optimistic "
+                "and its verdicts mean little. Check the files.",
+            )
+
+
+def _same_scores(a: Sample, b: Sample) -> bool:
+    return all(
+        np.array_equal(getattr(ours, part), getattr(theirs, part))
+        for x, y in zip(a.models, b.models, strict=True)
+        for ours, theirs in zip(x.tally.classes, y.tally.classes, strict=True)
+        for part in ("ascending", "cumulative")
+    )
 
 
 def _below_chance(run: Lookup, words: Words) -> Iterator[Finding]:
@@ -107,22 +137,35 @@ def _below_chance(run: Lookup, words: Words) -> Iterator[Finding]:
 def _overfit(run: Lookup, words: Words) -> Iterator[Finding]:
     trains = [name for name, dataset in run.datasets.items() if dataset.role == "train"]
     for train, unseen in ((t, u) for t in trains for u in run.fixed_judges[:1] if u not in trains):
-        gaps = [run.auc(train, model) - run.auc(unseen, model) for model in run.models]
-        errors = [
-            hypot(*(run.result(name, model).auc.se or 0 for name in (train, unseen)))
-            for model in run.models
-        ]
-        tests = [normal_p(gap / se) if se else None for gap, se in zip(gaps, errors, strict=True)]
-        for model, gap, p in zip(run.models, gaps, holm(tests, len(tests)), strict=True):
-            if gap >= LEAST_OVERFIT and p is not None and p < run.significance:
-                yield Finding(
-                    "overfit_gap",
-                    "warning",
-                    f"{quoted(model)} does clearly better on {words.dataset(train)} (AUC "
-                    f"{words.auc(run.auc(train, model))}) than on {words.dataset(unseen)} "
-                    f"({words.auc(run.auc(unseen, model))}; adjusted {words.p(p)}). It is "
-                    "overfitted, or the two datasets differ: do not rely on its training results.",
-                )
+        for text in _clear_drops(run, words, train, unseen).values():
+            advice = "It is overfitted, or the datasets differ: distrust its training results."
+            yield Finding("overfit_gap", "warning", f"{text} {advice}")
+
+
+def _auc_drop(run: Lookup, words: Words) -> Iterator[Finding]:
+    for decision in run.decisions:
+        if decision.judges and run.datasets[decision.chosen_on].role != "train":
+            drops = _clear_drops(run, words, decision.chosen_on, decision.shown_on)
+            if text := drops.get(decision.model):
+                advice = "The datasets differ, so a choice made on the first may not carry over."
+                yield Finding("auc_drop", "warning", f"{text} {advice}")
+
+
+def _clear_drops(run: Lookup, words: Words, first: str, second: str) -> dict[str, str]:
+    """A sentence for each model whose AUC is clearly lower on the second dataset."""
+    gaps = [run.auc(first, model) - run.auc(second, model) for model in run.models]
+    errors = [
+        hypot(*(run.result(name, model).auc.se or 0 for name in (first, second)))
+        for model in run.models
+    ]
+    tests = [normal_p(gap / se) if se else None for gap, se in zip(gaps, errors, strict=True)]
+    return {
+        model: f"{quoted(model)} does clearly better on {words.dataset(first)} (AUC "
+        f"{words.auc(run.auc(first, model))}) than on {words.dataset(second)} "
+        f"({words.auc(run.auc(second, model))}; adjusted {words.p(p)})."
+        for model, gap, p in zip(run.models, gaps, holm(tests, len(tests)), strict=True)
+        if gap >= LEAST_AUC_DROP and p is not None and p < run.significance
+    }
 
 
 def _few_cases(run: Lookup, words: Words) -> Iterator[Finding]:

@@ -8,6 +8,7 @@ from rocreport._record import Finding, Level, OperatingPoint, Ranking
 from rocreport._settings import exact
 from rocreport._stats.binomial import assurance_level, positives_to_assure
 from rocreport._wording import (
+    BASELINES,
     VERDICTS,
     Words,
     count,
@@ -25,6 +26,7 @@ from rocreport._wording import (
 def findings(run: Lookup, words: Words) -> Iterator[Finding]:
     for point in run.picked_points():
         yield from _target(run, words, point)
+        yield from _no_saving(run, words, point)
         yield from _subgroups(run, words, point)
     for decision in run.decisions:
         for name in (decision.chosen_on, *decision.judges):
@@ -65,31 +67,37 @@ def _test_favours_other(run: Lookup, words: Words, decision: Decision) -> Iterat
 def _target(run: Lookup, words: Words, found: OperatingPoint) -> Iterator[Finding]:
     if found.verdict not in ("not_met", "inconclusive"):
         return
-    point, settings = found.point, run.settings
-    results, targets = [], []
-    for kind, metric, part, whole, label in (
-        ("min_tpr", "tpr", point.tp, point.positives, words.positives),
-        ("max_fpr", "fpr", point.fp, point.negatives, words.negatives),
-    ):
-        texts = getattr(settings, kind)
-        if found.criterion == kind or (found.criterion == "threshold" and texts):
-            rate = words.rate(getattr(found, metric), metric)
-            results.append(f"{count(part)} of {count(whole)} {label} ({rate})")
-            values = [found.target] if found.criterion == kind else [float(exact(t)) for t in texts]
-            strictest = max(values) if kind == "min_tpr" else min(values)
-            targets.append(words.criterion("min_tpr" if metric == "tpr" else "max_fpr", strictest))
+    point, targets = found.point, words.targets(found, found.verdict)
+    results = [
+        f"{count(part)} of {count(whole)} {label} ({words.rate(getattr(found, metric), metric)})"
+        for metric, part, whole, label in (
+            ("tpr", point.tp, point.positives, words.positives),
+            ("fpr", point.fp, point.negatives, words.negatives),
+        )
+        if any(target.startswith(metric.upper()) for target in targets)
+    ]
     outcome = "misses" if found.verdict == "not_met" else "neither confirms nor rules out"
     text = (
         f"{quoted(found.model)} at {rule(point)} ({words.where(found)}) flags {joined(results)}, "
         f"which {outcome} {joined(targets)}."
     )
-    if assured := run.assured(found):
+    if assured := run.safer(found):
         text += f" With the assured threshold, {rule(assured.point)}, the verdict is "
         text += f"{quoted(VERDICTS[assured.verdict])}."
     if found.verdict == "not_met":
         yield Finding("target_not_met", "warning", text)
     else:
         yield Finding("target_inconclusive", "info", text)
+
+
+def _no_saving(run: Lookup, words: Words, found: OperatingPoint) -> Iterator[Finding]:
+    if baseline := run.cheaper_baseline(found):
+        yield Finding(
+            "costs_more_than_baseline",
+            "warning",
+            f"At {words.criterion('alpha', found.target)}, {quoted(found.model)} at "
+            f"{rule(found.point)} ({words.where(found)}) costs more than {BASELINES[baseline]}.",
+        )
 
 
 def _subgroups(run: Lookup, words: Words, whole: OperatingPoint) -> Iterator[Finding]:
@@ -112,8 +120,8 @@ def _subgroups(run: Lookup, words: Words, whole: OperatingPoint) -> Iterator[Fin
         if part.subgroup and part.standing == "below_target"
     ]
     if below:
-        is_fixed = whole.criterion == "threshold"
-        target = "the target" if is_fixed else words.criterion(whole.criterion, whole.target)
+        judged = whole.target_verdicts or [whole]
+        target = joined([words.criterion(j.criterion, j.target) for j in judged], "or")
         yield Finding(
             "subgroup_below_target",
             "warning",

@@ -40,6 +40,16 @@ CODES: dict[str, _Need] = {
     "column_ignored": _ALWAYS,
     "below_chance": _ALWAYS,
     "target_not_met": (_JUDGED, _has_verdict),
+    "costs_more_than_baseline": (
+        "--alpha, one dataset to choose on and another to test on",
+        lambda run: bool(run.settings.alpha and run.judges),
+    ),
+    "auc_drop": (
+        "a criterion, a dataset other than train to choose on and another to test on",
+        lambda run: any(
+            d.judges and run.datasets[d.chosen_on].role != "train" for d in run.decisions
+        ),
+    ),
     "overfit_gap": (
         "a train dataset and one other",
         lambda run: (

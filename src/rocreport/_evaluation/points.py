@@ -13,6 +13,7 @@ from rocreport._record import (
     Point,
     Projection,
     Subgroup,
+    TargetVerdict,
     Verdict,
 )
 from rocreport._stats import intervals
@@ -79,7 +80,12 @@ def _measured(
     point = measure(tally, choice.rule)
     confidence = study.settings.confidence
     judged = choice.chosen_on != sample.name or sample.confidence is None
-    verdicts = {intervals.verdict(point, t, sample.confidence) for t in choice.targets if judged}
+    each = tuple(
+        TargetVerdict(target.kind, float(target.value), verdict)
+        for target in choice.targets
+        if judged and (verdict := intervals.verdict(point, target, sample.confidence))
+    )
+    verdicts = {judgement.verdict for judgement in each}
     precision = intervals.wilson(point.tp, point.flagged, confidence)
     return OperatingPoint(
         criterion=choice.criterion,
@@ -95,6 +101,7 @@ def _measured(
         verdict=next((verdict for verdict in _WORST_FIRST if verdict in verdicts), None),
         mixture=None,
         precision=precision if sample.confidence else without_interval(precision, "census"),
+        target_verdicts=each if choice.criterion == "threshold" else (),
     )
 
 

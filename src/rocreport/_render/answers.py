@@ -6,28 +6,28 @@ from dataclasses import dataclass
 from rocreport._evidence import reversal, upset
 from rocreport._lookup import Decision, Lookup
 from rocreport._record import OperatingPoint, Verdict
+from rocreport._render.headline import headline, is_overfitted, objection, overturned
 from rocreport._render.tables import table as cell
 from rocreport._render.tables.criteria import baselines, heading
 from rocreport._render.tables.table import Cell, Row, Table, ungrouped
 from rocreport._settings import exact
 from rocreport._wording import (
+    BASELINES,
     Words,
     count,
     counted,
-    names,
+    joined,
     quoted,
     rule,
     sentence,
-    short,
     target_percent,
 )
 
 _MOST_ROWS = 3
-_OUTCOMES: dict[Verdict | None, str] = {
-    "met": ", so the target is met.",
-    "inconclusive": ", so the target is neither confirmed nor ruled out.",
-    "not_met": ", so the target is missed.",
-    None: ".",
+_OUTCOMES: dict[Verdict, str] = {
+    "not_met": "missed",
+    "inconclusive": "neither confirmed nor ruled out",
+    "met": "met",
 }
 
 
@@ -52,8 +52,9 @@ class Answer:
 
 
 def answers_of(run: Lookup, words: Words) -> list[Answer]:
-    found = [_answer(run, words, decision) for decision in run.decisions]
-    return found + ([_fixed_answer(run, words)] if run.settings.threshold else [])
+    """A threshold that the user gave comes first, as it is the one under review."""
+    given = [_fixed_answer(run, words)] if run.settings.threshold else []
+    return given + [_answer(run, words, decision) for decision in run.decisions]
 
 
 def shown_models(run: Lookup, decision: Decision) -> list[str]:
@@ -69,7 +70,7 @@ def _answer(run: Lookup, words: Words, decision: Decision) -> Answer:
     return Answer(
         decision=decision,
         label=label,
-        headline=_headline(run, words, decision),
+        headline=headline(run, words, decision),
         sentences=list(_sentences(run, words, decision)),
         reasons=list(_reasons(run, words, decision)),
         table=_table(run, words, decision),
@@ -77,95 +78,47 @@ def _answer(run: Lookup, words: Words, decision: Decision) -> Answer:
     )
 
 
-def _aim(words: Words, decision: Decision) -> str:
-    target = decision.target
-    if decision.criterion == "min_tpr":
-        return f"To catch at least {target_percent(target)} of {words.positives}"
-    if decision.criterion == "max_fpr":
-        return f"To flag at most {target_percent(target)} of {words.negatives}"
-    alpha = exact(words.alpha(target))
-    if alpha == 1:
-        return "If a false alarm and a miss cost the same"
-    ratio = max(alpha, 1 / alpha)
-    times = (
-        short(float(ratio))
-        if exact(short(float(ratio))) == ratio
-        else f"about {short(float(ratio))}"
-    )
-    if alpha < 1:
-        return f"If a miss costs as much as {times} false alarms"
-    return f"If a false alarm costs as much as {times} misses"
-
-
-def _overturned(run: Lookup, decision: Decision) -> bool:
-    """Whether the judging dataset shows another model to be clearly better than the pick."""
-    judged = run.ranking(decision.shown_on, decision)
-    return judged.place(decision.model) > 1 and decision.model not in judged.rivals
-
-
-def _headline(run: Lookup, words: Words, decision: Decision) -> str:
-    aim, found = _aim(words, decision), run.deployed(decision)
-    model, rivals = quoted(decision.model), decision.ranking.rivals
-    choice = f"{model} at {rule(found.point)}"
-    if _overturned(run, decision):
-        return f"{aim}, no model is recommended: the datasets disagree on which is best."
-    if found.point.threshold is None:
-        action = "flagging every case" if found.point.rule == "flag_all" else "flagging none"
-        whose = "any model" if len(run.models) > 1 else model
-        return f"{aim}, no threshold of {whose} does better than {action}."
-    if run.auc(decision.shown_on, decision.model) <= 0.5:
-        return f"{aim}, nothing is recommended: {model} ranks no better than chance."
-    if found.verdict == "not_met":
-        return f"{aim}, do not use {rule(found.point)} on {model}: it misses the target."
-    if rivals:
-        tests = [run.versus_leader(decision.ranking, rival) for rival in rivals]
-        tied = any(decision.ranking.place(rival) == 1 for rival in rivals)
-        if tied or any(test and test.p is not None for test in tests):
-            return f"{aim}, the data cannot separate {names([decision.model, *rivals], most=3)}."
-        return f"{aim}, {model} comes first, but its lead could not be tested."
-    if not decision.judges and not run.is_census(decision.chosen_on):
-        return f"{aim}, {words.dataset(decision.chosen_on)} points to {choice}."
-    return f"{aim}, use {choice}."
-
-
 def _sentences(run: Lookup, words: Words, decision: Decision) -> Iterator[str]:
     found = run.deployed(decision)
     subject = f"{quoted(decision.model)} at {rule(found.point)}"
     if found.point.threshold is None:
-        subject = "flagging every case" if found.point.rule == "flag_all" else "flagging none"
-    elif subject in _headline(run, words, decision):
-        subject = "it"
+        subject = BASELINES[found.point.rule]
+    elif subject in (said := headline(run, words, decision)):
+        subject = "the first" if said.endswith("to assure it.") else "it"
     opening = f"On {words.dataset(decision.shown_on)}"
     if decision.judges:
         opening = f"Chosen on {words.dataset(decision.chosen_on)} and measured on "
         opening += f"{words.dataset(decision.shown_on)},"
-    yield f"{opening} {subject} {_performance(words, found)}{_OUTCOMES[found.verdict]}"
+    outcome = f", so the target is {_OUTCOMES[found.verdict]}" if found.verdict else ""
+    yield f"{opening} {subject} {_performance(words, found)}{outcome}."
     if found.cost is not None:
         yield _cost(run, words, found)
-    if safer := run.assured(found):
+    if safer := run.safer(found):
         yield _assurance(words, found, safer)
+    elif run.assured(found) and found.point.threshold is not None and found.verdict != "not_met":
+        yield f"It is already as lenient as the {words.confidence} assured threshold."
     for name in decision.judges[1:]:
         if verdict := run.deployed(decision, name).verdict:
-            yield f"On {words.dataset(name)}{_OUTCOMES[verdict].removeprefix(', so')}"
+            yield f"On {words.dataset(name)} the target is {_OUTCOMES[verdict]}."
 
 
 def _reasons(run: Lookup, words: Words, decision: Decision) -> Iterator[str]:
     found, judged = run.deployed(decision), run.ranking(decision.shown_on, decision)
     if judged.place(decision.model) > 1 and (
-        _overturned(run, decision) or not decision.ranking.rivals
+        overturned(run, decision) or not decision.ranking.rivals
     ):
         yield upset(run, words, decision, judged)
     elif best_auc := run.outranked(decision.ranking):
         yield reversal(run, words, decision.ranking, best_auc)
     if judged.place(decision.model) == 1 and decision.ranking.rivals and not judged.rivals:
         yield f"On {words.dataset(judged.dataset)}, {quoted(decision.model)} does lead clearly."
-    overfitted = (f.text for f in run.record.findings if f.code == "overfit_gap")
-    if found.verdict == "not_met" and any(t.startswith(quoted(found.model)) for t in overfitted):
+    if found.verdict == "not_met" and is_overfitted(run, found.model):
         offer = run.own(judged)
         yield (
-            f"The model is overfitted. Chosen on {words.dataset(judged.dataset)} itself, which is "
-            f"optimistic, {quoted(offer.model)} at {rule(offer.point)} would reach the target with "
-            f"{count(offer.point.tp)} caught and {counted(offer.point.fp, 'false alarm')}."
+            f"Overfitting is the likely cause. Chosen on {words.dataset(judged.dataset)} itself, "
+            f"which is optimistic, {quoted(offer.model)} at {rule(offer.point)} would reach the "
+            f"target with {count(offer.point.tp)} caught and "
+            f"{counted(offer.point.fp, 'false alarm')}."
         )
 
 
@@ -200,8 +153,8 @@ def _assurance(words: Words, plain: OperatingPoint, safer: OperatingPoint) -> st
     if safer.verdict is None:
         return f"{subject} holds on new cases with {words.confidence} confidence, for {price}."
     result = f"catches {count(safer.point.tp)} ({words.rate(safer.tpr, 'tpr')})"
-    outcome = {"met": "confirms it", "inconclusive": "leaves it open", "not_met": "misses it"}
-    return f"{subject} {result} and {outcome[safer.verdict]}, for {price}."
+    outcome = {"met": "meets", "inconclusive": "does not confirm", "not_met": "misses"}
+    return f"{subject} {result} and {outcome[safer.verdict]} the target, for {price}."
 
 
 def _row(run: Lookup, words: Words, found: OperatingPoint, strong: bool = False) -> Row:
@@ -226,12 +179,9 @@ def _columns(run: Lookup, found: OperatingPoint) -> list[str]:
 
 def _table(run: Lookup, words: Words, decision: Decision) -> Table:
     found = [run.deployed(decision, model=model) for model in shown_models(run, decision)]
-    clear = len(run.models) > 1 and not decision.ranking.rivals and found[0].verdict != "not_met"
-    rows = [
-        _row(run, words, p, clear and p is found[0] and not _overturned(run, decision))
-        for p in found
-    ]
-    if (safer := run.assured(found[0])) and safer.point.threshold is not None:
+    clear = len(run.models) > 1 and not objection(run, words, decision)
+    rows = [_row(run, words, p, clear and p is found[0]) for p in found]
+    if (safer := run.safer(found[0])) and safer.point.threshold is not None:
         rows.insert(1, _row(run, words, safer))
     some = f"; {len(found)} of {len(run.models)} models" * (len(found) < len(run.models))
     caption = f"{sentence(words.where(found[0]))}{some}."
@@ -239,14 +189,22 @@ def _table(run: Lookup, words: Words, decision: Decision) -> Table:
 
 
 def _fixed_answer(run: Lookup, words: Words) -> Answer:
-    given = run.fixed(run.main)
-    picked = [point for point in given if point in run.picked_points()]
-    first, *others = shown = list(dict.fromkeys([*picked, *given]))[: 2 * _MOST_ROWS]
-    headline = (
-        f"On {words.dataset(run.main)}, {quoted(first.model)} at {rule(first.point)} "
-        f"{_performance(words, first)}{_OUTCOMES[first.verdict]}"
-    )
+    given, picked = run.fixed(run.main), run.picked_points()
+    first, *others = shown = sorted(given, key=lambda p: p not in picked)[: 2 * _MOST_ROWS]
     some = f"; {len(shown)} of {len(given)} rules" * (len(shown) < len(given))
     rows = ungrouped(_row(run, words, point) for point in shown)
     table = Table(f"{sentence(words.where(first))}{some}.", _columns(run, first), rows, 2)
-    return Answer(None, f"Fixed threshold{'s' * bool(others)}", headline, [], [], table, first)
+    label = f"Fixed threshold{'s' * bool(others)}"
+    return Answer(None, label, fixed_result(words, first), [], [], table, first)
+
+
+def fixed_result(words: Words, found: OperatingPoint) -> str:
+    outcomes = [
+        f"{joined(targets)} {'is' if len(targets) == 1 else 'are'} {outcome}"
+        for verdict, outcome in _OUTCOMES.items()
+        if (targets := words.targets(found, verdict))
+    ]
+    return (
+        f"On {words.dataset(found.measured_on)}, {quoted(found.model)} at {rule(found.point)} "
+        f"{_performance(words, found)}{', so ' * bool(outcomes)}{'; '.join(outcomes)}."
+    )

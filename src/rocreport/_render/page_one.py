@@ -51,7 +51,7 @@ def page_one(run: Lookup, words: Words, answers: Sequence[Answer]) -> PageOne:
     said = {text for answer in told for text in answer.reasons}
     unsaid = [finding for finding in run.record.findings if finding.text not in said]
     # An answer tells of its own reversal and of its verdict, so those take no warning's place.
-    covered = () if rest else ("ranking_reversal", "target_not_met")
+    covered = () if rest else ("ranking_reversal", "target_not_met", "costs_more_than_baseline")
     warnings = [f for f in unsaid if f.level == "warning" and f.code not in covered]
     shown = warnings[:_MOST_WARNINGS]
     while len(shown) > 1 and sum(len(finding.text) for finding in shown) > 750:

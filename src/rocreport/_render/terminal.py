@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rocreport._errors import visible
 from rocreport._lookup import Lookup
 from rocreport._record import Record
-from rocreport._render.answers import answers_of
+from rocreport._render.answers import answers_of, fixed_result
 from rocreport._render.tables.data import reading
 from rocreport._wording import Words, count, quoted, sentence
 
@@ -29,6 +29,9 @@ def _lines(run: Lookup) -> Iterator[str]:
     for answer in answers_of(run, words):
         yield from ("", answer.label, f"  {answer.headline}")
         yield from (f"  {text}" for texts in answer.paragraphs for text in texts)
+        if answer.decision is None:
+            others = (point for point in run.fixed(run.main) if point is not answer.shown)
+            yield from (f"  {fixed_result(words, point)}" for point in others)
         said.update(answer.reasons)
     warnings = [f for f in run.record.findings if f.level == "warning" and f.text not in said]
     if warnings:

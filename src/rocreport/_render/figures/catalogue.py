@@ -79,11 +79,11 @@ def _whole_curves(run: Lookup, words: Words) -> _Named:
             ),
         )
     elif len(run.models) > 1:
+        overlap = " Overlap is no test: the models share their cases, so see the paired tests."
         yield (
             "auc",
             Plot(
-                f"AUC on {where}.{_bars(run, words, name)} Overlap is no test: the models share "
-                "their cases, so see the paired differences.",
+                f"AUC on {where}.{_bars(run, words, name)}{overlap * (not run.is_census(name))}",
                 alt,
                 partial(diagnostics.auc_intervals, run, words, name),
             ),
@@ -92,8 +92,8 @@ def _whole_curves(run: Lookup, words: Words) -> _Named:
         yield (
             "hulls",
             Plot(
-                f"Each model's curve and, in black, its own convex hull on {where}. Shading marks "
-                "the dents that a randomised rule would fill.",
+                f"Each model's curve and, in black, its own convex hull on {where}. Where they "
+                "part, shading marks a dent that a randomised rule would fill.",
                 f"One ROC panel for each model, with its convex hull, on {where}.",
                 partial(roc.hulls, run, words, name),
                 wide=True,
@@ -103,7 +103,7 @@ def _whole_curves(run: Lookup, words: Words) -> _Named:
 
 def _target(run: Lookup, words: Words, decision: Decision) -> _Named:
     points = [run.own(decision.ranking, model) for model in roc.coloured(run)]
-    if safer := run.assured(run.own(decision.ranking)):
+    if safer := run.safer(run.own(decision.ranking)):
         points.append(safer)
     where = words.dataset(decision.chosen_on)
     best = "furthest left on or above" if decision.criterion == "min_tpr" else "highest up to"

@@ -230,8 +230,8 @@ def hulls(run: Lookup, words: Words, dataset: str) -> Figure:
             linewidth=0,
         )
         axes.plot([0, 1], [0, 1], **_GUIDE)
-        axes.plot(hull_fpr, hull_tpr, color=INK, linewidth=0.5)
         axes.plot(fpr, tpr, **line)
+        axes.plot(hull_fpr, hull_tpr, color=INK, linewidth=0.5, zorder=5)
         _frame(axes, (0, 1), (0, 1))
         as_percent(axes.xaxis, axes.yaxis, bins=3)
     return figure

@@ -85,19 +85,23 @@ def pairs(run: Lookup, words: Words, found: dict[str, list[Comparison]], what: s
     metrics = [c.metric for family in found.values() for c in family]
     if not metrics:
         return None
+    tested = not all(map(run.is_census, found))
     cells = {
         f"On {words.dataset(name)}": {
-            (c.a, c.b): [cell.difference(words, c), cell.adjusted_p(run, c)] for c in family
+            (c.a, c.b): [cell.difference(words, c), *[cell.adjusted_p(run, c)] * tested]
+            for c in family
         }
         for name, family in found.items()
     }
-    caption = f"Model A minus model B {what}. A bold p marks a difference beyond sampling noise."
-    return cell.of_pairs(caption, [_DIFFERENCES[metrics[0]], "Adjusted p"], cells)
+    caption = f"Model A minus model B {what}."
+    caption += " A bold p marks a difference beyond sampling noise." * tested
+    column = _DIFFERENCES[metrics[0]] + cell.projected(run) * (metrics[0] == "cost")
+    return cell.of_pairs(caption, [column, *["Adjusted p"] * tested], cells)
 
 
 def confusions(run: Lookup, decision: Decision) -> list[Confusion]:
     found = [run.deployed(decision, model=model) for model in decision.ranking.models]
-    if safer := run.assured(found[0]):
+    if safer := run.safer(found[0]):
         found.insert(1, safer)
     return [confusion(point) for point in found]
 
@@ -151,9 +155,9 @@ def mixtures(run: Lookup, words: Words, decision: Decision) -> Table | None:
     caption = (
         "Randomised rules that beat every single threshold on "
         f"{words.dataset(decision.chosen_on)}: "
-        "the lenient rule decides a random share of the cases, and the strict rule the rest. A "
-        "small gain is usually noise, and none of these is applied."
-    )
+        "the lenient rule decides a random share of the cases, and the strict rule the rest. "
+        "The report applies none of them."
+    ) + " A small gain is usually noise." * (not run.is_census(decision.chosen_on))
     columns = [
         "Model",
         "Strict",
@@ -190,7 +194,7 @@ def alpha_ranges(run: Lookup, words: Words, dataset: str) -> Table:
         f"The cheapest model and threshold on {words.dataset(dataset)} for each range of alpha."
     )
     if len(corners) > _MOST_CORNERS:
-        caption += f" Of {len(corners):,} ranges, those that hold a round alpha are shown."
+        caption += f" This is a spread of the {len(corners):,} ranges; the record has them all."
         alphas = [*_ROUND_ALPHAS, *asked]
         corners = [c for c in corners if any(_holds(c, alpha) for alpha in alphas)]
     rows = [
@@ -222,7 +226,7 @@ def alpha_winners(run: Lookup, words: Words, dataset: str) -> str | None:
             _alpha_range(run_of[0].alpha_low, run_of[-1].alpha_high)
         )
     wins = [
-        f"{joined([quoted(m) for m in models])} for alpha {joined(spans, most=5)}"
+        f"{joined([quoted(m) for m in models], 'or')} for alpha {joined(spans, most=5)}"
         for models, spans in ranges.items()
     ]
     text = f"On {words.dataset(dataset)} the cheapest model is {'; '.join(wins)}."
@@ -246,7 +250,16 @@ def fixed(run: Lookup, words: Words) -> Table:
         for name in run.datasets
     ]
     columns = ["Model", "Score", *RATE_COLUMNS, *["Verdict"] * judged]
-    return Table("The thresholds that were given, not chosen here.", columns, groups, 2)
+    several = len(run.settings.min_tpr + run.settings.max_fpr) > 1
+    caption = "The thresholds that were given, not chosen here."
+    caption += " The verdict is the worst over the targets." * several + unprojected(run)
+    return Table(caption, columns, groups, 2)
+
+
+def unprojected(run: Lookup) -> str:
+    """A caption's note that tells observed precision from the projected one."""
+    note = " Precision is at the dataset's own share of positives."
+    return "" if run.settings.prevalence is None else note
 
 
 RATE_COLUMNS = ("TP", "TPR", "FP", "FPR", "Precision")

@@ -9,6 +9,7 @@ from rocreport._wording import Words, count, fixed, rule, significant
 
 
 def aucs(run: Lookup, words: Words) -> Table:
+    sampled = not all(map(run.is_census, run.datasets))
     groups = []
     for name in run.datasets:
         corners = [c for c in run.frontiers[name].joint_hull if c.point.threshold is not None]
@@ -16,13 +17,13 @@ def aucs(run: Lookup, words: Words) -> Table:
         for model in run.by_auc(name):
             result = run.result(name, model)
             error = "–" if result.auc.se is None else significant(result.auc.se, 2)
-            cells: list[Cell | str] = [model, cell.estimate(words, result.auc, "auc"), error]
-            cells.append(words.auc(result.hull_auc))
+            cells: list[Cell | str] = [model, cell.estimate(words, result.auc, "auc")]
+            cells += [*[error] * sampled, words.auc(result.hull_auc)]
             if len(run.models) > 1:
                 cells.append(f"{sum(model in c.models for c in corners):,} of {len(corners):,}")
             rows.append(Row(cells))
         groups.append(Group(f"On {words.dataset(name)}", rows))
-    columns = ["Model", "AUC", "Standard error", "Hull AUC, optimistic"]
+    columns = ["Model", "AUC", *["Standard error"] * sampled, "Hull AUC, optimistic"]
     caption = "AUC from all scores. Hull AUC is optimistic, as the hull is fitted to these cases."
     if len(run.models) > 1:
         columns.append("Joint hull corners")

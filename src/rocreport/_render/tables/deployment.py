@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rocreport._lookup import Decision, Lookup
 from rocreport._record import Comparison, OperatingPoint
 from rocreport._render.tables import table as cell
-from rocreport._render.tables.criteria import RATE_COLUMNS, rates
+from rocreport._render.tables.criteria import RATE_COLUMNS, rates, unprojected
 from rocreport._render.tables.table import Cell, Group, Row, Table
 from rocreport._settings import exact
 from rocreport._wording import (
@@ -37,15 +37,15 @@ def frozen(run: Lookup, words: Words, decision: Decision) -> Table:
             found = run.deployed(decision, name, model)
             last = cell.estimate(words, found.cost, "cost") if found.cost else cell.verdict(found)
             rows.append(Row([model, *rates(words, found), last], _is_pick(run, decision, model)))
-            if model == decision.model and (safer := run.assured(found)):
+            if model == decision.model and (safer := run.safer(found)):
                 rows.append(
                     Row([Cell(model, "assured"), *rates(words, safer), cell.verdict(safer)])
                 )
         groups.append(Group(f"Measured on {words.dataset(name)}", rows))
     return Table(
         f"The rules for {words.criterion(decision.criterion, decision.target)}, frozen on "
-        f"{words.dataset(decision.chosen_on)}.",
-        ["Model", *RATE_COLUMNS, "Cost per case" if is_cost else "Verdict"],
+        f"{words.dataset(decision.chosen_on)}.{unprojected(run)}",
+        ["Model", *RATE_COLUMNS, f"Cost per case{cell.projected(run)}" if is_cost else "Verdict"],
         groups,
     )
 
@@ -77,24 +77,28 @@ def _rule_pairs(
     metrics = {c.metric for family in found.values() for c in family}
     if not metrics:
         return None
+    tested = not all(map(run.is_census, found))
     cells = {}
     for name, family in found.items():
         by_pair: dict[tuple[str, str], dict[str, Comparison]] = {}
         for comparison in family:
             by_pair.setdefault((comparison.a, comparison.b), {})[comparison.metric] = comparison
         cells[f"Measured on {words.dataset(name)}"] = {
-            pair: list(_differences(run, words, each)) for pair, each in by_pair.items()
+            pair: list(_differences(run, words, each, tested)) for pair, each in by_pair.items()
         }
-    columns = ["TPR, points", "Adj. p", "FPR, points", "Adj. p"]
+    p = ["Adj. p"] * tested
+    columns = ["TPR, points", *p, "FPR, points", *p]
     if "cost" in metrics:
-        columns = ["TPR, points", "FPR, points", "Cost per case", "Adj. p"]
+        columns = ["TPR, points", "FPR, points", f"Cost per case{cell.projected(run)}", *p]
     return cell.of_pairs(f"Model A minus model B at {what}.", columns, cells)
 
 
-def _differences(run: Lookup, words: Words, metrics: dict[str, Comparison]) -> Iterator[Cell]:
+def _differences(
+    run: Lookup, words: Words, metrics: dict[str, Comparison], tested: bool
+) -> Iterator[Cell]:
     for metric, comparison in metrics.items():
         yield cell.difference(words, comparison)
-        if metric == "cost" or "cost" not in metrics:
+        if tested and (metric == "cost" or "cost" not in metrics):
             yield cell.adjusted_p(run, comparison)
 
 
@@ -118,7 +122,7 @@ def projections(run: Lookup, words: Words) -> Table | None:
         for model in decision.ranking.models:
             found = run.deployed(decision, model=model)
             rows.append(row(found, Cell(model), _is_pick(run, decision, model)))
-            if model == decision.model and (safer := run.assured(found)):
+            if model == decision.model and (safer := run.safer(found)):
                 rows.append(row(safer, Cell(model, "assured")))
         criterion = sentence(words.criterion(decision.criterion, decision.target))
         groups.append(Group(f"{criterion}, {words.where(run.deployed(decision))}", rows))
@@ -145,12 +149,18 @@ def projections(run: Lookup, words: Words) -> Table | None:
 
 
 def subgroup_rules(run: Lookup) -> Sequence[OperatingPoint]:
-    """The picked rules, on the dataset that the report shows, which have subgroups."""
-    picked = (point for point in run.picked_points() if point.measured_on == run.main)
-    return [point for point in picked if run.subgroups(point)]
+    """The picked rules and their assured ones, on the dataset that the report shows."""
+    rules = []
+    for point in run.picked_points():
+        if point.measured_on == run.main and run.subgroups(point):
+            rules.append(point)
+            if (safer := run.safer(point)) and safer.point.threshold is not None:
+                rules.append(safer)
+    return rules
 
 
 def subgroups(run: Lookup, words: Words, whole: OperatingPoint) -> Table:
+    flagged = any(part.standing for part in run.subgroups(whole))
     by_column: dict[str, list[Row]] = {}
     for part in run.subgroups(whole):
         assert part.subgroup is not None
@@ -162,13 +172,13 @@ def subgroups(run: Lookup, words: Words, whole: OperatingPoint) -> Table:
             Cell(f"{count(point.fp)} of {count(point.negatives)}"),
             cell.estimate(words, part.fpr, "fpr"),
             cell.estimate(words, auc, "auc"),
-            _STANDINGS[part.standing],
+            *[_STANDINGS[part.standing]] * flagged,
         ]
         by_column.setdefault(part.subgroup.column, []).append(Row(cells))
+    aim = f" for {words.criterion(whole.criterion, whole.target)}" * (whole.chosen_on is not None)
     return Table(
-        f"{quoted(whole.model)} at {rule(whole.point)} for "
-        f"{words.criterion(whole.criterion, whole.target)}, {words.where(whole)}.",
-        ["Group", "TP of P", "TPR", "FP of N", "FPR", "AUC", "Flag"],
+        f"{quoted(whole.model)} at {rule(whole.point)}{aim}, {words.where(whole)}.",
+        ["Group", "TP of P", "TPR", "FP of N", "FPR", "AUC", *["Flag"] * flagged],
         [Group(f"By {column}", rows) for column, rows in by_column.items()],
     )
 
