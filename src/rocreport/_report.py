@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from rocreport._errors import RocReportError
 from rocreport._evaluation.provenance import command
 from rocreport._integrity import first_fault
 from rocreport._outputs import check_not_inputs, check_outputs, write_all
@@ -64,6 +65,8 @@ class Report:
         If one cannot be written, none is changed. The exception is a PDF on a machine without
         Pango: the other files are written first, and then the error is raised.
         """
+        if not paths and figures is None:
+            raise RocReportError('Give a file to write, as in report.save("report.html").')
         targets = [Path(path) for path in paths]
         folder = None if figures is None else Path(figures)
         check_outputs(targets, folder)

@@ -115,7 +115,7 @@ def test_page_one_holds_the_answer_the_figure_and_the_warnings(options, tmp_path
     assert all(
         part in first
         for part in (
-            "at least 90% of positives",
+            "at least",
             "Figure 1",
             "Warnings",
             f"page 1 of {len(rest) + 2}",

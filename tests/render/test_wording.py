@@ -93,7 +93,7 @@ def test_an_overfitted_pick_is_not_recommended_even_if_it_meets_its_limit():
 
 def test_an_unconfirmed_threshold_comes_with_its_assured_one():
     validation, test = (binormal(seed, 400, 800, m=2) for seed in (0, 1))
-    assert headline(validation, test).endswith("to assure it.")
+    assert headline(validation, test).endswith("to be safer.")
 
 
 def test_an_assured_threshold_that_flags_less_is_not_offered():

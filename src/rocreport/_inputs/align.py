@@ -10,6 +10,7 @@ from rocreport._inputs.blocks import Block, Vocabulary
 from rocreport._inputs.labels import NEGATIVE, POSITIVE
 from rocreport._record import Pairing
 
+_PARTS = "Each file of a dataset is a model; if these are parts of one table, join them first."
 _NEVER_A_SUBSET = "Every model must score the same cases: add the missing ones, or remove them all."
 
 
@@ -32,8 +33,11 @@ def align(blocks: Sequence[Block], vocabulary: Vocabulary) -> tuple[list[Block],
                 f"{first.origin} has {len(first.classes):,} rows and {other.origin} has "
                 f"{len(other.classes):,}. {_NEVER_A_SUBSET} --id COLUMN shows which differ. If "
                 "the files are different datasets, write validation=FILE test=FILE."
+                + f" {_PARTS}"
+                * (first.reading is not other.reading)
             )
-    _check_agreement(blocks, "Rows are matched by position; to match them by id, add --id COLUMN.")
+    fix = "Rows are matched by position; to match them by id, add --id COLUMN."
+    _check_agreement(blocks, f"{fix} {_PARTS}" if first.reading is not others[0].reading else fix)
     classes = [first.classes == side for side in (POSITIVE, NEGATIVE)]
     return list(blocks), "none" if any(_is_sorted(b, classes) for b in blocks) else "position"
 

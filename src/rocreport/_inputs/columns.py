@@ -10,18 +10,15 @@ from numpy.typing import NDArray
 
 from rocreport._errors import RocReportError, listing
 from rocreport._inputs import guess
+from rocreport._inputs.doubts import doubts_of
 from rocreport._inputs.labels import Labels, read_labels
+from rocreport._inputs.names import ROLE_SPELLINGS
 from rocreport._inputs.numbers import read_scores
 from rocreport._inputs.sources import Source
-from rocreport._inputs.table import Table
+from rocreport._inputs.table import Table, folded
 from rocreport._record import Settings
 from rocreport._settings import MOST_DATASETS, MOST_GROUPS, MOST_MODELS, check_limit, flag
 
-_MEANINGS = {
-    "--count": "the number of cases that each row stands for",
-    "--model-column": "each row's model",
-    "--split": "each row's dataset",
-}
 _LIMITS = {
     "by": (MOST_GROUPS, "values", "For --by, put them into fewer groups, such as age bands."),
     "model_column": (MOST_MODELS, "models", "Check --model-column."),
@@ -56,6 +53,12 @@ def read_columns(
     if not table.columns or not table.sample(0):
         raise RocReportError(f"{table.name} has no rows of data. It needs one row for each case.")
     options = ["label", "model_column", "id", "count"] + ["split"] * (source.dataset is None)
+    split = settings.split or ""
+    if "split" in options and not table.matches(split) and folded(split) in ROLE_SPELLINGS:
+        raise RocReportError(
+            f"{table.name} has no column {split!r} for --split. If all its rows are one dataset, "
+            f"use --dataset {ROLE_SPELLINGS[folded(split)]} instead."
+        )
     named = {
         option: table.find(name, flag(option))
         for option in options
@@ -71,15 +74,18 @@ def read_columns(
     taken = {column for _, column in uses} | set(by)
     label = named["label"] if "label" in named else guess.guess_label(table, taken)
     taken.add(label)
-    doubts = _doubts(table, taken, settings)
+    doubts = doubts_of(table, label, taken, settings)
     labels = read_labels(table, label, settings)
     if asked:
         found = dict(zip(asked.values(), read_scores(table, list(asked.values())), strict=True))
     else:
         found = guess.guess_scores(table, taken, labels)
         asked = _lend_name({table.columns[column]: column for column in found}, source)
-        if unused := guess.other_numeric(table, taken | set(found)):
-            table.notes.append(f"not used: {listing([table.columns[c] for c in unused], 6)}")
+        if unused := guess.unused_scores(table, taken | set(found)):
+            more = f" and {len(unused) - 6:,} more" * (len(unused) > 6)
+            table.notes.append(f"not used: {', '.join(unused[:6])}{more}")
+    if "label" not in named:
+        guess.check_not_predicted(table, label, taken | set(found), labels, found)
     check_limit(len(asked), MOST_MODELS, "models", "Choose some with --score.")
     if "model_column" in named and len(asked) > 1:
         raise RocReportError(
@@ -124,6 +130,9 @@ def _asked_scores(table: Table, source: Source, settings: Settings) -> dict[str,
     if source.model is not None:
         # With a file per model, each file need only have one of the columns.
         asked = [(name, column) for name, column in asked if table.matches(column)] or asked
+    for _, column in asked:
+        if not table.matches(column) and all(map(table.matches, column.split(","))):
+            raise RocReportError(f"--score takes one column. Repeat it for each of {column}.")
     found = [(name, table.find(column, "--score")) for name, column in asked]
     plain = _lend_name({table.columns[c]: c for name, c in found if name is None}, source)
     lent = {column: name for name, column in plain.items()}
@@ -150,27 +159,3 @@ def _check_one_use(table: Table, uses: Collection[tuple[str, int]]) -> None:
                 f"{flag(first[column])} and {flag(option)} both name the column "
                 f"{table.columns[column]!r}. Give each its own."
             )
-
-
-def _doubts(table: Table, taken: Collection[int], settings: Settings) -> tuple[str, ...]:
-    """Warnings about unused columns. While the scores are a guess too, the first is a refusal."""
-    doubts = []
-    for column, option in guess.overlooked(table, taken):
-        if getattr(settings, option[2:].replace("-", "_")) is not None:
-            continue
-        name = table.columns[column]
-        doubt = f"Column {name!r} looks like {_MEANINGS[option]}. If it is, add {option} {name!r}"
-        if not settings.score:
-            raise RocReportError(
-                f"{table.name}: {doubt}. If not, name the scores with --score COLUMN, and the "
-                "other columns are left alone."
-            )
-        doubts.append(f"{doubt}; this report ignores it.")
-    one_row_each = (settings.id, settings.model_column, settings.split) == (None, None, None)
-    if one_row_each and (repeat := guess.repeated_id(table, taken)):
-        doubts.append(
-            f"Column {table.columns[repeat[0]]!r} of {table.name} has the id {repeat[1][:60]!r} "
-            "more than once, and this report counts each row as a case. If each model has its own "
-            "rows, add --model-column COLUMN; if the rows are copies, remove them."
-        )
-    return tuple(doubts)

@@ -98,6 +98,11 @@ def _rows_to_keep(blocks: Sequence[Block], drop_missing: bool) -> tuple[Any, tup
             if (missing := np.isnan(scores)).any():
                 gaps.append(("missing score", block, column, missing))
     for reason, block, column, missing in gaps:
+        if missing.all() and (table := block.reading.table).format == "workbook":
+            raise RocReportError(
+                f"Column {table.columns[column]!r} of {table.name} is empty. If it holds formulas, "
+                "open the workbook and save it, so that their results are stored."
+            )
         if not drop_missing and len(rows := np.flatnonzero(missing & ~unused)):
             what = reason.split()[1]
             raise RocReportError(

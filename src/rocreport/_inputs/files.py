@@ -54,6 +54,8 @@ def _table(name: str, data: bytes, settings: Settings, scratch: Path, stack: Exi
         data = gzip.decompress(data)
     if data.startswith(_WORKBOOKS):
         return workbook_table(name, data, settings)
+    if data.startswith(b"ARROW1"):
+        raise RocReportError(f"{name} is a Feather or Arrow file. Save it as Parquet instead.")
     copy = scratch / "rows"
     if data.startswith(MAGIC):
         copy.write_bytes(data)

@@ -1,7 +1,6 @@
 """Choosing the label and score columns when one reading is sensible, and refusing otherwise."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -10,30 +9,41 @@ from numpy.typing import NDArray
 
 from rocreport._errors import RocReportError, listing
 from rocreport._inputs import names
-from rocreport._inputs.labels import USUAL_PAIRS, Labels, label_key
-from rocreport._inputs.numbers import looks_numeric, read_scores
+from rocreport._inputs.cells import (
+    could_be_classes,
+    is_numeric,
+    is_serial,
+    is_whole,
+    is_words,
+    labels_in,
+)
+from rocreport._inputs.labels import NEGATIVE, POSITIVE, Labels
+from rocreport._inputs.numbers import read_scores
 from rocreport._inputs.probabilities import Columns, without_other_classes
-from rocreport._inputs.table import MISSING, Table, folded
+from rocreport._inputs.table import Table, folded
 from rocreport._settings import MOST_MODELS, check_limit
 
 # More unnamed candidates than this are likelier to be features than models.
 _FEW = 6
-_FRACTION = re.compile(r"[.,]0*[1-9]|[eE]-")
+# With fewer rows than this, a good model may well make no mistake.
+_BEYOND_LUCK = 20
+# As Keras and PyTorch print one number: [0.31] or tensor(0.31).
+_WRAPPED = re.compile(r"[\[(]\s*-?\d*\.\d")
 
 
 def guess_label(table: Table, taken: Collection[int]) -> int:
     free = [column for column in range(len(table.columns)) if column not in taken]
     usual = [column for column in free if names.is_label_name(table.columns[column])]
     # SAS numbers its rows in a column called Obs.
-    usual = [column for column in usual if not _is_serial(table.sample(column))] or usual
+    usual = [column for column in usual if not is_serial(table.sample(column))] or usual
     candidates = [column for column in usual if names.says_truth(table.columns[column])] or usual
     if not candidates:
         candidates = [
             column
             for column in free
             if not _is_output(table.columns[column])
-            and len(_labels(table.sample(column))) <= 3
-            and _could_be_classes(_labels(table.categories(column).values))
+            and len(labels_in(table.sample(column))) <= 3
+            and could_be_classes(labels_in(table.categories(column).values))
         ]
     if len(candidates) != 1:
         could_be = f" It could be {_named(table, candidates, ' or ')}." if candidates else ""
@@ -53,7 +63,7 @@ def guess_scores(table: Table, taken: Collection[int], labels: Labels) -> Column
         and not names.is_label_name(name)
         and not names.is_never_a_model(name)
     ]
-    usual = [c for c in free if _is_output(table.columns[c]) and not _is_words(table.sample(c))]
+    usual = [c for c in free if _is_output(table.columns[c]) and not is_words(table.sample(c))]
     check_limit(len(usual), 3 * MOST_MODELS, "score columns", "Choose some with --score.")
     found = dict(zip(usual, read_scores(table, usual), strict=True))
     graded = {column: scores for column, scores in found.items() if _is_graded(scores, labels)}
@@ -78,72 +88,54 @@ def other_numeric(table: Table, taken: Collection[int]) -> list[int]:
     numeric = [
         column
         for column, cells in samples.items()
-        if _is_numeric(cells) and not (names.says_id(table.columns[column]) and _is_whole(cells))
+        if is_numeric(cells) and not (names.says_id(table.columns[column]) and is_whole(cells))
     ]
     # Whole numbers that never repeat are ids, unless they have gaps and nothing else is a score.
-    return [c for c in numeric if not _is_serial(samples[c])] or [
+    return [c for c in numeric if not is_serial(samples[c])] or [
         c for c in numeric if np.ptp(np.array(samples[c], float)) >= len(samples[c])
     ]
 
 
-def overlooked(table: Table, taken: Collection[int]) -> list[tuple[int, str]]:
-    """Unused columns that would change what the rows mean, each with the option that reads it."""
+def unused_scores(table: Table, taken: Collection[int]) -> list[str]:
+    """The names of unused columns that a user might have meant as models, with any hindrance."""
+    numeric = other_numeric(table, taken)
     found = []
-    for column, name in enumerate(map(folded, table.columns)):
-        if column in taken:
-            continue
-        values = {folded(cell) for cell in table.sample(column)}
-        roles = values & names.ROLE_SPELLINGS.keys()
-        if name in names.COUNT_NAMES:
-            if _is_numeric(values) and _labels(values) != {"1"}:
-                found.append((column, "--count"))
-        elif name in names.MODEL_NAMES or name == "split" or 2 * len(roles) >= len(values):
-            # A column called "model" may also hold a model's scores.
-            named = _is_whole(values) or not _is_numeric(values)
-            if named and len(values) <= MOST_MODELS and len(table.categories(column).values) > 1:
-                found.append((column, "--model-column" if name in names.MODEL_NAMES else "--split"))
+    for column, name in enumerate(table.columns):
+        if column in numeric:
+            found.append(repr(name[:80]))
+        elif name and column not in taken:
+            if not labels_in(table.sample(column)):
+                found.append(f"{name[:80]!r} (no values in its first rows)")
+            elif any(map(_WRAPPED.search, table.sample(column)[:10])):
+                found.append(f"{name[:80]!r} (numbers in brackets)")
     return found
 
 
-def repeated_id(table: Table, taken: Collection[int]) -> tuple[int, str] | None:
-    """An unused column of case ids that repeats in its first rows, and the first such id."""
-    for column, name in enumerate(table.columns):
-        if column not in taken and "_".join(names.words(name)) in names.CASE_ID_NAMES:
-            for cell, times in Counter(table.sample(column)).items():
-                if cell and times > 1:
-                    return column, cell
-    return None
+def check_not_predicted(
+    table: Table, label: int, taken: Collection[int], labels: Labels, scores: Columns
+) -> None:
+    """Refuse a guessed label that a score reproduces, if another column could be the truth."""
+    if names.says_truth(table.columns[label]) or len(labels.classes) < _BEYOND_LUCK:
+        return
+    others = [
+        column
+        for column, name in enumerate(table.columns)
+        if column not in taken
+        and not _is_output(name)
+        and len(labels_in(table.sample(column))) == 2
+    ]
+    for column, values in scores.items() if others else ():
+        high, low = (values[labels.classes == side] for side in (POSITIVE, NEGATIVE))
+        if len(high) and len(low) and high.min() > low.max():
+            raise RocReportError(
+                f"In {table.name}, {table.columns[label]!r} follows exactly from "
+                f"{table.columns[column]!r}, so it may be the predicted class, and the true one "
+                f"{_named(table, others, ' or ')}. Name the true class with --label COLUMN."
+            )
 
 
 def _is_output(name: str) -> bool:
     return names.says_score(name) or names.says_prediction(name)
-
-
-def _labels(cells: Collection[str]) -> set[str]:
-    return {label_key(cell) for cell in set(cells)} - MISSING
-
-
-def _could_be_classes(keys: set[str]) -> bool:
-    """Two values, or a usual pair and a stray word, lest the stray hand the role to another."""
-    strays = (keys - set(pair) for pair in USUAL_PAIRS if keys > set(pair))
-    return len(keys) == 2 or any(len(rest) == 1 and _is_words([*rest]) for rest in strays)
-
-
-def _is_whole(cells: Collection[str]) -> bool:
-    return not any(_FRACTION.search(cell) for cell in cells)
-
-
-def _is_serial(cells: Sequence[str]) -> bool:
-    return all(map(str.isdecimal, cells)) and len(set(cells)) == len(cells) > 4
-
-
-def _is_numeric(cells: Collection[str]) -> bool:
-    filled = [cell for cell in cells if cell.casefold() not in MISSING]
-    return 2 * sum(map(looks_numeric, filled)) > len(filled)
-
-
-def _is_words(cells: Sequence[str]) -> bool:
-    return bool(_labels(cells)) and not any(map(looks_numeric, cells))
 
 
 def _is_graded(scores: NDArray[np.floating[Any]], labels: Labels) -> bool:
@@ -151,7 +143,7 @@ def _is_graded(scores: NDArray[np.floating[Any]], labels: Labels) -> bool:
     if (np.abs(scores[:1000]) % 1 > 0).any():
         return True
     values = np.unique(scores[~np.isnan(scores)])
-    if len(values) <= len(labels.keys) and _labels(list(map(str, values))) <= labels.keys:
+    if len(values) <= len(labels.keys) and labels_in(list(map(str, values))) <= labels.keys:
         return False
     return len(values) > 2 or not np.isin(values, (-1, 0, 1, 2)).all()
 
@@ -163,7 +155,7 @@ def _no_scores(table: Table, free: Sequence[int], hard: Sequence[int]) -> RocRep
             "An ROC curve needs the scores behind them (predict_proba or decision_function). To "
             f"report on the classes all the same, pass --score {table.columns[hard[0]]!r}."
         )
-    numeric = [table.columns[column] for column in free if _is_numeric(table.sample(column))]
+    numeric = [table.columns[column] for column in free if is_numeric(table.sample(column))]
     found = f"They could be {listing(numeric, 30)}." if numeric else "No unused column is numeric."
     return RocReportError(
         f"Cannot tell which columns of {table.name} are scores. {found} Name each with --score "

@@ -71,10 +71,7 @@ class MemoryTable(Table):
         if column not in self._used:
             cells = _array(self._data[column])
             if cells.ndim != 1:
-                raise RocReportError(
-                    f"Column {self.columns[column]!r} of {self.name} has shape {cells.shape}, not "
-                    "one value per case. From predict_proba, pass the positive class: proba[:, 1]."
-                )
+                raise _not_flat(self.columns[column], self.name, cells.shape)
             self._used[column] = cells
         return self._used[column]
 
@@ -97,6 +94,8 @@ def frame_table(frame: Any, name: str) -> MemoryTable:
         raise RocReportError(
             f"Cannot read predictions from a {type(frame).__name__}. Give a path, a list of paths, "
             "a pandas, Polars or Arrow table, or a mapping such as {'label': y, 'model': scores}."
+            + " Call .collect() on a lazy frame first."
+            * type(frame).__name__.startswith("Lazy")
         )
     return MemoryTable(name, "memory", columns)
 
@@ -119,6 +118,8 @@ def _check_mapping(columns: Sequence[tuple[object, Any]], name: str) -> None:
                 f"{column!r} in {name} ({type(data).__name__}) is not an array or a list. "
                 "Give whole columns, such as {'label': [1, 0], 'model': [0.9, 0.2]}."
             )
+        if getattr(data, "shape", (0,))[1:] not in ((), (1,)):
+            raise _not_flat(str(column), name, data.shape)
     if len({len(data) for _, data in columns}) > 1:
         lengths = ", ".join(f"{column!r} has {len(data):,}" for column, data in columns)
         raise RocReportError(f"The columns of {name} differ in length: {lengths}.")
@@ -129,6 +130,13 @@ def _check_mapping(columns: Sequence[tuple[object, Any]], name: str) -> None:
                 f"{indexed[0][0]!r} and {column!r} have the same index in different orders. Put "
                 "them in a DataFrame to match by index, or pass .to_numpy() to match by position."
             )
+
+
+def _not_flat(column: str, name: str, shape: Sequence[int]) -> RocReportError:
+    return RocReportError(
+        f"Column {column!r} of {name} has shape {tuple(shape)}, not one value per case. From "
+        "predict_proba, pass the positive class: proba[:, 1]."
+    )
 
 
 def _array(data: Any) -> NDArray[Any]:

@@ -15,9 +15,9 @@ _PREDICTION |= {"scored", "yhat", "ypred"}
 _ID = {"id", "ids", "idx", "index", "key", "no", "nr", "row", "rownames", "unnamed", "uuid"}
 _NOT_A_MODEL = {"date", "fold", "seed", "time", "timestamp", "year", "threshold"}
 
-COUNT_NAMES = {"cases", "cnt", "count", "counts", "freq", "frequency", "n", "weight", "weights"}
-COUNT_NAMES |= {"sample_weight"}
-CASE_ID_NAMES = {"case_id", "id", "row_id", "sample_id"}
+_COUNT = {"cases", "cnt", "count", "counts", "freq", "frequency", "n", "weight", "weights"}
+_COUNT |= {"anzahl", "count 1", "count star", "len", "n cases", "n rows", "sample weight"}
+CASE_ID_NAMES = {"case_id", "id", "row_id", "row_index", "sample_id"}
 MODEL_NAMES = {"algorithm", "classifier", "model", "model_id", "model_name"}
 
 ROLE_SPELLINGS: dict[str, Role] = {
@@ -49,6 +49,18 @@ def says_score(name: str) -> bool:
 
 def says_prediction(name: str) -> bool:
     return bool(set(words(name)) & _PREDICTION)
+
+
+def says_count(name: str) -> bool:
+    return " ".join(words(name)) in _COUNT
+
+
+def says_split(name: str) -> bool:
+    """`split`, or a flag such as `is_test`. A plain `test` may be a medical one."""
+    parts = set(words(name))
+    role = parts - {"is", "in", "set", "flag"}
+    is_flag = role != parts and len(role) == 1 and role <= {"train", "training", "test", "holdout"}
+    return is_flag or parts in ({"split"}, {"train"})
 
 
 def says_id(name: str) -> bool:

@@ -73,6 +73,11 @@ def _read(
         from rocreport._inputs.files import open_file
 
         table, sha256 = open_file(source.path, settings, stack)
+    if source.model is not None and len(table.columns) == 1 + (settings.id is not None):
+        raise RocReportError(
+            f"{table.name} has only {table.listed}, and each model's file needs both the true "
+            "class and a score. If the labels are in their own file, join them to the scores first."
+        )
     reading, labels, scores = read_columns(table, source, settings)
     for name, role, block in blocks_of(
         source, reading, labels.classes, scores, settings, vocabulary

@@ -1,5 +1,6 @@
 """The data arguments: paths with an optional `ROLE=`, or tables in memory."""
 
+import glob
 import os
 import re
 from collections import Counter
@@ -35,7 +36,15 @@ def gather(data: Any, by_role: Mapping[str, Any], settings: Settings) -> list[So
     sources = [_prefixed(item, settings) for item in _items(data)]
     for role, given in by_role.items():
         sources += [Source(item, role) for item in _items(given)]
-    return sources
+    return [replace(source, data=item) for source in sources for item in _expanded(source)]
+
+
+def _expanded(source: Source) -> list[Any]:
+    """The files that a `*` stands for. No shell expands one after ROLE= or in a config file."""
+    if source.path is None or "*" not in source.path or _exists(source.path):
+        return [source.data]
+    pattern = "*".join(map(glob.escape, source.path.split("*")))
+    return sorted(glob.glob(pattern)) or [source.path]  # noqa: PTH207 (it may be absolute)
 
 
 def prepare(sources: Sequence[Source], settings: Settings) -> list[Source]:
@@ -75,8 +84,14 @@ def dataset_named(value: str, settings: Settings) -> tuple[str, Role] | None:
 
 
 def _items(data: Any) -> list[Any]:
+    if isinstance(data, list) and data and _is_record(data[0]):
+        raise RocReportError("A list of records is not read. Pass pandas.DataFrame(records).")
     items = [] if data is None else list(data) if isinstance(data, list | tuple) else [data]
     return [os.fsdecode(item) if isinstance(item, os.PathLike) else item for item in items]
+
+
+def _is_record(item: Any) -> bool:
+    return isinstance(item, Mapping) and any(isinstance(v, int | float) for v in item.values())
 
 
 def _prefixed(item: Any, settings: Settings) -> Source:
@@ -88,7 +103,8 @@ def _prefixed(item: Any, settings: Settings) -> Source:
     if _exists(path):
         raise RocReportError(
             f"{prefix!r} in {item} is not a role.{nearest(prefix, ROLES)} The roles are "
-            f"{listing(ROLES)}; to keep your own name, add --role {prefix}=ROLE."
+            f"{listing(ROLES)}. If it names a model, drop it: a model takes its file's name. If it "
+            f"names a dataset, add --role {prefix}=ROLE."
         )
     return Source(item)
 
@@ -102,6 +118,8 @@ def _check_exists(path: str) -> None:
         folder = Path(path).parent
         beside = (str(folder / p.name) for p in folder.glob("*")) if _exists(str(folder)) else ()
         hint = nearest(path, beside) or " Check the path; it is relative to the current folder."
+        if re.fullmatch(r"[\w-]+|[\d.]+", path):
+            hint += " An option takes one value; repeat the option to give more."
         raise RocReportError(f"There is no file {path}.{hint}")
 
 

@@ -45,6 +45,11 @@ def fetch(name: str, connection: duckdb.DuckDBPyConnection, sql: str) -> list[ND
         return [np.asarray(column) for column in connection.execute(sql).fetchnumpy().values()]
     except duckdb.OutOfMemoryException as error:
         raise MemoryError from error
+    except RuntimeError as error:
+        # DuckDB turns Ctrl-C into an error of its own.
+        if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
+            raise KeyboardInterrupt from None
+        raise
     except duckdb.Error as error:
         cause = str(error).splitlines()[0]
         raise RocReportError(

@@ -15,6 +15,7 @@ from rocreport._errors import RocReportError, listing, nearest
 SAMPLED_ROWS = 1000
 MISSING = frozenset(
     {"", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none", "nat", "\\n", "-", "?", "."}
+    | {"#nv"}
 )
 
 

@@ -84,7 +84,7 @@ def _sentences(run: Lookup, words: Words, decision: Decision) -> Iterator[str]:
     if found.point.threshold is None:
         subject = BASELINES[found.point.rule]
     elif subject in (said := headline(run, words, decision)):
-        subject = "the first" if said.endswith("to assure it.") else "it"
+        subject = "the first" if said.endswith("to be safer.") else "it"
     opening = f"On {words.dataset(decision.shown_on)}"
     if decision.judges:
         opening = f"Chosen on {words.dataset(decision.chosen_on)} and measured on "

@@ -12,7 +12,7 @@ def headline(run: Lookup, words: Words, decision: Decision) -> str:
     choice = f"{quoted(decision.model)} at {rule(found.point)}"
     safer = run.safer(found)
     if safer and safer.point.threshold is not None and found.verdict == "inconclusive":
-        choice += f", or at {rule(safer.point, '')} to assure it"
+        choice += f", or {rule(safer.point, '')} to be safer"
     return f"{_aim(words, decision, 'To catch', 'To flag')}, use {choice}."
 
 

@@ -8,13 +8,12 @@ from rocreport._lookup import Lookup
 from rocreport._record import Finding
 from rocreport._render.answers import Answer
 from rocreport._render.tables import table as cell
-from rocreport._render.tables.table import Cell, Group, Row, Table
+from rocreport._render.tables.table import LONG_NAME, Cell, Group, Row, Table
 from rocreport._wording import Words, rule, sentence
 
 _MOST_WARNINGS = 3
 # Page one has room for about this many lines above its figure, each of about this many characters.
 _LINES, _WIDTH = 35, 105
-_NAME_WIDTH = 34
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ def page_one(run: Lookup, words: Words, answers: Sequence[Answer]) -> PageOne:
     room = _LINES - len(run.datasets) - 2 * (_lines(settings.title * 2) - 1)
     room -= _lines(" ".join(settings.note)) + 4 * (settings.paper == "letter")
     told, with_tables = list(answers), True
-    spare = room - sum(_height(answer) + _table_height(answer.table) for answer in told)
+    spare = room - sum(_height(answer) + 2 + answer.table.size for answer in told)
     if spare < 0:
         with_tables = False
         while told and sum(map(_height, told)) + _overview_height(answers[len(told) :]) > room:
@@ -59,7 +58,7 @@ def page_one(run: Lookup, words: Words, answers: Sequence[Answer]) -> PageOne:
     return PageOne(
         told=told,
         with_tables=with_tables,
-        roomy=spare >= 8 and max(map(len, run.models)) <= _NAME_WIDTH,
+        roomy=spare >= 8 and max(map(len, run.models)) <= LONG_NAME,
         overview=_overview(words, listed, len(rest)) if rest else None,
         warnings=shown,
         more_warnings=len(warnings) - len(shown),
@@ -76,15 +75,9 @@ def _height(answer: Answer) -> int:
     return 2 + headline + sum(_lines(" ".join(texts)) for texts in answer.paragraphs)
 
 
-def _table_height(table: Table) -> int:
-    firsts = (row.cells[0] for group in table.groups for row in group.rows)
-    names = (first if isinstance(first, str) else first.text for first in firsts)
-    return 2 + sum(ceil(len(name) / _NAME_WIDTH) for name in names)
-
-
 def _overview_height(answers: Sequence[Answer]) -> int:
-    rows = sum(ceil(len(answer.shown.model) / _NAME_WIDTH) for answer in answers)
-    return rows + 4 * bool(answers)
+    lines = 1 + any(len(answer.shown.model) > LONG_NAME for answer in answers)
+    return lines * len(answers) + 4 * bool(answers)
 
 
 def _overview(words: Words, answers: Sequence[Answer], total: int) -> Table:

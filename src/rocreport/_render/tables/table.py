@@ -17,6 +17,8 @@ from rocreport._wording import (
     significant,
 )
 
+LONG_NAME = 34
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -50,7 +52,23 @@ class Table:
 
     @property
     def size(self) -> int:
-        return sum(len(group.rows) + (group.heading is not None) for group in self.groups)
+        """Its height in lines."""
+        lines = 1 + len(self.long_columns)
+        return sum(lines * len(group.rows) + (group.heading is not None) for group in self.groups)
+
+    @property
+    def long_columns(self) -> list[int]:
+        """The columns of names that are too long for a cell. Each gets a line above its row."""
+        rows = [row.cells for group in self.groups for row in group.rows]
+        return [
+            index
+            for index in range(self.text_columns)
+            if any(len(_text(cells[index])) > LONG_NAME for cells in rows)
+        ]
+
+
+def _text(cell: Cell | str) -> str:
+    return cell if isinstance(cell, str) else cell.text
 
 
 @dataclass(frozen=True)

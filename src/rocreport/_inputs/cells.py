@@ -1,0 +1,37 @@
+"""What kind of column a sample of cells comes from."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from rocreport._inputs.labels import USUAL_PAIRS, label_key
+from rocreport._inputs.numbers import looks_numeric
+from rocreport._inputs.table import MISSING
+
+_FRACTION = re.compile(r"[.,]0*[1-9]|[eE]-")
+
+
+def labels_in(cells: Collection[str]) -> set[str]:
+    return {label_key(cell) for cell in set(cells)} - MISSING
+
+
+def could_be_classes(keys: set[str]) -> bool:
+    """Two values, or a usual pair and a stray word, lest the stray hand the role to another."""
+    strays = (keys - set(pair) for pair in USUAL_PAIRS if keys > set(pair))
+    return len(keys) == 2 or any(len(rest) == 1 and is_words([*rest]) for rest in strays)
+
+
+def is_whole(cells: Collection[str]) -> bool:
+    return not any(_FRACTION.search(cell) for cell in cells)
+
+
+def is_serial(cells: Sequence[str]) -> bool:
+    return all(map(str.isdecimal, cells)) and len(set(cells)) == len(cells) > 4
+
+
+def is_numeric(cells: Collection[str]) -> bool:
+    filled = [cell for cell in cells if cell.casefold() not in MISSING]
+    return 2 * sum(map(looks_numeric, filled)) > len(filled)
+
+
+def is_words(cells: Sequence[str]) -> bool:
+    return bool(labels_in(cells)) and not any(map(looks_numeric, cells))
