@@ -137,10 +137,10 @@ def build(**flags: Any) -> None:
     rocreport build preds.parquet --split split --by region
     rocreport build runs/*.csv --dataset test --id case_id
     """
-    from rocreport._config import read_config
-
     options = _given(flags)
     with _running(quiet=True):
+        from rocreport._config import read_config
+
         chosen = (read_config(options["config"]) if "config" in options else {}) | options
         paths, figures = chosen.get("output") or ["report.html"], chosen.get("figures")
         check_outputs(map(Path, paths), None if figures is None else Path(figures))

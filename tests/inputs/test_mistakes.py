@@ -1,5 +1,8 @@
 """Tables and commands that look right and are not. Each gets a message that names the cause."""
 
+import threading
+from _thread import interrupt_main
+
 import duckdb
 import numpy as np
 import pandas as pd
@@ -106,10 +109,11 @@ def test_python_data_of_the_wrong_shape(wide, save):
         rocreport.evaluate(test=wide).save()
 
 
-def test_an_interrupted_query_is_an_interruption(monkeypatch):
-    def interrupted(*_):
-        raise RuntimeError("Query interrupted") from KeyboardInterrupt()
-
-    monkeypatch.setattr(duckdb.DuckDBPyConnection, "execute", interrupted)
+def test_an_interrupted_query_is_an_interruption():
+    endless = "SELECT sum(hash(i)) FROM range(1000000000000) AS numbers(i)"
     with duckdb.connect() as connection, pytest.raises(KeyboardInterrupt):
-        fetch("p.csv", connection, "SELECT 1")
+        threading.Timer(0.3, interrupt_main).start()
+        try:
+            fetch("p.csv", connection, endless)
+        finally:
+            connection.interrupt()

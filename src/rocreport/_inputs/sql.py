@@ -47,7 +47,7 @@ def fetch(name: str, connection: duckdb.DuckDBPyConnection, sql: str) -> list[ND
         raise MemoryError from error
     except RuntimeError as error:
         # DuckDB turns Ctrl-C into an error of its own.
-        if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
+        if "interrupted" in str(error):
             raise KeyboardInterrupt from None
         raise
     except duckdb.Error as error:
