@@ -1,9 +1,8 @@
 """Tables and commands that look right and are not. Each gets a message that names the cause."""
 
-import threading
-from _thread import interrupt_main
+import subprocess
+import sys
 
-import duckdb
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -11,7 +10,6 @@ import pytest
 from inputs.twelve import assert_says, assert_twelve, codes, read, refusal, text
 
 import rocreport
-from rocreport._inputs.sql import fetch
 
 
 @pytest.fixture
@@ -109,11 +107,19 @@ def test_python_data_of_the_wrong_shape(wide, save):
         rocreport.evaluate(test=wide).save()
 
 
+INTERRUPTED_QUERY = """
+import os, signal
+from rocreport._inputs.sql import connect, fetch
+
+connection = connect()
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+try:
+    signal.setitimer(signal.ITIMER_REAL, 0.3)
+    fetch("p.csv", connection, "SELECT sum(hash(i)) FROM range(1000000000000) AS numbers(i)")
+except KeyboardInterrupt:
+    os._exit(130)
+"""
+
+
 def test_an_interrupted_query_is_an_interruption():
-    endless = "SELECT sum(hash(i)) FROM range(1000000000000) AS numbers(i)"
-    with duckdb.connect() as connection, pytest.raises(KeyboardInterrupt):
-        threading.Timer(0.3, interrupt_main).start()
-        try:
-            fetch("p.csv", connection, endless)
-        finally:
-            connection.interrupt()
+    assert subprocess.run([sys.executable, "-c", INTERRUPTED_QUERY], timeout=120).returncode == 130
