@@ -1,6 +1,6 @@
 """One measured task, in whichever environment has its library: tasks.py TASK FILE.
 
-A task that works on arrays prints its seconds, leaving out imports and reading the file.
+A task that works on arrays prints its seconds, leaving out the file and a first run to warm up.
 """
 
 import sys
@@ -12,7 +12,8 @@ def timed(work, path):
 
     table = parquet.read_table(path)
     columns = {name: table[name].to_numpy() for name in table.column_names}
-    work({name: column[:1000] for name, column in columns.items()})
+    # A virtual machine's first use of fresh memory can take longer than the work itself.
+    work({name: columns[name] for name in ("label", "m0")})
     start = perf_counter()
     work(columns)
     print(perf_counter() - start)
