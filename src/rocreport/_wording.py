@@ -34,8 +34,8 @@ def expected(number: float) -> str:
     return count(number) if number >= 100 or number == round(number) else significant(number)
 
 
-def counted(number: float, one: str, many: str | None = None) -> str:
-    return f"{count(number)} {one if number == 1 else many or one + 's'}"
+def counted(number: float, one: str) -> str:
+    return f"{count(number)} {one if number == 1 else one + 's'}"
 
 
 def number(value: float) -> str:
@@ -73,8 +73,8 @@ def percent(value: float | None, marks: Iterable[float] = (), sign: str = "%") -
     return fixed(value, 0 if value in (0, 1) else 1, (0, 1, *marks), 2) + sign
 
 
-def share(part: int, whole: int, marks: Iterable[float] = ()) -> str:
-    return percent(part / whole if whole else None, marks)
+def share(part: int, whole: int) -> str:
+    return percent(part / whole if whole else None)
 
 
 def target_percent(target: float) -> str:
@@ -134,6 +134,9 @@ class Words:
         self.positives = _class_name(self.positive_values, "positives")
         self.negatives = _class_name(self.negative_values, "negatives")
         self.confidence = target_percent(settings.confidence)
+        self.prevalence = settings.prevalence and target_percent(float(exact(settings.prevalence)))
+        #: What a heading over a cost per case ends in.
+        self.projected = ", projected" * (settings.prevalence is not None)
         aucs = [{lookup.auc(name, model) for model in lookup.models} for name in lookup.datasets]
         self.auc_digits = next(
             (

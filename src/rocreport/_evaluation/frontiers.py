@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
+from rocreport._evaluation.rankings import best_first, merits_of
 from rocreport._evaluation.study import Goal, Sample, Study
 from rocreport._record import CostLine, Frontier, JointCorner, Result, Stop, TprLead
-from rocreport._stats.criteria import best_counts, choose
 from rocreport._stats.frontier import joint_hull, merge_short_leads, tpr_leads
-from rocreport._stats.rules import measure
 
 MOST_TPR_LEADS = 12
 _TPR_STOPS = [Fraction(percent, 100) for percent in range(1, 101)]
@@ -69,9 +68,8 @@ def _tpr_leads(sample: Sample) -> Iterator[TprLead]:
 
 
 def _stop(sample: Sample, goal: Goal) -> Stop:
-    criterion = sample.criterion(goal)
-    merits = {s: criterion.merit(*best_counts(s.tally, s.hull, criterion)) for s in sample.models}
-    best = min(merits.values())
-    leaders = sorted((s for s in merits if merits[s] == best), key=lambda s: -s.auc.value)
-    point = measure(leaders[0].tally, choose(leaders[0].tally, leaders[0].hull, criterion))
+    merits = merits_of(sample, goal)
+    order = best_first(sample, merits)
+    leaders = [sample.models[model] for model in order if merits[model] == merits[order[0]]]
+    point = leaders[0].best_point(sample.criterion(goal))
     return Stop(goal.target, tuple(scored.model for scored in leaders), point)

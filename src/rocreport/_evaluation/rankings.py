@@ -7,10 +7,9 @@ from fractions import Fraction
 from rocreport._evaluation.study import Goal, Sample, Scored
 from rocreport._record import Comparison, Ranking
 from rocreport._stats.binomial import assurance_level
-from rocreport._stats.criteria import RateTarget, best_counts, choose
+from rocreport._stats.criteria import RateTarget, best_counts
 from rocreport._stats.frontier import lead_around
 from rocreport._stats.intervals import price_of_target
-from rocreport._stats.rules import measure
 
 Merit = tuple[Fraction | int, int]
 
@@ -22,17 +21,17 @@ def merits_of(sample: Sample, goal: Goal) -> list[Merit]:
 
 def leader_of(sample: Sample, goal: Goal | None = None) -> int:
     """The best model under a criterion; with none, by AUC."""
-    return _order(sample, merits_of(sample, goal) if goal else [(0, 0)] * len(sample.models))[0]
+    return best_first(sample, merits_of(sample, goal) if goal else [(0, 0)] * len(sample.models))[0]
 
 
-def _order(sample: Sample, merits: Sequence[Merit]) -> list[int]:
+def best_first(sample: Sample, merits: Sequence[Merit]) -> list[int]:
     """The models from best to worst. AUC settles exact ties."""
     return sorted(range(len(merits)), key=lambda m: (merits[m], -sample.models[m].auc.value))
 
 
 def ranking_of(sample: Sample, goal: Goal, comparisons: Sequence[Comparison]) -> Ranking:
     merits, models, criterion = merits_of(sample, goal), sample.models, sample.criterion(goal)
-    first, *others = order = _order(sample, merits)
+    first, *others = order = best_first(sample, merits)
     tests = {frozenset((c.a, c.b)): c.p_adjusted for c in comparisons}
 
     def is_beaten(model: int) -> bool:
@@ -62,10 +61,5 @@ def ranking_of(sample: Sample, goal: Goal, comparisons: Sequence[Comparison]) ->
 
 def _apart(a: Scored, b: Scored, target: RateTarget, confidence: float) -> bool:
     """Whether two models' own intervals leave a gap: cautious, but valid with ties or unpaired."""
-    prices = [
-        price_of_target(
-            m.tally, target, measure(m.tally, choose(m.tally, m.hull, target)), confidence
-        )
-        for m in (a, b)
-    ]
+    prices = [price_of_target(m.tally, target, m.best_point(target), confidence) for m in (a, b)]
     return max(price.low or 0 for price in prices) > min(price.high or 1 for price in prices)

@@ -13,11 +13,12 @@ from rocreport._inputs.read import Data
 from rocreport._inputs.sources import dataset_named
 from rocreport._inputs.table import folded
 from rocreport._parallel import parallel_map
-from rocreport._record import DatasetSummary, Settings, Subgroup
+from rocreport._record import DatasetSummary, Point, Settings, Subgroup
 from rocreport._settings import exact, fixed_threshold
 from rocreport._stats.areas import Auc, auc
-from rocreport._stats.criteria import Cost, RateTarget
+from rocreport._stats.criteria import Cost, RateTarget, choose
 from rocreport._stats.hull import Hull
+from rocreport._stats.rules import measure
 from rocreport._stats.tally import ClassScores, Tally
 
 
@@ -42,6 +43,10 @@ class Scored:
     hull: Hull
     auc: Auc
     subgroups: dict[Subgroup, Tally]
+
+    def best_point(self, criterion: RateTarget | Cost) -> Point:
+        """The rule that a criterion chooses here, with its counts here."""
+        return measure(self.tally, choose(self.tally, self.hull, criterion))
 
 
 @dataclass(frozen=True, eq=False)

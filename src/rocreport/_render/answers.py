@@ -10,7 +10,6 @@ from rocreport._render.headline import headline, is_overfitted, objection, overt
 from rocreport._render.tables import table as cell
 from rocreport._render.tables.criteria import baselines, heading
 from rocreport._render.tables.table import Cell, Row, Table, ungrouped
-from rocreport._settings import exact
 from rocreport._wording import (
     BASELINES,
     Words,
@@ -20,7 +19,6 @@ from rocreport._wording import (
     quoted,
     rule,
     sentence,
-    target_percent,
 )
 
 _MOST_ROWS = 3
@@ -67,23 +65,25 @@ def _answer(run: Lookup, words: Words, decision: Decision) -> Answer:
     label = heading(run, words, decision)
     if decision.criterion in run.settings.defaults:
         label += " (a default: no criterion was given)"
+    said = headline(run, words, decision)
     return Answer(
         decision=decision,
         label=label,
-        headline=headline(run, words, decision),
-        sentences=list(_sentences(run, words, decision)),
+        headline=said,
+        sentences=list(_sentences(run, words, decision, said)),
         reasons=list(_reasons(run, words, decision)),
         table=_table(run, words, decision),
         shown=run.deployed(decision),
     )
 
 
-def _sentences(run: Lookup, words: Words, decision: Decision) -> Iterator[str]:
+def _sentences(run: Lookup, words: Words, decision: Decision, said: str) -> Iterator[str]:
+    """What follows the headline `said`, without naming its rule again."""
     found = run.deployed(decision)
     subject = f"{quoted(decision.model)} at {rule(found.point)}"
     if found.point.threshold is None:
         subject = BASELINES[found.point.rule]
-    elif subject in (said := headline(run, words, decision)):
+    elif subject in said:
         subject = "the first" if said.endswith("to be safer.") else "it"
     opening = f"On {words.dataset(decision.shown_on)}"
     if decision.judges:
@@ -137,9 +137,8 @@ def _performance(words: Words, found: OperatingPoint) -> str:
 def _cost(run: Lookup, words: Words, found: OperatingPoint) -> str:
     cost = f"Counted in misses, that costs {words.total_cost(found)}"
     if run.settings.prevalence is not None:
-        prevalence = target_percent(float(exact(run.settings.prevalence)))
         cost = (
-            f"Projected to 100,000 cases at {prevalence} prevalence, that costs as much as "
+            f"Projected to 100,000 cases at {words.prevalence} prevalence, that costs as much as "
             f"{words.total_cost(found)} misses"
         )
     return f"{cost}, against {baselines(run, words, found.measured_on, found.target)}."

@@ -48,6 +48,8 @@ _STYLE: dict[Any, Any] = {
     **{f"{axis}tick.major.size": 0 for axis in "xy"},
 }
 
+GUIDE: dict[str, Any] = {"color": MUTED, "linewidth": 0.7, "linestyle": (0, (2, 2))}
+
 Key = tuple[str, dict[str, Any]]
 
 
@@ -141,3 +143,10 @@ def as_percent(*axes: Any, bins: int = 5) -> None:
     for axis in axes:
         axis.set_major_locator(MaxNLocator(bins, steps=[1, 2, 2.5, 5, 10]))
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{round(100 * value, 9) + 0:g}%"))
+
+
+def frame(axes: Axes, x: tuple[float, float], y: tuple[float, float]) -> None:
+    """Limits with a little room, so that a curve along an edge is not hidden by the axis."""
+    for limit, (low, high) in ((axes.set_xlim, x), (axes.set_ylim, y)):
+        limit(low - 0.025 * (high - low), high + 0.025 * (high - low))
+    as_percent(axes.xaxis, axes.yaxis)

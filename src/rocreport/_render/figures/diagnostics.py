@@ -13,18 +13,19 @@ from rocreport._lookup import Decision, Lookup
 from rocreport._record import Estimate, OperatingPoint
 from rocreport._render.figures.canvas import (
     FULL_WIDTH,
+    GUIDE,
     LINE,
     WIDTH,
     Key,
     as_percent,
+    frame,
     square,
     wrapped,
 )
 from rocreport._render.figures.roc import line_of, model_keys, rates, style_in_crowd
-from rocreport._render.palette import FAINT, INK, MUTED
+from rocreport._render.palette import FAINT, INK
 from rocreport._wording import Words, group, quoted
 
-_BASELINE: dict[str, Any] = {"color": MUTED, "linewidth": 0.7, "linestyle": (0, (2, 2))}
 _PLAIN = FuncFormatter(lambda value, _: f"{value:.6g}")
 
 
@@ -35,9 +36,8 @@ def cost_by_threshold(run: Lookup, words: Words, decision: Decision) -> Figure:
     keys: list[Key] = [
         (words.dataset(name).removeprefix("the "), style) for name, style in lines.items()
     ]
-    keys += [("flag all or none", _BASELINE), ("chosen", {"color": INK, "linewidth": 0.6})]
-    projected = ", projected" * (run.settings.prevalence is not None)
-    figure, axes = square(decision.model, "Threshold", f"Cost per case{projected}", keys)
+    keys += [("flag all or none", GUIDE), ("chosen", {"color": INK, "linewidth": 0.6})]
+    figure, axes = square(decision.model, "Threshold", f"Cost per case{words.projected}", keys)
     chosen = run.deployed(decision)
     span = []
     for name, style in lines.items():
@@ -53,7 +53,7 @@ def cost_by_threshold(run: Lookup, words: Words, decision: Decision) -> Figure:
         span += thresholds[(fpr + tpr > 0.01) & (fpr + tpr < 1.9)].tolist()
     line = run.cost_line(decision.chosen_on, decision.target)
     baseline = min(line.at(0, 0), line.at(1, 1))
-    axes.axhline(baseline, **_BASELINE)
+    axes.axhline(baseline, **GUIDE)
     axes.set_ylim(0, min(1.6 * baseline, 1.05 * (line.at(0, 0) + line.at(1, 1))))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(_PLAIN)
@@ -81,7 +81,7 @@ def _threshold_axis(axes: Axes, span: Sequence[float], chosen: float | None) -> 
 
 
 def precision_recall(run: Lookup, words: Words) -> Figure:
-    keys = [*model_keys(run), ("random", _BASELINE)]
+    keys = [*model_keys(run), ("random", GUIDE)]
     figure, axes = square(words.dataset_title(run.main), "Recall (TPR)", "Precision", keys)
     dataset = run.datasets[run.main]
     for model in run.models:
@@ -89,31 +89,26 @@ def precision_recall(run: Lookup, words: Words) -> Figure:
         precision = tpr * dataset.positives / (tpr * dataset.positives + fpr * dataset.negatives)
         steps = np.r_[0, tpr], np.r_[precision[0], precision]
         axes.plot(*steps, drawstyle="steps-pre", **style_in_crowd(run, model))
-    axes.axhline(dataset.positives / run.size(run.main), **_BASELINE)
-    _unit_square(axes)
+    axes.axhline(dataset.positives / run.size(run.main), **GUIDE)
+    frame(axes, (0, 1), (0, 1))
     return figure
 
 
 def reliability(run: Lookup, words: Words) -> Figure:
     calibrated = {m: c for m in run.models if (c := run.result(run.main, m).calibration)}
     keys = [key for key in model_keys(run) if key[0] in calibrated or key[0] not in run.models]
-    keys.append(("calibrated", _BASELINE))
+    keys.append(("calibrated", GUIDE))
     figure, axes = square(
         words.dataset_title(run.main), "Mean score", "Share that is positive", keys
     )
-    axes.plot([0, 1], [0, 1], **_BASELINE)
+    axes.plot([0, 1], [0, 1], **GUIDE)
     for model, calibration in calibrated.items():
         hull = run.result(run.main, model).hull
         shares = np.diff([p.tp for p in hull]) / np.diff([p.flagged for p in hull])
         dots: dict[str, Any] = {"marker": "o", "markersize": 2.2} if len(shares) <= 20 else {}
         axes.plot(calibration.mean_scores, shares, **style_in_crowd(run, model) | dots)
-    _unit_square(axes)
+    frame(axes, (0, 1), (0, 1))
     return figure
-
-
-def _unit_square(axes: Axes) -> None:
-    axes.set(xlim=(-0.025, 1.025), ylim=(-0.025, 1.025))
-    as_percent(axes.xaxis, axes.yaxis)
 
 
 @dataclass(frozen=True)

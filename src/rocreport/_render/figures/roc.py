@@ -12,9 +12,11 @@ from rocreport._lookup import Decision, Lookup
 from rocreport._record import Estimate, OperatingPoint, Point
 from rocreport._render.figures.canvas import (
     FULL_WIDTH,
+    GUIDE,
     LINE,
     Key,
     as_percent,
+    frame,
     square,
     wrapped,
 )
@@ -24,7 +26,6 @@ from rocreport._wording import Words, short
 _MOST_COLOURED = 5
 _MARKERS = {"min_tpr": "o", "assured_tpr": "o", "max_fpr": "^", "alpha": "s", "threshold": "D"}
 _MARKER_KEYS = {"min_tpr": "required TPR", "max_fpr": "FPR limit", "alpha": "lowest cost"}
-_GUIDE: dict[str, Any] = {"color": MUTED, "linewidth": 0.7, "linestyle": (0, (2, 2))}
 _PERFECT: Key = (
     "perfect",
     {"marker": "*", "color": INK, "markersize": 7, "linestyle": "none", "markeredgewidth": 0},
@@ -78,18 +79,11 @@ def _curves(run: Lookup, words: Words, dataset: str, keys: Sequence[Key]) -> tup
         "True positive rate (TPR)",
         [*model_keys(run), *keys],
     )
-    axes.plot([0, 1], [0, 1], **_GUIDE)
+    axes.plot([0, 1], [0, 1], **GUIDE)
     for model in run.models:
         axes.plot(*rates(run, dataset, model), **style_in_crowd(run, model))
-    _frame(axes, (0, 1), (0, 1))
+    frame(axes, (0, 1), (0, 1))
     return figure, axes
-
-
-def _frame(axes: Axes, x: tuple[float, float], y: tuple[float, float]) -> None:
-    """Limits with a little room, so that a curve along an edge is not hidden by the axis."""
-    for limit, (low, high) in ((axes.set_xlim, x), (axes.set_ylim, y)):
-        limit(low - 0.025 * (high - low), high + 0.025 * (high - low))
-    as_percent(axes.xaxis, axes.yaxis)
 
 
 def _landmarks(axes: Axes) -> None:
@@ -174,7 +168,7 @@ def zoom(run: Lookup, words: Words, points: Sequence[OperatingPoint]) -> Figure:
     if first.criterion == "max_fpr":
         axes.axvline(first.target, color=INK, linewidth=0.6)
         xs += [0, first.target]
-    _frame(axes, _around(xs), _around(ys))
+    frame(axes, _around(xs), _around(ys))
     _mark(run, axes, points)
     return figure
 
@@ -229,9 +223,9 @@ def hulls(run: Lookup, words: Words, dataset: str) -> Figure:
             alpha=0.25,
             linewidth=0,
         )
-        axes.plot([0, 1], [0, 1], **_GUIDE)
+        axes.plot([0, 1], [0, 1], **GUIDE)
         axes.plot(fpr, tpr, **line)
         axes.plot(hull_fpr, hull_tpr, color=INK, linewidth=0.5, zorder=5)
-        _frame(axes, (0, 1), (0, 1))
+        frame(axes, (0, 1), (0, 1))
         as_percent(axes.xaxis, axes.yaxis, bins=3)
     return figure

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from rocreport._lookup import METRICS, Decision, Lookup
-from rocreport._record import Comparison, JointCorner, OperatingPoint
+from rocreport._record import PROJECTED_CASES, Comparison, JointCorner, OperatingPoint
 from rocreport._render.tables import table as cell
 from rocreport._render.tables.table import Cell, Confusion, Group, Row, Table, ungrouped
 from rocreport._wording import (
@@ -12,8 +12,8 @@ from rocreport._wording import (
     count,
     expected,
     joined,
+    names,
     percent,
-    quoted,
     rule,
     sentence,
     short,
@@ -95,7 +95,7 @@ def pairs(run: Lookup, words: Words, found: dict[str, list[Comparison]], what: s
     }
     caption = f"Model A minus model B {what}."
     caption += " A bold p marks a difference beyond sampling noise." * tested
-    column = _DIFFERENCES[metrics[0]] + cell.projected(run) * (metrics[0] == "cost")
+    column = _DIFFERENCES[metrics[0]] + words.projected * (metrics[0] == "cost")
     return cell.of_pairs(caption, [column, *["Adjusted p"] * tested], cells)
 
 
@@ -226,14 +226,12 @@ def alpha_winners(run: Lookup, words: Words, dataset: str) -> str | None:
             _alpha_range(run_of[0].alpha_low, run_of[-1].alpha_high)
         )
     wins = [
-        f"{joined([quoted(m) for m in models], 'or')} for alpha {joined(spans, most=5)}"
+        f"{names(models, 'or')} for alpha {joined(spans, most=5)}"
         for models, spans in ranges.items()
     ]
     text = f"On {words.dataset(dataset)} the cheapest model is {'; '.join(wins)}."
-    if never := [quoted(m) for m in run.models if not any(m in models for models in ranges)]:
-        text += (
-            f" {joined(never, most=24)} {'is' if len(never) == 1 else 'are'} never the cheapest."
-        )
+    if never := [m for m in run.models if not any(m in models for models in ranges)]:
+        text += f" {names(never, most=24)} {'is' if len(never) == 1 else 'are'} never the cheapest."
     return text
 
 
@@ -278,7 +276,7 @@ def rates(words: Words, found: OperatingPoint) -> Sequence[Cell | str]:
 def baselines(run: Lookup, words: Words, dataset: str, alpha: float) -> str:
     """What flagging everything and flagging nothing cost, in the unit of the totals."""
     line = run.cost_line(dataset, alpha)
-    cases = run.size(dataset) if run.settings.prevalence is None else 100_000
+    cases = run.size(dataset) if run.settings.prevalence is None else PROJECTED_CASES
     everything, nothing = (expected(round(cases * line.at(r, r), 9)) for r in (1, 0))
     return f"{everything} for flagging every case and {nothing} for flagging none"
 

@@ -9,7 +9,6 @@ from rocreport._wording import (
     Words,
     count,
     counted,
-    joined,
     names,
     quoted,
     rule,
@@ -68,7 +67,7 @@ def reading(run: Lookup, source: Input) -> str:
     parts = [
         counted(source.rows, "row"),
         f"true class in {quoted(source.label)}{how('label')}, {classes}",
-        f"scores in {joined([quoted(s) for s in source.scores], most=24)}{how('score')}",
+        f"scores in {names(source.scores, most=24)}{how('score')}",
         *source.notes,
     ]
     return f"{source_name(source)}: {'; '.join(parts)}."

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from rocreport._lookup import Decision, Lookup
-from rocreport._record import Comparison, OperatingPoint
+from rocreport._record import PROJECTED_CASES, Comparison, OperatingPoint
 from rocreport._render.tables import table as cell
 from rocreport._render.tables.criteria import RATE_COLUMNS, rates, unprojected
 from rocreport._render.tables.table import Cell, Group, Row, Table
-from rocreport._settings import exact
 from rocreport._wording import (
     Words,
     count,
@@ -16,7 +15,6 @@ from rocreport._wording import (
     quoted,
     rule,
     sentence,
-    target_percent,
 )
 
 _STANDINGS = {
@@ -45,7 +43,7 @@ def frozen(run: Lookup, words: Words, decision: Decision) -> Table:
     return Table(
         f"The rules for {words.criterion(decision.criterion, decision.target)}, frozen on "
         f"{words.dataset(decision.chosen_on)}.{unprojected(run)}",
-        ["Model", *RATE_COLUMNS, f"Cost per case{cell.projected(run)}" if is_cost else "Verdict"],
+        ["Model", *RATE_COLUMNS, f"Cost per case{words.projected}" if is_cost else "Verdict"],
         groups,
     )
 
@@ -89,7 +87,7 @@ def _rule_pairs(
     p = ["Adj. p"] * tested
     columns = ["TPR, points", *p, "FPR, points", *p]
     if "cost" in metrics:
-        columns = ["TPR, points", "FPR, points", f"Cost per case{cell.projected(run)}", *p]
+        columns = ["TPR, points", "FPR, points", f"Cost per case{words.projected}", *p]
     return cell.of_pairs(f"Model A minus model B at {what}.", columns, cells)
 
 
@@ -112,7 +110,9 @@ def projections(run: Lookup, words: Words) -> Table | None:
         projected = found.projection
         assert projected is not None
         counts = map(expected, (projected.tp, projected.fp, projected.fn, projected.tn))
-        costs = [expected(100_000 * (cost.value or 0)) for cost in projected.costs[: len(alphas)]]
+        costs = [
+            expected(PROJECTED_CASES * (cost.value or 0)) for cost in projected.costs[: len(alphas)]
+        ]
         precision = cell.estimate(words, projected.precision, "precision")
         return Row([name, rule(found.point, ""), *counts, precision, *costs], strong)
 
@@ -129,10 +129,9 @@ def projections(run: Lookup, words: Words) -> Table | None:
     if given := run.fixed(run.main):
         rows = [row(found, Cell(found.model)) for found in given]
         groups.append(Group(f"Fixed thresholds, {words.where(given[0])}", rows))
-    prevalence = target_percent(float(exact(run.settings.prevalence)))
     return Table(
-        f"Projected counts per 100,000 cases of which {prevalence} are positive. They are expected "
-        "values, not observed counts.",
+        f"Projected counts per 100,000 cases of which {words.prevalence} are positive. They are "
+        "expected values, not observed counts.",
         [
             "Model",
             "Score",

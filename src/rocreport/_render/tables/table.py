@@ -124,11 +124,6 @@ def cost_heading(run: Lookup) -> str:
     return "Total cost" if run.settings.prevalence is None else "Cost per 100,000, projected"
 
 
-def projected(run: Lookup) -> str:
-    """What a heading over a cost per case ends in."""
-    return "" if run.settings.prevalence is None else ", projected"
-
-
 def difference(words: Words, comparison: Comparison) -> Cell:
     """A signed difference with its interval. Rates differ by percentage points."""
 
