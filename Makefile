@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: example examples test checkers lint speed calibration lock
+.PHONY: example examples test golden checkers lint speed calibration lock
 
 example: .venv/runtime
 	$(BIN)/rocreport build --config examples/fraud/rocreport.toml -o report.html -o report.pdf
@@ -13,6 +13,11 @@ examples: .venv/runtime
 
 test: .venv/dev
 	$(BIN)/pytest -n auto
+
+# Rewrites what the tests compare against, after a deliberate change. Review it with git diff.
+golden: .venv/dev
+	PYTHONPATH=tests $(BIN)/python tests/golden/setups.py
+	$(BIN)/python tests/interface/pinned.py
 
 # veraPDF and axe-core, which some tests use. Needs micromamba and npm.
 checkers:
