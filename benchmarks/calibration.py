@@ -24,7 +24,7 @@ from rocreport._evaluation.points import operating_points
 from rocreport._evaluation.study import study_of
 from rocreport._inputs.read import read_data
 from rocreport._inputs.sources import Source
-from rocreport._settings import resolve
+from rocreport._options.parse import parse
 from rocreport._stats.bootstrap import cost_batches
 from rocreport._stats.cells import REPLICATES
 from rocreport._stats.intervals import auc_interval
@@ -124,8 +124,8 @@ class Setting:
                 )
             sources.append(Source(table, role))
         options |= {"label": "label", "score": list(table)[1:], "min_tpr": TARGET, "alpha": "1/3"}
-        settings = resolve(options | {"seed": rng.integers(2**31)})
-        return study_of(read_data(sources, settings), replace(settings, choose_on="validation"))
+        parsed = parse(options | {"seed": rng.integers(2**31)})
+        return study_of(read_data(sources, parsed), replace(parsed, choose_on="validation"))
 
 
 def cut(point):
@@ -145,7 +145,9 @@ def coverage(setting, rng):
     (tpr, fpr), (other_tpr, other_fpr) = map(Population.rates, truths, cuts["min_tpr"])
     frozen = {(c.criterion, c.metric): c for c in comparisons.compare_frozen(study, test, points)}
     needed = [truth.rates(truth.target_threshold)[1] for truth in truths]
-    rechosen = [comparisons.compare_rechosen(study, validation, goal)[0] for goal in study.goals]
+    rechosen = [
+        comparisons.compare_rechosen(validation, criterion)[0] for criterion in study.criteria
+    ]
     deployed = found["min_tpr", "m0", "test"]
     estimates = [
         (auc_interval(validation.models[0].auc, 0.95), a.auc),
@@ -174,18 +176,18 @@ def lowest_cost_tests(study):
     This changes no outcome and saves most of the time: a p-value only grows with each replicate
     that falls on the far side of zero.
     """
-    sample, goal = study.chooser, study.goals[1]
-    pairs = comparisons.pairs_of(sample, comparisons.leader_of(sample, goal))
+    sample, criterion = study.chooser, study.criteria[1]
+    pairs = comparisons.pairs_of(sample, comparisons.leader_of(sample, criterion))
     for pair in pairs:
         tallies = [sample.models[model].tally for model in pair]
         below = above = 0
-        for batch in cost_batches(tallies, sample.cost(goal.value), study.settings.seed):
+        for batch in cost_batches(tallies, criterion.cost(sample.balance), study.options.seed):
             below, above = below + (batch <= 0).sum(), above + (batch >= 0).sum()
             least_p = 2 * min(below, above) / (REPLICATES + 1)
             if least_p * comb(len(sample.models), 2) >= 0.05:
                 break
         else:
-            return comparisons.compare_rechosen(study, sample, goal)
+            return comparisons.compare_rechosen(sample, criterion)
     return []
 
 
@@ -197,7 +199,7 @@ def among_equals(setting, rng, models):
     fixed = list(comparisons.compare_fixed(study, validation))
     families = [
         comparisons.compare_aucs(validation),
-        comparisons.compare_rechosen(study, validation, study.goals[0]),
+        comparisons.compare_rechosen(validation, study.criteria[0]),
         lowest_cost_tests(study),
         *([c for c in fixed if c.metric == metric] for metric in ("tpr", "fpr")),
     ]
@@ -205,7 +207,7 @@ def among_equals(setting, rng, models):
         name: any(c.p_adjusted is not None and c.p_adjusted < 0.05 for c in family)
         for name, family in zip(TESTS, families, strict=True)
     }
-    picked = f"m{comparisons.leader_of(validation, study.goals[0])}"
+    picked = f"m{comparisons.leader_of(validation, study.criteria[0])}"
     for point in operating_points(replace(study, samples=[validation])):
         if point.model == picked and point.criterion in ("min_tpr", "assured_tpr"):
             outcomes[point.criterion] = setting.truth.rates(cut(point.point))[0] >= TARGET

@@ -8,8 +8,8 @@ from rocreport._version import VERSION as __version__
 
 if TYPE_CHECKING:
     from rocreport._api import evaluate
+    from rocreport._record.stored import schema
     from rocreport._report import Report, load
-    from rocreport._stored import schema
     from rocreport._verify import Verification, verify
 
 __all__ = [
@@ -28,7 +28,7 @@ _MODULES = {
     "evaluate": "_api",
     "Report": "_report",
     "load": "_report",
-    "schema": "_stored",
+    "schema": "_record.stored",
     "Verification": "_verify",
     "verify": "_verify",
 }

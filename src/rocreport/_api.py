@@ -5,11 +5,12 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from rocreport._config import DATA_KEYS, read_config
-from rocreport._evaluation.assemble import record_of
+from rocreport._evaluation.assemble import review_of
 from rocreport._inputs.sources import gather
+from rocreport._options.config import with_config
+from rocreport._options.parse import parse
+from rocreport._options.values import ROLES
 from rocreport._report import FilePath, Report
-from rocreport._settings import OPTIONS, ROLES, resolve
 
 Names: TypeAlias = str | Iterable[str]
 Labels: TypeAlias = str | float | Iterable[str | float]
@@ -69,13 +70,12 @@ def evaluate(
     >>> record["operating_points"][0]["point"]
     {'rule': 'at_least', 'threshold': 0.8, 'tp': 2, 'fp': 0, 'fn': 1, 'tn': 2}
     """
-    options = {name: value for name, value in locals().items() if value is not None}
-    if config is not None:
-        stored = read_config(config)
-        if any(key in options for key in DATA_KEYS):
-            stored = {key: value for key, value in stored.items() if key not in DATA_KEYS}
-        options = stored | options
-    settings = resolve({name: value for name, value in options.items() if name in OPTIONS})
-    sources = gather(options.get("data"), {name: options.get(name) for name in ROLES}, settings)
-    inputs = [path for path in (config, *(source.path for source in sources)) if path is not None]
-    return Report(record_of(sources, settings), inputs, settings.templates)
+    return report_of(with_config({k: v for k, v in locals().items() if v is not None}))
+
+
+def report_of(given: Mapping[str, Any]) -> Report:
+    """The report for the options and data that were given, by their Python names."""
+    options = parse(given)
+    sources = gather(given.get("data"), {role: given.get(role) for role in ROLES}, options)
+    inputs = [given.get("config"), *(source.path for source in sources)]
+    return Report(review_of(sources, options), filter(None, inputs), options.templates)

@@ -27,3 +27,8 @@ def nearest(name: str, known: Iterable[str]) -> str:
 def visible(text: str) -> str:
     """Text with its control characters spelled out, so that no terminal or page obeys them."""
     return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def printable(text: str) -> str:
+    """Text that UTF-8 can hold. A file name or argument in another encoding may not be."""
+    return text.encode(errors="replace").decode()

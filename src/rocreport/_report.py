@@ -5,7 +5,7 @@ import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from os import PathLike, fspath
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,16 +13,15 @@ import msgspec
 
 from rocreport._errors import RocReportError
 from rocreport._evaluation.provenance import command
-from rocreport._integrity import first_fault
-from rocreport._outputs import check_not_inputs, check_outputs, write_all
-from rocreport._record import Record
-from rocreport._render.pdf import PangoMissingError, pdf_of
-from rocreport._render.terminal import summary
-from rocreport._settings import resolve
-from rocreport._stored import ATTACHMENT, damaged, read_stored, shown_from, to_json
+from rocreport._options.parse import options_of, parse
+from rocreport._record.stored import ATTACHMENT, Stored, damaged, read_stored, shown_from, to_json
+from rocreport._text.review import Review
+from rocreport._writers.files import check_not_inputs, check_outputs, write_all
+from rocreport._writers.pdf import PangoMissingError, pdf_of
+from rocreport._writers.terminal import summary
 
 if TYPE_CHECKING:
-    from rocreport._render.document import Document
+    from rocreport._writers.html import Document
 
 _log = logging.getLogger("rocreport")
 FilePath = str | PathLike[str]
@@ -33,13 +32,13 @@ class Report:
 
     def __init__(
         self,
-        record: Record,
+        review: Review,
         inputs: Iterable[FilePath] = (),
         templates: str | None = None,
         stored_in: FilePath | None = None,
     ):
         # `templates` comes from the caller. The folder that a stored record names is never opened.
-        self._record = record
+        self._review, self._record = review, review.record
         self._inputs = [Path(path).absolute() for path in inputs]
         self._templates = templates
         self._stored_in = stored_in
@@ -52,7 +51,7 @@ class Report:
     def summary(self) -> str:
         """What was read, the answers and the warnings, as plain text."""
         with shown_from(self._stored_in):
-            return summary(self._record)
+            return summary(self._review)
 
     def failed_gates(self) -> list[dict[str, str]]:
         """The findings whose codes were given as `fail_on`."""
@@ -88,7 +87,7 @@ class Report:
         write_all(contents)
         if no_pango is not None:
             raise PangoMissingError(
-                f"Wrote {written}, but no PDF. " * bool(written) + str(no_pango)
+                f"Wrote {written}, but no PDF. {no_pango}" if written else no_pango
             )
 
     def _content(self, suffix: str) -> bytes:
@@ -107,9 +106,9 @@ class Report:
 
     @cached_property
     def _document(self) -> "Document":
-        from rocreport._render.document import Document
+        from rocreport._writers.html import Document
 
-        return Document(self._record, self._templates)
+        return Document(self._review, self._templates)
 
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles and the notebook's apart.
@@ -127,7 +126,7 @@ def content_of(document: "Document", suffix: str) -> bytes:
     """The bytes of a .html or .pdf file."""
     if suffix == ".html":
         return document.html().encode()
-    record = document.record
+    record = document.run.record
     page = document.html(for_print=True)
     return pdf_of(page, ATTACHMENT, to_json(record), record.provenance.time)
 
@@ -145,22 +144,24 @@ def load(
 
     The keywords change how it is presented, and no number.
     """
-    record = read_stored(path).record
-    if fault := first_fault(record):
+    review = review_in(read_stored(path))
+    if fault := review.fault:
         raise damaged(path, fault)
-    options = {
-        "title": title,
-        "author": author,
-        "note": note,
-        "paper": paper,
-        "templates": templates,
-    }
-    given = resolve(options)
-    changes = {name: getattr(given, name) for name in options if name not in given.defaults}
-    if changes:
-        defaults = tuple(name for name in record.settings.defaults if name not in changes)
+    record = review.record
+    look = {"title": title, "author": author, "note": note, "paper": paper, "templates": templates}
+    given = parse(look)
+    if changes := {name: getattr(given, name) for name in look if name not in given.defaults}:
+        defaults = tuple(name for name in review.options.defaults if name not in changes)
+        options = replace(review.options, **changes, defaults=defaults)
         settings = replace(record.settings, **changes, defaults=defaults)
         provenance = replace(record.provenance, command=command(record.provenance.inputs, settings))
-        record = replace(record, settings=settings, provenance=provenance)
+        review = Review(replace(record, settings=settings, provenance=provenance), options)
     inputs = [path, *(source.path for source in record.provenance.inputs if source.path)]
-    return Report(record, inputs, None if templates is None else fspath(templates), path)
+    return Report(review, inputs, given.templates, path)
+
+
+def review_in(stored: Stored) -> Review:
+    try:
+        return Review(stored.record, options_of(stored.record.settings))
+    except RocReportError as error:
+        raise damaged(stored.path, str(error).rstrip(".")) from error

@@ -5,7 +5,7 @@ import io
 import json
 import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,70 +14,32 @@ import click
 
 import rocreport
 from rocreport._errors import visible
-from rocreport._outputs import check_outputs
+from rocreport._evaluation.findings.registry import CHECKS
+from rocreport._options.config import with_config
+from rocreport._options.declared import DELIVERY, OPTIONS, Option
+from rocreport._options.values import flag
 from rocreport._progress import progress
+from rocreport._writers.files import check_outputs
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _BAD_INPUT, _FAILED, _INTERRUPTED = 2, 3, 130
 
-# Each option's flags, the name of its value (None for a switch; * if it repeats), and its help.
-_READING = [
-    ("--dataset", "ROLE", "Role of the files with no ROLE= prefix."),
-    ("--split", "COLUMN", "The column that names each row's dataset."),
-    ("--role", "VALUE=ROLE*", "The role of a split value or prefix such as oot_2025."),
-    ("--label", "COLUMN", "The true class."),
-    ("--positive", "VALUE*", "The positive label, unless 0/1, -1/1, true/false or yes/no."),
-    ("--negative", "VALUE*", "The negative label. Other rows are dropped and counted."),
-    ("--score", "[NAME=]COLUMN*", "One model's scores."),
-    ("--model-column", "COLUMN", "In a long table, the column that names each row's model."),
-    ("--id", "COLUMN", "Matches cases across files or long rows."),
-    ("--count", "COLUMN", "The number of cases that each row stands for."),
-    ("--lower-is-positive", "MODEL*", "This model flags low scores."),
-    ("--drop-missing", None, "Drop and count rows that lack a label or any score."),
-    ("--encoding", "NAME", "Text encoding, if not UTF-8, UTF-16 or Windows-1252."),
-    ("--sheet", "NAME", "The sheet of a workbook."),
-    ("--columns", "A,B", "Column names for a file with no header."),
-]
-_QUESTIONS = [
-    ("--min-tpr", "X*", "Catch at least this share of the positives."),
-    ("--max-fpr", "X*", "Flag at most this share of the negatives."),
-    ("--alpha", "X*", "Minimise the cost X * FP + FN."),
-    ("--threshold", "[MODEL=]T*", "Measure this fixed threshold."),
-    ("--grid", "START:STOP:STEP", "Thresholds of the confusion tables; or T1,T2,..."),
-    ("--choose-on", "DATASET", "Default: validation, else train, else each for itself."),
-    ("--prevalence", "X", "The share of positives where the model will be used."),
-    ("--by", "COLUMN*", "Measure each subgroup at the shared threshold."),
-    ("--confidence", "X", "Level of the intervals and tests. Default: 0.95."),
-    ("--seed", "N", "Seed of the bootstrap. Default: 0."),
-]
-_PRESENTATION = [
-    ("-o --output", "FILE*", "A .html, .pdf or .json file. Default: report.html."),
-    ("--title", "TEXT", "The report's title."),
-    ("--author", "TEXT", "Shown under the title."),
-    ("--note", "TEXT*", "Shown under the title."),
-    ("--paper", "a4|letter", "The PDF's page size. Default: a4."),
-    ("--templates", "DIR", "A folder with your own report.html or style.css."),
-    ("--figures", "DIR", "Also save each figure there, as SVG and PNG."),
-]
-_PIPELINE = [
-    ("--config", "FILE", "A TOML file with these options. Flags win."),
-    ("--fail-on", "CODE*", "Write the report, then exit 3 if it has this finding."),
-]
-_QUIET = [("--quiet", None, "Print only errors and failures.")]
-_OWN_TEMPLATES = [("--templates", "DIR", "The custom templates that the page was made with.")]
+_BUILD = OPTIONS | DELIVERY
+_RENDER = {name: o for name, o in _BUILD.items() if o.purpose == "document" or name == "quiet"}
+_VERIFY = {name: _BUILD[name] for name in ("templates", "quiet")}
 
 
-def _options(table: Sequence[tuple[str, str | None, str]]) -> Callable[[_Command], _Command]:
+def _options(declared: Mapping[str, Option]) -> Callable[[_Command], _Command]:
     def decorate(command: _Command) -> _Command:
-        for flags, value, text in reversed(table):
-            repeats = value is not None and value.endswith("*")
+        for name, option in reversed(list(declared.items())):
             command = click.option(
-                *flags.split(),
-                metavar=value and value.removesuffix("*"),
+                *(["-o"] if name == "output" else []),
+                flag(name),
+                metavar=option.value.removesuffix("*") or None,
                 # With is_flag=False, click makes the value optional and refuses -0.5 as one.
-                is_flag=True if value is None else None,
-                multiple=repeats,
-                help=text + " Repeatable." * repeats,
+                is_flag=None if option.value else True,
+                multiple=option.repeats,
+                help=f"{option.help} Repeatable." if option.repeats else option.help,
             )(command)
         return command
 
@@ -122,9 +84,9 @@ def commands() -> None:
     """
 
 
-@commands.command()
+@commands.command(epilog=f"The codes of --fail-on: {', '.join(sorted(CHECKS))}.")
 @click.argument("data", nargs=-1, metavar="[ROLE=]FILE...")
-@_options([*_READING, *_QUESTIONS, *_PRESENTATION, *_PIPELINE, *_QUIET])
+@_options(_BUILD)
 def build(**flags: Any) -> None:
     """Evaluate predictions and write the report.
 
@@ -137,17 +99,15 @@ def build(**flags: Any) -> None:
     rocreport build preds.parquet --split split --by region
     rocreport build runs/*.csv --dataset test --id case_id
     """
-    options = _given(flags)
     with _running(quiet=True):
-        from rocreport._config import read_config
-
-        chosen = (read_config(options["config"]) if "config" in options else {}) | options
-        paths, figures = chosen.get("output") or ["report.html"], chosen.get("figures")
+        given = with_config(_given(flags))
+        paths, figures = given.get("output") or ["report.html"], given.get("figures")
         check_outputs(map(Path, paths), None if figures is None else Path(figures))
-    quiet = chosen.get("quiet", False)
+    quiet = given.get("quiet", False)
     with _running(quiet):
-        keywords = {k: v for k, v in options.items() if k not in ("output", "figures", "quiet")}
-        report = rocreport.evaluate(**keywords)
+        from rocreport._api import report_of
+
+        report = report_of(given)
         report.save(*paths, figures=figures)
     if not quiet:
         click.echo(report.summary() + "\n")
@@ -160,7 +120,7 @@ def build(**flags: Any) -> None:
 
 @commands.command()
 @click.argument("report")
-@_options([*_PRESENTATION, *_QUIET])
+@_options(_RENDER)
 def render(
     report: str, output: Sequence[str], figures: str | None, quiet: bool, **look: Any
 ) -> None:
@@ -178,7 +138,7 @@ def render(
 @commands.command()
 @click.argument("report")
 @click.argument("data", nargs=-1, metavar="[[ROLE=]FILE]...")
-@_options([*_OWN_TEMPLATES, *_QUIET])
+@_options(_VERIFY)
 def verify(report: str, data: Sequence[str], templates: str | None, quiet: bool) -> None:
     """Recompute a report from its inputs, and name what differs.
 

@@ -7,7 +7,7 @@ import pytest
 import rocreport
 from rocreport._inputs.read import read_data
 from rocreport._inputs.sources import Source
-from rocreport._settings import resolve
+from rocreport._options.parse import parse
 
 SAMPLES = Path(__file__).parent / "samples"
 LABELS = [1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 0, 0]
@@ -33,7 +33,7 @@ def read(data=None, **options):
 
 def scores_of(data):
     """The one model's scores of the positives and of the negatives, to the last bit."""
-    [dataset] = read_data([Source(data, "test")], resolve({})).datasets
+    [dataset] = read_data([Source(data, "test")], parse({})).datasets
     [classes] = dataset.models.values()
     return [cases.scores.tolist() for cases in classes]
 

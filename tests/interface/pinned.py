@@ -16,8 +16,8 @@ from importlib.resources import files
 from pathlib import Path
 
 import rocreport
-from rocreport import _config
-from rocreport._evaluation.gates import CODES
+from rocreport._evaluation.findings.registry import CHECKS
+from rocreport._options import config as _config
 from rocreport.cli import commands
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
@@ -33,7 +33,7 @@ def command_line():
             yield f"  {' '.join(parameter.opts)} {value}".rstrip() + repeats
     yield from ("", "exit codes", *(f"  {code} {what}" for code, what in exit_codes()))
     yield from ("", "config keys", *(f"  {key}" for key in sorted(_config.KEYS)))
-    yield from ("", "finding codes", *(f"  {code}" for code in sorted(CODES)))
+    yield from ("", "finding codes", *(f"  {code}" for code in sorted(CHECKS)))
 
 
 def exit_codes():

@@ -9,7 +9,7 @@ from interface.pinned import FORMAT_1
 
 import rocreport
 from rocreport._evaluation import provenance
-from rocreport._render import document
+from rocreport._writers import html as document
 
 KINDS = ("json", "html", "pdf")
 RECORD = json.loads((FORMAT_1 / "report.json").read_bytes())

@@ -8,11 +8,12 @@ import pytest
 from cases import binormal, every, one, record, single, tally
 from scipy import optimize, special, stats
 
-from rocreport._record import Point
+from rocreport._record.format import Point
 from rocreport._stats import bootstrap, intervals, paired
-from rocreport._stats.binomial import assured_rank, positives_to_assure
-from rocreport._stats.criteria import Cost, RateTarget
-from rocreport._stats.significance import holm
+from rocreport._stats.binomial import assured_rank
+from rocreport._stats.cost import Balance, Cost
+from rocreport._stats.rules import Bound
+from rocreport._stats.significance import cases_to_assure, holm
 
 NINE_TENTHS = Fraction(9, 10)
 
@@ -63,7 +64,7 @@ def test_assured_rank(positives, rank):
 
 
 def test_positives_needed_for_assurance():
-    needed = [positives_to_assure(Fraction(x), 0.95) for x in ("0.9", "0.95", "1")]
+    needed = [cases_to_assure(Fraction(x), 0.95) for x in ("0.9", "0.95", "1")]
     assert needed == [29, 59, None]
 
 
@@ -98,7 +99,7 @@ def test_tango_limits_solve_the_score_equation(b, c, n):
 def test_cost_and_projected_precision_intervals_cover():
     rng, prevalence, tpr, fpr = np.random.default_rng(0), Fraction(1, 50), 0.85, 0.06
     truths = 0.1 * 0.98 * fpr + 0.02 * (1 - tpr), 0.02 * tpr / (0.02 * tpr + 0.98 * fpr)
-    cost, covered = Cost.of(Fraction(1, 10), (150, 400), prevalence), []
+    cost, covered = Balance(150, 400, prevalence).cost(Fraction(1, 10)), []
     for tp, fp in rng.binomial([150, 400], [tpr, fpr], (1500, 2)).tolist():
         point = Point("at_least", 0.5, tp, fp, 150 - tp, 400 - fp)
         found = (
@@ -114,7 +115,7 @@ def best_value(positives, negatives, criterion):
         cuts = np.r_[positives, np.inf][:, None]
         errors = (negatives >= cuts).sum(axis=1), (positives < cuts).sum(axis=1)
         return (float(criterion.per_fp) * errors[0] + float(criterion.per_fn) * errors[1]).min()
-    if criterion.kind == "min_tpr":
+    if criterion.side == 0:
         return (negatives >= np.sort(positives)[-ceil(criterion.value * len(positives))]).mean()
     return (positives > np.sort(negatives)[-floor(criterion.value * len(negatives)) - 1]).mean()
 
@@ -123,9 +124,9 @@ def best_value(positives, negatives, criterion):
 @pytest.mark.parametrize(
     "criterion",
     [
-        RateTarget("min_tpr", NINE_TENTHS),
-        RateTarget("max_fpr", Fraction(1, 5)),
-        Cost.of(Fraction(2, 7), (80, 150)),
+        Bound(0, NINE_TENTHS),
+        Bound(1, Fraction(1, 5)),
+        Balance(80, 150).cost(Fraction(2, 7)),
     ],
 )
 def test_resampling_cells_is_resampling_rows(criterion, decimals):
@@ -145,7 +146,7 @@ def test_resampling_cells_is_resampling_rows(criterion, decimals):
 def test_capping_the_cost_candidates_barely_moves_the_replicates(monkeypatch):
     data = binormal(5, 8000, 8000, a=1.0, b=0.9)
     pair = [tally(*np.split(data[model], [8000])) for model in "ab"]
-    cost = Cost.of(Fraction(1), (8000, 8000))
+    cost = Balance(8000, 8000).cost(Fraction(1))
     monkeypatch.setattr(bootstrap, "MOST_COST_CANDIDATES", 64)
     capped = bootstrap.cost_replicates(pair, cost, 0)
     monkeypatch.setattr(bootstrap, "MOST_COST_CANDIDATES", 10**6)

@@ -5,30 +5,31 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rocreport._evaluation.comparisons import compare
-from rocreport._evaluation.findings import findings_of
+from rocreport._evaluation.findings.registry import Evidence, check_codes, findings_of
 from rocreport._evaluation.frontiers import frontier_of
-from rocreport._evaluation.gates import check_codes, check_gates
 from rocreport._evaluation.points import operating_points
 from rocreport._evaluation.provenance import provenance_of
 from rocreport._evaluation.results import results_of
 from rocreport._evaluation.study import chooser_name, model_named, study_of
 from rocreport._inputs.read import Data, read_data
 from rocreport._inputs.sources import Source
-from rocreport._lookup import Lookup
+from rocreport._options.declared import Options
+from rocreport._options.values import Given, Threshold
 from rocreport._parallel import parallel_map
-from rocreport._record import FORMAT, Record, Settings
-from rocreport._settings import fixed_threshold
+from rocreport._record.format import FORMAT, Record
+from rocreport._text.review import Review
 
 _log = logging.getLogger("rocreport")
 
 
-def record_of(sources: Sequence[Source], given: Settings) -> Record:
+def review_of(sources: Sequence[Source], given: Options) -> Review:
     check_codes(given.fail_on)
     data = read_data(sources, given)
-    settings = _resolved(given, data)
+    options = _resolved(given, data)
+    settings = options.recorded()
     provenance = provenance_of(data.inputs, settings)
     _log.info("Sorting the scores")
-    study = study_of(data, settings)
+    study = study_of(data, options)
     _log.info("Choosing thresholds")
     points = operating_points(study)
     results = results_of(study, points)
@@ -48,34 +49,33 @@ def record_of(sources: Sequence[Source], given: Settings) -> Record:
         settings=settings,
         provenance=provenance,
     )
-    lookup = Lookup(record)
-    check_gates(lookup)
-    return replace(record, findings=findings_of(lookup, study, data.doubts))
+    findings = findings_of(Evidence(record, study, data.doubts))
+    return Review(replace(record, findings=findings), options)
 
 
-def _resolved(settings: Settings, data: Data) -> Settings:
-    """The settings with names spelled as the data has them, and with what was found in it.
+def _resolved(options: Options, data: Data) -> Options:
+    """The options with names spelled as the data has them, and with what was found in it.
 
     A column or class is filled in only where every input agrees on it.
     """
     models = list(data.datasets[0].models)
 
-    def threshold(text: str) -> str:
-        model, _ = fixed_threshold(text)
-        number = text.rpartition("=")[2].strip()
-        return number if model is None else f"{model_named(model, models, '--threshold')}={number}"
+    def threshold(given: Threshold) -> Threshold:
+        (model, value), number = given.value, given.text.rpartition("=")[2].strip()
+        model = model and model_named(model, models, "--threshold")
+        return Given(f"{model}={number}" if model else number, (model, value))
 
     found = {}
     for option in ("label", "positive", "negative", "score"):
         values = {getattr(i, "scores" if option == "score" else option) for i in data.inputs}
-        if option in settings.defaults and len(values) == 1:
+        if option in options.defaults and len(values) == 1:
             found[option] = values.pop()
     return replace(
-        settings,
+        options,
         lower_is_positive=tuple(
-            model_named(name, models, "--lower-is-positive") for name in settings.lower_is_positive
+            model_named(name, models, "--lower-is-positive") for name in options.lower_is_positive
         ),
-        threshold=tuple(map(threshold, settings.threshold)),
-        choose_on=chooser_name([dataset.summary for dataset in data.datasets], settings),
+        threshold=tuple(map(threshold, options.threshold)),
+        choose_on=chooser_name([dataset.summary for dataset in data.datasets], options),
         **found,
     )

@@ -1,34 +1,31 @@
 """Paired comparisons between models, and the rankings that they support."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from math import comb
 
-from rocreport._evaluation.rankings import leader_of, merits_of, ranking_of
-from rocreport._evaluation.study import Goal, Sample, Study
-from rocreport._lookup import METRICS
+from rocreport._evaluation.rankings import leader_of, ranking_of
+from rocreport._evaluation.study import Sample, Study
 from rocreport._parallel import parallel_map
-from rocreport._record import Comparison, CriterionKind, Estimate, Metric, OperatingPoint, Ranking
-from rocreport._stats import bootstrap, paired
-from rocreport._stats.criteria import Cost
+from rocreport._record.format import (
+    ALL_PAIRS_UP_TO,
+    ASSURED,
+    GIVEN,
+    Comparison,
+    CriterionKind,
+    Metric,
+    OperatingPoint,
+    Ranking,
+)
+from rocreport._stats.cost import Cost
+from rocreport._stats.criteria.criterion import Criterion
 from rocreport._stats.paired import Difference
-from rocreport._stats.rules import Rule, fixed_rule
+from rocreport._stats.rules import Rule, fixed_rule, rule_of
 from rocreport._stats.significance import holm
 
-#: With more models than this, each is compared with the leader alone.
-ALL_PAIRS_UP_TO = 6
 _Pair = tuple[int, int]
-
-
-@dataclass(frozen=True)
-class _Question:
-    """What a family of comparisons is about."""
-
-    criterion: CriterionKind | None = None
-    target: float | None = None
-    chosen_on: str | None = None
+#: What a family of comparisons is about: its criterion, target and choosing dataset.
+_Question = tuple[CriterionKind | None, float | None, str | None]
 
 
 def compare(
@@ -40,10 +37,10 @@ def compare(
         comparable = len(sample.models) > 1 and sample.summary.pairing != "none"
         if comparable:
             comparisons += compare_aucs(sample)
-        for goal in study.goals:
-            found = compare_rechosen(study, sample, goal) if comparable else []
-            comparisons += found
-            rankings.append(ranking_of(sample, goal, found))
+        for criterion in study.criteria:
+            family = compare_rechosen(sample, criterion) if comparable else []
+            comparisons += family
+            rankings.append(ranking_of(sample, criterion, family))
         if comparable:
             comparisons += compare_frozen(study, sample, points)
             comparisons += compare_fixed(study, sample)
@@ -58,70 +55,28 @@ def pairs_of(sample: Sample, leader: int) -> list[_Pair]:
 
 
 def _family(
-    sample: Sample,
-    metric: Metric,
-    question: _Question,
-    pairs: Sequence[_Pair],
-    differences: Sequence[Difference],
+    sample: Sample, metric: Metric, question: _Question, gaps: Mapping[_Pair, Difference]
 ) -> list[Comparison]:
-    if sample.confidence is None:
-        differences = [Difference(Estimate(d.estimate.value, reason="census")) for d in differences]
-    adjusted = holm([d.p for d in differences], comb(len(sample.models), 2))
+    adjusted = holm([gap.p for gap in gaps.values()], comb(len(sample.models), 2))
+    names = [scored.model for scored in sample.models]
     return [
-        Comparison(
-            dataset=sample.name,
-            metric=metric,
-            criterion=question.criterion,
-            target=question.target,
-            chosen_on=question.chosen_on,
-            a=sample.models[a].model,
-            b=sample.models[b].model,
-            difference=difference.estimate,
-            p=difference.p,
-            p_adjusted=p_adjusted,
-        )
-        for (a, b), difference, p_adjusted in zip(pairs, differences, adjusted, strict=True)
+        Comparison(sample.name, metric, *question, names[a], names[b], gap.estimate, gap.p, p)
+        for ((a, b), gap), p in zip(gaps.items(), adjusted, strict=True)
     ]
 
 
 def compare_aucs(sample: Sample) -> list[Comparison]:
-    pairs = pairs_of(sample, leader_of(sample))
-    aucs = [model.auc.value for model in sample.models]
-    if sample.confidence is None:
-        found = [Difference(Estimate(float(aucs[a] - aucs[b]))) for a, b in pairs]
-    else:
-        tallies = [model.tally for model in sample.models]
-        found = paired.auc_differences(tallies, aucs, pairs, sample.confidence)
-    return _family(sample, "auc", _Question(), pairs, found)
+    pairs, models = pairs_of(sample, leader_of(sample)), sample.models
+    gaps = sample.design.auc_gaps([m.tally for m in models], [m.auc.value for m in models], pairs)
+    return _family(sample, "auc", (None, None, None), dict(zip(pairs, gaps, strict=True)))
 
 
-def compare_rechosen(study: Study, sample: Sample, goal: Goal) -> list[Comparison]:
+def compare_rechosen(sample: Sample, criterion: Criterion) -> list[Comparison]:
     """Each model at the best threshold that this dataset offers it."""
-    criterion, confidence = sample.criterion(goal), sample.confidence
-    positives, negatives = sample.summary.positives, sample.summary.negatives
-    unit = {
-        "min_tpr": Fraction(1, negatives),
-        "max_fpr": Fraction(-1, positives),
-        "alpha": Fraction(1),
-    }
-    values = [merit[0] * unit[goal.kind] for merit in merits_of(sample, goal)]
-
-    def difference(pair: _Pair) -> Difference:
-        value = float(values[pair[0]] - values[pair[1]])
-        tallies = [sample.models[model].tally for model in pair]
-        if confidence is None or min(positives, negatives) < 2:
-            return Difference(Estimate(value, reason="single_case"))
-        if isinstance(criterion, Cost):
-            replicates = bootstrap.cost_replicates(tallies, criterion, study.settings.seed)
-        elif any(bootstrap.tie_decides(tally, criterion, confidence) for tally in tallies):
-            return Difference(Estimate(value, reason="large_tie"))
-        else:
-            replicates = bootstrap.target_replicates(tallies, criterion, study.settings.seed)
-        return bootstrap.percentile_test(value, replicates, confidence)
-
-    pairs = pairs_of(sample, leader_of(sample, goal))
-    question = _Question(goal.kind, goal.target, sample.name)
-    return _family(sample, METRICS[goal.kind], question, pairs, parallel_map(difference, pairs))
+    pairs = pairs_of(sample, leader_of(sample, criterion))
+    gaps = parallel_map(lambda pair: criterion.gap(*(sample.models[m] for m in pair)), pairs)
+    question = (criterion.kind, criterion.target, sample.name)
+    return _family(sample, criterion.metric, question, dict(zip(pairs, gaps, strict=True)))
 
 
 def compare_frozen(
@@ -132,16 +87,13 @@ def compare_frozen(
     rules: dict[_Question, list[Rule]] = {}
     for p in points:
         if (p.chosen_on, p.measured_on, p.subgroup) == (study.chooser.name, sample.name, None):
-            question = _Question(p.criterion, p.target, p.chosen_on)
-            rules.setdefault(question, []).append(Rule(p.point.rule, p.point.threshold))
-    for goal in study.goals:
-        pairs = pairs_of(sample, leader_of(study.chooser, goal))
-        cost = sample.cost(goal.value) if goal.kind == "alpha" else None
-        plain = _Question(goal.kind, goal.target, study.chooser.name)
-        yield from _at_rules(study, sample, plain, pairs, dict(enumerate(rules[plain])), cost)
-        assured = replace(plain, criterion="assured_tpr")
-        if goal.kind == "min_tpr" and assured in rules:
-            yield from _at_rules(study, sample, assured, pairs, dict(enumerate(rules[assured])))
+            rules.setdefault((p.criterion, p.target, p.chosen_on), []).append(rule_of(p.point))
+    for criterion in study.criteria:
+        pairs = pairs_of(sample, leader_of(study.chooser, criterion))
+        for kind in (criterion.kind, ASSURED.get(criterion.kind)):
+            if (question := (kind, criterion.target, study.chooser.name)) in rules:
+                frozen, cost = dict(enumerate(rules[question])), criterion.cost(sample.balance)
+                yield from _at_rules(sample, question, pairs, frozen, cost)
 
 
 def compare_fixed(study: Study, sample: Sample) -> Iterator[Comparison]:
@@ -157,26 +109,18 @@ def compare_fixed(study: Study, sample: Sample) -> Iterator[Comparison]:
         rules = {m: fixed_rule(sample.models[m].tally, value) for m, value in members.items()}
         leader = max(members, key=lambda model: sample.models[model].auc.value)
         pairs = [pair for pair in pairs_of(sample, leader) if set(pair) <= members.keys()]
-        yield from _at_rules(study, sample, _Question("threshold", target), pairs, rules)
+        yield from _at_rules(sample, (GIVEN, target, None), pairs, rules, None)
 
 
 def _at_rules(
-    study: Study,
-    sample: Sample,
-    question: _Question,
-    pairs: Sequence[_Pair],
-    rules: dict[int, Rule],
-    cost: Cost | None = None,
+    sample: Sample, asked: _Question, pairs: list[_Pair], rules: dict[int, Rule], cost: Cost | None
 ) -> Iterator[Comparison]:
-    confidence = study.settings.confidence
-    counts = [
-        paired.disagreements(sample.models[a].tally, rules[a], sample.models[b].tally, rules[b])
-        for a, b in pairs
-    ]
-    metrics: tuple[Metric, Metric] = ("tpr", "fpr")
-    for side, metric in enumerate(metrics):
-        found = [paired.rate_difference(both[side], confidence) for both in counts]
-        yield from _family(sample, metric, question, pairs, found)
-    if cost is not None:
-        found = [paired.cost_difference(both, cost, confidence) for both in counts]
-        yield from _family(sample, "cost", question, pairs, found)
+    gaps = {
+        pair: sample.design.rule_gaps(
+            [sample.models[m].tally for m in pair], [rules[m] for m in pair], cost
+        )
+        for pair in pairs
+    }
+    metrics: list[Metric] = ["tpr", "fpr", "cost"] if cost else ["tpr", "fpr"]
+    for index, metric in enumerate(metrics):
+        yield from _family(sample, metric, asked, {pair: gaps[pair][index] for pair in pairs})

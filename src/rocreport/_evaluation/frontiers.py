@@ -1,58 +1,46 @@
 """What the models together offer on a dataset, for every required TPR and every alpha."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
-from rocreport._evaluation.rankings import best_first, merits_of
-from rocreport._evaluation.study import Goal, Sample, Study
-from rocreport._record import CostLine, Frontier, JointCorner, Result, Stop, TprLead
+from rocreport._evaluation.rankings import best_first
+from rocreport._evaluation.study import Sample, Study
+from rocreport._record.format import CostLine, Frontier, JointCorner, Result, Stop, TprLead
+from rocreport._stats.criteria.alpha import Alpha
+from rocreport._stats.criteria.criterion import Criterion
+from rocreport._stats.criteria.rates import MinTpr
 from rocreport._stats.frontier import joint_hull, merge_short_leads, tpr_leads
+from rocreport._stats.rules import measure
 
 MOST_TPR_LEADS = 12
 _TPR_STOPS = [Fraction(percent, 100) for percent in range(1, 101)]
-_ALPHA_STOPS = [
-    *(
-        Fraction(digits) * Fraction(10) ** power
-        for power in range(-3, 3)
-        for digits in ("1", "1.5", "2", "3", "5", "7")
-    ),
-    Fraction(1000),
-]
+_STEPS = [Fraction(digits) for digits in ("1", "1.5", "2", "3", "5", "7")]
+_ALPHA_STOPS = [*(s * Fraction(10) ** n for n in range(-3, 3) for s in _STEPS), Fraction(1000)]
 
 
 def frontier_of(study: Study, sample: Sample, results: Iterable[Result]) -> Frontier:
-    names = [scored.model for scored in sample.models]
+    names, balance = [scored.model for scored in sample.models], sample.balance
     hulls = [r.hull for r in results if r.dataset == sample.name and r.subgroup is None]
     corners = [
         JointCorner(
-            models=tuple(names[model] for model, _ in vertex.owners),
-            point=hulls[vertex.owners[0][0]][vertex.owners[0][1]],
-            alpha_low=None if vertex.alpha_low is None else float(vertex.alpha_low),
-            alpha_high=None if vertex.alpha_high is None else float(vertex.alpha_high),
+            tuple(names[model] for model, _ in vertex.owners),
+            hulls[vertex.owners[0][0]][vertex.owners[0][1]],
+            *(None if end is None else float(end) for end in (vertex.alpha_low, vertex.alpha_high)),
         )
-        for vertex in joint_hull(
-            [scored.hull for scored in sample.models], sample.cost(Fraction(1))
-        )
+        for vertex in joint_hull([m.hull for m in sample.models], balance.cost(Fraction(1)))
     ]
-    summary = sample.summary
-    costs = {alpha: sample.cost(alpha) for alpha in study.alphas}
-    min_tprs = [goal.value for goal in study.goals if goal.kind == "min_tpr"]
+    lines = [
+        CostLine(c.target, float(x.per_fp * balance.negatives), float(x.per_fn * balance.positives))
+        for c in study.criteria
+        if (x := c.cost(balance))
+    ]
     return Frontier(
         dataset=sample.name,
         joint_hull=tuple(corners),
         tpr_leads=tuple(_tpr_leads(sample)),
-        cost_lines=tuple(
-            CostLine(
-                float(alpha),
-                float(c.per_fp * summary.negatives),
-                float(c.per_fn * summary.positives),
-            )
-            for alpha, c in costs.items()
-        ),
-        tpr_stops=tuple(
-            _stop(sample, Goal("min_tpr", x)) for x in sorted({*_TPR_STOPS, *min_tprs})
-        ),
-        alpha_stops=tuple(_stop(sample, Goal("alpha", x)) for x in sorted({*_ALPHA_STOPS, *costs})),
+        cost_lines=tuple(lines),
+        tpr_stops=tuple(_stops(study, sample, MinTpr, _TPR_STOPS)),
+        alpha_stops=tuple(_stops(study, sample, Alpha, _ALPHA_STOPS)),
     )
 
 
@@ -67,9 +55,11 @@ def _tpr_leads(sample: Sample) -> Iterator[TprLead]:
         yield TprLead(bounds[index], bounds[index + 1], models, bool(leads.alternating[index]))
 
 
-def _stop(sample: Sample, goal: Goal) -> Stop:
-    merits = merits_of(sample, goal)
-    order = best_first(sample, merits)
-    leaders = [sample.models[model] for model in order if merits[model] == merits[order[0]]]
-    point = leaders[0].best_point(sample.criterion(goal))
-    return Stop(goal.target, tuple(scored.model for scored in leaders), point)
+def _stops(
+    study: Study, sample: Sample, kind: type[Criterion], usual: Sequence[Fraction]
+) -> Iterator[Stop]:
+    for value in sorted({*usual, *(c.value for c in study.criteria if isinstance(c, kind))}):
+        order = best_first(sample, criterion := kind(value))
+        leaders = [sample.models[model] for model, merit in order if merit == order[0][1]]
+        point = measure(leaders[0].tally, criterion.choose(leaders[0]))
+        yield Stop(criterion.target, tuple(scored.model for scored in leaders), point)

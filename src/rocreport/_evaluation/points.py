@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
-from rocreport._evaluation.study import Goal, Sample, Scored, Study
-from rocreport._record import (
+from rocreport._evaluation.study import Sample, Study
+from rocreport._record.format import (
+    ASSURED,
+    GIVEN,
     PROJECTED_CASES,
     CriterionKind,
-    Estimate,
     OperatingPoint,
     Point,
     Projection,
@@ -16,12 +16,11 @@ from rocreport._record import (
     TargetVerdict,
     Verdict,
 )
-from rocreport._stats import intervals
-from rocreport._stats.binomial import assurance_level, assured_rule
-from rocreport._stats.criteria import Cost, RateTarget, choose, mixture, tied_optimum
-from rocreport._stats.intervals import without_interval
+from rocreport._stats.criteria.criterion import Criterion
+from rocreport._stats.intervals import cost_interval, projected_precision
 from rocreport._stats.rules import Rule, fixed_rule, measure
-from rocreport._stats.significance import holm, shortfall_p
+from rocreport._stats.scored import Scored
+from rocreport._stats.significance import holm
 from rocreport._stats.tally import Tally
 
 #: A subgroup with fewer cases than this in the class that matters is too small to tell.
@@ -31,14 +30,14 @@ _WORST_FIRST: tuple[Verdict, ...] = ("not_met", "inconclusive", "met")
 
 @dataclass(frozen=True)
 class _Choice:
-    """One model's rule for a criterion, and the targets that it is judged against."""
+    """One model's rule, the criterion that searched for it, and those that judge it."""
 
-    criterion: CriterionKind
+    kind: CriterionKind
     target: float
-    goal: Goal | None
+    searched: Criterion | None
     chosen_on: str | None
     rule: Rule
-    targets: Sequence[RateTarget]
+    judged_by: Sequence[Criterion]
 
 
 def operating_points(study: Study) -> tuple[OperatingPoint, ...]:
@@ -51,137 +50,107 @@ def operating_points(study: Study) -> tuple[OperatingPoint, ...]:
             own = [] if study.chooser in (None, sample) else choices[sample]
             points += [_whole(study, sample, scored, choice) for choice in (*own, *deployed)]
             for choice in deployed:
-                points += _by_subgroup(study, sample, scored, choice)
+                points += _by_subgroup(sample, scored.model, choice)
     return tuple(sorted(points, key=lambda point: point.subgroup is not None))
 
 
 def _choices(study: Study, sample: Sample, scored: Scored) -> Iterator[_Choice]:
-    for goal in study.goals:
-        criterion = sample.criterion(goal)
-        targets = [criterion] if isinstance(criterion, RateTarget) else []
-        rule = choose(scored.tally, scored.hull, criterion)
-        yield _Choice(goal.kind, goal.target, goal, sample.name, rule, targets)
-        # The assurance needs unseen positives, and a census has nothing to be assured of.
-        if goal.kind == "min_tpr" and sample.summary.role in ("validation", "test"):
-            level = assurance_level(study.settings.confidence, len(sample.models))
-            if assured := assured_rule(scored.tally, goal.value, level):
-                yield _Choice("assured_tpr", goal.target, None, sample.name, assured, targets)
+    for c in study.criteria:
+        yield _Choice(c.kind, c.target, c, sample.name, c.choose(scored), [c])
+        # An assurance needs cases that the model was not fitted on.
+        if sample.summary.role != "train" and (assured := c.assured(scored, len(sample.models))):
+            yield _Choice(ASSURED[c.kind], c.target, None, sample.name, assured, [c])
 
 
 def _fixed(study: Study, scored: Scored) -> Iterator[_Choice]:
+    targets = [criterion for criterion in study.criteria if criterion.judged != "cost"]
     for threshold in study.thresholds[scored.model]:
-        rule = fixed_rule(scored.tally, threshold)
-        yield _Choice("threshold", threshold, None, None, rule, study.rate_targets)
+        yield _Choice(GIVEN, threshold, None, None, fixed_rule(scored.tally, threshold), targets)
 
 
 def _measured(
-    study: Study, sample: Sample, model: str, tally: Tally, choice: _Choice, part: Subgroup | None
+    sample: Sample, model: str, tally: Tally, choice: _Choice, part: Subgroup | None
 ) -> OperatingPoint:
-    point = measure(tally, choice.rule)
-    confidence = study.settings.confidence
-    judged = choice.chosen_on != sample.name or sample.confidence is None
-    each = tuple(
-        TargetVerdict(target.kind, float(target.value), verdict)
-        for target in choice.targets
-        if judged and (verdict := intervals.verdict(point, target, sample.confidence))
-    )
-    verdicts = {judgement.verdict for judgement in each}
-    precision = intervals.wilson(point.tp, point.flagged, confidence)
-    return OperatingPoint(
-        criterion=choice.criterion,
+    point, design = measure(tally, choice.rule), sample.design
+    measured = OperatingPoint(
+        criterion=choice.kind,
         target=choice.target,
         model=model,
         chosen_on=choice.chosen_on,
         measured_on=sample.name,
         subgroup=part,
         point=point,
-        tpr=_qualified(sample, point, intervals.wilson(point.tp, point.positives, confidence)),
-        fpr=_qualified(sample, point, intervals.wilson(point.fp, point.negatives, confidence)),
+        tpr=design.qualified(design.share(point.tp, point.positives), _certainty(point)),
+        fpr=design.qualified(design.share(point.fp, point.negatives), _certainty(point)),
         cost=None,
-        verdict=next((verdict for verdict in _WORST_FIRST if verdict in verdicts), None),
+        verdict=None,
         mixture=None,
-        precision=precision if sample.confidence else without_interval(precision, "census"),
-        target_verdicts=each if choice.criterion == "threshold" else (),
+        precision=design.share(point.tp, point.flagged),
+    )
+    if choice.chosen_on == sample.name and design.sampled:
+        return measured
+    each = [
+        TargetVerdict(c.kind, c.target, v) for c in choice.judged_by if (v := c.verdict(measured))
+    ]
+    worst = min((judgement.verdict for judgement in each), key=_WORST_FIRST.index, default=None)
+    return replace(
+        measured, verdict=worst, target_verdicts=tuple(each) if measured.is_given else ()
     )
 
 
-def _qualified(sample: Sample, point: Point, estimate: Estimate) -> Estimate:
-    """The estimate, without its interval where nothing is left to chance."""
-    if sample.confidence is None:
-        return without_interval(estimate, "census")
-    return estimate if point.threshold is not None else without_interval(estimate, "certain")
+def _certainty(point: Point) -> str | None:
+    """Flagging all or none leaves nothing to chance."""
+    return "certain" if point.threshold is None else None
 
 
 def _whole(study: Study, sample: Sample, scored: Scored, choice: _Choice) -> OperatingPoint:
-    found = _measured(study, sample, scored.model, scored.tally, choice, None)
-    point, own = found.point, choice.chosen_on == sample.name
-
-    def cost(alpha: Fraction) -> Estimate:
-        estimate = intervals.cost_interval(point, sample.cost(alpha), study.settings.confidence)
-        if own and sample.confidence and choice.goal == Goal("alpha", alpha):
-            return without_interval(estimate, "optimistic")
-        return _qualified(sample, point, estimate)
-
-    if sample.prevalence is not None:
-        costs = tuple(map(cost, study.alphas))
-        found = replace(found, projection=_projection(study, sample, point, costs))
-    if choice.goal is None:
-        return found
-    criterion = sample.criterion(choice.goal)
-    if isinstance(criterion, Cost):
-        tied = tied_optimum(scored.tally, scored.hull, criterion) if own else None
-        return replace(found, cost=cost(choice.goal.value), tied_with=tied)
-    if not own:
-        return found
-    found = replace(found, mixture=mixture(scored.tally, scored.hull, criterion))
-    if sample.confidence is None:
-        return found
-    price = intervals.price_of_target(scored.tally, criterion, point, sample.confidence)
-    return replace(found, fpr=price) if criterion.kind == "min_tpr" else replace(found, tpr=price)
-
-
-def _projection(
-    study: Study, sample: Sample, point: Point, costs: tuple[Estimate, ...]
-) -> Projection:
-    assert sample.prevalence is not None
-    per_positive = PROJECTED_CASES * sample.prevalence / point.positives
-    per_negative = PROJECTED_CASES * (1 - sample.prevalence) / point.negatives
-    precision = intervals.projected_precision(point, sample.prevalence, study.settings.confidence)
-    return Projection(
-        tp=float(per_positive * point.tp),
-        fp=float(per_negative * point.fp),
-        fn=float(per_positive * point.fn),
-        tn=float(per_negative * point.tn),
-        precision=_qualified(sample, point, precision),
-        costs=costs,
-    )
-
-
-def _by_subgroup(
-    study: Study, sample: Sample, scored: Scored, choice: _Choice
-) -> Iterator[OperatingPoint]:
-    parts = [
-        _measured(study, sample, scored.model, tally, choice, subgroup)
-        for subgroup, tally in scored.subgroups.items()
-    ]
-    tests = [
-        (index, shortfall_p(part.point, target))
-        for index, part in enumerate(parts)
-        for target in choice.targets
-        if intervals.constrained_counts(part.point, target)[1]
-    ]
-    adjusted = holm([p for _, p in tests], len(tests))
-    clear = {
-        index
-        for (index, _), p in zip(tests, adjusted, strict=True)
-        if p is not None and p < 1 - study.settings.confidence
+    measured = _measured(sample, scored.model, scored.tally, choice, None)
+    point, own, design = measured.point, choice.chosen_on == sample.name, sample.design
+    costs = {
+        c: design.qualified(
+            cost_interval(point, cost, design.confidence),
+            "optimistic" if own and c == choice.searched else _certainty(point),
+        )
+        for c in study.criteria
+        if (cost := c.cost(sample.balance))
     }
-    for index, part in enumerate(parts):
-        sizes = [intervals.constrained_counts(part.point, t)[1] for t in choice.targets]
-        smallest = min(sizes or [part.point.positives, part.point.negatives])
-        if part.verdict == "not_met" if sample.confidence is None else index in clear:
+    if (prevalence := sample.balance.prevalence) is not None:
+        per_positive = PROJECTED_CASES * prevalence / point.positives
+        per_negative = PROJECTED_CASES * (1 - prevalence) / point.negatives
+        precision = projected_precision(point, prevalence, design.confidence)
+        projection = Projection(
+            tp=float(per_positive * point.tp),
+            fp=float(per_negative * point.fp),
+            fn=float(per_positive * point.fn),
+            tn=float(per_negative * point.tn),
+            precision=design.qualified(precision, _certainty(point)),
+            costs=tuple(costs.values()),
+        )
+        measured = replace(measured, projection=projection)
+    if choice.searched is None:
+        return measured
+    measured = replace(measured, cost=costs.get(choice.searched))
+    return choice.searched.where_chosen(measured, scored) if own else measured
+
+
+def _by_subgroup(sample: Sample, model: str, choice: _Choice) -> Iterator[OperatingPoint]:
+    tallies, design = sample.subgroups[model], sample.design
+    tests = [
+        (subgroup, p)
+        for subgroup, tally in tallies.items()
+        for criterion in choice.judged_by
+        if (p := criterion.shortfall_p(design, tally, choice.rule)) is not None
+    ]
+    adjusted = zip(tests, holm([p for _, p in tests], len(tests)), strict=True)
+    clear = {
+        subgroup for (subgroup, _), p in adjusted if p is not None and p < 1 - design.confidence
+    }
+    for subgroup, tally in tallies.items():
+        part = _measured(sample, model, tally, choice, subgroup)
+        sizes = [criterion.cases_judged(part.point) for criterion in choice.judged_by]
+        if subgroup in clear:
             yield replace(part, standing="below_target")
-        elif sample.confidence is not None and smallest < SMALL_GROUP:
+        elif design.sampled and min(sizes or tally.size) < SMALL_GROUP:
             yield replace(part, standing="too_small")
         else:
             yield part

@@ -8,8 +8,9 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 
 from rocreport._errors import RocReportError
-from rocreport._record import Input, Provenance, Settings, Version
-from rocreport._settings import OPTIONS, flag
+from rocreport._options.declared import OPTIONS
+from rocreport._options.values import flag
+from rocreport._record.format import Input, Provenance, Settings, Version
 from rocreport._version import VERSION
 
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from typing import Literal
 
 import numpy as np
 
@@ -12,80 +10,50 @@ from rocreport._inputs.dataset import Cases, Dataset
 from rocreport._inputs.read import Data
 from rocreport._inputs.sources import dataset_named
 from rocreport._inputs.table import folded
+from rocreport._options.declared import Options
 from rocreport._parallel import parallel_map
-from rocreport._record import DatasetSummary, Point, Settings, Subgroup
-from rocreport._settings import exact, fixed_threshold
-from rocreport._stats.areas import Auc, auc
-from rocreport._stats.criteria import Cost, RateTarget, choose
-from rocreport._stats.hull import Hull
-from rocreport._stats.rules import measure
+from rocreport._record.format import DatasetSummary, Subgroup
+from rocreport._stats.cost import Balance
+from rocreport._stats.criteria import criteria_of
+from rocreport._stats.criteria.criterion import Criterion
+from rocreport._stats.designs import design_of
+from rocreport._stats.designs.design import Design
+from rocreport._stats.scored import Scored
 from rocreport._stats.tally import ClassScores, Tally
-
-
-@dataclass(frozen=True)
-class Goal:
-    """A criterion that chooses a threshold."""
-
-    kind: Literal["min_tpr", "max_fpr", "alpha"]
-    value: Fraction
-
-    @property
-    def target(self) -> float:
-        return float(self.value)
-
-
-@dataclass(frozen=True, eq=False)
-class Scored:
-    """One model on one dataset."""
-
-    model: str
-    tally: Tally
-    hull: Hull
-    auc: Auc
-    subgroups: dict[Subgroup, Tally]
-
-    def best_point(self, criterion: RateTarget | Cost) -> Point:
-        """The rule that a criterion chooses here, with its counts here."""
-        return measure(self.tally, choose(self.tally, self.hull, criterion))
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """One dataset. `confidence` is None for a census, which has no intervals or tests."""
+    """One dataset. `subgroups` has each model's tallies."""
 
     summary: DatasetSummary
+    design: Design
+    balance: Balance
     models: list[Scored]
-    confidence: float | None
-    prevalence: Fraction | None
+    subgroups: dict[str, dict[Subgroup, Tally]]
 
     @property
     def name(self) -> str:
         return self.summary.name
 
-    def cost(self, alpha: Fraction) -> Cost:
-        return Cost.of(alpha, (self.summary.positives, self.summary.negatives), self.prevalence)
-
-    def criterion(self, goal: Goal) -> RateTarget | Cost:
-        return self.cost(goal.value) if goal.kind == "alpha" else RateTarget(goal.kind, goal.value)
+    def has_the_scores_of(self, other: "Sample") -> bool:
+        return all(
+            np.array_equal(getattr(ours, part), getattr(theirs, part))
+            for x, y in zip(self.models, other.models, strict=True)
+            for ours, theirs in zip(x.tally.classes, y.tally.classes, strict=True)
+            for part in ("ascending", "cumulative")
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
     """`chooser` is None where each dataset chooses for itself. `thresholds` is by model."""
 
-    settings: Settings
+    options: Options
     samples: list[Sample]
     chooser: Sample | None
-    goals: list[Goal]
+    criteria: list[Criterion]
     thresholds: dict[str, list[float]]
-
-    @property
-    def alphas(self) -> list[Fraction]:
-        return [goal.value for goal in self.goals if goal.kind == "alpha"]
-
-    @property
-    def rate_targets(self) -> list[RateTarget]:
-        return [RateTarget(goal.kind, goal.value) for goal in self.goals if goal.kind != "alpha"]
 
 
 def model_named(name: str, models: Sequence[str], option: str) -> str:
@@ -98,58 +66,51 @@ def model_named(name: str, models: Sequence[str], option: str) -> str:
     return matches[0]
 
 
-def chooser_name(summaries: Sequence[DatasetSummary], settings: Settings) -> str | None:
-    if settings.choose_on is None:
+def chooser_name(summaries: Sequence[DatasetSummary], options: Options) -> str | None:
+    if options.choose_on is None:
         usable = (s.name for role in ("validation", "train") for s in summaries if s.role == role)
         return next(usable, None)
     names = [summary.name for summary in summaries]
-    usual = dataset_named(settings.choose_on, settings)
-    for name in (settings.choose_on, usual[0] if usual else None):
+    usual = dataset_named(options.choose_on, options)
+    for name in (options.choose_on, usual[0] if usual else None):
         if name in names:
             return name
     raise RocReportError(
-        f"--choose-on names {settings.choose_on!r}, which is not a dataset."
-        f"{nearest(settings.choose_on, names)} The datasets are {listing(names)}."
+        f"--choose-on names {options.choose_on!r}, which is not a dataset."
+        f"{nearest(options.choose_on, names)} The datasets are {listing(names)}."
     )
 
 
-def study_of(data: Data, settings: Settings) -> Study:
-    """Sort the scores. `settings` must be resolved: its model and dataset names are exact."""
-    samples = [_sample(dataset, data, settings) for dataset in data.datasets]
-    fixed = [fixed_threshold(text) for text in settings.threshold]
-    kinds: tuple[Literal["min_tpr", "max_fpr", "alpha"], ...] = ("min_tpr", "max_fpr", "alpha")
-    return Study(
-        settings=settings,
-        samples=samples,
-        chooser=next((s for s in samples if s.name == settings.choose_on), None),
-        goals=[Goal(kind, exact(text)) for kind in kinds for text in getattr(settings, kind)],
-        thresholds={
-            model: list(dict.fromkeys(value for name, value in fixed if name in (None, model)))
-            for model in data.datasets[0].models
-        },
-    )
+def study_of(data: Data, options: Options) -> Study:
+    """Sort the scores. The options' model and dataset names must be those of the data."""
+    samples = [_sample(dataset, data, options) for dataset in data.datasets]
+    fixed = [given.value for given in options.threshold]
+    thresholds = {
+        model: list(dict.fromkeys(value for name, value in fixed if name in (None, model)))
+        for model in data.datasets[0].models
+    }
+    chooser = next((sample for sample in samples if sample.name == options.choose_on), None)
+    return Study(options, samples, chooser, criteria_of(options), thresholds)
 
 
-def _sample(dataset: Dataset, data: Data, settings: Settings) -> Sample:
-    def score(model: str) -> Scored:
-        lower = model in settings.lower_is_positive
-        classes = dataset.models[model]
+def _sample(dataset: Dataset, data: Data, options: Options) -> Sample:
+    summary, design = dataset.summary, design_of(dataset.summary, options)
+    prevalence = options.prevalence.value if options.prevalence else None
+    balance = Balance(summary.positives, summary.negatives, prevalence)
+
+    def score(model: str) -> tuple[Scored, dict[Subgroup, Tally]]:
+        lower, classes = model in options.lower_is_positive, dataset.models[model]
 
         def sort(cases: Cases) -> ClassScores:
             return ClassScores.of(-cases.scores if lower else cases.scores, cases.counts)
 
         positives, negatives = parallel_map(sort, classes)
         tally = Tally(positives, negatives, lower)
-        return Scored(
-            model, tally, Hull.of(tally), auc(tally), dict(_subgroups(tally, classes, data))
-        )
+        return Scored.of(model, tally, balance, design), dict(_subgroups(tally, classes, data))
 
-    return Sample(
-        summary=dataset.summary,
-        models=parallel_map(score, dataset.models),
-        confidence=None if dataset.summary.role == "population" else settings.confidence,
-        prevalence=None if settings.prevalence is None else exact(settings.prevalence),
-    )
+    models = parallel_map(score, dataset.models)
+    subgroups = {scored.model: parts for scored, parts in models}
+    return Sample(summary, design, balance, [scored for scored, _ in models], subgroups)
 
 
 def _subgroups(

@@ -1,1 +1,1 @@
-"""Files and frames in, validated datasets out. Only this package knows file formats."""
+"""Files and frames in, validated datasets out."""

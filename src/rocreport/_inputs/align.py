@@ -8,7 +8,7 @@ import numpy as np
 from rocreport._errors import RocReportError, listing
 from rocreport._inputs.blocks import Block, Vocabulary
 from rocreport._inputs.labels import NEGATIVE, POSITIVE
-from rocreport._record import Pairing
+from rocreport._record.format import Pairing
 
 _PARTS = "Each file of a dataset is a model; if these are parts of one table, join them first."
 _NEVER_A_SUBSET = "Every model must score the same cases: add the missing ones, or remove them all."

@@ -9,12 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import RocReportError, listing
-from rocreport._inputs.columns import Reading, check_few
+from rocreport._inputs.guessing.columns import Reading, check_few
 from rocreport._inputs.numbers import read_counts
 from rocreport._inputs.sources import Source, dataset_named
 from rocreport._inputs.table import Categories, folded, natural_order
-from rocreport._record import Role, Settings
-from rocreport._settings import MOST_CASES, MOST_DATASETS, MOST_GROUPS, MOST_MODELS, check_limit
+from rocreport._options.declared import Options
+from rocreport._options.limits import (
+    MOST_CASES,
+    MOST_DATASETS,
+    MOST_GROUPS,
+    MOST_MODELS,
+    check_limit,
+)
+from rocreport._record.format import Role
 
 
 @dataclass
@@ -61,7 +68,7 @@ def blocks_of(
     reading: Reading,
     classes: NDArray[np.int8],
     scores: dict[str, NDArray[np.floating[Any]]],
-    settings: Settings,
+    options: Options,
     vocabulary: Vocabulary,
 ) -> Iterator[tuple[str, Role, Block]]:
     """Each block of a table, with the name and role of its dataset."""
@@ -75,14 +82,14 @@ def blocks_of(
         ids=_ids(reading, vocabulary),
         groups=tuple(
             _groups(reading, name, column, vocabulary)
-            for name, column in zip(settings.by, reading.by, strict=True)
+            for name, column in zip(options.by, reading.by, strict=True)
         ),
     )
     models = None
     if reading.model is not None:
         models = _few(reading, reading.model, "model_column")
         _check_filled(reading, reading.model, models, "model")
-    for name, role, block in _by_dataset(source, whole, settings):
+    for name, role, block in _by_dataset(source, whole, options):
         if models is None:
             yield name, role, block
             continue
@@ -96,11 +103,11 @@ def blocks_of(
 
 
 def _by_dataset(
-    source: Source, whole: Block, settings: Settings
+    source: Source, whole: Block, options: Options
 ) -> Iterator[tuple[str, Role, Block]]:
     column = whole.reading.split
     if column is None:
-        named = dataset_named(source.dataset or settings.dataset or "", settings)
+        named = dataset_named(source.dataset or options.dataset or "", options)
         if named is None:
             raise RocReportError(f"The dataset {source.dataset!r} has no role. Add --role.")
         yield *named, whole
@@ -110,7 +117,7 @@ def _by_dataset(
     spelled: dict[str, list[int]] = {}
     for code, value in enumerate(cells.values):
         spelled.setdefault(folded(value), []).append(code)
-    datasets = {key: named for key in spelled if (named := dataset_named(key, settings))}
+    datasets = {key: named for key in spelled if (named := dataset_named(key, options))}
     if unknown := sorted(
         cells.values[codes[0]] for k, codes in spelled.items() if k not in datasets
     ):

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from rocreport._errors import RocReportError
 from rocreport._inputs.blocks import Block, too_many_cases
 from rocreport._inputs.labels import NEGATIVE, OTHER, POSITIVE, UNLABELLED
+from rocreport._options.limits import MOST_CASES, MOST_GROUPS
 from rocreport._parallel import parallel_map
-from rocreport._record import DatasetSummary, Drop, Pairing, Role
-from rocreport._settings import MOST_CASES, MOST_GROUPS
+from rocreport._record.format import DatasetSummary, Drop, Pairing, Role
 
 _CHUNK = 1 << 16
 

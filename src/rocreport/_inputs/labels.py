@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from rocreport._errors import RocReportError, listing, nearest
 from rocreport._inputs.table import MISSING, Categories, Table, folded
-from rocreport._record import Settings
+from rocreport._options.declared import Options
 
 NEGATIVE, POSITIVE, UNLABELLED, OTHER = range(4)
 
@@ -40,8 +40,8 @@ def label_key(text: str) -> str:
     return key
 
 
-def read_labels(table: Table, column: int, settings: Settings) -> Labels:
-    if not settings.negative and len(sampled := set(table.sample(column))) > _MANY:
+def read_labels(table: Table, column: int, options: Options) -> Labels:
+    if not options.negative and len(sampled := set(table.sample(column))) > _MANY:
         raise RocReportError(
             f"Column {table.columns[column]!r} of {table.name} has more than {_MANY} different "
             f"values, such as {listing(sorted(sampled)[-3:])}. Name the true class with --label "
@@ -50,7 +50,7 @@ def read_labels(table: Table, column: int, settings: Settings) -> Labels:
     cells = table.categories(column)
     keys = [label_key(value) for value in cells.values]
     positive, negative = (
-        {label_key(v) for v in side} for side in (settings.positive, settings.negative)
+        {label_key(v) for v in side} for side in (options.positive, options.negative)
     )
     if both := positive & negative:
         raise RocReportError(f"{both.pop()!r} is given to both --positive and --negative.")
@@ -66,8 +66,8 @@ def read_labels(table: Table, column: int, settings: Settings) -> Labels:
         positive, negative = {pair[0]}, {pair[1]}
     else:
         for option, values in (
-            ("--positive", settings.positive),
-            ("--negative", settings.negative),
+            ("--positive", options.positive),
+            ("--negative", options.negative),
         ):
             absent = [value for value in values if label_key(value) not in present]
             # A class of several values need not have them all in each file; a mistyped one shows
@@ -77,7 +77,7 @@ def read_labels(table: Table, column: int, settings: Settings) -> Labels:
         rest = present - positive - negative
         if not (positive and negative):
             if len(rest) > 1:
-                raise shown.unknown_classes(settings)
+                raise shown.unknown_classes(options)
             positive, negative = positive or rest, negative or rest
     sides = dict.fromkeys(present, OTHER)
     sides |= dict.fromkeys(negative, NEGATIVE) | dict.fromkeys(positive, POSITIVE)
@@ -112,7 +112,7 @@ class _Shown:
             "as missing. If that is a class, name both classes with --positive and --negative."
         )
 
-    def unknown_classes(self, settings: Settings | None = None) -> RocReportError:
+    def unknown_classes(self, options: Options | None = None) -> RocReportError:
         rarest = self._by_count()[-1][0]
         if len(self.present) == 1:
             return RocReportError(
@@ -125,7 +125,7 @@ class _Shown:
             )
         self.table.refuse_repeated_header(self.column, self.cells)
         row = self.cells.first_row(code for code, key in enumerate(self.keys) if key == rarest)
-        given = "Give both" if settings else "If it is the right column, name the classes with"
+        given = "Give both" if options else "If it is the right column, name the classes with"
         return RocReportError(
             f"{self._where} has {len(self.present):,} labels: {self._counted()}; "
             f"{self._spelling(rarest)[:60]!r} is first on {self.table.place(row)}. {given} "

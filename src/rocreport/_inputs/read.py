@@ -5,23 +5,18 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
-from rocreport._errors import RocReportError, listing, nearest
+from rocreport._errors import RocReportError, listing, nearest, printable
 from rocreport._inputs.align import align
 from rocreport._inputs.blocks import Block, Vocabulary, blocks_of
-from rocreport._inputs.columns import read_columns, split_score
 from rocreport._inputs.dataset import Dataset, build_dataset
-from rocreport._inputs.memory import frame_table
+from rocreport._inputs.formats.memory import frame_table
+from rocreport._inputs.guessing.columns import read_columns, split_score
 from rocreport._inputs.sources import Source, prepare
 from rocreport._inputs.table import Table, folded, natural_order
-from rocreport._record import Input, Role, Settings
-from rocreport._settings import (
-    MOST_DATASETS,
-    MOST_MODELS,
-    ROLES,
-    check_limit,
-    named_roles,
-    printable,
-)
+from rocreport._options.declared import Options
+from rocreport._options.limits import MOST_DATASETS, MOST_MODELS, check_limit
+from rocreport._options.values import ROLES
+from rocreport._record.format import Input, Role
 
 _log = logging.getLogger("rocreport")
 _Blocks = dict[tuple[str, Role], list[Block]]
@@ -37,22 +32,22 @@ class Data:
     doubts: tuple[str, ...]
 
 
-def read_data(sources: Sequence[Source], settings: Settings) -> Data:
-    sources = prepare(sources, settings)
+def read_data(sources: Sequence[Source], options: Options) -> Data:
+    sources = prepare(sources, options)
     check_limit(len({s.dataset for s in sources}), MOST_DATASETS, "datasets", "Give fewer.")
     check_limit(len({s.model for s in sources}), MOST_MODELS, "models", "Give fewer files.")
     vocabulary = Vocabulary()
     blocks: _Blocks = {}
     with ExitStack() as stack:
-        inputs = tuple(_read(source, settings, vocabulary, blocks, stack) for source in sources)
+        inputs = tuple(_read(source, options, vocabulary, blocks, stack) for source in sources)
         readings = {block.reading: None for group in blocks.values() for block in group}
-        _check_options_were_used(settings, [reading.table for reading in readings], blocks)
+        _check_options_were_used(options, [reading.table for reading in readings], blocks)
         check_limit(len(blocks), MOST_DATASETS, "datasets", "Give fewer.")
         datasets = []
         for name, role in sorted(blocks, key=lambda d: (ROLES.index(d[1]), natural_order(d[0]))):
             _check_distinct_models(name, blocks[name, role])
             aligned, pairing = align(blocks.pop((name, role)), vocabulary)
-            datasets.append(build_dataset(name, role, aligned, pairing, settings.drop_missing))
+            datasets.append(build_dataset(name, role, aligned, pairing, options.drop_missing))
     groups = {
         column: {value: codes[value] for value in sorted(codes, key=natural_order)}
         for column, codes in vocabulary.groups.items()
@@ -62,7 +57,7 @@ def read_data(sources: Sequence[Source], settings: Settings) -> Data:
 
 
 def _read(
-    source: Source, settings: Settings, vocabulary: Vocabulary, blocks: _Blocks, stack: ExitStack
+    source: Source, options: Options, vocabulary: Vocabulary, blocks: _Blocks, stack: ExitStack
 ) -> Input:
     """Add a source's blocks to `blocks`, and describe it."""
     table: Table
@@ -70,17 +65,17 @@ def _read(
     if source.path is None:
         table = frame = frame_table(source.data, f"the {source.dataset or 'given'} table")
     else:
-        from rocreport._inputs.files import open_file
+        from rocreport._inputs.formats.files import open_file
 
-        table, sha256 = open_file(source.path, settings, stack)
-    if source.model is not None and len(table.columns) == 1 + (settings.id is not None):
+        table, sha256 = open_file(source.path, options, stack)
+    if source.model is not None and len(table.columns) == 1 + (options.id is not None):
         raise RocReportError(
             f"{table.name} has only {table.listed}, and each model's file needs both the true "
             "class and a score. If the labels are in their own file, join them to the scores first."
         )
-    reading, labels, scores = read_columns(table, source, settings)
+    reading, labels, scores = read_columns(table, source, options)
     for name, role, block in blocks_of(
-        source, reading, labels.classes, scores, settings, vocabulary
+        source, reading, labels.classes, scores, options, vocabulary
     ):
         blocks.setdefault((name, role), []).append(block)
     return Input(
@@ -98,12 +93,12 @@ def _read(
     )
 
 
-def _check_options_were_used(settings: Settings, tables: Sequence[Table], blocks: _Blocks) -> None:
-    for text in settings.score:
+def _check_options_were_used(options: Options, tables: Sequence[Table], blocks: _Blocks) -> None:
+    for text in options.score:
         if not any(table.matches(split_score(table, text)[1]) for table in tables):
             tables[0].find(split_score(tables[0], text)[1], "--score")
     names = [name for name, _ in blocks]
-    for value in named_roles(settings):
+    for value in options.roles:
         if value not in names:
             raise RocReportError(
                 f"--role names {value!r}, which is neither a value of the --split column nor a "

@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import Any
 
-from rocreport._errors import RocReportError, listing, nearest
-from rocreport._inputs.names import ROLE_SPELLINGS
+from rocreport._errors import RocReportError, listing, nearest, printable
+from rocreport._inputs.guessing.names import ROLE_SPELLINGS
 from rocreport._inputs.table import folded
-from rocreport._record import Role, Settings
-from rocreport._settings import ROLES, named_roles, printable
+from rocreport._options.declared import Options
+from rocreport._options.values import ROLES
+from rocreport._record.format import Role
 
 _EXTENSIONS = re.compile(r"(?<=.)(\.[A-Za-z]\w{1,6})?(\.gz)?$", re.IGNORECASE)
 
@@ -31,9 +32,9 @@ class Source:
         return self.data if isinstance(self.data, str) else None
 
 
-def gather(data: Any, by_role: Mapping[str, Any], settings: Settings) -> list[Source]:
+def gather(data: Any, by_role: Mapping[str, Any], options: Options) -> list[Source]:
     """Every source, in the order given. Nothing is read yet."""
-    sources = [_prefixed(item, settings) for item in _items(data)]
+    sources = [_prefixed(item, options) for item in _items(data)]
     for role, given in by_role.items():
         sources += [Source(item, role) for item in _items(given)]
     return [replace(source, data=item) for source in sources for item in _expanded(source)]
@@ -47,7 +48,7 @@ def _expanded(source: Source) -> list[Any]:
     return sorted(glob.glob(pattern)) or [source.path]  # noqa: PTH207 (it may be absolute)
 
 
-def prepare(sources: Sequence[Source], settings: Settings) -> list[Source]:
+def prepare(sources: Sequence[Source], options: Options) -> list[Source]:
     """Check that each source exists and has a role, and name the models of files that need it."""
     if not sources:
         raise RocReportError("No data was given. Try: rocreport build preds.csv --dataset test")
@@ -57,7 +58,7 @@ def prepare(sources: Sequence[Source], settings: Settings) -> list[Source]:
     if sum(source.path == "-" for source in sources) > 1:
         raise RocReportError("Standard input (-) can be read only once.")
     bare = [source for source in sources if source.dataset is None]
-    if bare and settings.dataset is None and settings.split is None:
+    if bare and options.dataset is None and options.split is None:
         shown = bare[0].path or "FILE"
         raise RocReportError(
             f"Say which dataset {bare[0].path or 'the table'} is: counts on training data mean "
@@ -65,18 +66,18 @@ def prepare(sources: Sequence[Source], settings: Settings) -> list[Source]:
             f"{', '.join(ROLES[:-1])} or {ROLES[-1]}; or write test={shown}; or name a column that "
             "holds each row's dataset with --split COLUMN."
         )
-    if settings.split is not None and not bare:
+    if options.split is not None and not bare:
         raise RocReportError("--split applies to files without a ROLE= prefix, and there are none.")
     groups: dict[str | None, list[Source]] = {}
     for source in sources:
-        groups.setdefault(source.dataset or settings.dataset, []).append(source)
+        groups.setdefault(source.dataset or options.dataset, []).append(source)
     named = {id(s): name for group in groups.values() for s, name in _model_names(group)}
     return [replace(source, model=source.model or named.get(id(source))) for source in sources]
 
 
-def dataset_named(value: str, settings: Settings) -> tuple[str, Role] | None:
+def dataset_named(value: str, options: Options) -> tuple[str, Role] | None:
     """The name and role of the dataset that a prefix or a split column's value stands for."""
-    for name, role in named_roles(settings).items():
+    for name, role in options.roles.items():
         if folded(name) == folded(value):
             return name, role
     usual = ROLE_SPELLINGS.get(folded(value))
@@ -94,11 +95,11 @@ def _is_record(item: Any) -> bool:
     return isinstance(item, Mapping) and any(isinstance(v, int | float) for v in item.values())
 
 
-def _prefixed(item: Any, settings: Settings) -> Source:
+def _prefixed(item: Any, options: Options) -> Source:
     if not isinstance(item, str) or "=" not in item or _exists(item):
         return Source(item)
     prefix, _, path = item.partition("=")
-    if (dataset := dataset_named(prefix, settings)) is not None:
+    if (dataset := dataset_named(prefix, options)) is not None:
         return Source(path, dataset[0])
     if _exists(path):
         raise RocReportError(

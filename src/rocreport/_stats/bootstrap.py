@@ -5,12 +5,13 @@ from math import ceil, floor, sqrt
 
 import numpy as np
 
-from rocreport._record import Estimate
+from rocreport._record.format import Estimate
 from rocreport._stats.binomial import plausible_ranks
 from rocreport._stats.cells import REPLICATES, Cells
-from rocreport._stats.criteria import Cost, RateTarget
+from rocreport._stats.cost import Cost
 from rocreport._stats.exact import Floats, Scores
 from rocreport._stats.paired import Difference
+from rocreport._stats.rules import Bound
 from rocreport._stats.significance import normal_p
 from rocreport._stats.tally import Tally
 
@@ -21,14 +22,14 @@ MOST_COST_CANDIDATES = 256
 _LARGE_TIE = 5
 
 
-def target_replicates(pair: Sequence[Tally], target: RateTarget, seed: int) -> Floats:
+def target_replicates(pair: Sequence[Tally], target: Bound, seed: int) -> Floats:
     """Replicates of the difference in FPR needed for a TPR, or in TPR left by an FPR limit.
 
     The constrained class alone fixes the thresholds. Given those, the other class matters only
     through the cases on which the two rules disagree, which is one trinomial draw.
     """
     rng = np.random.default_rng(seed)
-    side = 0 if target.kind == "min_tpr" else 1
+    side = target.side
     fixed, free = ([tally.classes[s] for tally in pair] for s in (side, 1 - side))
     goal = target.value * fixed[0].total
     rank = ceil(goal) if side == 0 else floor(goal) + 1
@@ -113,13 +114,13 @@ def percentile_test(value: float, replicates: Floats, confidence: float) -> Diff
     return Difference(Estimate(value, se, low, high), p)
 
 
-def tie_decides(tally: Tally, target: RateTarget, confidence: float) -> bool:
+def tie_decides(tally: Tally, target: Bound, confidence: float) -> bool:
     """Whether reaching the target may or may not take one large group of tied scores.
 
     The price of the target then jumps from sample to sample, and the bootstrap undercovers. A tie
     is large if it holds a third of the other class's cases among the plausible thresholds.
     """
-    fixed, free = tally.classes if target.kind == "min_tpr" else tally.classes[::-1]
+    fixed, free = tally.classes[::-1] if target.side else tally.classes
     scores = fixed.distinct_between(*plausible_ranks(fixed.total, target.value, confidence))
     at_least, above = free.at_least(scores), free.above(scores)
     largest = int((at_least - above).max())

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rocreport._record import Calibration
+from rocreport._record.format import Calibration
 from rocreport._stats.hull import Hull
 from rocreport._stats.tally import Tally
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from rocreport._record import Curve
+from rocreport._record.format import Curve
 from rocreport._stats.exact import Scores
 from rocreport._stats.hull import Hull
 from rocreport._stats.rules import Rule, measure_all, rules_flagging

@@ -8,9 +8,10 @@ from math import ceil, floor
 
 import numpy as np
 
-from rocreport._stats.criteria import Cost, RateTarget
+from rocreport._stats.cost import Cost
 from rocreport._stats.exact import Integers
 from rocreport._stats.hull import Hull, upper_hull
+from rocreport._stats.rules import Bound
 from rocreport._stats.tally import Tally
 
 
@@ -92,11 +93,11 @@ def merge_short_leads(leads: Leads, most: int) -> Leads:
     return merged
 
 
-def lead_around(winner: Tally, loser: Tally, target: RateTarget) -> tuple[float, float]:
+def lead_around(winner: Tally, loser: Tally, target: Bound) -> tuple[float, float]:
     """The stretch of the constrained rate, around the target, over which `winner` is ahead."""
     positives, negatives = winner.size
     a, b = winner.corners, loser.corners
-    if target.kind == "min_tpr":
+    if target.side == 0:
         steps = _union([a.tp, b.tp])
         ahead = a.fp[a.tp.searchsorted(steps)] < b.fp[b.tp.searchsorted(steps)]
         here = int(steps.searchsorted(ceil(target.value * positives)))

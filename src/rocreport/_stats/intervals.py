@@ -1,14 +1,16 @@
 """Intervals for one model's AUC, rates, precision and cost, and the verdicts that follow."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from math import exp, hypot, log, sqrt
 from statistics import NormalDist
 
-from rocreport._record import Estimate, Point, Verdict
+from rocreport._record.format import Estimate, Point, Verdict
 from rocreport._stats.areas import Auc
 from rocreport._stats.binomial import plausible_ranks
-from rocreport._stats.criteria import Cost, RateTarget
+from rocreport._stats.cost import Cost
+from rocreport._stats.rules import Bound
 from rocreport._stats.tally import Tally
 
 UNDEFINED = Estimate(None, reason="undefined")
@@ -39,13 +41,13 @@ def wilson(count: int, total: int, confidence: float) -> Estimate:
     return Estimate(count / total, se, low if count else 0.0, high if count < total else 1.0)
 
 
-def price_of_target(tally: Tally, target: RateTarget, point: Point, confidence: float) -> Estimate:
+def price_of_target(tally: Tally, target: Bound, point: Point, confidence: float) -> Estimate:
     """The FPR that a required TPR costs, or the TPR that an FPR limit leaves.
 
     The threshold was estimated too, so the interval spans every threshold that could be the
     true one.
     """
-    if target.kind == "min_tpr":
+    if target.side == 0:
         fixed, free, count, flagged = *tally.classes, point.fp, tally.negatives.at_least
     else:
         free, fixed, count, flagged = *tally.classes, point.tp, tally.positives.above
@@ -92,26 +94,13 @@ def without_interval(estimate: Estimate, reason: str) -> Estimate:
     return replace(estimate, se=None, low=None, high=None, reason=reason)
 
 
-def verdict(point: Point, target: RateTarget, confidence: float | None) -> Verdict | None:
-    """Whether a fixed rule meets the target. A confidence of None means a census."""
-    count, total = constrained_counts(point, target)
-    if total == 0:
-        return None
-    limits: list[Fraction | float | None] = [Fraction(count, total)]
-    if confidence is not None and point.threshold is not None:
-        estimate = wilson(count, total, confidence)
-        limits = [estimate.low, estimate.high]
-    satisfied = [
-        limit >= target.value if target.kind == "min_tpr" else limit <= target.value
-        for limit in limits
-        if limit is not None
-    ]
+def verdict_of(
+    estimate: Estimate, exact: Fraction, holds: Callable[[Fraction | float], bool]
+) -> Verdict:
+    """Whether the whole interval satisfies a target, or none of it. With none, the exact value."""
+    limits = [limit for limit in (estimate.low, estimate.high) if limit is not None]
+    satisfied = [holds(limit) for limit in limits] or [holds(exact)]
     return "met" if all(satisfied) else "inconclusive" if any(satisfied) else "not_met"
-
-
-def constrained_counts(point: Point, target: RateTarget) -> tuple[int, int]:
-    """The numerator and denominator of the rate that the target constrains."""
-    return (point.tp, point.positives) if target.kind == "min_tpr" else (point.fp, point.negatives)
 
 
 def _spread(count: int, total: int, confidence: float) -> tuple[float, float, float]:

@@ -8,9 +8,9 @@ from math import hypot, sqrt
 import numpy as np
 
 from rocreport._parallel import parallel_map
-from rocreport._record import Estimate
+from rocreport._record.format import Estimate
 from rocreport._stats.areas import delong_variance
-from rocreport._stats.criteria import Cost
+from rocreport._stats.cost import Cost
 from rocreport._stats.exact import Integers, Scores, product_sum
 from rocreport._stats.intervals import z_value
 from rocreport._stats.rules import Rule
@@ -99,18 +99,21 @@ class Disagreement:
     cases: int
 
 
-def disagreements(a: Tally, rule_a: Rule, b: Tally, rule_b: Rule) -> list[Disagreement]:
-    """Where two rules differ, among the positives and among the negatives."""
-    found = []
-    for side_a, side_b in zip(a.classes, b.classes, strict=True):
+def rule_differences(
+    pair: Sequence[Tally], rules: Sequence[Rule], cost: Cost | None, confidence: float
+) -> list[Difference]:
+    """Two rules' differences in TPR, in FPR and in any cost, from where they disagree."""
+    counts = []
+    for side_a, side_b in zip(*(tally.classes for tally in pair), strict=True):
         with np.errstate(over="ignore"):
-            flags_a, flags_b = side_a.rows >= rule_a.cut, side_b.rows >= rule_b.cut
+            flags_a, flags_b = side_a.rows >= rules[0].cut, side_b.rows >= rules[1].cut
         only_a, only_b = (
             int(np.count_nonzero(only) if side_a.counts is None else side_a.counts[only].sum())
             for only in (flags_a & ~flags_b, flags_b & ~flags_a)
         )
-        found.append(Disagreement(only_a, only_b, side_a.total))
-    return found
+        counts.append(Disagreement(only_a, only_b, side_a.total))
+    rates = [rate_difference(side, confidence) for side in counts]
+    return rates if cost is None else [*rates, cost_difference(counts, cost, confidence)]
 
 
 def rate_difference(counts: Disagreement, confidence: float) -> Difference:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Context, Decimal
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from rocreport._record import Point, RuleKind
+from rocreport._record.format import Point, RuleKind
 from rocreport._stats.exact import Scores
 from rocreport._stats.tally import Tally
 
@@ -27,8 +28,27 @@ class Rule:
         return -self.threshold if self.kind == "at_most" else self.threshold
 
 
+@dataclass(frozen=True)
+class Bound:
+    """The least share of the positives (`side` 0) or the most of the negatives (1) to flag."""
+
+    side: int
+    value: Fraction
+
+    def counts(self, point: Point) -> tuple[int, int]:
+        """The cases of that class that are flagged, and all of them."""
+        return (point.fp, point.negatives) if self.side else (point.tp, point.positives)
+
+    def holds(self, rate: Fraction | float) -> bool:
+        return rate <= self.value if self.side else rate >= self.value
+
+
 FLAG_NONE = Rule("flag_none")
 FLAG_ALL = Rule("flag_all")
+
+
+def rule_of(point: Point) -> Rule:
+    return Rule(point.rule, point.threshold)
 
 
 def fixed_rule(tally: Tally, threshold: float) -> Rule:

@@ -1,26 +1,14 @@
-"""P-values that need no pairing, and Holm's adjustment."""
+"""Significance in plain Python: the normal tail, Holm's adjustment and sample sizes."""
 
 from collections.abc import Sequence
-from math import erfc, sqrt
+from fractions import Fraction
+from math import ceil, erfc, log, log1p, sqrt
 from sys import float_info
-
-from rocreport._record import Point
-from rocreport._stats.binomial import at_most
-from rocreport._stats.criteria import RateTarget
 
 
 def normal_p(z: float) -> float:
     """The two-sided p-value. Where the tail underflows it is the least normal float, never 0."""
     return max(erfc(abs(z) / sqrt(2)), float_info.min)
-
-
-def shortfall_p(point: Point, target: RateTarget) -> float:
-    """Twice the exact chance of doing this badly if the rule were right on its target."""
-    if target.kind == "min_tpr":
-        tail = at_most(point.tp, point.positives, float(target.value))
-    else:
-        tail = at_most(point.tn, point.negatives, float(1 - target.value))
-    return min(2 * tail, 1.0)
 
 
 def holm(p_values: Sequence[float | None], tests: int) -> list[float | None]:
@@ -31,3 +19,10 @@ def holm(p_values: Sequence[float | None], tests: int) -> list[float | None]:
     for place, (p, index) in enumerate(given):
         highest = adjusted[index] = max(highest, min((tests - place) * p, 1.0))
     return adjusted
+
+
+def cases_to_assure(share: Fraction, confidence: float) -> int | None:
+    """The fewest cases that can assure getting this share of them right. None assure all."""
+    if share == 1:
+        return None
+    return ceil(log(1 - confidence) / log1p(float(share - 1))) if share else 1

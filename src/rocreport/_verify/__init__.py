@@ -13,13 +13,14 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from rocreport._errors import RocReportError, visible
-from rocreport._evaluation.assemble import record_of
+from rocreport._evaluation.assemble import review_of
 from rocreport._evaluation.provenance import command
 from rocreport._inputs.sources import Source, gather
-from rocreport._record import Input, Record, Settings
-from rocreport._report import FilePath
-from rocreport._settings import OPTIONS, resolve
-from rocreport._stored import Stored, damaged, read_stored
+from rocreport._options.declared import Options
+from rocreport._record.format import Input, Record
+from rocreport._record.stored import Stored, read_stored
+from rocreport._report import FilePath, review_in
+from rocreport._text.review import Review
 from rocreport._verify.numbers import changed_versions, compare_numbers
 from rocreport._verify.outcome import Outcome
 from rocreport._verify.page import compare_page
@@ -69,34 +70,31 @@ def verify(
     with custom templates is checked only if they are given again.
     """
     stored = read_stored(path)
-    settings = _settings(stored)
+    review = review_in(stored)
+    options = _to_repeat(review)
     by_role = {"train": train, "validation": validation, "test": test, "population": population}
-    sources = _sources(stored, gather(data, by_role, settings))
+    sources = _sources(stored, gather(data, by_role, options))
     outcome = Outcome()
     try:
-        fresh = record_of(sources, settings)
+        fresh = review_of(sources, options).record
     except RocReportError as error:
         outcome.differences.append(f"the report cannot be recomputed from these inputs. {error}")
     else:
         _compare_inputs(stored.record, fresh, outcome)
         _compare_command(stored.record, fresh, outcome)
         compare_numbers(stored, fresh, outcome)
-    compare_page(stored, None if templates is None else fspath(templates), outcome)
+    compare_page(stored, review, None if templates is None else fspath(templates), outcome)
     return Verification(
         tuple(outcome.checked), tuple(outcome.not_checked), tuple(outcome.differences)
     )
 
 
-def _settings(stored: Stored) -> Settings:
-    """The recorded settings, checked like a user's. What was found by itself is now given."""
-    recorded = stored.record.settings
-    options = {name: getattr(recorded, name) for name in OPTIONS}
-    if "score" in recorded.defaults and any(s.model for s in stored.record.provenance.inputs):
-        del options["score"]
-    try:
-        return resolve(options | {"fail_on": None, "templates": None})
-    except RocReportError as error:
-        raise damaged(stored.path, str(error).rstrip(".")) from error
+def _to_repeat(review: Review) -> Options:
+    """The recorded options. What was found by itself is now given."""
+    options = replace(review.options, fail_on=(), templates=None, defaults=())
+    if "score" in review.options.defaults and any(s.model for s in review.record.provenance.inputs):
+        return replace(options, score=())
+    return options
 
 
 def _sources(stored: Stored, given: Sequence[Source]) -> list[Source]:

@@ -7,8 +7,8 @@ from typing import Any
 
 import msgspec
 
-from rocreport._record import Record
-from rocreport._stored import Stored
+from rocreport._record.format import Record
+from rocreport._record.stored import Stored
 from rocreport._verify.outcome import Outcome
 
 _TOLERANCE = 1e-9

@@ -4,23 +4,23 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from unicodedata import bidirectional
 
-from rocreport._integrity import first_fault
-from rocreport._render.pdf import PangoMissingError
+from rocreport._record.stored import Stored, shown_from
 from rocreport._report import content_of
-from rocreport._stored import Stored, shown_from
+from rocreport._text.review import Review
 from rocreport._verify.outcome import Outcome
 from rocreport._verify.reading import Page, read_html, read_pdf, squeezed
+from rocreport._writers.pdf import PangoMissingError
 
 _MOST_NAMED = 5
 _RENDER = "To see what its record says, run rocreport render on it."
 
 
-def compare_page(stored: Stored, templates: str | None, outcome: Outcome) -> None:
+def compare_page(stored: Stored, review: Review, templates: str | None, outcome: Outcome) -> None:
     if stored.kind == "json":
         return
-    from rocreport._render.document import CUSTOM, Document, generator
+    from rocreport._writers.html import CUSTOM, Document, generator
 
-    if fault := first_fault(stored.record):
+    if fault := review.fault:
         outcome.differences.append(f"the record is damaged, so it gives no page: {fault}.")
         return
     read = read_html if stored.kind == "html" else read_pdf
@@ -47,7 +47,7 @@ def compare_page(stored: Stored, templates: str | None, outcome: Outcome) -> Non
         templates = templates if CUSTOM in page.generator else None
         try:
             with shown_from(stored.path):
-                again = read(content_of(Document(stored.record, templates), f".{stored.kind}"))
+                again = read(content_of(Document(review, templates), f".{stored.kind}"))
         except PangoMissingError as error:
             outcome.not_checked.append(f"the visible text. {error}")
         else:

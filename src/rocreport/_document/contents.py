@@ -1,0 +1,39 @@
+"""Which sections a report has, in which order."""
+
+from rocreport._document.answers import answers_of
+from rocreport._document.figures.catalogue import Figures
+from rocreport._document.page_one import page_one
+from rocreport._document.views import appendices, body, criteria, front
+from rocreport._text.review import Review
+
+_MONTHS = "January February March April May June July August September October November December"
+
+
+class Contents:
+    def __init__(self, run: Review, figures: Figures):
+        options, answers = run.options, answers_of(run)
+        page = page_one(run, answers)
+        self.time = run.record.provenance.time
+        year, month, day = map(int, self.time[:10].split("-"))
+        self.date = f"{day} {_MONTHS.split()[month - 1]} {year}"
+        self.author, self.notes, self.paper = options.author, options.note, options.paper
+        self.large_counts = max(map(run.size, run.datasets)) >= 10**8
+        self.summary, self.explore = front.Summary(run, figures, page), front.Explore(run)
+        chooser = options.choose_on if run.decisions and len(run.datasets) > 1 else None
+        sections = [
+            front.Data(run),
+            front.Further(run, page) if page.further else None,
+            criteria.Targets(run, figures, answers, page) if run.targets else None,
+            criteria.Fixed(run, answers[0], page) if options.threshold else None,
+            criteria.Costs(run, figures, answers, page) if options.alpha else None,
+            body.Curves(run, figures),
+            body.Testing(run, chooser) if chooser else None,
+            body.Population(run) if options.prevalence else None,
+            body.Subgroups(run, figures) if options.by else None,
+            body.Precision(run, figures) if "precision-recall" in figures else None,
+        ]
+        self.body = list(enumerate(filter(None, sections), 1))
+        self.limits = (len(self.body) + 1, body.Limits(run))
+        terms = appendices.Terminology(run, answers[0].shown)
+        last = [appendices.Grid(run), terms, appendices.Methods(run), appendices.Origin(run)]
+        self.appendices = list(zip("ABCD", last, strict=True))

@@ -1,0 +1,1 @@
+"""A view for each section: all that its template shows, chosen and worded beforehand."""

@@ -1,0 +1,52 @@
+"""The appendices."""
+
+from rocreport._document.tables import criteria, data
+from rocreport._document.views.section import Section
+from rocreport._record.format import ALL_PAIRS_UP_TO, OperatingPoint
+from rocreport._text.grammar import names
+from rocreport._text.review import Review
+
+
+class Grid(Section):
+    id, title = "grid", "Confusion tables over the grid"
+
+    def __init__(self, run: Review):
+        self.tables = list(data.grids(run))
+
+
+class Terminology(Section):
+    id, title = "terminology", "Terminology"
+
+    def __init__(self, run: Review, example: OperatingPoint):
+        say, self.point, self.confusion = run.say, example.point, criteria.confusion(example)
+        self.positive, self.negative = (
+            names(say.positive_values, "or"),
+            names(say.negative_values, "or"),
+        )
+        self.positives, self.negatives, self.where = (
+            say.positives,
+            say.negatives,
+            say.where(example),
+        )
+        self.tpr, self.fpr = say.tpr(example.tpr.value), say.fpr(example.fpr.value)
+        self.auc = say.auc(run.auc(example.measured_on, example.model))
+
+
+class Methods(Section):
+    id, title = "methods", "Methods"
+
+    def __init__(self, run: Review):
+        self.sampled, self.confidence = run.sampled(*run.datasets), run.say.confidence
+        self.projected, self.seed = bool(run.options.prevalence), run.options.seed
+        self.several, self.compared = len(run.models) > 1, bool(run.record.comparisons)
+        self.leader_only, self.assured = len(run.models) > ALL_PAIRS_UP_TO, run.has_assurance
+        self.subgroups_tested = bool(run.options.by and run.targets)
+
+
+class Origin(Section):
+    id, title = "provenance", "Provenance"
+
+    def __init__(self, run: Review):
+        self.made = run.record.provenance
+        self.inputs = [(data.source_name(source), source) for source in self.made.inputs]
+        self.in_memory = any(source.path is None for source in self.made.inputs)

@@ -1,0 +1,53 @@
+"""Page one, the explorer, the data and the findings."""
+
+from rocreport._document.figures.catalogue import Figures
+from rocreport._document.page_one import PageOne
+from rocreport._document.tables import data
+from rocreport._document.views.section import Section
+from rocreport._options.limits import MOST_MODELS
+from rocreport._text.grammar import names, quoted
+from rocreport._text.review import Review
+
+
+class Summary:
+    def __init__(self, run: Review, figures: Figures, page: PageOne):
+        say = run.say
+        self.page, self.figure, self.confidence = page, figures["overview"], say.confidence
+        self.positive, self.negative = (
+            names(say.positive_values, "or"),
+            names(say.negative_values, "or"),
+        )
+        self.datasets = [
+            (say.dataset_title(n), data.use_of(run, n), d) for n, d in run.datasets.items()
+        ]
+        self.has_intervals, self.has_assurance = run.sampled(run.main), run.has_assurance
+
+
+class Explore:
+    def __init__(self, run: Review):
+        first, say = run.options.choose_on or run.main, run.say
+        self.datasets = [(say.dataset_title(n), say.dataset(n), n == first) for n in run.datasets]
+        self.models = run.models
+        self.opens_on_alpha = bool(run.options.alpha and not run.options.min_tpr)
+
+
+class Data(Section):
+    id, title = "data", "Data"
+
+    def __init__(self, run: Review):
+        lower, count = run.options.lower_is_positive, run.options.count
+        self.table = data.datasets(run)
+        self.roles = list(dict.fromkeys(dataset.role for dataset in run.datasets.values()))
+        self.lower_is_positive = names(lower, most=MOST_MODELS) if lower else None
+        self.count = count and quoted(count)
+        self.inputs = [data.reading(run, source) for source in run.record.provenance.inputs]
+
+
+class Further(Section):
+    id = "findings"
+
+    def __init__(self, run: Review, page: PageOne):
+        self.findings = page.further
+        self.title = (
+            "Findings" if len(page.further) == len(run.record.findings) else "Further findings"
+        )

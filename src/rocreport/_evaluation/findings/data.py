@@ -1,0 +1,116 @@
+"""Findings about the datasets: what limits the numbers, whatever is decided."""
+
+from rocreport._evaluation.findings.registry import Evidence, Findings, Need, Raised, finding
+from rocreport._text.grammar import count, counted, joined, sentence
+
+# The intervals are shown to keep their promise from this many cases in a class, and in a cell.
+FEW_IN_CLASS, FEW_IN_CELL = 100, 10
+_CELLS = ("true positive", "false negative", "false positive", "true negative")
+_SEVERAL: Need = ("two models or more", lambda run: len(run.models) > 1)
+
+
+@finding(10, "warning")
+def column_ignored(run: Evidence) -> Findings:
+    """An unused column looks like a count, a model name or a split, or an unused id repeats."""
+    return map(Raised, run.doubts)
+
+
+@finding(90, "warning")
+def train_only(run: Evidence) -> Findings:
+    """Every dataset is training data."""
+    if all(dataset.role == "train" for dataset in run.datasets.values()):
+        yield Raised(
+            "Only training data was given. The models have seen these cases, so every number may "
+            "flatter them. Measure on held-out data before deciding."
+        )
+
+
+@finding(100, "warning", ("a criterion that searches, such as --min-tpr", lambda r: r.decisions))
+def chosen_on_same_data(run: Evidence) -> Findings:
+    """A sample chooses with no judge; or a judge has the very same scores as the choosing one."""
+    what = "model and threshold are" if len(run.models) > 1 else "threshold is"
+    advice = "Choose on one dataset and test on another."
+    if run.options.threshold:
+        advice = "This does not concern a fixed threshold that was chosen elsewhere."
+    for name in (d.chosen_on for d in run.decisions if not d.judges and run.sampled(d.chosen_on)):
+        yield Raised(
+            f"The best {what} chosen and measured on the same data, {run.say.dataset(name)}, so "
+            f"those results are optimistic and have no verdict. {advice}",
+            dataset=name,
+        )
+    chooser = run.study.chooser
+    for judge in (s for s in run.study.samples if s.name in run.judges and run.decisions):
+        if chooser and judge.has_the_scores_of(chooser):
+            yield Raised(
+                f"{sentence(run.say.dataset(judge.name))} has the very same scores as "
+                f"{run.say.dataset(chooser.name)}, so it tests nothing: its results are optimistic "
+                "and its verdicts mean little. Check the files.",
+                dataset=judge.name,
+            )
+
+
+@finding(110, "warning")
+def few_cases(run: Evidence) -> Findings:
+    """A sample has under 100 cases in a class, or a picked rule has under 10 in a cell."""
+    thin = {}
+    for name in filter(run.sampled, run.datasets):
+        sizes = {"positive": run.datasets[name].positives, "negative": run.datasets[name].negatives}
+        small = [counted(size, kind) for kind, size in sizes.items() if size < FEW_IN_CLASS]
+        points = [p for p in run.picked_points() if p.measured_on == name]
+        points += [run.own(d.ranking) for d in run.decisions if d.chosen_on == name]
+        cells = [
+            (size, kind, run.say.criterion(p))
+            for p in points
+            if p.point.threshold is not None
+            for kind, size in zip(
+                _CELLS, (p.point.tp, p.point.fn, p.point.fp, p.point.tn), strict=True
+            )
+        ]
+        if small:
+            thin[name] = f"{run.say.dataset(name)} has only {joined(small)}"
+        elif cells and min(cells)[0] < FEW_IN_CELL:
+            size, kind, criterion = min(cells)
+            thin[name] = f"{run.say.dataset(name)} has {counted(size, kind)} at {criterion}"
+    if thin:
+        yield Raised(
+            f"{sentence(joined([*thin.values()]))}. With under {FEW_IN_CLASS} cases in a class or "
+            f"{FEW_IN_CELL} in a cell of the 2×2 table, intervals and tests are only rough.",
+            dataset=next(iter(thin)) if len(thin) == 1 else None,
+        )
+
+
+@finding(130, "warning")
+def rows_dropped(run: Evidence) -> Findings:
+    """Cases were left out, for a missing value or a third label."""
+    for name, dataset in run.datasets.items():
+        if dataset.dropped:
+            reasons = ", ".join(f"{d.reason}: {count(d.cases)}" for d in dataset.drops if d.cases)
+            yield Raised(
+                f"{count(dataset.dropped)} of {count(run.size(name) + dataset.dropped)} cases in "
+                f"{run.say.dataset(name)} are left out ({reasons}). No number here says how the "
+                "models treat them.",
+                dataset=name,
+            )
+
+
+@finding(140, "warning", _SEVERAL)
+def unpaired_models(run: Evidence) -> Findings:
+    """The models' cases cannot be matched, so there are no paired tests."""
+    for name in (d.name for d in run.datasets.values() if d.pairing == "none"):
+        yield Raised(
+            f"In {run.say.dataset(name)} the models' rows are sorted by score or counted "
+            "separately, so their cases cannot be matched and no difference between models is "
+            "tested. Use --id, or one table with a column for each model.",
+            dataset=name,
+        )
+
+
+@finding(210, "info", _SEVERAL)
+def aligned_by_position(run: Evidence) -> Findings:
+    """Files or long rows were matched by position, without `--id`."""
+    for name in (d.name for d in run.datasets.values() if d.pairing == "position"):
+        yield Raised(
+            f"In {run.say.dataset(name)} the models' rows are assumed to list the same cases in "
+            "the same order. Their labels agree row by row; --id would remove the assumption.",
+            dataset=name,
+        )

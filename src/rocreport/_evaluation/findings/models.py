@@ -1,0 +1,46 @@
+"""Findings about which model leads, and how surely."""
+
+from rocreport._evaluation.findings.registry import Evidence, Findings, Need, Raised, finding
+from rocreport._text.evidence import reversal, upset
+from rocreport._text.grammar import names, quoted
+
+_RANKED: Need = (
+    "two models or more, and a criterion that searches, such as --min-tpr",
+    lambda run: len(run.models) > 1 and run.decisions,
+)
+_RANKED_TWICE: Need = (
+    "two models or more, one dataset to choose on and another to test on",
+    lambda run: _RANKED[1](run) and run.judges,
+)
+
+
+@finding(70, "warning", _RANKED_TWICE)
+def test_favours_other(run: Evidence) -> Findings:
+    """Another model comes first on a judge. A note if neither dataset separates the two."""
+    for d in run.decisions:
+        for judged in (run.ranking(name, d) for name in d.judges):
+            if judged.place(d.model) > 1:
+                near = d.model in judged.rivals and judged.models[0] in d.ranking.rivals
+                yield Raised(upset(run, d, judged), d.model, judged.dataset, d, near)
+
+
+@finding(150, "warning", _RANKED)
+def ranking_reversal(run: Evidence) -> Findings:
+    """The model with the best AUC does not come first under a criterion. A note if within noise."""
+    for d in run.decisions:
+        for ranking in (run.ranking(name, d) for name in (d.chosen_on, *d.judges)):
+            if (best := run.outranked(ranking)) is not None:
+                text = reversal(run, ranking, best)
+                yield Raised(text, best, ranking.dataset, d, best in ranking.rivals)
+
+
+@finding(170, "info", _RANKED)
+def no_clear_winner(run: Evidence) -> Findings:
+    """The choosing dataset does not show the pick to beat every other model."""
+    for d in (d for d in run.decisions if d.ranking.rivals):
+        text = (
+            f"At {run.say.criterion(d)}, {run.say.dataset(d.chosen_on)} does not show that "
+            f"{quoted(d.model)} beats {names(d.ranking.rivals, 'or')}. It is carried forward only "
+            "because it comes first."
+        )
+        yield Raised(text, d.model, d.chosen_on, d)

@@ -1,0 +1,113 @@
+"""Findings about a model's scores, whichever threshold is put on them."""
+
+from collections.abc import Iterator
+from math import hypot
+from shlex import quote
+
+from rocreport._evaluation.findings.registry import Evidence, Findings, Raised, finding
+from rocreport._record.lookup import Decision
+from rocreport._stats.significance import holm, normal_p
+from rocreport._text.grammar import count, counted, names, quoted, rule
+from rocreport._text.review import Review
+
+COARSE_UP_TO = 10
+LEAST_AUC_DROP = 0.01
+
+
+@finding(20, "warning")
+def below_chance(run: Evidence) -> Findings:
+    """A model's AUC is under 0.5. The text gives the reversed rule."""
+    for model in run.models:
+        if not (below := [name for name in run.datasets if run.auc(name, model) < 0.5]):
+            continue
+        name = run.main if run.main in below else below[0]
+        auc, option = run.auc(name, model), f"--lower-is-positive {quote(model)}"
+        text = (
+            f"{quoted(model)} ranks worse than chance on {run.say.dataset(name)} (AUC "
+            f"{run.say.auc(auc)}). Reversing its decisions would give AUC {run.say.auc(1 - auc)}"
+        )
+        for offer in run.result(name, model).reversed_rules[:1]:
+            if (point := offer.point).threshold is not None:
+                text += (
+                    f"; for {run.say.criterion(offer)}, {rule(point)} would catch {count(point.tp)}"
+                    f" of {count(point.positives)} with {counted(point.fp, 'false alarm')}"
+                )
+        fix = f"If low scores mean positive, pass {option}"
+        if model in run.options.lower_is_positive:
+            fix = f"If high scores mean positive, remove {option}"
+        yield Raised(f"{text}. Nothing was reversed. {fix}; else check --positive.", model, name)
+
+
+def _tested(run: Review) -> list[Decision]:
+    return [d for d in run.decisions if d.judges and run.datasets[d.chosen_on].role != "train"]
+
+
+@finding(
+    50, "warning", ("a criterion, a dataset other than train to choose on and a judge", _tested)
+)
+def auc_drop(run: Evidence) -> Findings:
+    """The pick's AUC is clearly lower, by 0.01 or more, on the first judge than where chosen."""
+    advice = "The datasets differ, so a choice made on the first may not carry over."
+    for d in _tested(run):
+        if text := _clear_drops(run, d.chosen_on, d.shown_on).get(d.model):
+            yield Raised(f"{text} {advice}", d.model, d.shown_on)
+
+
+def _fitted_and_unseen(run: Review) -> list[tuple[str, str]]:
+    trains = [name for name, dataset in run.datasets.items() if dataset.role == "train"]
+    return [
+        (train, name) for train in trains for name in run.fixed_judges[:1] if name not in trains
+    ]
+
+
+@finding(60, "warning", ("a train dataset and one other", _fitted_and_unseen))
+def overfit_gap(run: Evidence) -> Findings:
+    """A model's AUC is clearly higher, by 0.01 or more, on training data than on held-out data."""
+    advice = "It is overfitted, or the datasets differ: distrust its training results."
+    for train, unseen in _fitted_and_unseen(run):
+        for model, text in _clear_drops(run, train, unseen).items():
+            yield Raised(f"{text} {advice}", model, unseen)
+
+
+def _clear_drops(run: Review, first: str, second: str) -> dict[str, str]:
+    """A sentence for each model whose AUC is clearly lower on the second dataset."""
+    gaps = [run.auc(first, model) - run.auc(second, model) for model in run.models]
+    errors = [hypot(*(run.result(n, m).auc.se or 0 for n in (first, second))) for m in run.models]
+    tests = [normal_p(gap / se) if se else None for gap, se in zip(gaps, errors, strict=True)]
+    return {
+        model: f"{quoted(model)} does clearly better on {run.say.dataset(first)} (AUC "
+        f"{run.say.auc(run.auc(first, model))}) than on {run.say.dataset(second)} "
+        f"({run.say.auc(run.auc(second, model))}; adjusted {run.say.p(p)})."
+        for model, gap, p in zip(run.models, gaps, holm(tests, len(tests)), strict=True)
+        if gap >= LEAST_AUC_DROP and p is not None and p < run.significance
+    }
+
+
+@finding(120, "warning")
+def coarse_scores(run: Evidence) -> Findings:
+    """One large tie decides a target; or a model has ten distinct scores or fewer, which repeat."""
+    coarse: dict[tuple[str, str, str], list[str]] = {}
+    for index, model in enumerate(run.models):
+        if why := next(_coarseness(run, index), None):
+            coarse.setdefault(why, []).append(model)
+    for (cause, effect, name), models in coarse.items():
+        verb, only = ("has", models[0]) if len(models) == 1 else ("each have", None)
+        text = f"{names(models)} {verb} {cause} on {run.say.dataset(name)}. {effect}"
+        yield Raised(text, only, name)
+
+
+def _coarseness(run: Evidence, model: int) -> Iterator[tuple[str, str, str]]:
+    untested = ", so comparisons with it get no p-value" if len(run.models) > 1 else ""
+    for sample in run.study.samples:
+        for c in (c for c in run.criteria if c.tie_decides(sample.models[model])):
+            cause = f"one large group of tied scores that decides {run.say.fill(c.label, c)}"
+            yield (
+                cause,
+                f"The result there can jump from one sample to the next{untested}.",
+                sample.name,
+            )
+    effect = "That leaves few thresholds to choose from; finer scores would offer more."
+    for sample in run.study.samples:
+        few = sample.models[model].tally.few_distinct(COARSE_UP_TO)
+        if few is not None and (len(few) == 1 or 2 * len(few) <= run.size(sample.name)):
+            yield f"only {counted(len(few), 'distinct score')}", effect, sample.name

@@ -1,0 +1,1 @@
+"""Bytes and frames to tables. Only this package knows file formats."""

@@ -1,0 +1,185 @@
+"""Delimited text. The standard library reads its head; DuckDB reads its rows, guessing nothing."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import duckdb
+from numpy.typing import NDArray
+
+from rocreport._errors import RocReportError
+from rocreport._inputs.formats.header import (
+    HEAD_ROWS,
+    header_by_name,
+    header_by_shape,
+    no_header,
+    numeric_columns,
+    usual_width,
+)
+from rocreport._inputs.formats.sql import SqlTable, literal, path_literal
+from rocreport._options.declared import Options
+
+# The comma is last: rows split by any of the others may hold decimal commas.
+_DELIMITERS = "\t;|,"
+_STRAY_QUOTE = re.compile(r'"(?<![^\t\n]")(?!(?:[^"\t\n]|"")*+" *(?![^\t\n]))[^\t\n]*')
+_HEAD_CHARACTERS = 100_000
+_LONGEST_ROW = 2_000_000  # DuckDB's limit
+
+
+class DelimitedTable(SqlTable):
+    """`body` is a clean copy of the rows below the header, which ends on line `header_end`."""
+
+    def __init__(
+        self,
+        name: str,
+        connection: duckdb.DuckDBPyConnection,
+        body: Path,
+        delimiter: str,
+        columns: Sequence[str],
+        header_end: int,
+        notes: Sequence[str],
+    ):
+        self._body, self._delimiter, self._header_end = body, delimiter, header_end
+        self.expects_decimal_comma = delimiter == ";"
+        types = ", ".join(f"c{index}: 'VARCHAR'" for index in range(len(columns)))
+        query = (
+            f"FROM read_csv({path_literal(body)}, columns = {{{types}}}, header = false, "
+            f"delim = {literal(delimiter)}, quote = '\"', escape = '\"', comment = '', "
+            "auto_detect = false, strict_mode = true, hive_partitioning = false)"
+        )
+        super().__init__(name, "text", connection, query, columns, notes)
+
+    def place(self, row: int) -> str:
+        start, _, _ = next(islice(self._rows(), row, None))
+        return f"line {start}"
+
+    def _fetch(self, sql: str) -> list[NDArray[Any]]:
+        try:
+            return super()._fetch(sql)
+        except RocReportError as error:
+            raise self._malformed(str(error)) from error
+
+    def _malformed(self, cause: str) -> RocReportError:
+        width = len(self.columns)
+        for start, end, cells in self._rows():
+            if not cells:
+                return self._unclosed(f", line {start}")
+            if len(cells) < width or any(cells[width:]):
+                fix = "Check its quotation marks." if end > start else "Mend or remove the line."
+                if len(cells) > width and self._delimiter == ",":
+                    fix += " A value with a comma in it, such as 0,5, needs quotation marks."
+                return RocReportError(
+                    f"{self.name}, line {start}: the row has {len(cells)} "
+                    f"value{'s' * (len(cells) != 1)} where there are {width} columns "
+                    f"({self._delimiter.join(cells)[:60]!r}). {fix}"
+                )
+        line = re.search(r"on Line: (\d+)", cause)
+        return self._unclosed(f", line {int(line[1]) + self._header_end}" if line else "")
+
+    def _unclosed(self, where: str) -> RocReportError:
+        return RocReportError(
+            f"{self.name}{where}: a quoted value does not end properly, or the line is over 2 MB. "
+            'Inside a quoted value, write " as "".'
+        )
+
+    def _rows(self) -> Iterator[tuple[int, int, list[str]]]:
+        with self._body.open(encoding="utf-8", newline="") as lines:
+            for start, end, cells in _records(lines, self._delimiter):
+                yield start + self._header_end, end + self._header_end, cells
+
+
+def delimited_table(
+    name: str, text: str, options: Options, body: Path, connection: duckdb.DuckDBPyConnection
+) -> DelimitedTable:
+    """Read text whose lines end in LF. `body` is a scratch file to write."""
+    heads = {d: list(islice(_records(_lines(text), d), HEAD_ROWS)) for d in _DELIMITERS}
+    rows = {delimiter: [cells for _, _, cells in head] for delimiter, head in heads.items()}
+    notes = []
+    if options.columns:
+        delimiter = _delimiter_for(name, rows, len(options.columns))
+        start, end, columns = 1, 0, list(options.columns)
+    else:
+        delimiter, index = _find_header(name, rows, options.label)
+        start, end, columns = heads[delimiter][index]
+        below = rows[delimiter][index + 1 :]
+        if _has_row_names(columns, below, delimiter):
+            columns = ["", *columns]
+            notes.append("each row begins with a name that the header leaves out")
+        while columns and not columns[-1].strip() and len(columns) > usual_width(below) > 0:
+            columns.pop()
+    offset = sum(map(len, islice(_lines(text), end)))
+    body.write_text(_cleaned(text[offset:], delimiter, len(columns)), encoding="utf-8", newline="")
+    if start > 1:
+        notes.append(f"the header is on line {start}")
+    return DelimitedTable(name, connection, body, delimiter, columns, end, notes)
+
+
+def _cleaned(rows: str, delimiter: str, width: int) -> str:
+    """The rows as strict CSV, each still on its own line."""
+    # Apart from the next statement, so that one copy fewer of a large file is held.
+    rows = "\n" + rows
+    rows = re.sub(f'\n(?:[ \t\xa0{delimiter}]|"")+(?=\n|\\Z)', "\n", rows)[1:]
+    # DuckDB sees a quoted value behind one space, but not behind the several that align columns.
+    if '  "' in rows[:_HEAD_CHARACTERS]:
+        rows = re.sub(f'(?<![^\n{delimiter}]) +"', '"', rows)
+    # TSV is often written without quoting. Where each line is a whole row, a quotation mark that
+    # opens a value and does not close it is text, and must not swallow the rows below.
+    stray = delimiter == "\t" and '"' in rows and _STRAY_QUOTE.search(rows)
+    if stray and all(line == "\n" or line.count("\t") == width - 1 for line in _lines(rows)):
+        rows = _STRAY_QUOTE.sub(lambda cell: '"' + cell[0].replace('"', '""') + '"', rows)
+    return rows
+
+
+def _usable(rows: dict[str, list[list[str]]]) -> list[str]:
+    """The delimiters that give several columns; first those that give one of numbers."""
+    usable = [delimiter for delimiter in _DELIMITERS if usual_width(rows[delimiter]) > 1]
+    return sorted(usable, key=lambda delimiter: not numeric_columns(rows[delimiter]))
+
+
+def _find_header(name: str, rows: dict[str, list[list[str]]], label: str | None) -> tuple[str, int]:
+    usable = _usable(rows)
+    for delimiter in (*usable, *_DELIMITERS):
+        if (index := header_by_name(rows[delimiter], label)) is not None:
+            return delimiter, index
+    for delimiter in usable:
+        if (index := header_by_shape(rows[delimiter])) is not None:
+            return delimiter, index
+    raise no_header(name, rows[usable[0] if usable else ","])
+
+
+def _delimiter_for(name: str, rows: dict[str, list[list[str]]], width: int) -> str:
+    usable = _usable(rows)
+    for delimiter in usable:
+        if usual_width(rows[delimiter]) == width:
+            return delimiter
+    found = usual_width(rows[usable[0] if usable else ","])
+    raise RocReportError(f"--columns names {width} columns, but {name} has {found}.")
+
+
+def _has_row_names(header: list[str], rows: list[list[str]], delimiter: str) -> bool:
+    """R's write.table leaves row names out of the header. With commas, 1,0,9 looks the same."""
+    if delimiter == "," or len(rows) < 3 or any(len(row) != len(header) + 1 for row in rows):
+        return False
+    return len({row[0] for row in rows}) == len(rows) and any(row[-1] for row in rows)
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (line[0] for line in re.finditer(r"[^\n]*\n|[^\n]+", text))
+
+
+def _records(lines: Iterator[str], delimiter: str) -> Iterator[tuple[int, int, list[str]]]:
+    """The first line, last line and cells of each row that is not blank."""
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_ROW))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    start = 1
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells):
+                yield start, reader.line_num, cells
+            start = reader.line_num + 1
+    except csv.Error:
+        # A quote that never closes swallows the rest of the file into one value.
+        yield start, reader.line_num + 1, []

@@ -1,0 +1,112 @@
+"""Opening a path: its format, its hash, and its table."""
+
+import gzip
+import hashlib
+import re
+import sys
+import zlib
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import charset_normalizer
+
+from rocreport._errors import RocReportError, printable
+from rocreport._inputs.formats.delimited import delimited_table
+from rocreport._inputs.formats.json_rows import json_table
+from rocreport._inputs.formats.parquet import MAGIC, parquet_parts, parquet_table
+from rocreport._inputs.formats.sql import connect
+from rocreport._inputs.formats.workbook import workbook_table
+from rocreport._inputs.table import Table
+from rocreport._options.declared import Options
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_GZIP = b"\x1f\x8b"
+# Behind a comment it is still taken for JSON, so that the error is about the comment.
+_JSON = re.compile(r'(?:(?:#|//|```).*\n)?\s*(?:(?:\[\s*)?\{\s*["}]|\[\s*[\[\]])')
+
+
+def open_file(path: str, options: Options, stack: ExitStack) -> tuple[Table, Callable[[], str]]:
+    """The table, and a function that gives the SHA-256. `stack` owns the scratch files."""
+    name = "standard input" if path == "-" else printable(path)
+    hasher = ThreadPoolExecutor(1)
+    stack.callback(hasher.shutdown, wait=False)
+    try:
+        scratch = Path(stack.enter_context(TemporaryDirectory(prefix="rocreport-")))
+        if path != "-" and (parts := parquet_parts(Path(path))):
+            digest = hasher.submit(_hash_files, Path(path), parts)
+            table = parquet_table(name, Path(path), parts, scratch, stack.enter_context(connect()))
+            return table, digest.result
+        data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+        digest = hasher.submit(lambda: hashlib.sha256(data).hexdigest())
+        return _table(name, data, options, scratch, stack), digest.result
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise RocReportError(f"Cannot unpack {name}; it is damaged or cut short.") from error
+    except OSError as error:
+        raise RocReportError(f"Cannot read {name}: {error.strerror}.") from error
+
+
+def _table(name: str, data: bytes, options: Options, scratch: Path, stack: ExitStack) -> Table:
+    if data.startswith(_GZIP):
+        data = gzip.decompress(data)
+    if data.startswith(_WORKBOOKS):
+        return workbook_table(name, data, options)
+    if data.startswith(b"ARROW1"):
+        raise RocReportError(f"{name} is a Feather or Arrow file. Save it as Parquet instead.")
+    copy = scratch / "rows"
+    if data.startswith(MAGIC):
+        copy.write_bytes(data)
+        return parquet_table(name, copy, [copy], scratch, stack.enter_context(connect()))
+    text, encoding = _decode(name, data, options.encoding)
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text:
+        raise RocReportError(
+            f"{name} is not CSV, TSV, JSON, Parquet or a workbook: it has NUL bytes. Unpack or "
+            "export it. If it is UTF-16 with no byte order mark, add --encoding utf-16-le."
+        )
+    table: Table
+    if _JSON.match(text):
+        table = json_table(name, text)
+    else:
+        table = delimited_table(name, text, options, copy, stack.enter_context(connect()))
+    # Other one-byte encodings fit too, and read this way their names are garbled.
+    if encoding == "cp1252":
+        table.notes.append("read as Windows-1252")
+    return table
+
+
+def _decode(name: str, data: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text and its encoding."""
+    if encoding is not None:
+        try:
+            return printable(data.decode(encoding)), encoding
+        except (LookupError, ValueError) as error:
+            cause = f"Cannot read {name} with --encoding {encoding}: {error}."
+            raise RocReportError(cause) from error
+    # A table does not look like prose, and judged as prose a lone "≥" in UTF-8 loses to
+    # Windows-1252. With a sample of one byte, the first encoding that fits all the bytes wins.
+    best = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=1, threshold=100.0, cp_isolation=["utf_8", "utf_16", "cp1252"]
+    ).best()
+    if best is None:
+        raise RocReportError(
+            f"The encoding of {name} is unknown. Name it, as in --encoding shift_jis, or save the "
+            "file as UTF-8. If it is not CSV, TSV or JSON text, unpack or export it."
+        )
+    return str(best), best.encoding
+
+
+def _hash_files(root: Path, parts: list[Path]) -> str:
+    """A file's SHA-256; for a folder, that of the lines that `sha256sum` prints for its parts."""
+    digests = []
+    for part in parts:
+        with part.open("rb") as file:
+            digests.append(hashlib.file_digest(file, "sha256").hexdigest())
+    if not root.is_dir():
+        return digests[0]
+    lines = (
+        f"{d}  {p.relative_to(root).as_posix()}\n" for d, p in zip(digests, parts, strict=True)
+    )
+    return hashlib.sha256(printable("".join(lines)).encode()).hexdigest()

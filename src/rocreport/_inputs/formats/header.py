@@ -1,0 +1,116 @@
+"""Finding the header among the first rows of a text file or a sheet."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rocreport._errors import RocReportError
+from rocreport._inputs.guessing.names import is_label_name
+from rocreport._inputs.numbers import looks_numeric
+from rocreport._inputs.table import MISSING, folded
+
+HEAD_ROWS = 200
+Rows = Sequence[Sequence[str]]
+
+
+def header_by_name(rows: Rows, label: str | None) -> int | None:
+    """The row that names the label column. A title that happens to name it is narrower."""
+
+    def names_label(index: int) -> bool:
+        return any(
+            (folded(cell) == folded(label) if label else is_label_name(cell))
+            and not _recurs(rows, index, column)
+            for column, cell in enumerate(rows[index])
+        )
+
+    def fits(index: int) -> bool:
+        return len(rows[index]) == usual_width(rows) > 1
+
+    # pandas heads unnamed columns 0, 1, ..., which look like a case unless --label names one.
+    numbered = [cell.strip() for cell in rows[0] if cell] if rows else []
+    if label in numbered and numbered == list(map(str, range(len(numbered)))):
+        return 0
+    above = _above_data(rows)
+    # A lone name is a title, unless it is right above rows as wide as its own.
+    full = [i for i in above if _filled(rows[i]) > 1 or (i == above[-1] and fits(i))]
+    return _likeliest(rows, list(filter(names_label, full)))
+
+
+def header_by_shape(rows: Rows) -> int | None:
+    """The fullest row of words above the data. Data below a header never repeats its cells."""
+    width = usual_width(rows)
+    candidates = [
+        index
+        for index in _above_data(rows)
+        if len(row := rows[index]) == width
+        and _filled(row) > 1
+        and all(_is_name(cell) for cell in row if cell.strip())
+        and not any(_recurs(rows, index, column) for column, cell in enumerate(row) if cell.strip())
+    ]
+    # With no numbers to show where the data begins, any row could pass for the header.
+    return _likeliest(rows, candidates if numeric_columns(rows) else candidates[:1])
+
+
+def usual_width(rows: Rows) -> int:
+    """The commonest number of cells, judged on the later rows, which no title reaches."""
+    return Counter(map(len, rows[len(rows) // 2 :])).most_common(1)[0][0] if rows else 0
+
+
+def numeric_columns(rows: Rows) -> list[int]:
+    later = rows[len(rows) // 2 :]
+    return [
+        column
+        for column in range(usual_width(rows))
+        if 2 * sum(column < len(row) and looks_numeric(row[column]) for row in later) > len(later)
+    ]
+
+
+def no_header(name: str, rows: Rows) -> RocReportError:
+    if not rows:
+        return RocReportError(f"{name} is empty. It needs a header and one row for each case.")
+    first = ", ".join(repr(cell[:40]) for cell in rows[0][:6])
+    if usual_width(rows) < 2:
+        return RocReportError(
+            f"{name} has only one column (it begins with {first}). It needs a label and a score, "
+            "separated by a comma, semicolon, tab or pipe."
+        )
+    return RocReportError(
+        f"{name} has no header: its first row is {first}. Name its {usual_width(rows)} columns in "
+        "order with --columns, such as --columns score,label. If it has a header, name the true "
+        "class with --label, and remove any figures above the header."
+    )
+
+
+def _likeliest(rows: Rows, candidates: Sequence[int]) -> int | None:
+    """The last of those that fit the data's width and have the most names."""
+    width = usual_width(rows)
+    ranks = {i: (_filled(rows[i]) <= width, sum(map(_is_name, rows[i])), i) for i in candidates}
+    return max(ranks, key=ranks.__getitem__, default=None)
+
+
+def _is_name(cell: str) -> bool:
+    """A number or an NA is no name, so a first case such as `TRUE,NA` is no header."""
+    return folded(cell) not in MISSING and not looks_numeric(cell)
+
+
+def _filled(row: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _recurs(rows: Rows, index: int, column: int) -> bool:
+    cell = folded(rows[index][column])
+    below = (row for row in rows[index + 1 :] if row != rows[index] and column < len(row))
+    return any(folded(row[column]) == cell for row in below)
+
+
+def _above_data(rows: Rows) -> range:
+    """The rows before the first that has a number wherever most rows have one.
+
+    A header is never looked for below that row, so no case can be skipped as a title.
+    """
+    numeric = numeric_columns(rows)
+    for index, row in enumerate(rows):
+        like_data = numeric and all(c < len(row) and looks_numeric(row[c]) for c in numeric)
+        words = [c for c, cell in enumerate(row) if cell.strip() and not looks_numeric(cell)]
+        if like_data and (not words or any(_recurs(rows, index, c) for c in words)):
+            return range(index)
+    return range(len(rows))

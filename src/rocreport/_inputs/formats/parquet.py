@@ -1,0 +1,102 @@
+"""Parquet: one file, or a folder of parts as Spark writes it."""
+
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+from duckdb import DuckDBPyConnection
+
+from rocreport._errors import RocReportError, printable
+from rocreport._inputs.formats.sql import SqlTable, fetch, literal, path_literal
+
+MAGIC = b"PAR1"
+_NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
+# With one of these in a folder, its parts are not the table.
+_NOT_PLAIN = {
+    "_delta_log": "is a Delta table, which keeps deleted rows. Export it as plain Parquet",
+    ".hoodie": "is a Hudi table, which keeps deleted rows. Export it as plain Parquet",
+    "_temporary": "holds _temporary, so the job that writes it has not finished. Write it again",
+}
+
+
+def parquet_parts(path: Path) -> list[Path]:
+    """The Parquet files that make up a path; none if it is a file of another kind."""
+    if not path.is_dir():
+        return [path] if path.is_file() and _is_parquet(path) else []
+    for marker, cause in _NOT_PLAIN.items():
+        if (path / marker).exists():
+            raise RocReportError(f"{path} {cause}.")
+    parts = sorted(_files_below(path))
+    strays = [part for part in parts if not _is_parquet(part)]
+    if strays or not parts:
+        raise RocReportError(
+            f"{path} is a folder, and "
+            + (f"{strays[0]} in it is not Parquet." if strays else "it holds no Parquet files.")
+            + " A folder is read as the parts of one Parquet table; name other files one by one."
+        )
+    return parts
+
+
+def parquet_table(
+    name: str, root: Path, parts: list[Path], scratch: Path, connection: DuckDBPyConnection
+) -> SqlTable:
+    """Read `parts` as one table. Folders named `column=value` below `root` add columns.
+
+    DuckDB's own partition reading looks at the folders above `root` too, and lets one named
+    `label=1` overwrite the labels.
+    """
+    paths = [path_literal(_reachable(part, scratch / str(i))) for i, part in enumerate(parts)]
+    # Parquet's statistics leave NaN out, and DuckDB trusts them unless told otherwise.
+    options = "hive_partitioning = false, union_by_name = true, can_have_nan = true"
+    scan = f"read_parquet([{', '.join(paths)}], {options})"
+    described = fetch(name, connection, f"DESCRIBE FROM {scan}")[0]
+    stored = fetch(name, connection, f"SELECT name FROM parquet_schema({paths[0]})")[0]
+    columns = _as_stored(list(described), list(stored))
+    aliases = ", ".join(f"c{index}" for index in range(len(columns)))
+    selected = [aliases]
+    partitions = [_partitions(part.relative_to(root)) for part in parts]
+    for column in dict.fromkeys(column for found in partitions for column in found):
+        if column.casefold() not in map(str.casefold, columns):
+            values = ", ".join(literal(found.get(column, "")) for found in partitions)
+            selected.append(f"[{values}][file_index::BIGINT + 1] AS c{len(columns)}")
+            columns.append(column)
+    query = f"SELECT {', '.join(selected)} FROM {scan} AS parts({aliases})"
+    return SqlTable(name, "parquet", connection, query, columns)
+
+
+def _files_below(folder: Path) -> list[Path]:
+    """Unlike a glob, this follows links and fails on a folder that it may not list."""
+    entries = [entry for entry in folder.iterdir() if not entry.name.startswith(("_", "."))]
+    return [file for e in entries for file in (_files_below(e) if e.is_dir() else [e])]
+
+
+def _is_parquet(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(MAGIC)) == MAGIC
+
+
+def _reachable(part: Path, link: Path) -> Path:
+    """DuckDB takes a backslash for a separator, and only paths that are UTF-8."""
+    text = part.absolute().as_posix()
+    if "\\" not in text and printable(text) == text:
+        return part
+    link.symlink_to(part.absolute())
+    return link
+
+
+def _as_stored(described: list[str], stored: list[str]) -> list[str]:
+    """Undo DuckDB's renaming of `score` to `score_1` where a file has `Score` or `score` before."""
+    columns = []
+    for column in described:
+        stem = re.sub(r"(_\d+)+$", "", column)
+        columns.append(stem if column not in stored and stem in stored else column)
+    return columns
+
+
+def _partitions(part: Path) -> dict[str, str]:
+    steps = (printable(step).partition("=") for step in part.parent.parts)
+    return {
+        unquote(column): "" if value == _NULL_PARTITION else unquote(value)
+        for column, equals, value in steps
+        if column and equals
+    }

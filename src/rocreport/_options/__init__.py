@@ -1,0 +1,1 @@
+"""Options: each declared once, and parsed once into typed values."""

@@ -1,0 +1,117 @@
+"""Every option of `build`. Its flag, help, config key and parser all follow from one line here."""
+
+# ruff: noqa: RUF009 (`_option` is `dataclasses.field`)
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from decimal import Decimal
+from typing import Any, Literal
+
+from rocreport._options import values
+from rocreport._options.values import ROLES, Exact, Given, Threshold, between, one_of
+from rocreport._record.format import Paper, Role, Settings
+
+Purpose = Literal["data", "columns", "criteria", "analysis", "document", "pipeline"]
+
+
+@dataclass(frozen=True)
+class Option:
+    """`value` names the value in the help: empty for a switch, and ending in * if it repeats."""
+
+    purpose: Purpose
+    value: str
+    help: str
+    parse: Callable[[str, str], Any] | None = None
+
+    @property
+    def repeats(self) -> bool:
+        return self.value.endswith("*")
+
+
+def _option(*declared: Any, default: Any = None) -> Any:
+    option = Option(*declared)
+    return field(default=() if option.repeats else default, metadata={"option": option})
+
+
+_SHARE = between("0", "1")
+
+
+@dataclass(frozen=True)
+class Options:
+    """The options that shape a report, as typed values. `defaults` names those not given."""
+
+    dataset: Role | None = _option("data", "ROLE", "Role of files with no prefix.", one_of(*ROLES))
+    split: str | None = _option("data", "COLUMN", "The column that names each row's dataset.")
+    role: tuple[Given[tuple[str, Role]], ...] = _option(
+        "data", "VALUE=ROLE*", "The role of a split value or prefix.", values.named_role
+    )
+    label: str | None = _option("columns", "COLUMN", "The true class.")
+    positive: tuple[str, ...] = _option("columns", "VALUE*", "The positive label, if not 1 or yes.")
+    negative: tuple[str, ...] = _option("columns", "VALUE*", "The negative label; others drop out.")
+    score: tuple[str, ...] = _option("columns", "[NAME=]COLUMN*", "One model's scores.")
+    model_column: str | None = _option("columns", "COLUMN", "In a long table, each row's model.")
+    id: str | None = _option("columns", "COLUMN", "Matches cases across files or long rows.")
+    count: str | None = _option("columns", "COLUMN", "The number of cases that a row stands for.")
+    lower_is_positive: tuple[str, ...] = _option("columns", "MODEL*", "It flags low scores.")
+    drop_missing: bool = _option(
+        "data", "", "Drop and count rows that lack a label or score.", values.switch, default=False
+    )
+    encoding: str | None = _option("data", "NAME", "If not UTF-8, UTF-16 or Windows-1252.")
+    sheet: str | None = _option("data", "NAME", "The sheet of a workbook.")
+    columns: tuple[str, ...] = _option("data", "A,B", "Names, if there is no header.", default=())
+    min_tpr: tuple[Exact, ...] = _option(
+        "criteria", "X*", "Catch at least this share of the positives.", _SHARE
+    )
+    max_fpr: tuple[Exact, ...] = _option(
+        "criteria", "X*", "Flag at most this share of the negatives.", _SHARE
+    )
+    alpha: tuple[Exact, ...] = _option(
+        "criteria", "X*", "Minimise the cost X * FP + FN.", between("1e-12", "1e12")
+    )
+    threshold: tuple[Threshold, ...] = _option(
+        "criteria", "[MODEL=]T*", "Measure this fixed threshold.", values.threshold
+    )
+    grid: Given[list[Decimal]] | None = _option(
+        "analysis", "START:STOP:STEP", "Thresholds of the grid; or T1,T2,...", values.grid
+    )
+    choose_on: str | None = _option("analysis", "DATASET", "Default: validation, else train.")
+    prevalence: Exact | None = _option(
+        "analysis", "X", "The share of positives in use.", between("1e-12", "0.999999999999")
+    )
+    by: tuple[str, ...] = _option("analysis", "COLUMN*", "Measure each of its subgroups.")
+    confidence: float = _option(
+        "analysis", "X", "Of intervals and tests. Default: 0.95.", values.confidence, default=0.95
+    )
+    seed: int = _option("analysis", "N", "Of resampling. Default: 0.", values.whole, default=0)
+    title: str = _option("document", "TEXT", "The report's title.", default="Classifier evaluation")
+    author: str | None = _option("document", "TEXT", "Shown under the title.")
+    note: tuple[str, ...] = _option("document", "TEXT*", "Shown under the title.")
+    paper: Paper = _option(
+        "document", "a4|letter", "The PDF's page size.", one_of("a4", "letter"), default="a4"
+    )
+    templates: str | None = _option("document", "DIR", "A folder with report.html or style.css.")
+    fail_on: tuple[str, ...] = _option("pipeline", "CODE*", "Exit 3 on this finding.")
+    defaults: tuple[str, ...] = ()
+
+    @property
+    def roles(self) -> dict[str, Role]:
+        return dict(given.value for given in self.role)
+
+    def recorded(self) -> Settings:
+        return Settings(**{name: _as_text(value) for name, value in vars(self).items()})
+
+
+def _as_text(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_as_text, value))
+    return value.text if isinstance(value, Given) else value
+
+
+OPTIONS: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(Options) if f.metadata}
+#: The options that change nothing in the report, and so are not in its record.
+DELIVERY = {
+    "output": Option("document", "FILE*", "A .html, .pdf or .json file. Default: report.html."),
+    "figures": Option("document", "DIR", "Also save each figure there, as SVG and PNG."),
+    "config": Option("pipeline", "FILE", "A TOML file with these options. Flags win."),
+    "quiet": Option("pipeline", "", "Print only errors and failures."),
+}

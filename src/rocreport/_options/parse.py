@@ -1,0 +1,86 @@
+"""The door for options: flags, keywords, config keys and stored settings all become `Options`."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from rocreport._errors import RocReportError, printable
+from rocreport._options.declared import OPTIONS, Options
+from rocreport._options.limits import MOST_MODELS, MOST_TARGETS, check_limit
+from rocreport._options.values import flag
+from rocreport._record.format import Settings
+
+_CRITERIA = [name for name, option in OPTIONS.items() if option.purpose == "criteria"]
+_DEFAULT_CRITERIA = {"min_tpr": "0.9", "alpha": "1"}
+
+
+def parse(given: Mapping[str, Any]) -> Options:
+    """Check options, keyed by their Python names. None and an empty list mean "not given"."""
+    typed = {
+        name: value
+        for name in OPTIONS
+        if given.get(name) is not None and (value := _typed(name, given[name])) != ()
+    }
+    defaults = tuple(name for name in OPTIONS if name not in typed)
+    if not any(name in typed for name in _CRITERIA):
+        typed |= {name: _typed(name, text) for name, text in _DEFAULT_CRITERIA.items()}
+    options = Options(**typed, defaults=defaults)
+    _check(options)
+    return options
+
+
+def options_of(settings: Settings) -> Options:
+    """The options of a stored record, held to the limits of typed ones."""
+    return replace(parse(vars(settings)), defaults=settings.defaults)
+
+
+def _typed(name: str, value: Any) -> Any:
+    option, several = OPTIONS[name], isinstance(value, Iterable) and not isinstance(value, str)
+    if isinstance(value, Mapping) and "=" in option.value:
+        value = [f"{key}={_text(name, item)}" for key, item in value.items()]
+    if name == "columns":
+        names = value if several else _text(name, value).split(",")
+        return tuple(_text(name, column).strip() for column in names)
+    if name == "grid" and several:
+        value = ",".join(_text(name, item) for item in value)
+    distinct: dict[object, Any] = {}
+    for item in value if several and option.repeats else [value]:
+        typed = option.parse(_text(name, item), name) if option.parse else _text(name, item)
+        if not option.repeats:
+            return typed
+        # The record knows a target by its nearest float.
+        number = getattr(typed, "value", None)
+        distinct.setdefault(float(number) if isinstance(number, Fraction) else typed, typed)
+    return tuple(distinct.values())
+
+
+def _text(name: str, value: Any) -> str:
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        raise RocReportError(
+            f"{flag(name)} takes one name or number here, not a {type(value).__name__}. "
+            "Arrays belong in the data: evaluate({'y': y, 'model': scores}, label='y', ...)."
+        )
+    return printable(os.fspath(value) if isinstance(value, os.PathLike) else str(value))
+
+
+def _check(options: Options) -> None:
+    # Each model may have its own fixed thresholds, so those count per model.
+    owners = Counter(given.value[0] for given in options.threshold)
+    most = {"threshold": owners.pop(None, 0) + max(owners.values(), default=0)}
+    for name in _CRITERIA:
+        if (targets := most.get(name, len(getattr(options, name)))) > MOST_TARGETS:
+            raise RocReportError(
+                f"{flag(name)} has {targets} values; the limit is {MOST_TARGETS}. Give fewer, and "
+                "use --grid for a table over many thresholds."
+            )
+    for name, role in (given.value for given in options.role):
+        if options.roles[name] != role:
+            raise RocReportError(f"--role gives {name!r} two roles. Keep one.")
+    if options.split is not None and options.dataset is not None:
+        raise RocReportError("--split and --dataset both say what the rows' role is. Keep one.")
+    if options.model_column is not None and len(options.score) > 1:
+        raise RocReportError("With --model-column, one column holds every score. Give one --score.")
+    check_limit(len(options.score), MOST_MODELS, "models", "Give fewer --score options.")

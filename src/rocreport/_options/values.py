@@ -1,0 +1,127 @@
+"""Parsers: each turns the text of one option's value into a typed value, or refuses it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from decimal import Decimal, localcontext
+from fractions import Fraction
+from typing import Any, Generic, TypeVar, get_args
+
+from rocreport._errors import RocReportError, listing, nearest
+from rocreport._options.limits import MOST_GRID
+from rocreport._record.format import Role
+
+ROLES: tuple[Role, ...] = get_args(Role)
+_LONGEST_NUMBER = 60
+_Value = TypeVar("_Value")
+
+
+@dataclass(frozen=True)
+class Given(Generic[_Value]):
+    """A value, and the text that it was given as, which the record keeps."""
+
+    text: str = field(compare=False)
+    value: _Value
+
+
+Exact = Given[Fraction]
+#: The model, if one is named, and the threshold.
+Threshold = Given[tuple[str | None, float]]
+
+
+def flag(option: str) -> str:
+    return "--" + option.replace("_", "-")
+
+
+def one_of(*choices: str) -> Callable[[str, str], Any]:
+    def parse(text: str, option: str) -> str:
+        if (choice := text.strip().casefold()) not in choices:
+            hint = nearest(text, choices)
+            raise RocReportError(
+                f"{flag(option)} takes one of {listing(choices)}, not {text!r}.{hint}"
+            )
+        return choice
+
+    return parse
+
+
+def switch(text: str, option: str) -> bool:
+    return bool(one_of("true", "false")(text, option) == "true")
+
+
+def between(low: str, high: str) -> Callable[[str, str], Exact]:
+    """A parser of decimal text, or of a fraction such as 1/3, that loses no digit."""
+
+    def parse(text: str, option: str) -> Exact:
+        top, *bottom = (Fraction(_decimal(part, option, text)) for part in text.split("/", 1))
+        if bottom == [0]:
+            raise RocReportError(f"{flag(option)} {text} divides by zero.")
+        value = top / bottom[0] if bottom else top
+        if not Fraction(low) <= value <= Fraction(high):
+            as_share = Fraction(high) <= 1 < value <= 100
+            hint = f" For {text}%, write {float(value / 100)}." if as_share else ""
+            raise RocReportError(f"{flag(option)} must be from {low} to {high}, not {text}.{hint}")
+        return Given(text.strip(), value)
+
+    return parse
+
+
+def confidence(text: str, option: str) -> float:
+    return float(between("0.5", "0.999")(text, option).value)
+
+
+def whole(text: str, option: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 16):
+        raise RocReportError(
+            f"{flag(option)} takes a whole number of up to 15 digits, not {text!r}."
+        )
+    return int(text)
+
+
+def threshold(text: str, option: str) -> Threshold:
+    model, _, number = text.strip().rpartition("=")
+    value = float(_decimal(number, option, text)) + 0.0
+    return Given(text.strip(), (model.strip() or None, value))
+
+
+def named_role(text: str, option: str) -> Given[tuple[str, Role]]:
+    name, equals, role = (part.strip() for part in text.rpartition("="))
+    if not (name and equals):
+        raise RocReportError(f"--role takes VALUE=ROLE, such as oot_2025=test, not {text!r}.")
+    return Given(text, (name, one_of(*ROLES)(role, option)))
+
+
+def grid(text: str, option: str) -> Given[list[Decimal]]:
+    """The ascending thresholds of `START:STOP:STEP` or `T1,T2,...`."""
+    parts = [_decimal(part, option, text) for part in text.split(":" if ":" in text else ",")]
+    if ":" not in text:
+        size = len(set(parts))
+    elif len(parts) != 3 or parts[2] <= 0 or parts[1] < parts[0]:
+        raise RocReportError(
+            f"--grid {text} is not START:STOP:STEP with START up to STOP and a STEP above 0. "
+            "Try --grid 0:1:0.05, or a list such as --grid 0.1,0.2,0.5."
+        )
+    else:
+        size = (Fraction(parts[1]) - Fraction(parts[0])) // Fraction(parts[2]) + 1
+    if size > MOST_GRID:
+        raise RocReportError(
+            f"--grid has more than {MOST_GRID:,} thresholds, which is the limit. Use fewer: the "
+            "curves, AUC and chosen thresholds use every score whatever the grid."
+        )
+    if ":" not in text:
+        return Given(text, sorted(set(parts)))
+    with localcontext(prec=2 * _LONGEST_NUMBER):
+        return Given(text, [parts[0] + step * parts[2] for step in range(size)])
+
+
+def _decimal(text: str, option: str, whole: str) -> Decimal:
+    try:
+        number = Decimal(text.strip())
+    except ArithmeticError:
+        number = Decimal("nan")
+    if not number.is_finite():
+        raise RocReportError(
+            f"{flag(option)} takes numbers written like 0.95, and {whole[:80]!r} is not one."
+        )
+    if len(text) > _LONGEST_NUMBER or not -324 <= number.adjusted() <= 307:
+        raise RocReportError(f"{flag(option)} {whole[:80]} is too long, too large or too small.")
+    return number

@@ -1,0 +1,429 @@
+"""The record: every number of a report, as frozen dataclasses.
+
+These classes are the JSON format, and their docstrings are its schema's descriptions. A field that
+is added needs a default, so that older records still open.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta
+
+FORMAT = 1
+PROJECTED_CASES = 100_000
+#: With more models than this, each is compared with the leader alone.
+ALL_PAIRS_UP_TO = 6
+
+Role: TypeAlias = Literal["train", "validation", "test", "population"]
+RuleKind: TypeAlias = Literal["at_least", "at_most", "flag_none", "flag_all"]
+CriterionKind: TypeAlias = Literal["min_tpr", "assured_tpr", "max_fpr", "alpha", "threshold"]
+Metric: TypeAlias = Literal["auc", "tpr", "fpr", "cost"]
+Quantity: TypeAlias = Literal["tpr", "fpr", "precision", "cost"]
+Verdict: TypeAlias = Literal["met", "inconclusive", "not_met"]
+Level: TypeAlias = Literal["info", "warning"]
+Pairing: TypeAlias = Literal["rows", "id", "position", "none"]
+Paper: TypeAlias = Literal["a4", "letter"]
+Count: TypeAlias = Annotated[int, Meta(ge=0, le=10**15)]
+Share: TypeAlias = Annotated[float, Meta(ge=0, le=1)]
+
+#: The criterion of a threshold that the user gave, and that of each criterion's assured rules.
+GIVEN: CriterionKind = "threshold"
+ASSURED: dict[CriterionKind, CriterionKind] = {"min_tpr": "assured_tpr"}
+
+
+@dataclass(frozen=True)
+class Point:
+    """A rule and its confusion table. `flag_none` and `flag_all` have no threshold."""
+
+    rule: RuleKind
+    threshold: float | None
+    tp: Count
+    fp: Count
+    fn: Count
+    tn: Count
+
+    @property
+    def positives(self) -> int:
+        return self.tp + self.fn
+
+    @property
+    def negatives(self) -> int:
+        return self.fp + self.tn
+
+    @property
+    def flagged(self) -> int:
+        return self.tp + self.fp
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value with its standard error and interval. `reason` says why it has no interval."""
+
+    value: float | None
+    se: float | None = None
+    low: float | None = None
+    high: float | None = None
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Subgroup:
+    """The cases with one value in a column. An empty cell has the value ""."""
+
+    column: str
+    value: str
+
+
+@dataclass(frozen=True)
+class Drop:
+    """Rows left out for one reason, and the cases that they stand for."""
+
+    reason: str
+    rows: Count
+    cases: Count
+
+
+@dataclass(frozen=True)
+class DatasetSummary:
+    """A dataset's role and size. `pairing` says how the models' cases were matched."""
+
+    name: str
+    role: Role
+    positives: Annotated[int, Meta(ge=1, le=10**15)]
+    negatives: Annotated[int, Meta(ge=1, le=10**15)]
+    dropped: Count
+    drops: tuple[Drop, ...]
+    pairing: Pairing
+
+
+@dataclass(frozen=True)
+class Curve:
+    """Exact ROC points, thinned for drawing, from flag-none to flag-all (threshold null)."""
+
+    threshold: tuple[float | None, ...]
+    tp: tuple[Count, ...]
+    fp: tuple[Count, ...]
+
+
+@dataclass(frozen=True)
+class PartialAuc:
+    """The area over one target's range. McClish's form is undefined below the diagonal."""
+
+    criterion: CriterionKind
+    target: float
+    raw: float
+    mcclish: float | None
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """For probabilities: the Brier score, and the mean score on each edge of the hull."""
+
+    brier: float
+    mean_scores: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class ReversedRule:
+    """What a criterion would choose if a model under the diagonal were read the other way."""
+
+    criterion: CriterionKind
+    target: float
+    point: Point
+
+
+@dataclass(frozen=True)
+class Result:
+    """One model on one dataset. A subgroup's result has only the AUC and the grid."""
+
+    dataset: str
+    model: str
+    subgroup: Subgroup | None
+    auc: Estimate
+    hull_auc: float | None
+    hull: tuple[Point, ...]
+    grid: tuple[Point, ...]
+    curve: Curve | None = None
+    average_precision: float | None = None
+    partial_aucs: tuple[PartialAuc, ...] = ()
+    calibration: Calibration | None = None
+    reversed_rules: tuple[ReversedRule, ...] = ()
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """A randomised rule: `lenient` on a random share of the cases, `strict` on the rest."""
+
+    strict: Point
+    lenient: Point
+    lenient_share: Share
+    tpr: Share
+    fpr: Share
+
+
+@dataclass(frozen=True)
+class Projection:
+    """Expected counts per 100,000 cases at the stated prevalence; a cost for each alpha."""
+
+    tp: float
+    fp: float
+    fn: float
+    tn: float
+    precision: Estimate
+    costs: tuple[Estimate, ...]
+
+
+@dataclass(frozen=True)
+class TargetVerdict:
+    """How a fixed threshold does against one of the targets."""
+
+    criterion: CriterionKind
+    target: float
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class OperatingPoint:
+    """A model's rule for a criterion, chosen on one dataset and measured on one.
+
+    A fixed threshold's `verdict` is the worst of its `target_verdicts`.
+    """
+
+    criterion: CriterionKind
+    target: float
+    model: str
+    chosen_on: str | None
+    measured_on: str
+    subgroup: Subgroup | None
+    point: Point
+    tpr: Estimate
+    fpr: Estimate
+    cost: Estimate | None
+    verdict: Verdict | None
+    mixture: Mixture | None
+    precision: Estimate
+    projection: Projection | None = None
+    tied_with: Point | None = None
+    standing: Literal["below_target", "too_small"] | None = None
+    target_verdicts: tuple[TargetVerdict, ...] = ()
+
+    @property
+    def is_given(self) -> bool:
+        return self.criterion == GIVEN
+
+    @property
+    def is_assured(self) -> bool:
+        return self.criterion in ASSURED.values()
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Model `a` minus model `b` on the same cases. `p_adjusted` is Holm's, over all pairs."""
+
+    dataset: str
+    metric: Metric
+    criterion: CriterionKind | None
+    target: float | None
+    chosen_on: str | None
+    a: str
+    b: str
+    difference: Estimate
+    p: Share | None
+    p_adjusted: Share | None
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """The models from best to worst under one criterion chosen on one dataset.
+
+    `rivals` are the models that the first is not shown to beat. `ranks` gives equals equal places.
+    `leads_from` and `leads_to` bound the rates around the target over which the first model beats
+    the one with the best AUC, when that is another.
+    """
+
+    dataset: str
+    criterion: CriterionKind
+    target: float
+    models: tuple[str, ...]
+    ranks: tuple[int, ...]
+    rivals: tuple[str, ...]
+    leads_from: Share | None = None
+    leads_to: Share | None = None
+
+    def place(self, model: str) -> int:
+        return self.ranks[self.models.index(model)]
+
+
+@dataclass(frozen=True)
+class CostLine:
+    """The cost of one alpha on one dataset: per case, `fpr_weight` FPR + `fnr_weight` (1 - TPR)."""
+
+    alpha: float
+    fpr_weight: Annotated[float, Meta(gt=0)]
+    fnr_weight: Annotated[float, Meta(gt=0)]
+
+    @property
+    def slope(self) -> float:
+        return self.fpr_weight / self.fnr_weight
+
+    def at(self, tpr: float, fpr: float) -> float:
+        return self.fpr_weight * fpr + self.fnr_weight * (1 - tpr)
+
+
+@dataclass(frozen=True)
+class JointCorner:
+    """A corner of the hull over all models, cheapest for alpha from `alpha_low` to `alpha_high`.
+
+    `point` is the first model's rule. A null bound is infinite.
+    """
+
+    models: tuple[str, ...]
+    point: Point
+    alpha_low: float | None
+    alpha_high: float | None
+
+
+@dataclass(frozen=True)
+class TprLead:
+    """The models with the fewest false positives for a required TPR above `low`, up to `high`.
+
+    They tie throughout, unless `alternating`: then the lead passes among them in short stretches.
+    """
+
+    low: Share
+    high: Share
+    models: tuple[str, ...]
+    alternating: bool
+
+
+@dataclass(frozen=True)
+class Stop:
+    """The leading models at one value of a criterion, and the first one's rule."""
+
+    target: float
+    models: tuple[str, ...]
+    point: Point
+
+
+@dataclass(frozen=True)
+class Frontier:
+    """What the models together offer on one dataset."""
+
+    dataset: str
+    joint_hull: tuple[JointCorner, ...]
+    tpr_leads: tuple[TprLead, ...]
+    cost_lines: tuple[CostLine, ...]
+    tpr_stops: tuple[Stop, ...]
+    alpha_stops: tuple[Stop, ...]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something that a reviewer should know. Programs match on `code`, never on `text`.
+
+    The last four fields say what it is about. Each is null where it does not apply.
+    """
+
+    code: str
+    level: Level
+    text: str
+    model: str | None = None
+    dataset: str | None = None
+    criterion: CriterionKind | None = None
+    target: float | None = None
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The options of `build` as resolved. Numbers that must be exact are kept as text.
+
+    `defaults` names the options that rocreport filled in.
+    """
+
+    dataset: Role | None = None
+    split: str | None = None
+    role: tuple[str, ...] = ()
+    label: str | None = None
+    positive: tuple[str, ...] = ()
+    negative: tuple[str, ...] = ()
+    score: tuple[str, ...] = ()
+    model_column: str | None = None
+    id: str | None = None
+    count: str | None = None
+    lower_is_positive: tuple[str, ...] = ()
+    drop_missing: bool = False
+    encoding: str | None = None
+    sheet: str | None = None
+    columns: tuple[str, ...] = ()
+    min_tpr: tuple[str, ...] = ()
+    max_fpr: tuple[str, ...] = ()
+    alpha: tuple[str, ...] = ()
+    threshold: tuple[str, ...] = ()
+    grid: str | None = None
+    choose_on: str | None = None
+    prevalence: str | None = None
+    by: tuple[str, ...] = ()
+    confidence: float = 0.95
+    seed: int = 0
+    title: str = "Classifier evaluation"
+    author: str | None = None
+    note: tuple[str, ...] = ()
+    paper: Paper = "a4"
+    templates: str | None = None
+    fail_on: tuple[str, ...] = ()
+    defaults: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Input:
+    """One table as it was read. A table in memory has no path; its hash is of the columns used.
+
+    `dataset` is the name that it was given under, if any; `model` is the name that it lends.
+    """
+
+    path: str | None
+    dataset: str | None
+    model: str | None
+    format: str
+    sha256: str
+    rows: Count
+    label: str
+    positive: tuple[str, ...]
+    negative: tuple[str, ...]
+    scores: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Version:
+    """A program that the numbers depend on."""
+
+    name: str
+    version: str
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """Where the numbers came from, and the command that gives them again."""
+
+    inputs: Annotated[tuple[Input, ...], Meta(min_length=1)]
+    versions: tuple[Version, ...]
+    time: Annotated[str, Meta(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")]
+    command: str
+
+
+@dataclass(frozen=True)
+class Record:
+    """Every number of a rocreport report."""
+
+    format: int
+    models: Annotated[tuple[str, ...], Meta(min_length=1)]
+    datasets: Annotated[tuple[DatasetSummary, ...], Meta(min_length=1)]
+    results: tuple[Result, ...]
+    operating_points: tuple[OperatingPoint, ...]
+    comparisons: tuple[Comparison, ...]
+    rankings: tuple[Ranking, ...]
+    frontiers: tuple[Frontier, ...]
+    findings: tuple[Finding, ...]
+    settings: Settings
+    provenance: Provenance

@@ -1,0 +1,101 @@
+"""Whether a record that came from a file hangs together well enough to be shown."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+
+from rocreport._record.format import CriterionKind, Metric, OperatingPoint, Point, Result
+from rocreport._record.lookup import Lookup
+
+
+def first_fault(run: Lookup, goals: Mapping[tuple[CriterionKind, float], Metric]) -> str | None:
+    """What is wrong with a record, if anything shows without the data.
+
+    `goals` has the criteria of its settings, each with the metric that ranks the models.
+    """
+    try:
+        return next(_faults(run, goals), None)
+    except KeyError as error:
+        return f"it lacks an entry for {error}"
+    except ValueError as error:
+        return str(error).rstrip(".")
+
+
+def _faults(run: Lookup, goals: Mapping[tuple[CriterionKind, float], Metric]) -> Iterator[str]:
+    record, settings = run.record, run.settings
+    datetime.fromisoformat(record.provenance.time)
+    if settings.choose_on not in (None, *run.datasets):
+        yield "its settings do not fit its contents"
+    if sorted((r.dataset, r.criterion, r.target) for r in record.rankings) != sorted(
+        (name, *goal) for name in run.datasets for goal in goals
+    ):
+        yield "its rankings do not fit its datasets and targets"
+    for name in run.datasets:
+        frontier = run.frontiers[name]
+        stops = [stop.point for stop in (*frontier.tpr_stops, *frontier.alpha_stops)]
+        for point in (*stops, *(corner.point for corner in frontier.joint_hull)):
+            yield from _point_faults(run, name, point, "frontiers")
+        groups = (frontier.joint_hull, frontier.tpr_stops, frontier.alpha_stops, frontier.tpr_leads)
+        if not all(
+            g and all(e.models and set(e.models) <= set(run.models) for e in g) for g in groups
+        ):
+            yield f"the frontier of {name!r} does not fit its models"
+        if settings.threshold and not run.fixed(name):
+            yield f"it lacks the fixed thresholds on {name!r}"
+        for model in run.models:
+            yield from _result_faults(run, run.result(name, model))
+    for ranking in record.rankings:
+        if sorted(ranking.models) != sorted(run.models) or len(ranking.ranks) != len(run.models):
+            yield "a ranking does not list its models"
+        if goals[ranking.criterion, ranking.target] == "cost":
+            run.cost_line(ranking.dataset, ranking.target)
+        for model in (*run.models, *ranking.rivals):
+            run.own(ranking, model)
+    for decision in run.decisions:
+        for name in run.datasets if settings.choose_on else ():
+            for model in run.models:
+                run.deployed(decision, name, model)
+    for found in record.operating_points:
+        yield from _operating_point_faults(run, found)
+        has_cost = not found.subgroup and goals.get((found.criterion, found.target)) == "cost"
+        if (found.cost is not None) != has_cost:
+            yield f"an operating point of {found.model!r} has a cost that fits no criterion"
+
+
+def _result_faults(run: Lookup, result: Result) -> Iterator[str]:
+    where = f"the result of {result.model!r} on {result.dataset!r}"
+    for point in (*result.hull, *result.grid, *(offer.point for offer in result.reversed_rules)):
+        yield from _point_faults(run, result.dataset, point, where)
+    curve, hull = result.curve, result.hull
+    if result.auc.value is None or not 0 <= result.auc.value <= 1:
+        yield f"{where} has no AUC from 0 to 1"
+    if not curve or not len(curve.tp) == len(curve.fp) == len(curve.threshold) > 1 or len(hull) < 2:
+        yield f"{where} has a broken curve or hull"
+    if result.calibration and len(result.calibration.mean_scores) != len(hull) - 1:
+        yield f"{where} has a calibration that does not fit its hull"
+    if len(result.partial_aucs) != len(run.settings.min_tpr) + len(run.settings.max_fpr):
+        yield f"{where} has partial AUCs that do not fit its targets"
+
+
+def _operating_point_faults(run: Lookup, found: OperatingPoint) -> Iterator[str]:
+    point, where = found.point, f"an operating point of {found.model!r}"
+    run.result(found.measured_on, found.model, found.subgroup)
+    if found.chosen_on not in (None, *run.datasets):
+        yield f"{where} names an unknown dataset"
+    for rate, cases, total in (
+        (found.tpr, point.tp, point.positives),
+        (found.fpr, point.fp, point.negatives),
+    ):
+        if total and (rate.value is None or abs(rate.value - cases / total) > 1e-9):
+            yield f"{where} has a rate that does not fit its counts"
+    if found.subgroup is None:
+        yield from _point_faults(run, found.measured_on, point, where)
+        if (found.projection is None) != (run.settings.prevalence is None):
+            yield f"{where} has a projection that does not fit the settings"
+
+
+def _point_faults(run: Lookup, name: str, point: Point, where: str) -> Iterator[str]:
+    dataset = run.datasets[name]
+    if (point.positives, point.negatives) != (dataset.positives, dataset.negatives):
+        yield f"counts in {where} do not add up to the P and N of {name!r}"
+    if (point.threshold is None) != point.rule.startswith("flag"):
+        yield f"a threshold in {where} does not fit its rule"

@@ -1,1 +1,0 @@
-"""The record in, documents out. Nothing here computes a statistic or reads a clock."""

@@ -1,0 +1,59 @@
+"""The lowest cost, alpha x FP + FN."""
+
+from bisect import bisect_left
+from dataclasses import replace
+
+from rocreport._record.format import OperatingPoint
+from rocreport._stats.cost import Balance, Cost
+from rocreport._stats.criteria.criterion import Corner, Criterion, Merit
+from rocreport._stats.hull import Hull
+from rocreport._stats.paired import Difference
+from rocreport._stats.rules import measure_all, rules_flagging
+from rocreport._stats.scored import Scored
+
+
+class Alpha(Criterion):
+    kind, metric, judged = "alpha", "cost", "cost"
+    label, title, marker = "alpha = {text}", "lowest cost", "s"
+
+    @property
+    def aims(self) -> tuple[str, str]:
+        if self.value == 1:
+            return ("If a false alarm and a miss cost the same",) * 2
+        if self.value < 1:
+            return ("If a miss costs as much as {times} false alarms",) * 2
+        return ("If a false alarm costs as much as {times} misses",) * 2
+
+    def cost(self, balance: Balance) -> Cost:
+        return balance.cost(self.value)
+
+    def best(self, scored: Scored) -> Corner:
+        hull, vertex = scored.hull, self._cheapest(scored)
+        return Corner(hull.scores[vertex], int(hull.tp[vertex]), int(hull.fp[vertex]))
+
+    def merit(self, scored: Scored) -> Merit:
+        _, tp, fp = self.best(scored)
+        return self.cost(scored.balance).per_case(tp, fp), fp
+
+    def gap(self, a: Scored, b: Scored) -> Difference:
+        value = float(self.merit(a)[0] - self.merit(b)[0])
+        return a.design.cost_gap((a.tally, b.tally), self.cost(a.balance), value)
+
+    def where_chosen(self, measured: OperatingPoint, scored: Scored) -> OperatingPoint:
+        tally, hull, vertex = scored.tally, scored.hull, self._cheapest(scored)
+        if vertex < len(hull.tp) - 1 and _saving(hull, self.cost(scored.balance), vertex) == 0:
+            [tied] = measure_all(tally, rules_flagging(tally, hull.scores[[vertex + 1]]))
+            measured = replace(measured, tied_with=tied)
+        return measured
+
+    def _cheapest(self, scored: Scored) -> int:
+        """The hull vertex of lowest cost; of tied ones, that with the fewest false positives."""
+        hull, cost = scored.hull, self.cost(scored.balance)
+        return bisect_left(range(len(hull.tp) - 1), True, key=lambda v: _saving(hull, cost, v) <= 0)
+
+
+def _saving(hull: Hull, cost: Cost, vertex: int) -> int:
+    """A number with the sign of what moving on to the next vertex saves."""
+    ratio = cost.per_fp / cost.per_fn
+    gained, paid = (int(counts[vertex + 1] - counts[vertex]) for counts in (hull.tp, hull.fp))
+    return gained * ratio.denominator - paid * ratio.numerator

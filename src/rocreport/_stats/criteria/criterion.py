@@ -1,0 +1,115 @@
+"""What every criterion knows: how to choose a rule, rank the models and judge a rule."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from rocreport._record.format import (
+    CriterionKind,
+    Metric,
+    OperatingPoint,
+    PartialAuc,
+    Point,
+    Quantity,
+    Verdict,
+)
+from rocreport._stats.cost import Balance, Cost
+from rocreport._stats.designs.design import Design
+from rocreport._stats.paired import Difference
+from rocreport._stats.rules import Rule, rules_flagging
+from rocreport._stats.scored import Scored
+from rocreport._stats.tally import Tally
+
+#: A sort key among the models' best rules. The least is best, and its first part is the metric.
+Merit = tuple[Fraction, int]
+
+
+class Corner(NamedTuple):
+    """A point of a curve, and the lowest score that it flags."""
+
+    score: Any
+    tp: int
+    fp: int
+
+
+@dataclass(frozen=True)
+class Criterion(ABC):
+    """A criterion with its target. `text` is the target as it was given."""
+
+    value: Fraction
+    text: str = field(default="", compare=False)
+
+    #: Its option, and its name in the record.
+    kind: ClassVar[CriterionKind]
+    #: What ranks the models, and what a verdict is about.
+    metric: ClassVar[Metric]
+    judged: ClassVar[Quantity]
+    #: Its name with a target and without, and which rule it chooses. `Words.fill` has the fields.
+    label: ClassVar[str]
+    title: ClassVar[str]
+    method: ClassVar[str] = ""
+    #: Its marker in a figure; the rate whose target is a line there, and where the best rule lies.
+    marker: ClassVar[str]
+    guide: ClassVar[Quantity | None] = None
+    place: ClassVar[str] = ""
+
+    @property
+    def target(self) -> float:
+        return float(self.value)
+
+    @property
+    @abstractmethod
+    def aims(self) -> tuple[str, str]:
+        """How a sentence opens that gives advice, and how one that gives none."""
+
+    @abstractmethod
+    def best(self, scored: Scored) -> Corner: ...
+
+    @abstractmethod
+    def merit(self, scored: Scored) -> Merit: ...
+
+    @abstractmethod
+    def gap(self, a: Scored, b: Scored) -> Difference:
+        """The difference in the metric between two models, each at its best rule."""
+
+    def choose(self, scored: Scored) -> Rule:
+        return rules_flagging(scored.tally, np.array([self.best(scored).score]))[0]
+
+    def assured(self, scored: Scored, models: int) -> Rule | None:
+        """The rule that meets the target on new cases, even as the best of so many models."""
+        return None
+
+    def cost(self, balance: Balance) -> Cost | None:
+        return None
+
+    def verdict(self, measured: OperatingPoint) -> Verdict | None:
+        """Whether a rule that was fixed beforehand meets the target."""
+        return None
+
+    def cases_judged(self, point: Point) -> int:
+        return min(point.positives, point.negatives)
+
+    def shortfall_p(self, design: Design, tally: Tally, rule: Rule) -> float | None:
+        """The p-value for a subgroup's missing the target."""
+        return None
+
+    def where_chosen(self, measured: OperatingPoint, scored: Scored) -> OperatingPoint:
+        """An operating point with what can be said of it only on the data that chose it."""
+        return measured
+
+    def apart(self, a: Scored, b: Scored, models: int) -> bool:
+        """Whether two models differ clearly although no paired test applies."""
+        return False
+
+    def lead(self, winner: Scored, loser: Scored) -> tuple[float, float] | tuple[None, None]:
+        """The stretch of targets around this one over which the winner is ahead."""
+        return None, None
+
+    def tie_decides(self, scored: Scored) -> bool:
+        return False
+
+    def partial_auc(self, tally: Tally) -> PartialAuc | None:
+        return None

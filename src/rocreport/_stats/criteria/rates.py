@@ -1,0 +1,140 @@
+"""A required TPR and an FPR limit, which mirror each other."""
+
+from abc import abstractmethod
+from dataclasses import replace
+from fractions import Fraction
+from math import ceil, floor
+from typing import Any, ClassVar
+
+from rocreport._record.format import Mixture, OperatingPoint, PartialAuc, Point, Verdict
+from rocreport._stats import areas
+from rocreport._stats.criteria.criterion import Corner, Criterion, Merit
+from rocreport._stats.designs.design import Design
+from rocreport._stats.frontier import lead_around
+from rocreport._stats.intervals import verdict_of
+from rocreport._stats.paired import Difference
+from rocreport._stats.rules import Bound, Rule, measure, measure_all, rules_flagging
+from rocreport._stats.scored import Scored
+from rocreport._stats.tally import Tally
+
+
+class RateTarget(Criterion):
+    """A bound on the share of one class that is flagged: class 0 the positives, 1 the negatives."""
+
+    side: ClassVar[int]
+
+    @property
+    def bound(self) -> Bound:
+        return Bound(self.side, self.value)
+
+    @abstractmethod
+    def allowed_fp(self, tally: Tally) -> int: ...
+
+    def best(self, scored: Scored) -> Corner:
+        corners = scored.tally.corners
+        most_tp = corners.tp[corners.fp.searchsorted(self.allowed_fp(scored.tally), "right") - 1]
+        first = corners.tp.searchsorted(most_tp)
+        return Corner(corners.scores[first], int(most_tp), int(corners.fp[first]))
+
+    def gap(self, a: Scored, b: Scored) -> Difference:
+        free = 1 - self.side
+        flagged = [self.best(scored)[1 + free] for scored in (a, b)]
+        value = (flagged[0] - flagged[1]) / a.tally.size[free]
+        return a.design.price_gap((a.tally, b.tally), self.bound, value)
+
+    def verdict(self, measured: OperatingPoint) -> Verdict | None:
+        flagged, cases = self.bound.counts(measured.point)
+        if cases == 0:
+            return None
+        return verdict_of(
+            getattr(measured, self.judged), Fraction(flagged, cases), self.bound.holds
+        )
+
+    def cases_judged(self, point: Point) -> int:
+        return self.bound.counts(point)[1]
+
+    def shortfall_p(self, design: Design, tally: Tally, rule: Rule) -> float | None:
+        return design.shortfall_p(tally, rule, self.bound) if tally.size[self.side] else None
+
+    def where_chosen(self, measured: OperatingPoint, scored: Scored) -> OperatingPoint:
+        price: dict[str, Any] = {
+            self.metric: scored.design.price(scored.tally, self.bound, measured.point)
+        }
+        return replace(measured, mixture=self._mixture(scored), **price)
+
+    def apart(self, a: Scored, b: Scored, models: int) -> bool:
+        """Whether the models' own intervals leave a gap: cautious, but valid with any ties."""
+        design = a.design.among(models)
+        prices = [
+            design.price(m.tally, self.bound, measure(m.tally, self.choose(m))) for m in (a, b)
+        ]
+        return max(price.low or 0 for price in prices) > min(price.high or 1 for price in prices)
+
+    def lead(self, winner: Scored, loser: Scored) -> tuple[float, float]:
+        return lead_around(winner.tally, loser.tally, self.bound)
+
+    def tie_decides(self, scored: Scored) -> bool:
+        return scored.design.tie_decides(scored.tally, self.bound)
+
+    def _mixture(self, scored: Scored) -> Mixture | None:
+        """The randomised rule on the hull at the target, if it beats every single threshold."""
+        tally, hull = scored.tally, scored.hull
+        along, goal = (hull.tp, hull.fp)[self.side], self.value * tally.size[self.side]
+        end = int(along.searchsorted(ceil(goal)))
+        if int(along[end]) == goal:
+            return None
+        strict, lenient = measure_all(tally, rules_flagging(tally, hull.scores[end - 1 : end + 1]))
+        share = (goal - int(along[end - 1])) / int(along[end] - along[end - 1])
+        tp = strict.tp + share * (lenient.tp - strict.tp)
+        fp = strict.fp + share * (lenient.fp - strict.fp)
+        plain, (positives, negatives) = self.best(scored), tally.size
+        if not (tp > plain.tp if self.side else fp < plain.fp):
+            return None
+        return Mixture(strict, lenient, float(share), float(tp / positives), float(fp / negatives))
+
+
+class MinTpr(RateTarget):
+    kind, metric, judged, side = "min_tpr", "fpr", "tpr", 0
+    label, title = "TPR ≥ {percent}", "required TPR"
+    aims = ("To catch at least {share_of_positives}", "For catching at least {share_of_positives}")
+    method = (
+        "Among the thresholds that catch at least the required share of positives, the best raises "
+        "the fewest false alarms."
+    )
+    marker, guide, place = "o", "tpr", "furthest left on or above"
+
+    def allowed_fp(self, tally: Tally) -> int:
+        corners = tally.corners
+        return int(corners.fp[corners.tp.searchsorted(ceil(self.value * tally.positives.total))])
+
+    def merit(self, scored: Scored) -> Merit:
+        _, tp, fp = self.best(scored)
+        return Fraction(fp, scored.balance.negatives), -tp
+
+    def assured(self, scored: Scored, models: int) -> Rule | None:
+        return scored.design.among(models).assured(scored.tally, self.bound)
+
+    def partial_auc(self, tally: Tally) -> PartialAuc:
+        raw = areas.partial_auc_above_tpr(tally, self.value)
+        return PartialAuc(self.kind, self.target, float(raw), areas.mcclish(raw, 1 - self.value))
+
+
+class MaxFpr(RateTarget):
+    kind, metric, judged, side = "max_fpr", "tpr", "fpr", 1
+    label, title = "FPR ≤ {percent}", "FPR limit"
+    aims = ("To flag at most {share_of_negatives}", "For flagging at most {share_of_negatives}")
+    method = (
+        "Among the thresholds that stay within the FPR limit, the best catches the most positives."
+    )
+    marker, guide, place = "^", "fpr", "highest up to"
+
+    def allowed_fp(self, tally: Tally) -> int:
+        return floor(self.value * tally.negatives.total)
+
+    def merit(self, scored: Scored) -> Merit:
+        _, tp, fp = self.best(scored)
+        return Fraction(-tp, scored.balance.positives), fp
+
+    def partial_auc(self, tally: Tally) -> PartialAuc:
+        raw = areas.partial_auc_below_fpr(tally, self.value)
+        return PartialAuc(self.kind, self.target, float(raw), areas.mcclish(raw, self.value))

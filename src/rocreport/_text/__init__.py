@@ -1,0 +1,1 @@
+"""Numbers, names and sentences: one grammar for findings, pages and the terminal."""

@@ -1,0 +1,116 @@
+"""Numbers and names as the report writes them, the same in findings, pages and the terminal."""
+
+from collections.abc import Iterable, Sequence
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+from rocreport._record.format import Point, Subgroup
+
+UNDEFINED = "undefined"
+VERDICTS = {"met": "met", "inconclusive": "inconclusive", "not_met": "not met", None: "–"}
+BASELINES = {"flag_all": "flagging every case", "flag_none": "flagging none"}
+#: Why an estimate has no interval, or a comparison no test.
+REASONS = {
+    "census": "a census",
+    "certain": "true of any data",
+    "large_tie": "one large tie decides",
+    "one_class": "one class only",
+    "optimistic": "optimistic",
+    "same_cases": "the same cases",
+    "single_case": "one case in a class",
+    "zero_variance": "no variation",
+}
+_HALF_UP = Context(prec=60, rounding=ROUND_HALF_UP)
+
+
+def count(number: float) -> str:
+    return f"{number:,.0f}"
+
+
+def expected(number: float) -> str:
+    """An expected count, which need not be whole and is never a false zero."""
+    return count(number) if number >= 100 or number == round(number) else significant(number)
+
+
+def counted(number: float, one: str) -> str:
+    return f"{count(number)} {one if number == 1 else one + 's'}"
+
+
+def number(value: float) -> str:
+    """The shortest text that reads back as the same float."""
+    if value == 0 or 1e-7 <= abs(value) < 1e16:
+        return format(Decimal(repr(value)).normalize(), "f")
+    return repr(value)
+
+
+def significant(value: float, digits: int = 3) -> str:
+    if value == 0 or not 1e-6 <= abs(value) < 1e15:
+        return f"{value:.{digits}g}"
+    return format(Decimal(f"{value:.{digits - 1}e}"), ",f")
+
+
+def short(value: float) -> str:
+    """Three significant digits, without trailing zeros."""
+    return number(float(f"{value:.3g}"))
+
+
+def fixed(value: float, digits: int, marks: Iterable[float], scale: int = 0) -> str:
+    """`value` times 10^`scale`, with more digits if rounding would touch or cross a mark."""
+    precise = Decimal(repr(value)).scaleb(scale)
+    limits = [Decimal(repr(mark)).scaleb(scale) for mark in marks if mark != value]
+    for places in range(digits, 17):
+        text = f"{precise.quantize(Decimal(1).scaleb(-places), context=_HALF_UP):f}"
+        if all(Decimal(text).compare(limit) == precise.compare(limit) for limit in limits):
+            return text
+    return f"{precise:f}"
+
+
+def percent(value: float | None, marks: Iterable[float] = (), sign: str = "%") -> str:
+    if value is None:
+        return UNDEFINED
+    return fixed(value, 0 if value in (0, 1) else 1, (0, 1, *marks), 2) + sign
+
+
+def share(part: int, whole: int) -> str:
+    return percent(part / whole if whole else None)
+
+
+def target_percent(target: float) -> str:
+    return f"{Decimal(f'{target:.12g}').scaleb(2).normalize():f}"[:10] + "%"
+
+
+def signed(text: str) -> str:
+    if text.startswith("-"):
+        return "−" + text[1:]
+    return "+" + text if text.strip("0.,") else text
+
+
+def p_value(p: float, significance: float) -> str:
+    return "< 0.001" if p < 0.001 else fixed(p, 3 if p < 0.1 else 2, [round(significance, 12)])
+
+
+def quoted(name: str) -> str:
+    return f"“{name}”"
+
+
+def joined(items: Sequence[str], word: str = "and", most: int = 4) -> str:
+    if len(items) > most:
+        items = [*items[: most - 1], f"{len(items) - most + 1} others"]
+    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} {word} {items[-1]}"
+
+
+def names(models: Sequence[str], word: str = "and", most: int = 4) -> str:
+    return joined([quoted(model) for model in models], word, most)
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def rule(point: Point, subject: str = "score ") -> str:
+    if point.threshold is None:
+        return "flag none" if point.rule == "flag_none" else "flag all"
+    return f"{subject}{'≥' if point.rule == 'at_least' else '≤'} {number(point.threshold)}"
+
+
+def group(subgroup: Subgroup) -> str:
+    return subgroup.value or "(empty)"

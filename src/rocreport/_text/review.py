@@ -1,0 +1,74 @@
+"""A record as its readers meet it: with its typed options, criteria, designs and words."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from rocreport._options.declared import Options
+from rocreport._record.format import ASSURED, OperatingPoint, Record, TargetVerdict
+from rocreport._record.integrity import first_fault
+from rocreport._record.lookup import About, Lookup
+from rocreport._text.words import Words
+
+if TYPE_CHECKING:
+    from rocreport._stats.criteria.criterion import Criterion
+
+
+class Review(Lookup):
+    """The one object that a finding, a section or a figure is given. `say` has the words."""
+
+    def __init__(self, record: Record, options: Options):
+        # These import NumPy, and `--help` imports this module for the findings' codes.
+        from rocreport._stats.criteria import criteria_of
+        from rocreport._stats.designs import design_of
+
+        super().__init__(record)
+        self.options = options
+        self.criteria = criteria_of(options)
+        self.designs = {name: design_of(d, options) for name, d in self.datasets.items()}
+        self._criteria = {
+            (kind, c.target): c for c in self.criteria for kind in (c.kind, ASSURED.get(c.kind))
+        }
+
+    @cached_property
+    def say(self) -> Words:
+        return Words(self)
+
+    @property
+    def fault(self) -> str | None:
+        return first_fault(self, {(c.kind, c.target): c.metric for c in self.criteria})
+
+    @property
+    def targets(self) -> list["Criterion"]:
+        """The criteria that set a target for a rate."""
+        return [criterion for criterion in self.criteria if criterion.judged != "cost"]
+
+    def criterion(self, about: About) -> "Criterion":
+        return self._criteria[about.criterion, about.target]
+
+    def sampled(self, *datasets: str) -> bool:
+        """Whether any of these datasets' numbers carry sampling error."""
+        return any(self.designs[name].sampled for name in datasets)
+
+    def judged_by(self, point: OperatingPoint) -> Sequence[TargetVerdict | OperatingPoint]:
+        """A rule's verdicts: a given one has one for each target."""
+        return point.target_verdicts if point.is_given else [point]
+
+    def picked_points(self) -> list[OperatingPoint]:
+        """The rules up for deployment, on each dataset that judges them (else the one that chose).
+
+        A fixed threshold is among them if it was given for its model by name, or if that model
+        is the only one or is picked by a rate target. It replaces its model's rules for rate
+        targets where no dataset judges those.
+        """
+        on_rates = [d for d in self.decisions if self.criterion(d) in self.targets]
+        picked = {decision.model for decision in on_rates} or set(self.models)
+        picked |= {model for model, _ in (given.value for given in self.options.threshold) if model}
+        fixed = [p for name in self.fixed_judges for p in self.fixed(name) if p.model in picked]
+        given = {point.model for point in fixed}
+        return fixed + [
+            self.deployed(decision, dataset)
+            for decision in self.decisions
+            if decision.judges or decision not in on_rates or decision.model not in given
+            for dataset in decision.judges or [decision.chosen_on]
+        ]

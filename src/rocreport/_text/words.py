@@ -1,0 +1,146 @@
+"""The wording that depends on one record: its classes, datasets, targets and AUCs."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from rocreport._record.format import GIVEN, Estimate, OperatingPoint, Quantity
+from rocreport._record.lookup import About
+from rocreport._text.grammar import (
+    UNDEFINED,
+    count,
+    expected,
+    fixed,
+    number,
+    p_value,
+    percent,
+    quoted,
+    sentence,
+    short,
+    significant,
+    target_percent,
+)
+
+if TYPE_CHECKING:
+    from rocreport._stats.criteria.criterion import Criterion
+    from rocreport._text.review import Review
+
+_PLAIN_LABELS = {"true", "false", "yes", "no", "pos", "neg", "positive", "negative"}
+
+
+class Words:
+    def __init__(self, run: "Review"):
+        self._run = run
+        options, inputs = run.options, run.record.provenance.inputs
+        self._marks: dict[str, list[float]] = {}
+        for criterion in run.criteria:
+            self._marks.setdefault(criterion.judged, []).append(criterion.target)
+        self.positive_values = list(dict.fromkeys(v for i in inputs for v in i.positive))
+        self.negative_values = list(dict.fromkeys(v for i in inputs for v in i.negative))
+        self.positives = _class_name(self.positive_values, "positives")
+        self.negatives = _class_name(self.negative_values, "negatives")
+        self.confidence = target_percent(options.confidence)
+        self.prevalence = options.prevalence and target_percent(float(options.prevalence.value))
+        #: What a heading over a cost per case ends in.
+        self.projected = ", projected" if options.prevalence else ""
+        aucs = [{run.auc(name, model) for model in run.models} for name in run.datasets]
+        apart = (d for d in (3, 4) if all(len({round(a, d) for a in s}) == len(s) for s in aucs))
+        self.auc_digits = next(apart, 5)
+
+    def dataset(self, name: str) -> str:
+        role = self._run.datasets[name].role
+        kind = {"train": "training set", "population": "population"}.get(role, f"{role} set")
+        return f"the {kind}" if name == role else f"the {kind} {quoted(name)}"
+
+    def dataset_title(self, name: str) -> str:
+        return sentence(self.dataset(name).removeprefix("the "))
+
+    def where(self, point: OperatingPoint) -> str:
+        """The dataset that a count comes from, and the one that chose its threshold."""
+        measured = self.dataset(point.measured_on)
+        if point.chosen_on is None:
+            return f"measured on {measured}"
+        if point.chosen_on == point.measured_on:
+            return f"chosen and measured on {measured}"
+        return f"chosen on {self.dataset(point.chosen_on)}, measured on {measured}"
+
+    def criterion(self, about: About) -> str:
+        """ "TPR ≥ 95%", for anything that has a criterion and a target."""
+        if about.criterion == GIVEN:
+            return f"threshold {number(about.target)}"
+        criterion = self._run.criterion(about)
+        label = self.fill(criterion.label, criterion)
+        return label if about.criterion == criterion.kind else f"assured {label}"
+
+    def fill(self, phrase: str, criterion: "Criterion") -> str:
+        """One of a criterion's phrases, with its target and this report's classes."""
+        percent, value = target_percent(criterion.target), criterion.value or Fraction(1)
+        times = short(float(ratio := max(value, 1 / value)))
+        return phrase.format(
+            text=criterion.text,
+            percent=percent,
+            times=times if Fraction(times) == ratio else f"about {times}",
+            share_of_positives=f"{percent} of {self.positives}",
+            share_of_negatives=f"{percent} of {self.negatives}",
+        )
+
+    def auc(self, value: float | None) -> str:
+        return UNDEFINED if value is None else fixed(value, self.auc_digits, (0, 0.5, 1))
+
+    def tpr(self, value: float | None) -> str:
+        return self.value(value, "tpr")
+
+    def fpr(self, value: float | None) -> str:
+        return self.value(value, "fpr")
+
+    def interval(self, estimate: Estimate, metric: str) -> str | None:
+        """ "93.1 to 96.6", or None if there is no interval."""
+        if estimate.low is None or estimate.high is None:
+            return None
+        return " to ".join(self.value(x, metric, "") for x in (estimate.low, estimate.high))
+
+    def value(self, value: float | None, metric: str, sign: str = "%") -> str:
+        if metric == "auc":
+            return self.auc(value)
+        if metric == "cost":
+            return UNDEFINED if value is None else significant(value)
+        return percent(value, self._marks.get(metric, []), sign)
+
+    def rate(self, estimate: Estimate, metric: str, interval: bool = True) -> str:
+        """ "95.2%; 93.1 to 96.6", for a bracket in a sentence."""
+        limits = self.interval(estimate, metric) if interval else None
+        return self.value(estimate.value, metric) + (f"; {limits}" if limits else "")
+
+    def flagged(self, measured: OperatingPoint, rate: Quantity, interval: bool = True) -> str:
+        """ "95 of 100 positives (95.0%; 88.8 to 97.8)": the counts behind a rate."""
+        point = measured.point
+        part, whole, cases = {
+            "tpr": (point.tp, point.positives, self.positives),
+            "fpr": (point.fp, point.negatives, self.negatives),
+            "precision": (point.tp, point.flagged, "flagged cases rightly"),
+        }[rate]
+        shown = self.rate(getattr(measured, rate), rate, interval)
+        return f"{count(part)} of {count(whole)} {cases} ({shown})"
+
+    def total_cost(self, point: OperatingPoint) -> str:
+        """The cost on the whole dataset or, at a stated prevalence, per 100,000 projected cases."""
+        if point.projection is not None:
+            return expected(point.target * point.projection.fp + point.projection.fn)
+        total = self._run.criterion(point).value * point.point.fp + point.point.fn
+        places = next((p for p in range(4) if (total * 10**p).denominator == 1), None)
+        if places is None:
+            return significant(float(total), 4) if total < 100 else f"{float(total):,.1f}"
+        return f"{Decimal(total.numerator) / total.denominator:,.{places}f}"
+
+    def p(self, p: float) -> str:
+        text = p_value(p, self._run.significance)
+        return f"p {text}" if text.startswith("<") else f"p = {text}"
+
+
+def _class_name(values: Sequence[str], plain: str) -> str:
+    """ "“fraud” cases" for a label that is a word, else "positives"."""
+    if len(values) != 1 or values[0].casefold() in _PLAIN_LABELS:
+        return plain
+    is_word = 1 < len(values[0]) <= 24 and any(map(str.isalpha, values[0]))
+    return f"{quoted(values[0])} cases" if is_word else plain

@@ -1,0 +1,1 @@
+"""A document as HTML, PDF or terminal text, and writing the files."""

@@ -1,0 +1,104 @@
+"""The report as one HTML page, for the screen or for WeasyPrint."""
+
+import base64
+import hashlib
+from functools import cache, cached_property
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import jinja2
+import matplotlib
+import msgspec
+from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import Markup
+
+from rocreport._document.contents import Contents
+from rocreport._document.figures.catalogue import figures_of
+from rocreport._document.palette import stroke
+from rocreport._errors import visible
+from rocreport._text.grammar import count, counted, share
+from rocreport._text.review import Review
+from rocreport._version import VERSION
+from rocreport._writers.house_style import BASE, HouseStyle
+
+CUSTOM = "custom templates"
+
+
+def generator(custom: bool) -> str:
+    """What made a page. Only the same can make it again, which is how `verify` checks it."""
+    return f"rocreport {VERSION} (matplotlib {matplotlib.__version__}{f'; {CUSTOM}' * custom})"
+
+
+class Document:
+    """One record's pages. HTML and PDF share the figures, which are drawn once."""
+
+    def __init__(self, run: Review, templates: str | None = None):
+        self.run, self.figures = run, figures_of(run)
+        self._style = None if templates is None else HouseStyle(templates)
+
+    @property
+    def template_files(self) -> set[Path]:
+        """The user's files that the pages so far were made from."""
+        return set() if self._style is None else self._style.files
+
+    def html(self, *, for_print: bool = False) -> str:
+        context = self._context | {"for_print": for_print}
+        if self._style is None:
+            return _built_in().get_template(BASE).render(context)
+        context["record"] = msgspec.to_builtins(self.run.record)
+        return self._style.render(_environment(SandboxedEnvironment, self._style), context)
+
+    @cached_property
+    def _context(self) -> dict[str, Any]:
+        record, script = self.run.record, _resource("explorer.js")
+        contents = Contents(self.run, self.figures)
+        return {
+            "title": record.settings.title,
+            "date": contents.date,
+            "contents": contents,
+            "generator": generator(custom=self._style is not None),
+            "stylesheet": Markup(_resource("report.css")),
+            "screen_stylesheet": Markup(_resource("screen.css")),
+            "print_stylesheet": Markup(_resource("print.css")),
+            "custom_stylesheet": None,
+            "script": Markup(script),
+            "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+            "strokes": _script_json([stroke(index) for index in range(len(record.models))]),
+            "record_json": _script_json(record),
+        }
+
+
+@cache
+def _built_in() -> jinja2.Environment:
+    return _environment(jinja2.Environment)
+
+
+def _environment(kind: type[jinja2.Environment], *loaders: jinja2.BaseLoader) -> jinja2.Environment:
+    packaged = jinja2.PrefixLoader({"rocreport": jinja2.PackageLoader("rocreport.templates", "")})
+    environment = kind(
+        loader=jinja2.ChoiceLoader([packaged, *loaders]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: visible(value) if type(value) is str else value,
+    )
+    environment.filters |= {"data_uri": _data_uri, "cases": count, "counted": counted, "of": share}
+    return environment
+
+
+def _data_uri(svg: str) -> Markup:
+    # Percent-encoding only what must be is a fifth smaller than base64. Quotes are encoded, so the
+    # result is safe inside an attribute.
+    return Markup("data:image/svg+xml," + quote(svg, safe=" =:/;,()'.-"))
+
+
+def _script_json(value: object) -> Markup:
+    """JSON that no text inside it can break out of a script element."""
+    return Markup(msgspec.json.encode(value).decode().replace("<", "\\u003c"))
+
+
+def _resource(name: str) -> str:
+    return files("rocreport.templates").joinpath(name).read_text("utf-8")

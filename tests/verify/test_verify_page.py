@@ -1,0 +1,184 @@
+"""Verifying that an HTML or PDF page shows what its record says."""
+
+import io
+from dataclasses import replace
+from pathlib import Path
+
+import checkers
+import pytest
+from pypdf import PdfReader, PdfWriter
+from pypdf.annotations import FreeText
+from pypdf.generic import ContentStream
+from reports import KINDS, change_record, process, replace_in
+
+import rocreport
+from rocreport import _report
+from rocreport._verify import page
+from rocreport._verify.outcome import Outcome
+from rocreport._verify.reading import Page
+from rocreport._writers.html import generator
+
+
+@pytest.fixture
+def unchanged(built, original, monkeypatch):
+    """Where a test leaves the record alone, the page made afresh is the one in `original`."""
+    monkeypatch.setattr(
+        page, "content_of", lambda _, kind: (original / f"report{kind}").read_bytes()
+    )
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_an_untouched_report_is_verified_in_full(kind, built, cli):
+    done = cli("verify", f"report.{kind}")
+    assert (done.exit_code, done.stderr) == (0, "")
+    assert done.stdout.endswith("\nVerified.\n")
+    assert ("Matches: the page's drawings" in done.stdout) == (kind != "json")
+
+
+def test_a_number_edited_in_the_html_is_quoted(built, cli):
+    replace_in("report.html", "P = 40", "P = 41")
+    done = cli("verify", "report.html")
+    assert done.exit_code == 3
+    [line] = [line for line in done.stdout.splitlines() if line.startswith("DIFFERS")]
+    shown, due = line.split("where the record gives")
+    assert "P = 41" in shown and "P = 40" in due
+
+
+def test_a_record_changed_under_the_html_differs_from_the_page_and_the_inputs(built):
+    change_record(lambda record: record["results"][0]["auc"].update(value=0.999), "report.html")
+    differences = rocreport.verify("report.html").differences
+    assert differences[0].startswith("the visible text has")
+    assert differences[-1].startswith("results[0].auc.value is 0.999")
+
+
+def test_a_record_that_gives_no_page_fails(built):
+    change_record(lambda record: record["results"].pop(), "report.html")
+    assert "the record is damaged" in rocreport.verify("report.html").differences[-1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [
+        ("%3E100%25%3C", "%3E90%25%3C", "visible text has '90%'"),
+        ("stroke: %230072b2", "stroke: %23d55e00", "drawings"),
+        ("</style>", ".warning { display: none }</style>", "markup"),
+        ("</body>", "<script>document.body.remove()</script></body>", "markup"),
+        (
+            '{"format":1,',
+            '{"format":1,"x":"</script ><style>td{opacity:0}</style><script>",',
+            "markup",
+        ),
+        ("</main>", "<p>Approved.</p></main>", "visible text has 'Approved.'"),
+        ('content="rocreport ', 'content="other ', "no longer says"),
+        ('content="rocreport ', 'content="rocreport " x="', "no longer says"),
+    ],
+)
+def test_any_other_edit_of_the_html_is_caught(old, new, named, unchanged):
+    replace_in("report.html", old, new)
+    [difference] = rocreport.verify("report.html").differences
+    assert named in difference
+
+
+def test_windows_line_ends_are_no_edit(unchanged):
+    path = Path("report.html")
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    assert str(rocreport.verify(path)).endswith("\nVerified.")
+
+
+def test_a_page_of_another_version_is_reported_as_not_checked(unchanged):
+    replace_in(
+        "report.html", f'content="rocreport {rocreport.__version__}', 'content="rocreport 0.1'
+    )
+    found = rocreport.verify("report.html")
+    assert found.ok
+    [text] = found.not_checked
+    assert text.startswith("the visible text") and "rocreport 0.1" in text
+
+
+def test_another_matplotlib_excuses_only_the_figures(unchanged):
+    replace_in("report.html", generator(False), f"rocreport {rocreport.__version__} (matplotlib 1)")
+    replace_in("report.html", "%3E100%25%3C", "%3E90%25%3C")
+    found = rocreport.verify("report.html")
+    assert found.ok
+    assert found.not_checked[0].startswith("the figures")
+    replace_in("report.html", "</style>", ".warning { display: none }</style>")
+    assert not rocreport.verify("report.html")
+
+
+def edit_pdf(change, producer=None):
+    writer = PdfWriter(clone_from=PdfReader(io.BytesIO(Path("report.pdf").read_bytes())))
+    change(writer)
+    if producer:
+        writer.add_metadata({"/Producer": producer})
+    writer.write("report.pdf")
+
+
+def erase_a_line(writer):
+    stream = writer.pages[0].get_contents()
+    shown = [index for index, (_, operator) in enumerate(stream.operations) if operator == b"TJ"]
+    del stream.operations[shown[1]]
+    writer.pages[0].replace_contents(stream)
+
+
+def paint_over(writer):
+    stream = ContentStream(None, writer)
+    stream.set_data(writer.pages[0].get_contents().get_data() + b"\n1 g 0 0 500 500 re f")
+    writer.pages[0].replace_contents(stream)
+
+
+def comment(writer):
+    writer.add_annotation(0, FreeText(text="P = 41", rect=(50, 700, 200, 720)))
+
+
+@pytest.mark.parametrize(
+    ("change", "producer", "named"),
+    [
+        (erase_a_line, "An editor", "where the record gives '14 November 2023'"),
+        (paint_over, None, "drawings"),
+        (comment, "An editor", "annotations"),
+    ],
+)
+def test_an_edit_of_the_pdf_is_caught(change, producer, named, unchanged):
+    edit_pdf(change, producer)
+    [difference] = rocreport.verify("report.pdf").differences
+    assert named in difference
+
+
+def test_other_text_from_another_weasyprint_is_reported_as_not_checked(unchanged):
+    edit_pdf(erase_a_line, "WeasyPrint 1.0")
+    [text] = rocreport.verify("report.pdf").not_checked
+    assert text.startswith("the visible text: WeasyPrint 1.0")
+
+
+def test_the_text_of_a_pdf_is_checked_on_a_machine_with_other_fonts(built):
+    Path("fonts").mkdir()
+    for file in checkers.font_files("DejaVu Serif", "DejaVu Serif"):
+        Path("fonts", Path(file).name).symlink_to(file)
+    Path("fonts.conf").write_text(
+        f"<fontconfig><dir>{built}/fonts</dir><cachedir>{built}/cache</cachedir></fontconfig>"
+    )
+    done = process("verify", "report.pdf", FONTCONFIG_FILE=str(built / "fonts.conf"))
+    assert done.returncode == 0
+    assert "Matches: the visible text" in done.stdout
+    assert "Not checked: the drawings and layout" in done.stdout
+
+
+@pytest.mark.parametrize(("shown", "due"), [("模型 40", "\0?\0? 40"), ("“שלום ”40", "“ ”שלום40")])
+def test_text_that_other_fonts_garble_is_reported_as_not_checked(shown, due):
+    def compare(fonts):
+        outcome = Outcome()
+        stored = Page("rocreport 1", [shown], [], "", "", "WeasyPrint 1", frozenset(["A"]))
+        page._compare(stored, replace(stored, text=[due], fonts=frozenset(fonts)), outcome)
+        return len(outcome.not_checked), len(outcome.differences)
+
+    assert (compare(["B"]), compare(["A"])) == ((1, 0), (0, 1))
+
+
+def test_without_pango_the_numbers_of_a_pdf_are_still_checked(built, monkeypatch):
+    def missing(*_):
+        raise _report.PangoMissingError("A PDF needs the Pango library.")
+
+    monkeypatch.setattr(_report, "pdf_of", missing)
+    found = rocreport.verify("report.pdf")
+    assert found.ok and found.checked[-1].startswith("every number")
+    assert found.not_checked == ("the visible text. A PDF needs the Pango library.",)
