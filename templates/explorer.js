@@ -31,7 +31,7 @@
   }
 
   function lineStyle(model, width) {
-    const { colour, dashes } = strokes[record.models.indexOf(model)];
+    const [colour, dashes] = strokes[record.models.indexOf(model)];
     const pattern = dashes.map((length) => 2 * length).join(" ") || "none";
     return { fill: "none", stroke: colour, "stroke-dasharray": pattern, "stroke-width": width };
   }

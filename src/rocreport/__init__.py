@@ -24,14 +24,8 @@ __all__ = [
 ]
 
 # Imported on first use, so that `rocreport --help` does not wait for NumPy.
-_MODULES = {
-    "evaluate": "_api",
-    "Report": "_report",
-    "load": "_report",
-    "schema": "_record.stored",
-    "Verification": "_verify",
-    "verify": "_verify",
-}
+_MODULES = {"evaluate": "_api", "Report": "_report", "load": "_report", "schema": "_record.stored"}
+_MODULES |= {"Verification": "_verify", "verify": "_verify"}
 
 if not TYPE_CHECKING:
 

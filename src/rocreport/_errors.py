@@ -32,3 +32,7 @@ def visible(text: str) -> str:
 def printable(text: str) -> str:
     """Text that UTF-8 can hold. A file name or argument in another encoding may not be."""
     return text.encode(errors="replace").decode()
+
+
+def counted(number: float, one: str) -> str:
+    return f"{number:,.0f} {one if number == 1 else one + 's'}"

@@ -86,9 +86,8 @@ class Report:
             check_not_inputs(contents, self._document.template_files)
         write_all(contents)
         if no_pango is not None:
-            raise PangoMissingError(
-                f"Wrote {written}, but no PDF. {no_pango}" if written else no_pango
-            )
+            done = f"Wrote {written}, but no PDF. " if written else ""
+            raise PangoMissingError(f"{done}{no_pango}")
 
     def _content(self, suffix: str) -> bytes:
         if suffix == ".json":

@@ -1,6 +1,6 @@
 """The public interface as text, and the stored report that every release must open.
 
-After a deliberate change, run `python tests/interface/pinned.py` and review the difference.
+After a deliberate change, run `make golden` and review the difference.
 """
 
 import ast
@@ -21,6 +21,7 @@ from rocreport._options import config as _config
 from rocreport.cli import commands
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
+FINDINGS = Path(__file__).parents[2] / "docs/findings.md"
 FORMAT_1 = Path(__file__).parent / "format_1"
 
 
@@ -84,6 +85,15 @@ def snapshots():
     return {name: "\n".join(found) + "\n" for name, found in lines.items()}
 
 
+def findings_manual():
+    """The manual's page on findings, with its table as the registry has it."""
+    rows = [
+        f"| `{code}` | {check.level} | {inspect.getdoc(check.look)} |\n"
+        for code, check in sorted(CHECKS.items(), key=lambda item: item[1].rank)
+    ]
+    return re.sub(r"(?m)(^\| `.*\n)+", lambda _: "".join(rows), FINDINGS.read_text("utf-8"))
+
+
 def fixture_is_of_this_version():
     versions = json.loads((FORMAT_1 / "report.json").read_bytes())["provenance"]["versions"]
     return {"name": "rocreport", "version": rocreport.__version__} in versions
@@ -92,6 +102,7 @@ def fixture_is_of_this_version():
 def regenerate():
     for name, text in snapshots().items():
         (SNAPSHOTS / name).write_text(text, "utf-8")
+    FINDINGS.write_text(findings_manual(), "utf-8")
     # Once the version has moved on, the fixture stands for the reports that users already hold.
     if not (FORMAT_1 / "report.json").exists() or fixture_is_of_this_version():
         subprocess.run(

@@ -49,3 +49,7 @@ def test_python_has_a_keyword_for_each_option():
         "--" + name.replace("_", "-") for name in inspect.signature(rocreport.evaluate).parameters
     }
     assert flags("build") - keywords == {"-o", "--output", "--figures", "--quiet"}
+
+
+def test_the_manual_lists_the_findings_of_the_registry():
+    assert pinned.FINDINGS.read_text("utf-8") == pinned.findings_manual(), "run make golden"

@@ -1,16 +1,16 @@
 """The answer to each criterion in plain words, for page one and the terminal."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from rocreport._document.headline import headline, objection, overturned
 from rocreport._document.tables import table as cell
-from rocreport._document.tables.criteria import baselines
-from rocreport._document.tables.table import Cell, Row, Table, ungrouped
-from rocreport._record.format import Finding, OperatingPoint, Verdict
+from rocreport._document.tables.table import Cell, Row, Table
+from rocreport._errors import counted
+from rocreport._record.format import PROJECTED_CASES, Finding, OperatingPoint, Verdict
 from rocreport._record.lookup import Decision
 from rocreport._text.evidence import reversal, upset
-from rocreport._text.grammar import count, counted, joined, quoted, rule, sentence
+from rocreport._text.grammar import count, expected, joined, quoted, rule, sentence
 from rocreport._text.review import Review
 
 _MOST_ROWS = 3
@@ -56,12 +56,6 @@ def answers_of(run: Review) -> list[Answer]:
     return given + [_answer(run, decision) for decision in run.decisions]
 
 
-def shown_models(run: Review, decision: Decision) -> list[str]:
-    """The first few of the ranking, and the model with the best AUC."""
-    first = decision.ranking.models[:_MOST_ROWS]
-    return list(dict.fromkeys([*first, run.by_auc(decision.chosen_on)[0]]))
-
-
 def _answer(run: Review, decision: Decision) -> Answer:
     label = sentence(run.say.criterion(decision))
     if run.options.choose_on is None and len(run.datasets) > 1:
@@ -69,7 +63,7 @@ def _answer(run: Review, decision: Decision) -> Answer:
     if decision.criterion in run.options.defaults:
         label += " (a default: no criterion was given)"
     said, subject = headline(run, decision)
-    sentences, table = list(_sentences(run, decision, subject)), _table(run, decision)
+    sentences, table = list(_sentences(run, decision, subject)), _leaders(run, decision)
     retold, reasons = _reasons(run, decision)
     return Answer(decision, label, said, sentences, reasons, retold, table, run.deployed(decision))
 
@@ -118,21 +112,18 @@ def _reasons(run: Review, decision: Decision) -> tuple[tuple[str, str] | None, l
 def _performance(run: Review, shown: OperatingPoint) -> str:
     # One interval is enough for a sentence: that of the rate with a target on it.
     on_fpr = not shown.is_given and run.criterion(shown).judged == "fpr"
-    caught, alarms = (
-        run.say.flagged(shown, "tpr", not on_fpr),
-        run.say.flagged(shown, "fpr", on_fpr),
-    )
-    return f"catches {caught} and flags {alarms}"
+    caught = run.say.flagged(shown, "tpr", not on_fpr)
+    return f"catches {caught} and flags {run.say.flagged(shown, 'fpr', on_fpr)}"
 
 
 def _cost(run: Review, shown: OperatingPoint) -> str:
+    line, cases = run.cost_line(shown.measured_on, shown.target), run.size(shown.measured_on)
     cost = f"Counted in misses, that costs {run.say.total_cost(shown)}"
     if run.options.prevalence is not None:
-        cost = (
-            f"Projected to 100,000 cases at {run.say.prevalence} prevalence, that costs as much as "
-            f"{run.say.total_cost(shown)} misses"
-        )
-    return f"{cost}, against {baselines(run, shown.measured_on, shown.target)}."
+        cost = f"Projected to 100,000 cases at {run.say.prevalence} prevalence, that costs as much "
+        cost, cases = f"{cost}as {run.say.total_cost(shown)} misses", PROJECTED_CASES
+    every, none = (expected(round(cases * line.at(r, r), 9)) for r in (1, 0))
+    return f"{cost}, against {every} for flagging every case and {none} for flagging none."
 
 
 def _assurance(run: Review, plain: OperatingPoint, safer: OperatingPoint) -> str:
@@ -147,56 +138,45 @@ def _assurance(run: Review, plain: OperatingPoint, safer: OperatingPoint) -> str
     return f"{subject} {result} and {outcome[safer.verdict]} the target, for {price}."
 
 
-def _row(run: Review, found: OperatingPoint, strong: bool = False) -> Row:
-    cells: list[Cell | str] = [
-        Cell(found.model, "assured" if found.is_assured else None),
-        rule(found.point, ""),
-        run.say.auc(run.auc(found.measured_on, found.model)),
-        cell.caught(run, found),
-        cell.alarms(run, found),
-    ]
-    if found.cost is not None:
-        cells.append(run.say.total_cost(found))
-    elif found.verdict is not None:
-        cells.append(cell.verdict(found))
-    return Row(cells, strong)
+def _table(run: Review, points: Sequence[OperatingPoint], some: str, clear: bool = False) -> Table:
+    first, rows = points[0], []
+    for p in points:
+        model = Cell(p.model, "assured" if p.is_assured else None)
+        auc = run.say.auc(run.auc(p.measured_on, p.model))
+        last = run.say.total_cost(p) if p.cost else cell.verdict(p)
+        counts = cell.caught(run, p.point), cell.alarms(run, p.point)
+        rows.append(Row([model, rule(p.point, ""), auc, *counts, last], clear and p is first))
+    outcome = cell.cost_heading(run) if first.cost else cell.only(first.verdict, "Target")
+    columns = ["Model", "Score", "AUC", "Caught (TPR)", "False alarms (FPR)", outcome]
+    return Table(f"{sentence(run.say.where(first))}{some}.", columns, {"": rows}, 2)
 
 
-def _columns(run: Review, found: OperatingPoint) -> list[str]:
-    last = [cell.cost_heading(run)] if found.cost else ["Target"] if found.verdict else []
-    return ["Model", "Score", "AUC", "Caught (TPR)", "False alarms (FPR)", *last]
-
-
-def _table(run: Review, decision: Decision) -> Table:
-    found = [run.deployed(decision, model=model) for model in shown_models(run, decision)]
-    clear = len(run.models) > 1 and not objection(run, decision)
-    rows = [_row(run, p, clear and p is found[0]) for p in found]
-    if (safer := run.safer(found[0])) and safer.point.threshold is not None:
-        rows.insert(1, _row(run, safer))
-    some = f"; {len(found)} of {len(run.models)} models" * (len(found) < len(run.models))
-    caption = f"{sentence(run.say.where(found[0]))}{some}."
-    return Table(caption, _columns(run, found[0]), ungrouped(rows), 2)
+def _leaders(run: Review, decision: Decision) -> Table:
+    """The first few of the ranking, and the model with the best AUC."""
+    models = dict.fromkeys(
+        [*decision.ranking.models[:_MOST_ROWS], run.by_auc(decision.chosen_on)[0]]
+    )
+    points = [run.deployed(decision, model=model) for model in models]
+    if (safer := run.safer(points[0])) and safer.point.threshold is not None:
+        points.insert(1, safer)
+    some = f"; {len(models)} of {len(run.models)} models" if len(models) < len(run.models) else ""
+    return _table(run, points, some, len(run.models) > 1 and not objection(run, decision))
 
 
 def _fixed_answer(run: Review) -> Answer:
     given, picked = run.fixed(run.main), run.picked_points()
     first, *others = shown = sorted(given, key=lambda p: p not in picked)[: 2 * _MOST_ROWS]
-    some = f"; {len(shown)} of {len(given)} rules" * (len(shown) < len(given))
-    rows = ungrouped(_row(run, point) for point in shown)
-    table = Table(f"{sentence(run.say.where(first))}{some}.", _columns(run, first), rows, 2)
-    label = f"Fixed threshold{'s' * bool(others)}"
+    some = f"; {len(shown)} of {len(given)} rules" if len(shown) < len(given) else ""
+    label, table = "Fixed thresholds" if others else "Fixed threshold", _table(run, shown, some)
     return Answer(None, label, fixed_result(run, first), [], [], None, table, first)
 
 
-def fixed_result(run: Review, found: OperatingPoint) -> str:
-    outcomes = [
-        f"{joined(targets)} {'is' if len(targets) == 1 else 'are'} {outcome}"
-        for verdict, outcome in _OUTCOMES.items()
-        if (
-            targets := [run.say.criterion(t) for t in found.target_verdicts if t.verdict == verdict]
-        )
-    ]
+def fixed_result(run: Review, given: OperatingPoint) -> str:
+    outcomes = []
+    for verdict, outcome in _OUTCOMES.items():
+        if targets := [run.say.criterion(t) for t in given.target_verdicts if t.verdict == verdict]:
+            outcomes.append(f"{joined(targets)} {'is' if len(targets) == 1 else 'are'} {outcome}")
     return (
-        f"On {run.say.dataset(found.measured_on)}, {quoted(found.model)} at {rule(found.point)} "
-        f"{_performance(run, found)}{', so ' * bool(outcomes)}{'; '.join(outcomes)}."
+        f"On {run.say.dataset(given.measured_on)}, {quoted(given.model)} at {rule(given.point)} "
+        f"{_performance(run, given)}{', so ' if outcomes else ''}{'; '.join(outcomes)}."
     )

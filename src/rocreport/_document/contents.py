@@ -20,12 +20,13 @@ class Contents:
         self.large_counts = max(map(run.size, run.datasets)) >= 10**8
         self.summary, self.explore = front.Summary(run, figures, page), front.Explore(run)
         chooser = options.choose_on if run.decisions and len(run.datasets) > 1 else None
+        choices = [criteria.Choice(run, figures, a, page) for a in answers if a.decision]
         sections = [
             front.Data(run),
             front.Further(run, page) if page.further else None,
-            criteria.Targets(run, figures, answers, page) if run.targets else None,
-            criteria.Fixed(run, answers[0], page) if options.threshold else None,
-            criteria.Costs(run, figures, answers, page) if options.alpha else None,
+            criteria.Targets(run, choices) if run.targets else None,
+            criteria.Fixed(run, page.unless_told(answers[0])) if options.threshold else None,
+            criteria.Costs(run, choices) if options.alpha else None,
             body.Curves(run, figures),
             body.Testing(run, chooser) if chooser else None,
             body.Population(run) if options.prevalence else None,

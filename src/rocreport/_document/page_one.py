@@ -6,7 +6,7 @@ from math import ceil
 
 from rocreport._document.answers import Answer, untold
 from rocreport._document.tables import table as cell
-from rocreport._document.tables.table import LONG_NAME, Cell, Group, Row, Table
+from rocreport._document.tables.table import LONG_NAME, Cell, Row, Table
 from rocreport._record.format import Finding
 from rocreport._text.grammar import rule, sentence
 from rocreport._text.review import Review
@@ -26,10 +26,13 @@ class PageOne:
     told: Sequence[Answer]
     with_tables: bool
     roomy: bool
-    overview: Table | None
+    overview: Table
     warnings: Sequence[Finding]
     more_warnings: int
     further: Sequence[Finding]
+
+    def unless_told(self, answer: Answer) -> Answer | None:
+        return None if answer in self.told else answer
 
 
 def page_one(run: Review, answers: Sequence[Answer]) -> PageOne:
@@ -54,15 +57,10 @@ def page_one(run: Review, answers: Sequence[Answer]) -> PageOne:
     shown = warnings[:_MOST_WARNINGS]
     while len(shown) > 1 and sum(len(finding.text) for finding in shown) > 750:
         shown.pop()
-    return PageOne(
-        told=told,
-        with_tables=with_tables,
-        roomy=spare >= 8 and max(map(len, run.models)) <= LONG_NAME,
-        overview=_overview(run, listed, len(rest)) if rest else None,
-        warnings=shown,
-        more_warnings=len(warnings) - len(shown),
-        further=[finding for finding in unsaid if finding not in shown],
-    )
+    roomy = spare >= 8 and max(map(len, run.models)) <= LONG_NAME
+    overview, more = _overview(run, listed, len(rest)), len(warnings) - len(shown)
+    further = [finding for finding in unsaid if finding not in shown]
+    return PageOne(told, with_tables, roomy, overview, shown, more, further)
 
 
 def _lines(text: str) -> int:
@@ -82,21 +80,11 @@ def _overview_height(answers: Sequence[Answer]) -> int:
 def _overview(run: Review, answers: Sequence[Answer], total: int) -> Table:
     groups: dict[str, list[Row]] = {}
     for answer in answers:
-        found = answer.shown
-        unclear = answer.decision is not None and bool(answer.decision.ranking.rivals)
-        cells: list[Cell | str] = [
-            sentence(run.say.criterion(found)),
-            Cell(found.model, "not clearly best" if unclear else None),
-            rule(found.point, ""),
-            cell.caught(run, found),
-            cell.alarms(run, found),
-            cell.verdict(found),
-        ]
-        groups.setdefault(sentence(run.say.where(found)), []).append(Row(cells))
-    some = f"The first {len(answers)} of {total}. " * (len(answers) < total)
-    return Table(
-        f"{some}Each section opens with its answer in full.",
-        ["Criterion", "Comes first", "Score", "Caught (TPR)", "False alarms (FPR)", "Target"],
-        [Group(heading, rows) for heading, rows in groups.items()],
-        3,
-    )
+        shown, unclear = answer.shown, answer.decision and answer.decision.ranking.rivals
+        model = Cell(shown.model, "not clearly best" if unclear else None)
+        counts = cell.caught(run, shown.point), cell.alarms(run, shown.point), cell.verdict(shown)
+        row = Row([sentence(run.say.criterion(shown)), model, rule(shown.point, ""), *counts])
+        groups.setdefault(sentence(run.say.where(shown)), []).append(row)
+    some = f"The first {len(answers)} of {total}. " if len(answers) < total else ""
+    columns = ["Criterion", "Comes first", "Score", "Caught (TPR)", "False alarms (FPR)", "Target"]
+    return Table(f"{some}Each section opens with its answer in full.", columns, groups, 3)

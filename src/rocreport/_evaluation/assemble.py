@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from rocreport._evaluation.comparisons import compare
 from rocreport._evaluation.findings.registry import Evidence, check_codes, findings_of
@@ -36,19 +37,9 @@ def review_of(sources: Sequence[Source], given: Options) -> Review:
     frontiers = parallel_map(lambda sample: frontier_of(study, sample, results), study.samples)
     _log.info("Comparing the models")
     comparisons, rankings = compare(study, points)
-    record = Record(
-        format=FORMAT,
-        models=tuple(data.datasets[0].models),
-        datasets=tuple(dataset.summary for dataset in data.datasets),
-        results=results,
-        operating_points=points,
-        comparisons=comparisons,
-        rankings=rankings,
-        frontiers=tuple(frontiers),
-        findings=(),
-        settings=settings,
-        provenance=provenance,
-    )
+    models, datasets = tuple(data.datasets[0].models), tuple(d.summary for d in data.datasets)
+    numbers = results, points, comparisons, rankings, tuple(frontiers)
+    record = Record(FORMAT, models, datasets, *numbers, (), settings, provenance)
     findings = findings_of(Evidence(record, study, data.doubts))
     return Review(replace(record, findings=findings), options)
 
@@ -65,17 +56,12 @@ def _resolved(options: Options, data: Data) -> Options:
         model = model and model_named(model, models, "--threshold")
         return Given(f"{model}={number}" if model else number, (model, value))
 
-    found = {}
+    agreed: dict[str, Any] = {}
     for option in ("label", "positive", "negative", "score"):
         values = {getattr(i, "scores" if option == "score" else option) for i in data.inputs}
         if option in options.defaults and len(values) == 1:
-            found[option] = values.pop()
-    return replace(
-        options,
-        lower_is_positive=tuple(
-            model_named(name, models, "--lower-is-positive") for name in options.lower_is_positive
-        ),
-        threshold=tuple(map(threshold, options.threshold)),
-        choose_on=chooser_name([dataset.summary for dataset in data.datasets], options),
-        **found,
-    )
+            agreed[option] = values.pop()
+    lower = tuple(model_named(m, models, "--lower-is-positive") for m in options.lower_is_positive)
+    fixed = tuple(map(threshold, options.threshold))
+    chooser = chooser_name([dataset.summary for dataset in data.datasets], options)
+    return replace(options, lower_is_positive=lower, threshold=fixed, choose_on=chooser, **agreed)

@@ -115,12 +115,8 @@ def compare_fixed(study: Study, sample: Sample) -> Iterator[Comparison]:
 def _at_rules(
     sample: Sample, asked: _Question, pairs: list[_Pair], rules: dict[int, Rule], cost: Cost | None
 ) -> Iterator[Comparison]:
-    gaps = {
-        pair: sample.design.rule_gaps(
-            [sample.models[m].tally for m in pair], [rules[m] for m in pair], cost
-        )
-        for pair in pairs
-    }
+    tallies, between = [scored.tally for scored in sample.models], sample.design.rule_gaps
+    gaps = {(a, b): between([tallies[a], tallies[b]], [rules[a], rules[b]], cost) for a, b in pairs}
     metrics: list[Metric] = ["tpr", "fpr", "cost"] if cost else ["tpr", "fpr"]
     for index, metric in enumerate(metrics):
         yield from _family(sample, metric, asked, {pair: gaps[pair][index] for pair in pairs})

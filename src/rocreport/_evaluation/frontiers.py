@@ -34,14 +34,9 @@ def frontier_of(study: Study, sample: Sample, results: Iterable[Result]) -> Fron
         for c in study.criteria
         if (x := c.cost(balance))
     ]
-    return Frontier(
-        dataset=sample.name,
-        joint_hull=tuple(corners),
-        tpr_leads=tuple(_tpr_leads(sample)),
-        cost_lines=tuple(lines),
-        tpr_stops=tuple(_stops(study, sample, MinTpr, _TPR_STOPS)),
-        alpha_stops=tuple(_stops(study, sample, Alpha, _ALPHA_STOPS)),
-    )
+    tprs = tuple(_stops(study, sample, MinTpr, _TPR_STOPS))
+    alphas = tuple(_stops(study, sample, Alpha, _ALPHA_STOPS))
+    return Frontier(sample.name, (*corners,), (*_tpr_leads(sample),), (*lines,), tprs, alphas)
 
 
 def _tpr_leads(sample: Sample) -> Iterator[TprLead]:

@@ -72,21 +72,11 @@ def _measured(
     sample: Sample, model: str, tally: Tally, choice: _Choice, part: Subgroup | None
 ) -> OperatingPoint:
     point, design = measure(tally, choice.rule), sample.design
-    measured = OperatingPoint(
-        criterion=choice.kind,
-        target=choice.target,
-        model=model,
-        chosen_on=choice.chosen_on,
-        measured_on=sample.name,
-        subgroup=part,
-        point=point,
-        tpr=design.qualified(design.share(point.tp, point.positives), _certainty(point)),
-        fpr=design.qualified(design.share(point.fp, point.negatives), _certainty(point)),
-        cost=None,
-        verdict=None,
-        mixture=None,
-        precision=design.share(point.tp, point.flagged),
-    )
+    tpr = design.qualified(design.share(point.tp, point.positives), _certainty(point))
+    fpr = design.qualified(design.share(point.fp, point.negatives), _certainty(point))
+    what = choice.kind, choice.target, model, choice.chosen_on, sample.name, part
+    precision = design.share(point.tp, point.flagged)
+    measured = OperatingPoint(*what, point, tpr, fpr, None, None, None, precision)
     if choice.chosen_on == sample.name and design.sampled:
         return measured
     each = [
@@ -117,15 +107,11 @@ def _whole(study: Study, sample: Sample, scored: Scored, choice: _Choice) -> Ope
     if (prevalence := sample.balance.prevalence) is not None:
         per_positive = PROJECTED_CASES * prevalence / point.positives
         per_negative = PROJECTED_CASES * (1 - prevalence) / point.negatives
+        tp, fn = float(per_positive * point.tp), float(per_positive * point.fn)
+        fp, tn = float(per_negative * point.fp), float(per_negative * point.tn)
         precision = projected_precision(point, prevalence, design.confidence)
-        projection = Projection(
-            tp=float(per_positive * point.tp),
-            fp=float(per_negative * point.fp),
-            fn=float(per_positive * point.fn),
-            tn=float(per_negative * point.tn),
-            precision=design.qualified(precision, _certainty(point)),
-            costs=tuple(costs.values()),
-        )
+        precision = design.qualified(precision, _certainty(point))
+        projection = Projection(tp, fp, fn, tn, precision, tuple(costs.values()))
         measured = replace(measured, projection=projection)
     if choice.searched is None:
         return measured
@@ -142,9 +128,7 @@ def _by_subgroup(sample: Sample, model: str, choice: _Choice) -> Iterator[Operat
         if (p := criterion.shortfall_p(design, tally, choice.rule)) is not None
     ]
     adjusted = zip(tests, holm([p for _, p in tests], len(tests)), strict=True)
-    clear = {
-        subgroup for (subgroup, _), p in adjusted if p is not None and p < 1 - design.confidence
-    }
+    clear = {group for (group, _), p in adjusted if p is not None and p < 1 - design.confidence}
     for subgroup, tally in tallies.items():
         part = _measured(sample, model, tally, choice, subgroup)
         sizes = [criterion.cases_judged(part.point) for criterion in choice.judged_by]

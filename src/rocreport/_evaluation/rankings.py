@@ -32,12 +32,8 @@ def ranking_of(sample: Sample, criterion: Criterion, comparisons: Sequence[Compa
         return criterion.apart(first, other, len(merits))
 
     best_auc = max(merits, key=lambda scored: scored.auc.value)
-    return Ranking(
-        sample.name,
-        criterion.kind,
-        criterion.target,
-        tuple(scored.model for scored in merits),
-        tuple(1 + sum(other < merit for other in merits.values()) for merit in merits.values()),
-        tuple(other.model for other in others if not is_beaten(other)),
-        *(criterion.lead(first, best_auc) if merits[best_auc] > merits[first] else (None, None)),
-    )
+    lead = criterion.lead(first, best_auc) if merits[best_auc] > merits[first] else (None, None)
+    ranks = tuple(1 + sum(other < merit for other in merits.values()) for merit in merits.values())
+    rivals = tuple(other.model for other in others if not is_beaten(other))
+    models = tuple(scored.model for scored in merits)
+    return Ranking(sample.name, criterion.kind, criterion.target, models, ranks, rivals, *lead)

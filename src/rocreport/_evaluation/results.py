@@ -9,16 +9,7 @@ from rocreport._stats import areas
 from rocreport._stats.calibration import calibration
 from rocreport._stats.curve import drawn_curve
 from rocreport._stats.grid import default_grid
-from rocreport._stats.rules import (
-    FLAG_ALL,
-    FLAG_NONE,
-    Rule,
-    fixed_rule,
-    measure,
-    measure_all,
-    rule_of,
-    rules_flagging,
-)
+from rocreport._stats.rules import Rule, fixed_rule, measure, measure_all, rule_of, rules_flagging
 from rocreport._stats.scored import Scored
 
 
@@ -38,14 +29,14 @@ def results_of(study: Study, points: Sequence[OperatingPoint]) -> tuple[Result, 
     def parts(job: tuple[Sample, Scored]) -> list[Result]:
         return list(_subgroup_results(*job, grids[job[1].model]))
 
-    return (*parallel_map(whole, jobs), *(r for found in parallel_map(parts, jobs) for r in found))
+    return (*parallel_map(whole, jobs), *(r for each in parallel_map(parts, jobs) for r in each))
 
 
 def _grid(study: Study, model: int) -> list[Rule]:
     tallies = [sample.models[model].tally for sample in study.samples]
     thresholds = study.options.grid.value if study.options.grid else default_grid(tallies)
     rules = {fixed_rule(tallies[0], float(threshold)) for threshold in thresholds}
-    return [FLAG_NONE, *sorted(rules, key=lambda rule: -rule.cut), FLAG_ALL]
+    return [Rule("flag_none"), *sorted(rules, key=lambda rule: -rule.cut), Rule("flag_all")]
 
 
 def _result(

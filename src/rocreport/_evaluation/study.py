@@ -122,11 +122,6 @@ def _subgroups(
             sizes = np.bincount(cases.groups[index], minlength=len(codes))
             members.append(np.split(np.argsort(cases.groups[index], kind="stable"), sizes.cumsum()))
         for value, code in codes.items():
-            positives, negatives = (
-                ClassScores.of(
-                    side.rows[rows[code]], None if side.counts is None else side.counts[rows[code]]
-                )
-                for side, rows in zip(whole.classes, members, strict=True)
-            )
+            positives, negatives = (whole.classes[i].subset(members[i][code]) for i in (0, 1))
             if positives.total or negatives.total:
                 yield Subgroup(column, value), Tally(positives, negatives, whole.lower_is_positive)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rocreport._errors import RocReportError, listing
+from rocreport._errors import RocReportError, counted, listing
 from rocreport._inputs.blocks import Block, Vocabulary
 from rocreport._inputs.labels import NEGATIVE, POSITIVE
 from rocreport._record.format import Pairing
@@ -27,17 +27,16 @@ def align(blocks: Sequence[Block], vocabulary: Vocabulary) -> tuple[list[Block],
         return aligned, "id"
     if first.counts is not None or all(_is_sorted(block, [slice(None)]) for block in blocks):
         return list(blocks), "none"
+    parts = "" if first.reading is others[0].reading else f" {_PARTS}"
     for other in others:
         if len(other.classes) != len(first.classes):
             raise RocReportError(
                 f"{first.origin} has {len(first.classes):,} rows and {other.origin} has "
                 f"{len(other.classes):,}. {_NEVER_A_SUBSET} --id COLUMN shows which differ. If "
-                "the files are different datasets, write validation=FILE test=FILE."
-                + f" {_PARTS}"
-                * (first.reading is not other.reading)
+                f"the files are different datasets, write validation=FILE test=FILE.{parts}"
             )
-    fix = "Rows are matched by position; to match them by id, add --id COLUMN."
-    _check_agreement(blocks, f"{fix} {_PARTS}" if first.reading is not others[0].reading else fix)
+    fix = f"Rows are matched by position; to match them by id, add --id COLUMN.{parts}"
+    _check_agreement(blocks, fix)
     classes = [first.classes == side for side in (POSITIVE, NEGATIVE)]
     return list(blocks), "none" if any(_is_sorted(b, classes) for b in blocks) else "position"
 
@@ -65,7 +64,7 @@ def _in_order_of(first: Block, other: Block, vocabulary: Vocabulary) -> Block:
         return other.take(index)
     names = list(vocabulary.ids)
     gaps = [
-        f"{len(lacking):,} id{'s' * (len(lacking) > 1)} of {has.origin} "
+        f"{counted(len(lacking), 'id')} of {has.origin} "
         f"({listing([names[code] for code in lacking.tolist()], 5)}) "
         f"{'are' if len(lacking) > 1 else 'is'} not in {lacks.origin}"
         for has, lacks, lacking in (

@@ -13,14 +13,8 @@ from rocreport._inputs.guessing.columns import Reading, check_few
 from rocreport._inputs.numbers import read_counts
 from rocreport._inputs.sources import Source, dataset_named
 from rocreport._inputs.table import Categories, folded, natural_order
+from rocreport._options import limits
 from rocreport._options.declared import Options
-from rocreport._options.limits import (
-    MOST_CASES,
-    MOST_DATASETS,
-    MOST_GROUPS,
-    MOST_MODELS,
-    check_limit,
-)
 from rocreport._record.format import Role
 
 
@@ -72,19 +66,10 @@ def blocks_of(
     vocabulary: Vocabulary,
 ) -> Iterator[tuple[str, Role, Block]]:
     """Each block of a table, with the name and role of its dataset."""
-    whole = Block(
-        origin=reading.table.name,
-        reading=reading,
-        rows=None,
-        classes=classes,
-        scores=scores,
-        counts=_counts(reading),
-        ids=_ids(reading, vocabulary),
-        groups=tuple(
-            _groups(reading, name, column, vocabulary)
-            for name, column in zip(options.by, reading.by, strict=True)
-        ),
-    )
+    counts, ids = _counts(reading), _ids(reading, vocabulary)
+    by = zip(options.by, reading.by, strict=True)
+    groups = tuple(_groups(reading, name, column, vocabulary) for name, column in by)
+    whole = Block(reading.table.name, reading, None, classes, scores, counts, ids, groups)
     models = None
     if reading.model is not None:
         models = _few(reading, reading.model, "model_column")
@@ -118,9 +103,7 @@ def _by_dataset(
     for code, value in enumerate(cells.values):
         spelled.setdefault(folded(value), []).append(code)
     datasets = {key: named for key in spelled if (named := dataset_named(key, options))}
-    if unknown := sorted(
-        cells.values[codes[0]] for k, codes in spelled.items() if k not in datasets
-    ):
+    if unknown := sorted(cells.values[spelled[key][0]] for key in spelled.keys() - datasets.keys()):
         raise RocReportError(
             f"{whole.reading.table.at(cells.first_row(spelled[folded(unknown[0])]), column)}: the "
             f"role of {listing(unknown)} is not known. Add --role "
@@ -153,7 +136,10 @@ def _counts(reading: Reading) -> NDArray[np.int64] | None:
         return None
     counts = read_counts(reading.table, reading.count)
     # In a long table each model repeats the cases; the exact limit is held on each dataset.
-    if counts.max() > MOST_CASES or counts.sum() > MOST_CASES * MOST_MODELS * MOST_DATASETS:
+    if (
+        counts.max() > limits.MOST_CASES
+        or counts.sum() > limits.MOST_CASES * limits.MOST_MODELS * limits.MOST_DATASETS
+    ):
         raise too_many_cases(reading.table.name)
     return counts.astype(np.int64)
 
@@ -177,7 +163,9 @@ def _groups(reading: Reading, name: str, column: int, vocabulary: Vocabulary) ->
     cells = _few(reading, column, "by")
     known = vocabulary.groups.setdefault(name, {})
     codes = _numbered(cells.values, known)
-    check_limit(len(known), MOST_GROUPS, f"values of {name!r} in all the files", "Merge some.")
+    limits.check_limit(
+        len(known), limits.MOST_GROUPS, f"values of {name!r} in all the files", "Merge some."
+    )
     return cells.recoded(codes, np.uint8)
 
 

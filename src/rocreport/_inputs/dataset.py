@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._errors import RocReportError
+from rocreport._errors import RocReportError, counted
 from rocreport._inputs.blocks import Block, too_many_cases
 from rocreport._inputs.labels import NEGATIVE, OTHER, POSITIVE, UNLABELLED
 from rocreport._options.limits import MOST_CASES, MOST_GROUPS
@@ -48,16 +48,14 @@ def build_dataset(
         dropped = sum(drop.cases for drop in drops)
         summaries.append(DatasetSummary(name, role, sizes[0], sizes[1], dropped, drops, pairing))
         models |= _by_class(together, masks)
-    for block, summary in zip(blocks, summaries, strict=False):
-        if (summary.positives, summary.negatives) != (
-            summaries[0].positives,
-            summaries[0].negatives,
-        ):
+    totals = [(summary.positives, summary.negatives) for summary in summaries]
+    for block, (p, n) in zip(blocks, totals, strict=False):
+        if (p, n) != totals[0]:
+            hint = " --id COLUMN shows which differ." if block.counts is None else ""
             raise RocReportError(
-                f"{blocks[0].origin} has {summaries[0].positives:,} positives and "
-                f"{summaries[0].negatives:,} negatives, but {block.origin} has "
-                f"{summary.positives:,} and {summary.negatives:,}. Every model must score the same "
-                "cases." + " --id COLUMN shows which differ." * (block.counts is None)
+                f"{blocks[0].origin} has {totals[0][0]:,} positives and {totals[0][1]:,} "
+                f"negatives, but {block.origin} has {p:,} and {n:,}. Every model must score "
+                f"the same cases.{hint}"
             )
     if pairing == "none":
         _check_subgroups(blocks, models)
@@ -68,13 +66,8 @@ def _check_subgroups(blocks: Sequence[Block], models: dict[str, tuple[Cases, Cas
     """Cases that cannot be matched must at least be as many in each class of each subgroup."""
     first = blocks[0]
     for index, column in enumerate(first.reading.by):
-        sizes = [
-            [
-                np.bincount(cases.groups[index], cases.counts, MOST_GROUPS)
-                for cases in models[next(iter(block.scores))]
-            ]
-            for block in blocks
-        ]
+        scored = (models[next(iter(block.scores))] for block in blocks)
+        sizes = [[np.bincount(c.groups[index], c.counts, MOST_GROUPS) for c in s] for s in scored]
         for block, own in zip(blocks, sizes, strict=True):
             if not np.array_equal(own, sizes[0]):
                 raise RocReportError(
@@ -104,11 +97,11 @@ def _rows_to_keep(blocks: Sequence[Block], drop_missing: bool) -> tuple[Any, tup
                 "open the workbook and save it, so that their results are stored."
             )
         if not drop_missing and len(rows := np.flatnonzero(missing & ~unused)):
-            what = reason.split()[1]
+            what, more = reason.split()[1], f", as in {counted(len(rows) - 1, 'more row')}"
             raise RocReportError(
                 f"{block.reading.table.at(block.row(int(rows[0])), column)}: the {what} is missing"
-                + (f", as in {len(rows) - 1:,} more row{'s' * (len(rows) > 2)}" * (len(rows) > 1))
-                + ". Fill it in, or pass --drop-missing to leave such rows out for every model."
+                f"{more if len(rows) > 1 else ''}. Fill it in, or pass --drop-missing to leave "
+                "such rows out for every model."
             )
         reasons.append((reason, missing))
     kept = np.ones(len(first.classes), bool)
@@ -116,9 +109,8 @@ def _rows_to_keep(blocks: Sequence[Block], drop_missing: bool) -> tuple[Any, tup
     for reason, mask in reasons:
         if rows_dropped := int(np.count_nonzero(mask := mask & kept)):
             before = drops.get(reason, Drop(reason, 0, 0))
-            drops[reason] = Drop(
-                reason, before.rows + rows_dropped, before.cases + _cases(first, mask)
-            )
+            cases = before.cases + _cases(first, mask)
+            drops[reason] = Drop(reason, before.rows + rows_dropped, cases)
             kept &= ~mask
     return kept, tuple(drops.values())
 
@@ -131,9 +123,7 @@ def _check_size(name: str, block: Block, sizes: Sequence[int], drops: Sequence[D
     if sum(sizes) + sum(drop.cases for drop in drops) > MOST_CASES:
         raise too_many_cases(block.origin)
     if min(sizes) == 0:
-        lacking = " and no ".join(
-            c for c, n in zip(("positives", "negatives"), sizes, strict=True) if not n
-        )
+        lacking = " and no ".join(("positives", "negatives")[i] for i in (0, 1) if not sizes[i])
         dropped = "".join(f", {drop.rows:,} dropped ({drop.reason})" for drop in drops)
         raise RocReportError(
             f"The dataset {name!r} in {block.origin} has no {lacking}: {sizes[0]:,} positive, "

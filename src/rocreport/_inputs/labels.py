@@ -8,7 +8,7 @@ from decimal import Decimal
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._errors import RocReportError, listing, nearest
+from rocreport._errors import RocReportError, counted, listing, nearest
 from rocreport._inputs.table import MISSING, Categories, Table, folded
 from rocreport._options.declared import Options
 
@@ -49,9 +49,7 @@ def read_labels(table: Table, column: int, options: Options) -> Labels:
         )
     cells = table.categories(column)
     keys = [label_key(value) for value in cells.values]
-    positive, negative = (
-        {label_key(v) for v in side} for side in (options.positive, options.negative)
-    )
+    positive, negative = ({*map(label_key, side)} for side in (options.positive, options.negative))
     if both := positive & negative:
         raise RocReportError(f"{both.pop()!r} is given to both --positive and --negative.")
     # A class may really be called "None", if the user says so.
@@ -65,10 +63,7 @@ def read_labels(table: Table, column: int, options: Options) -> Labels:
             raise shown.unknown_classes()
         positive, negative = {pair[0]}, {pair[1]}
     else:
-        for option, values in (
-            ("--positive", options.positive),
-            ("--negative", options.negative),
-        ):
+        for option, values in (("--positive", options.positive), ("--negative", options.negative)):
             absent = [value for value in values if label_key(value) not in present]
             # A class of several values need not have them all in each file; a mistyped one shows
             # as a label that belongs to neither class.
@@ -81,10 +76,8 @@ def read_labels(table: Table, column: int, options: Options) -> Labels:
             positive, negative = positive or rest, negative or rest
     sides = dict.fromkeys(present, OTHER)
     sides |= dict.fromkeys(negative, NEGATIVE) | dict.fromkeys(positive, POSITIVE)
-    classes = [sides.get(key, UNLABELLED) for key in keys]
-    return Labels(
-        cells.recoded(classes, np.int8), shown.spell(positive), shown.spell(negative), present
-    )
+    classes = cells.recoded([sides.get(key, UNLABELLED) for key in keys], np.int8)
+    return Labels(classes, shown.spell(positive), shown.spell(negative), present)
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,8 +144,6 @@ class _Shown:
 
     def _counted(self) -> str:
         counts = self._by_count()
-        shown = ", ".join(
-            f"{self._spelling(key)[:60]!r} ({rows:,} row{'s' * (rows != 1)})"
-            for key, rows in counts[:8]
-        )
+        each = (f"{self._spelling(key)[:60]!r} ({counted(n, 'row')})" for key, n in counts[:8])
+        shown = ", ".join(each)
         return (shown or "no labels") + (" and more" if len(counts) > 8 else "")

@@ -74,9 +74,8 @@ def _read(
             "class and a score. If the labels are in their own file, join them to the scores first."
         )
     reading, labels, scores = read_columns(table, source, options)
-    for name, role, block in blocks_of(
-        source, reading, labels.classes, scores, options, vocabulary
-    ):
+    parts = blocks_of(source, reading, labels.classes, scores, options, vocabulary)
+    for name, role, block in parts:
         blocks.setdefault((name, role), []).append(block)
     return Input(
         path=None if source.path is None else printable(source.path),

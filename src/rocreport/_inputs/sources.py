@@ -130,10 +130,7 @@ def _model_names(group: Sequence[Source]) -> list[tuple[Source, str]]:
     if len(group) < 2:
         return []
     spellings = [
-        [
-            _EXTENSIONS.sub("", path.name, 1),
-            *(folder.name for folder in path.parents if folder.name),
-        ]
+        [_EXTENSIONS.sub("", path.name, 1), *(up.name for up in path.parents if up.name)]
         for _, path in files
     ]
     stems = Counter(spelling[0] for spelling in spellings)

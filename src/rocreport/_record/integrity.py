@@ -35,9 +35,7 @@ def _faults(run: Lookup, goals: Mapping[tuple[CriterionKind, float], Metric]) ->
         for point in (*stops, *(corner.point for corner in frontier.joint_hull)):
             yield from _point_faults(run, name, point, "frontiers")
         groups = (frontier.joint_hull, frontier.tpr_stops, frontier.alpha_stops, frontier.tpr_leads)
-        if not all(
-            g and all(e.models and set(e.models) <= set(run.models) for e in g) for g in groups
-        ):
+        if not all(g and all(e.models and {*e.models} <= {*run.models} for e in g) for g in groups):
             yield f"the frontier of {name!r} does not fit its models"
         if settings.threshold and not run.fixed(name):
             yield f"it lacks the fixed thresholds on {name!r}"
@@ -54,11 +52,13 @@ def _faults(run: Lookup, goals: Mapping[tuple[CriterionKind, float], Metric]) ->
         for name in run.datasets if settings.choose_on else ():
             for model in run.models:
                 run.deployed(decision, name, model)
-    for found in record.operating_points:
-        yield from _operating_point_faults(run, found)
-        has_cost = not found.subgroup and goals.get((found.criterion, found.target)) == "cost"
-        if (found.cost is not None) != has_cost:
-            yield f"an operating point of {found.model!r} has a cost that fits no criterion"
+    for measured in record.operating_points:
+        yield from _operating_point_faults(run, measured)
+        has_cost = (
+            not measured.subgroup and goals.get((measured.criterion, measured.target)) == "cost"
+        )
+        if (measured.cost is not None) != has_cost:
+            yield f"an operating point of {measured.model!r} has a cost that fits no criterion"
 
 
 def _result_faults(run: Lookup, result: Result) -> Iterator[str]:
@@ -76,20 +76,18 @@ def _result_faults(run: Lookup, result: Result) -> Iterator[str]:
         yield f"{where} has partial AUCs that do not fit its targets"
 
 
-def _operating_point_faults(run: Lookup, found: OperatingPoint) -> Iterator[str]:
-    point, where = found.point, f"an operating point of {found.model!r}"
-    run.result(found.measured_on, found.model, found.subgroup)
-    if found.chosen_on not in (None, *run.datasets):
+def _operating_point_faults(run: Lookup, measured: OperatingPoint) -> Iterator[str]:
+    point, where = measured.point, f"an operating point of {measured.model!r}"
+    run.result(measured.measured_on, measured.model, measured.subgroup)
+    if measured.chosen_on not in (None, *run.datasets):
         yield f"{where} names an unknown dataset"
-    for rate, cases, total in (
-        (found.tpr, point.tp, point.positives),
-        (found.fpr, point.fp, point.negatives),
-    ):
+    rates = (measured.tpr, point.tp, point.positives), (measured.fpr, point.fp, point.negatives)
+    for rate, cases, total in rates:
         if total and (rate.value is None or abs(rate.value - cases / total) > 1e-9):
             yield f"{where} has a rate that does not fit its counts"
-    if found.subgroup is None:
-        yield from _point_faults(run, found.measured_on, point, where)
-        if (found.projection is None) != (run.settings.prevalence is None):
+    if measured.subgroup is None:
+        yield from _point_faults(run, measured.measured_on, point, where)
+        if (measured.projection is None) != (run.settings.prevalence is None):
             yield f"{where} has a projection that does not fit the settings"
 
 

@@ -73,9 +73,8 @@ class Lookup:
             self._points.setdefault(key, []).append(p)
         self._comparisons: dict[tuple[object, ...], list[Comparison]] = {}
         for c in record.comparisons:
-            self._comparisons.setdefault(
-                (c.dataset, c.criterion, c.target, c.chosen_on), []
-            ).append(c)
+            asked = (c.dataset, c.criterion, c.target, c.chosen_on)
+            self._comparisons.setdefault(asked, []).append(c)
 
         chooser = record.settings.choose_on
         by_merit = sorted(record.datasets, key=lambda d: _BEST_JUDGE_FIRST.index(d.role))
@@ -102,9 +101,7 @@ class Lookup:
         return self._results[dataset, model, subgroup]
 
     def auc(self, dataset: str, model: str) -> float:
-        value = self.result(dataset, model).auc.value
-        assert value is not None
-        return value
+        return self.result(dataset, model).auc.value or 0.0
 
     def by_auc(self, dataset: str) -> list[str]:
         return sorted(self.models, key=lambda model: -self.auc(dataset, model))
@@ -114,6 +111,10 @@ class Lookup:
 
     def ranking(self, dataset: str, like: About) -> Ranking:
         return self._rankings[dataset, like.criterion, like.target]
+
+    def ranked_on(self, decision: Decision) -> list[str]:
+        """The datasets whose rankings bear on a decision."""
+        return list(self.datasets) if self.settings.choose_on else [decision.chosen_on]
 
     def outranked(self, ranking: Ranking) -> str | None:
         """The model with the best AUC, if no model that has it comes first in this ranking."""
@@ -132,6 +133,11 @@ class Lookup:
         key = (decision.criterion, decision.target, model or decision.model, decision.chosen_on)
         return self._points[*key, dataset or decision.shown_on, False][0]
 
+    def field(self, decision: Decision, dataset: str | None = None) -> list[OperatingPoint]:
+        """Every model's rule, from the best to the worst. The pick's assured one comes second."""
+        pick, *others = (self.deployed(decision, dataset, m) for m in decision.ranking.models)
+        return [pick, *filter(None, [self.safer(pick)]), *others]
+
     def assured(self, plain: OperatingPoint) -> OperatingPoint | None:
         """The assured counterpart of an operating point, if the data allows one."""
         key = (plain.target, plain.model, plain.chosen_on, plain.measured_on, False)
@@ -148,13 +154,13 @@ class Lookup:
         caught = [self._points[p.criterion, *key][0].point.tp for p in (plain, assured)]
         return assured if caught[1] > caught[0] else None
 
-    def cheaper_baseline(self, found: OperatingPoint) -> RuleKind | None:
+    def cheaper_baseline(self, rule: OperatingPoint) -> RuleKind | None:
         """Flagging all or none, if that costs less than an `alpha` rule that has a threshold."""
-        if found.cost is None or found.cost.value is None or found.point.threshold is None:
+        if rule.cost is None or rule.cost.value is None or rule.point.threshold is None:
             return None
-        line = self.cost_line(found.measured_on, found.target)
+        line = self.cost_line(rule.measured_on, rule.target)
         # Equal costs can differ in their last bit.
-        if found.cost.value <= min(line.fpr_weight, line.fnr_weight) * (1 + 1e-12):
+        if rule.cost.value <= min(line.fpr_weight, line.fnr_weight) * (1 + 1e-12):
             return None
         return "flag_all" if line.fpr_weight < line.fnr_weight else "flag_none"
 
@@ -172,21 +178,15 @@ class Lookup:
         key = (whole.criterion, whole.target, whole.model, whole.chosen_on, whole.measured_on)
         return self._points.get((*key, True), [])
 
-    def comparisons(
-        self,
-        dataset: str,
-        criterion: CriterionKind | None = None,
-        target: float | None = None,
-        chosen_on: str | None = None,
-    ) -> list[Comparison]:
-        """The comparisons under one criterion; with none, those of AUC."""
-        return self._comparisons.get((dataset, criterion, target, chosen_on), [])
+    def comparisons(self, dataset: str, *asked: str | float | None) -> list[Comparison]:
+        """Those of a criterion, a target and a choosing dataset; with none, those of AUC."""
+        return self._comparisons.get((dataset, *(*asked, None, None, None)[:3]), [])
 
     def versus_leader(self, ranking: Ranking, model: str) -> Comparison | None:
-        found = self.comparisons(
-            ranking.dataset, ranking.criterion, ranking.target, ranking.dataset
+        asked = ranking.dataset, ranking.criterion, ranking.target, ranking.dataset
+        return next(
+            (c for c in self.comparisons(*asked) if {c.a, c.b} == {ranking.models[0], model}), None
         )
-        return next((c for c in found if {c.a, c.b} == {ranking.models[0], model}), None)
 
     def cost_line(self, dataset: str, alpha: float) -> CostLine:
         return {line.alpha: line for line in self.frontiers[dataset].cost_lines}[alpha]

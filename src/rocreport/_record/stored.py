@@ -38,13 +38,9 @@ def to_json(record: Record) -> bytes:
 
 def schema() -> dict[str, Any]:
     """The JSON Schema of the record, as plain dictionaries and lists."""
-    found = msgspec.json.decode(msgspec.json.encode(msgspec.json.schema(Record)))
-    root = found["$defs"].pop("Record")
-    return {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        **root,
-        "$defs": found["$defs"],
-    }
+    types = msgspec.json.decode(msgspec.json.encode(msgspec.json.schema(Record)))["$defs"]
+    root = types.pop("Record")
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, "$defs": types}
 
 
 def read_stored(file: str | PathLike[str]) -> Stored:

@@ -45,16 +45,13 @@ def delong_variance(
     size: tuple[int, int], total: int | Fraction, positive_squares: int, negative_squares: int
 ) -> Fraction | None:
     """DeLong's variance from sums of doubled placements, whose total is the same in each class."""
-    positives, negatives = size
     if min(size) < 2:
         return None
 
     def part(squares: int, own: int, other: int) -> Fraction:
         return (squares - Fraction(total**2, own)) / (4 * other**2 * own * (own - 1))
 
-    return part(positive_squares, positives, negatives) + part(
-        negative_squares, negatives, positives
-    )
+    return part(positive_squares, *size) + part(negative_squares, *size[::-1])
 
 
 def partial_auc_above_tpr(tally: Tally, min_tpr: Fraction) -> Fraction:

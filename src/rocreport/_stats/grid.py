@@ -18,12 +18,8 @@ _CROWDED = 0.12
 def default_grid(tallies: Sequence[Tally]) -> list[Decimal]:
     """Thresholds for one model on all its datasets, ascending, in the model's own direction."""
     shares = (np.arange(_SAMPLED) + 0.5) / _SAMPLED
-    scores = sorted(
-        _decimal(tally, score)
-        for tally in tallies
-        for side in tally.classes
-        for score in side.ranked((shares * side.total).astype(np.int64) + 1)
-    )
+    spread = [(t, s.ranked((shares * s.total).astype(int) + 1)) for t in tallies for s in t.classes]
+    scores = sorted(_decimal(tally, score) for tally, some in spread for score in some)
     ends = [_decimal(tally, score) for tally in tallies for score in tally.extent]
     grid = set(_even_steps(scores))
     if min(ends) >= 0 and max(ends) <= 1:

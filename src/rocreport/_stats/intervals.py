@@ -64,13 +64,8 @@ def price_of_target(tally: Tally, target: Bound, point: Point, confidence: float
 def cost_interval(point: Point, cost: Cost, confidence: float) -> Estimate:
     """The cost per case of a fixed rule, combining the two rates' Wilson limits (MOVER)."""
     value = float(cost.per_case(point.tp, point.fp))
-    errors = [
-        (float(weight * total), _spread(count, total, confidence))
-        for weight, count, total in (
-            (cost.per_fp, point.fp, point.negatives),
-            (cost.per_fn, point.fn, point.positives),
-        )
-    ]
+    kinds = (cost.per_fp, point.fp, point.negatives), (cost.per_fn, point.fn, point.positives)
+    errors = [(float(weight * n), _spread(wrong, n, confidence)) for weight, wrong, n in kinds]
     se, down, up = (hypot(*(weight * spread[i] for weight, spread in errors)) for i in range(3))
     return Estimate(value, se, max(value - down, 0.0), value + up)
 

@@ -43,10 +43,6 @@ class Bound:
         return rate <= self.value if self.side else rate >= self.value
 
 
-FLAG_NONE = Rule("flag_none")
-FLAG_ALL = Rule("flag_all")
-
-
 def rule_of(point: Point) -> Rule:
     return Rule(point.rule, point.threshold)
 
@@ -68,9 +64,9 @@ def rules_flagging(tally: Tally, scores: Scores) -> list[Rule]:
 
 def _shortest(tally: Tally, flagged: Any, unflagged: Any) -> Rule:
     if flagged == np.inf:
-        return FLAG_NONE
+        return Rule("flag_none")
     if unflagged == -np.inf:
-        return FLAG_ALL
+        return Rule("flag_all")
     decimal = Decimal(str(flagged))
     candidates = (float(context.plus(decimal)) for context in _ROUND_DOWN)
     in_precision = type(flagged)

@@ -34,6 +34,9 @@ class ClassScores:
         order = np.argsort(rows)
         return cls(rows, counts, rows[order], np.concatenate(([0], np.cumsum(counts[order]))))
 
+    def subset(self, rows: Integers) -> Self:
+        return self.of(self.rows[rows], None if self.counts is None else self.counts[rows])
+
     @property
     def total(self) -> int:
         return len(self.rows) if self.cumulative is None else int(self.cumulative[-1])
@@ -139,12 +142,8 @@ class Tally:
         tp = positives.total - positives.cases_before(starts)
 
         def run(first: Any, rising: NDArray[Any], last: Any) -> NDArray[Any]:
-            parts: list[Any] = [
-                [first],
-                rising[::-1],
-                [last] if fp[0] < negatives.total else rising[:0],
-            ]
-            return np.concatenate(parts, dtype=rising.dtype)
+            end: Any = [last] if fp[0] < negatives.total else rising[:0]
+            return np.concatenate([[first], rising[::-1], end], dtype=rising.dtype)
 
         return Corners(
             scores=run(np.inf, scores, negatives.ascending[0]),

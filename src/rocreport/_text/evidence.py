@@ -1,8 +1,9 @@
 """Sentences that weigh one model against another, shared by the findings and page one."""
 
+from rocreport._errors import counted
 from rocreport._record.format import Ranking
 from rocreport._record.lookup import Decision
-from rocreport._text.grammar import REASONS, count, counted, percent, quoted
+from rocreport._text.grammar import REASONS, count, percent, quoted
 from rocreport._text.review import Review
 
 _GAPS = {"fpr": "false alarms", "tpr": "cases caught", "cost": "cost"}
@@ -61,10 +62,8 @@ def _shortfall(run: Review, ranking: Ranking, model: str) -> str:
     if run.criterion(ranking).metric == "tpr":
         return f"catches {count(behind.point.tp)} where {leader} catches {count(ahead.point.tp)}"
     alarms = counted(behind.point.fp, "false alarm")
-    needs = (
-        f"must flag every case ({alarms})" if behind.point.rule == "flag_all" else f"needs {alarms}"
-    )
-    return f"{needs} where {leader} needs {count(ahead.point.fp)}"
+    needs = "must flag every case ({})" if behind.point.rule == "flag_all" else "needs {}"
+    return f"{needs.format(alarms)} where {leader} needs {count(ahead.point.fp)}"
 
 
 def _why(run: Review, ranking: Ranking) -> str:

@@ -31,10 +31,6 @@ def expected(number: float) -> str:
     return count(number) if number >= 100 or number == round(number) else significant(number)
 
 
-def counted(number: float, one: str) -> str:
-    return f"{count(number)} {one if number == 1 else one + 's'}"
-
-
 def number(value: float) -> str:
     """The shortest text that reads back as the same float."""
     if value == 0 or 1e-7 <= abs(value) < 1e16:

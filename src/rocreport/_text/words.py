@@ -7,20 +7,8 @@ from typing import TYPE_CHECKING
 
 from rocreport._record.format import GIVEN, Estimate, OperatingPoint, Quantity
 from rocreport._record.lookup import About
-from rocreport._text.grammar import (
-    UNDEFINED,
-    count,
-    expected,
-    fixed,
-    number,
-    p_value,
-    percent,
-    quoted,
-    sentence,
-    short,
-    significant,
-    target_percent,
-)
+from rocreport._text import grammar
+from rocreport._text.grammar import UNDEFINED, count, names, percent, quoted, significant
 
 if TYPE_CHECKING:
     from rocreport._stats.criteria.criterion import Criterion
@@ -36,12 +24,15 @@ class Words:
         self._marks: dict[str, list[float]] = {}
         for criterion in run.criteria:
             self._marks.setdefault(criterion.judged, []).append(criterion.target)
-        self.positive_values = list(dict.fromkeys(v for i in inputs for v in i.positive))
-        self.negative_values = list(dict.fromkeys(v for i in inputs for v in i.negative))
-        self.positives = _class_name(self.positive_values, "positives")
-        self.negatives = _class_name(self.negative_values, "negatives")
-        self.confidence = target_percent(options.confidence)
-        self.prevalence = options.prevalence and target_percent(float(options.prevalence.value))
+        positive = list(dict.fromkeys(value for source in inputs for value in source.positive))
+        negative = list(dict.fromkeys(value for source in inputs for value in source.negative))
+        #: Each class's labels, and what a sentence calls its cases.
+        self.positive, self.positives = names(positive, "or"), _class_name(positive, "positives")
+        self.negative, self.negatives = names(negative, "or"), _class_name(negative, "negatives")
+        self.confidence = grammar.target_percent(options.confidence)
+        self.prevalence = options.prevalence and grammar.target_percent(
+            float(options.prevalence.value)
+        )
         #: What a heading over a cost per case ends in.
         self.projected = ", projected" if options.prevalence else ""
         aucs = [{run.auc(name, model) for model in run.models} for name in run.datasets]
@@ -54,7 +45,7 @@ class Words:
         return f"the {kind}" if name == role else f"the {kind} {quoted(name)}"
 
     def dataset_title(self, name: str) -> str:
-        return sentence(self.dataset(name).removeprefix("the "))
+        return grammar.sentence(self.dataset(name).removeprefix("the "))
 
     def where(self, point: OperatingPoint) -> str:
         """The dataset that a count comes from, and the one that chose its threshold."""
@@ -68,15 +59,15 @@ class Words:
     def criterion(self, about: About) -> str:
         """ "TPR ≥ 95%", for anything that has a criterion and a target."""
         if about.criterion == GIVEN:
-            return f"threshold {number(about.target)}"
+            return f"threshold {grammar.number(about.target)}"
         criterion = self._run.criterion(about)
         label = self.fill(criterion.label, criterion)
         return label if about.criterion == criterion.kind else f"assured {label}"
 
     def fill(self, phrase: str, criterion: "Criterion") -> str:
         """One of a criterion's phrases, with its target and this report's classes."""
-        percent, value = target_percent(criterion.target), criterion.value or Fraction(1)
-        times = short(float(ratio := max(value, 1 / value)))
+        percent, value = grammar.target_percent(criterion.target), criterion.value or Fraction(1)
+        times = grammar.short(float(ratio := max(value, 1 / value)))
         return phrase.format(
             text=criterion.text,
             percent=percent,
@@ -86,7 +77,7 @@ class Words:
         )
 
     def auc(self, value: float | None) -> str:
-        return UNDEFINED if value is None else fixed(value, self.auc_digits, (0, 0.5, 1))
+        return UNDEFINED if value is None else grammar.fixed(value, self.auc_digits, (0, 0.5, 1))
 
     def tpr(self, value: float | None) -> str:
         return self.value(value, "tpr")
@@ -126,7 +117,7 @@ class Words:
     def total_cost(self, point: OperatingPoint) -> str:
         """The cost on the whole dataset or, at a stated prevalence, per 100,000 projected cases."""
         if point.projection is not None:
-            return expected(point.target * point.projection.fp + point.projection.fn)
+            return grammar.expected(point.target * point.projection.fp + point.projection.fn)
         total = self._run.criterion(point).value * point.point.fp + point.point.fn
         places = next((p for p in range(4) if (total * 10**p).denominator == 1), None)
         if places is None:
@@ -134,7 +125,7 @@ class Words:
         return f"{Decimal(total.numerator) / total.denominator:,.{places}f}"
 
     def p(self, p: float) -> str:
-        text = p_value(p, self._run.significance)
+        text = grammar.p_value(p, self._run.significance)
         return f"p {text}" if text.startswith("<") else f"p = {text}"
 
 

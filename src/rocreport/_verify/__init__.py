@@ -6,7 +6,7 @@ if they are plain files or folders, and only to be read as tables.
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from os import fspath
 from os.path import exists
 from pathlib import Path, PureWindowsPath
@@ -84,9 +84,7 @@ def verify(
         _compare_command(stored.record, fresh, outcome)
         compare_numbers(stored, fresh, outcome)
     compare_page(stored, review, None if templates is None else fspath(templates), outcome)
-    return Verification(
-        tuple(outcome.checked), tuple(outcome.not_checked), tuple(outcome.differences)
-    )
+    return Verification(*map(tuple, astuple(outcome)))
 
 
 def _to_repeat(review: Review) -> Options:
@@ -116,22 +114,14 @@ def _sources(stored: Stored, given: Sequence[Source]) -> list[Source]:
         if source.path not in (None, "-") and not exists(source.data):  # noqa: PTH110
             raise RocReportError(f"There is no file {source.path}.")
         found[min(free, key=lambda index: -_likeness(source, inputs[index]))] = source.data
-    return [
-        Source(
-            found[i] if i in found else _as_recorded(stored, recorded),
-            recorded.dataset,
-            recorded.model,
-        )
-        for i, recorded in enumerate(inputs)
-    ]
+    data = (found[i] if i in found else _as_recorded(stored, r) for i, r in enumerate(inputs))
+    return [Source(table, r.dataset, r.model) for table, r in zip(data, inputs, strict=True)]
 
 
 def _likeness(source: Source, recorded: Input) -> int:
     """How many of two paths' last parts are the same."""
-    ends = zip(
-        *(Path(path or "").parts[::-1] for path in (source.path, recorded.path)), strict=False
-    )
-    return next((n for n, (a, b) in enumerate([*ends, ("", "/")]) if a != b), 0)
+    a, b = (Path(path or "").parts[::-1] for path in (source.path, recorded.path))
+    return sum(a[:n] == b[:n] for n in range(1, len(a) + 1))
 
 
 def _as_recorded(stored: Stored, recorded: Input) -> str:

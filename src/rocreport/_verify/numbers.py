@@ -43,7 +43,7 @@ def compare_numbers(stored: Stored, fresh: Record, outcome: Outcome) -> None:
     outcome.differences += differences
     if not differences:
         outcome.checked.append(
-            f"every {'other ' * bool(changed)}number in the record, recomputed from the inputs: "
+            f"every {'other ' if changed else ''}number in the record, recomputed from the inputs: "
             f"counts and thresholds exactly, the rest within {_TOLERANCE:g}."
         )
 

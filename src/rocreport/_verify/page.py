@@ -56,7 +56,7 @@ def compare_page(stored: Stored, review: Review, templates: str | None, outcome:
 
 def _compare(page: Page, again: Page, outcome: Outcome) -> None:
     same_figures = page.generator == again.generator
-    shown, due = (p.text + p.figure_text * same_figures for p in (page, again))
+    shown, due = (p.text + (p.figure_text if same_figures else []) for p in (page, again))
     # Only a PDF's lines can break inside a word.
     if shown != due and not (page.producer and squeezed("".join(shown)) == squeezed("".join(due))):
         if excuse := _excuse(page, again):
@@ -71,7 +71,7 @@ def _compare(page: Page, again: Page, outcome: Outcome) -> None:
         outcome.differences.append(f"the page's {what}, which can hide or cover its text.")
     elif comparable and page.drawing != again.drawing:
         innocent = " Another release of Pango or of a font can also cause this."
-        outcome.differences.append(f"the page's drawings.{innocent * bool(page.producer)}")
+        outcome.differences.append(f"the page's drawings.{innocent if page.producer else ''}")
     elif comparable:
         outcome.checked.append("the page's drawings and styles.")
     else:

@@ -20,10 +20,8 @@ def check_outputs(paths: Iterable[Path], figures: Path | None = None) -> None:
     """Refuse what can be seen to fail, before any work is done."""
     for path in paths:
         if path.suffix.lower() not in SUFFIXES:
-            raise RocReportError(
-                f"Cannot tell which format to write {path} in. End its name in .html, .pdf or "
-                ".json."
-            )
+            fix = "End its name in .html, .pdf or .json."
+            raise RocReportError(f"Cannot tell which format to write {path} in. {fix}")
         _check_target(path)
         if not os.path.isdir(path.parent):
             raise RocReportError(
@@ -39,10 +37,8 @@ def check_not_inputs(paths: Iterable[Path], inputs: Collection[Path]) -> None:
         for source in inputs:
             with suppress(OSError, ValueError):
                 if _real(path).is_relative_to(_real(source)) or path.samefile(source):
-                    raise RocReportError(
-                        f"Writing {path} would change the input {source.name}. Choose another "
-                        "output."
-                    )
+                    harm = f"Writing {path} would change the input {source.name}."
+                    raise RocReportError(f"{harm} Choose another output.")
 
 
 def write_all(contents: Mapping[Path, bytes]) -> None:

@@ -17,8 +17,8 @@ from markupsafe import Markup
 from rocreport._document.contents import Contents
 from rocreport._document.figures.catalogue import figures_of
 from rocreport._document.palette import stroke
-from rocreport._errors import visible
-from rocreport._text.grammar import count, counted, share
+from rocreport._errors import counted, visible
+from rocreport._text.grammar import count, share
 from rocreport._text.review import Review
 from rocreport._version import VERSION
 from rocreport._writers.house_style import BASE, HouseStyle
@@ -28,7 +28,8 @@ CUSTOM = "custom templates"
 
 def generator(custom: bool) -> str:
     """What made a page. Only the same can make it again, which is how `verify` checks it."""
-    return f"rocreport {VERSION} (matplotlib {matplotlib.__version__}{f'; {CUSTOM}' * custom})"
+    style = f"; {CUSTOM}" if custom else ""
+    return f"rocreport {VERSION} (matplotlib {matplotlib.__version__}{style})"
 
 
 class Document:
@@ -52,16 +53,14 @@ class Document:
 
     @cached_property
     def _context(self) -> dict[str, Any]:
-        record, script = self.run.record, _resource("explorer.js")
+        record = self.run.record
+        script = files("rocreport.templates").joinpath("explorer.js").read_text("utf-8")
         contents = Contents(self.run, self.figures)
         return {
             "title": record.settings.title,
             "date": contents.date,
             "contents": contents,
             "generator": generator(custom=self._style is not None),
-            "stylesheet": Markup(_resource("report.css")),
-            "screen_stylesheet": Markup(_resource("screen.css")),
-            "print_stylesheet": Markup(_resource("print.css")),
             "custom_stylesheet": None,
             "script": Markup(script),
             "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -98,7 +97,3 @@ def _data_uri(svg: str) -> Markup:
 def _script_json(value: object) -> Markup:
     """JSON that no text inside it can break out of a script element."""
     return Markup(msgspec.json.encode(value).decode().replace("<", "\\u003c"))
-
-
-def _resource(name: str) -> str:
-    return files("rocreport.templates").joinpath(name).read_text("utf-8")

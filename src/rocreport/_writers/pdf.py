@@ -29,13 +29,9 @@ class PangoMissingError(RocReportError):
 def pdf_of(html: str, name: str, record_json: bytes, time: str) -> bytes:
     weasyprint = _import_weasyprint()
     made = datetime.fromisoformat(time)
+    about = {"name": name, "description": "The record: every number in this report"}
     attachment = weasyprint.Attachment(
-        file_obj=io.BytesIO(record_json),
-        name=name,
-        description="The record: every number in this report",
-        relationship="Data",
-        created=made,
-        modified=made,
+        file_obj=io.BytesIO(record_json), relationship="Data", created=made, modified=made, **about
     )
     page = weasyprint.HTML(
         string=html, url_fetcher=weasyprint.URLFetcher(allowed_protocols=["data"])

@@ -17,7 +17,7 @@ def _lines(run: Review) -> Iterator[str]:
     for source in run.record.provenance.inputs:
         yield reading(run, source)
     for name, dataset in run.datasets.items():
-        dropped = f", {count(dataset.dropped)} dropped" * bool(dataset.dropped)
+        dropped = f", {count(dataset.dropped)} dropped" if dataset.dropped else ""
         aucs = ", ".join(f"{quoted(m)} {run.say.auc(run.auc(name, m))}" for m in run.by_auc(name))
         yield (
             f"{sentence(run.say.dataset(name))}: P = {count(dataset.positives)}, "

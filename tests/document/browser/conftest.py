@@ -1,6 +1,9 @@
+import os
 import shutil
+from pathlib import Path
 
 import checkers
+import matplotlib
 import pytest
 from cases import binormal
 from playwright.sync_api import sync_playwright
@@ -11,10 +14,24 @@ LONG_NAME = "gradient_boosting_depth_12_learning_rate_0.05_all_features_v2"
 
 
 @pytest.fixture(scope="module")
-def browser():
+def playwright():
     # Playwright runs an event loop until it stops, so it must not outlive these tests.
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=checkers.chromium())
+        yield playwright
+
+
+@pytest.fixture(scope="module")
+def browser(request, playwright, tmp_path_factory):
+    """Chromium; if asked for, on a machine whose only font is DejaVu Sans."""
+    environment = dict(os.environ)
+    if getattr(request, "param", None) == "DejaVu alone":
+        folder = tmp_path_factory.mktemp("fonts")
+        for font in Path(matplotlib.get_data_path()).glob("fonts/ttf/DejaVuSans[-.]*"):
+            shutil.copy(font, folder)
+        places = f"<dir>{folder}</dir><cachedir>{folder}</cachedir>"
+        (folder / "fonts.conf").write_text(f"<fontconfig>{places}</fontconfig>")
+        environment["FONTCONFIG_FILE"] = str(folder / "fonts.conf")
+    return playwright.chromium.launch(executable_path=checkers.chromium(), env=environment)
 
 
 @pytest.fixture(scope="session")

@@ -42,6 +42,7 @@ def test_the_page_loads_whole_and_does_not_scroll_sideways(report, width, visit)
     assert page.evaluate("document.documentElement.scrollWidth") == width
 
 
+@pytest.mark.parametrize("browser", ["any fonts", "DejaVu alone"], indirect=True)
 def test_the_main_examples_answers_fit_a_phone(fraud, visit):
     boxes = visit(fraud, PHONE).locator("#summary .scroll")
     assert set(boxes.evaluate_all("all => all.map((b) => b.scrollWidth - b.clientWidth)")) == {0}

@@ -27,7 +27,6 @@ _FONTS = "font-family: 'Helvetica Neue', Helvetica, Arial, 'Liberation Sans', sa
 # A PNG has no viewer to find missing glyphs for it, so it falls back on these where installed.
 _PNG_FONTS = ("Noto Sans CJK JP", "Hiragino Sans GB", "Microsoft YaHei")
 _STYLE: dict[Any, Any] = {
-    "font.family": ["DejaVu Sans"],
     "font.size": 7.5,
     "text.color": INK,
     "text.parse_math": False,
@@ -65,19 +64,19 @@ class Plot:
     @cached_property
     def svg(self) -> str:
         """Text stays text, so a viewer's own fonts supply the glyphs that ours lack."""
-        with styled():
-            svg = _saved(
-                self.draw(),
-                format="svg",
-                metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")),
-            ).decode()
+        no_metadata = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+        svg = self._saved([], format="svg", metadata=no_metadata).decode()
         svg = svg[svg.index("<svg") :].replace("font-family: 'DejaVu Sans'", _FONTS)
         return re.sub(r' d="[^"]*"', _compact_path, re.sub(r">\n\s*<", "><", svg))
 
     def png(self) -> bytes:
-        installed = font_manager.get_font_names()
-        with styled([font for font in _PNG_FONTS if font in installed]):
-            return _saved(self.draw(), format="png", dpi=300, metadata={"Software": None})
+        fonts = [font for font in _PNG_FONTS if font in font_manager.get_font_names()]
+        return self._saved(fonts, format="png", dpi=300, metadata={"Software": None})
+
+    def _saved(self, fallback_fonts: Sequence[str], **options: Any) -> bytes:
+        with styled(fallback_fonts):
+            self.draw().savefig(buffer := BytesIO(), **options)
+        return buffer.getvalue()
 
 
 @contextmanager
@@ -88,12 +87,6 @@ def styled(fallback_fonts: Sequence[str] = ()) -> Iterator[None]:
     with matplotlib.rc_context(defaults | _STYLE | fonts), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
-
-
-def _saved(figure: Figure, **options: Any) -> bytes:
-    buffer = BytesIO()
-    figure.savefig(buffer, **options)
-    return buffer.getvalue()
 
 
 def _compact_path(path: re.Match[str]) -> str:
@@ -117,14 +110,8 @@ def square(title: str, x_label: str, y_label: str, keys: Sequence[Key]) -> tuple
     axes = figure.add_axes((_LEFT / WIDTH, below / height, _SIDE / WIDTH, _SIDE / height))
     figure.text(_LEFT / WIDTH, 1 - 0.04 / height, title, va="top", weight="bold")
     figure.text((_LEFT + _SIDE / 2) / WIDTH, (below - 0.32) / height, x_label, ha="center")
-    figure.text(
-        0.1 / WIDTH,
-        (below + _SIDE / 2) / height,
-        y_label,
-        rotation=90,
-        ha="center",
-        rotation_mode="anchor",
-    )
+    upright: dict[str, Any] = {"rotation": 90, "ha": "center", "rotation_mode": "anchor"}
+    figure.text(0.1 / WIDTH, (below + _SIDE / 2) / height, y_label, **upright)
     axes.grid(True)
     top = below - _BELOW - 0.04
     rows = -(-len(keys) // columns)

@@ -107,16 +107,14 @@ def _cost(run: Review, decision: Decision) -> Figures:
 def _subgroups(run: Review) -> Figures:
     plots = {}
     for whole in subgroup_rules(run)[:1]:
-        notes = _bars(run, whole.measured_on)
+        model, notes = quoted(whole.model), _bars(run, whole.measured_on)
         if not whole.is_given and run.criterion(whole).guide:
             notes += " The black line is the target."
         if any(part.standing == "too_small" for part in run.subgroups(whole)):
             notes += " Hollow dots are groups too small to tell."
         caption = f"Each group at the one shared rule, {rule(whole.point)}, {run.say.where(whole)}."
         for number, column in enumerate(run.options.by, 1):
-            alt = (
-                f"TPR and FPR of {quoted(whole.model)} for each value of {column}, as in the table."
-            )
+            alt = f"TPR and FPR of {model} for each value of {column}, as in the table."
             draw = partial(diagnostics.subgroup_intervals, run, whole, column)
             plots[f"subgroups-{number}"] = Plot(caption + notes, alt, draw, wide=True)
     return plots

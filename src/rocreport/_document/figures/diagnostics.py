@@ -9,17 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from rocreport._document.figures.canvas import (
-    FULL_WIDTH,
-    GUIDE,
-    LINE,
-    WIDTH,
-    Key,
-    as_percent,
-    frame,
-    square,
-    wrapped,
-)
+from rocreport._document.figures import canvas
+from rocreport._document.figures.canvas import GUIDE, LINE, WIDTH, Key, wrapped
 from rocreport._document.figures.roc import line_of, model_keys, rates, style_in_crowd
 from rocreport._document.palette import FAINT, INK
 from rocreport._record.format import Estimate, OperatingPoint
@@ -34,11 +25,11 @@ def cost_by_threshold(run: Review, decision: Decision) -> Figure:
     """The picked model's cost. Models' scores need not share a scale, so the rest are left out."""
     own = line_of(run, decision.model)
     lines = {decision.shown_on: {"color": FAINT, "linewidth": 1.6}, decision.chosen_on: own}
-    keys: list[Key] = [
-        (run.say.dataset(name).removeprefix("the "), style) for name, style in lines.items()
-    ]
+    keys: list[Key] = [(run.say.dataset(n).removeprefix("the "), lines[n]) for n in lines]
     keys += [("flag all or none", GUIDE), ("chosen", {"color": INK, "linewidth": 0.6})]
-    figure, axes = square(decision.model, "Threshold", f"Cost per case{run.say.projected}", keys)
+    figure, axes = canvas.square(
+        decision.model, "Threshold", f"Cost per case{run.say.projected}", keys
+    )
     chosen = run.deployed(decision)
     span = []
     for name, style in lines.items():
@@ -83,7 +74,7 @@ def _threshold_axis(axes: Axes, span: Sequence[float], chosen: float | None) -> 
 
 def precision_recall(run: Review) -> Figure:
     keys = [*model_keys(run), ("random", GUIDE)]
-    figure, axes = square(run.say.dataset_title(run.main), "Recall (TPR)", "Precision", keys)
+    figure, axes = canvas.square(run.say.dataset_title(run.main), "Recall (TPR)", "Precision", keys)
     dataset = run.datasets[run.main]
     for model in run.models:
         fpr, tpr = (rate[1:] for rate in rates(run, run.main, model))
@@ -91,7 +82,7 @@ def precision_recall(run: Review) -> Figure:
         steps = np.r_[0, tpr], np.r_[precision[0], precision]
         axes.plot(*steps, drawstyle="steps-pre", **style_in_crowd(run, model))
     axes.axhline(dataset.positives / run.size(run.main), **GUIDE)
-    frame(axes, (0, 1), (0, 1))
+    canvas.frame(axes, (0, 1), (0, 1))
     return figure
 
 
@@ -99,16 +90,15 @@ def reliability(run: Review) -> Figure:
     calibrated = {m: c for m in run.models if (c := run.result(run.main, m).calibration)}
     keys = [key for key in model_keys(run) if key[0] in calibrated or key[0] not in run.models]
     keys.append(("calibrated", GUIDE))
-    figure, axes = square(
-        run.say.dataset_title(run.main), "Mean score", "Share that is positive", keys
-    )
+    title = run.say.dataset_title(run.main)
+    figure, axes = canvas.square(title, "Mean score", "Share that is positive", keys)
     axes.plot([0, 1], [0, 1], **GUIDE)
     for model, calibration in calibrated.items():
         hull = run.result(run.main, model).hull
         shares = np.diff([p.tp for p in hull]) / np.diff([p.flagged for p in hull])
         dots: dict[str, Any] = {"marker": "o", "markersize": 2.2} if len(shares) <= 20 else {}
         axes.plot(calibration.mean_scores, shares, **style_in_crowd(run, model) | dots)
-    frame(axes, (0, 1), (0, 1))
+    canvas.frame(axes, (0, 1), (0, 1))
     return figure
 
 
@@ -121,16 +111,16 @@ class _Entry:
 
 
 def _interval(
-    axes: Axes, found: Estimate, at: float, colour: str, upright: bool = False, hollow: bool = False
+    axes: Axes, span: Estimate, at: float, colour: str, upright: bool = False, hollow: bool = False
 ) -> None:
     def draw(values: Sequence[Any], **style: Any) -> None:
         coordinates = [values, [at] * len(values)]
         axes.plot(*coordinates[:: -1 if upright else 1], color=colour, zorder=4, **style)
 
-    if found.low is not None:
-        draw([found.low, found.high], linewidth=1)
-    if found.value is not None:
-        draw([found.value], marker="o", markersize=4, markerfacecolor="white" if hollow else colour)
+    if span.low is not None:
+        draw([span.low, span.high], linewidth=1)
+    if span.value is not None:
+        draw([span.value], marker="o", markersize=4, markerfacecolor="white" if hollow else colour)
 
 
 def _interval_plot(
@@ -139,10 +129,8 @@ def _interval_plot(
     """One row for each entry, and one panel for each of its estimates."""
     labels = [wrapped(entry.label, 24 if width == WIDTH else 34) for entry in entries]
     lines = [label.split("\n") for label in labels]
-    left = 0.15 + 0.062 * max(
-        len(line) + sum(c > "\u2e7f" for c in line) for own in lines for line in own
-    )
-    left = min(left, width / 2)
+    longest = max(len(line) + sum(c > "\u2e7f" for c in line) for own in lines for line in own)
+    left = min(0.15 + 0.062 * longest, width / 2)
     row = max(LINE * max(map(len, lines)) + 0.03, min(0.3, 2.66 / len(entries)))
     title = wrapped(title, int(width * 15))
     above, below = 0.12 + LINE * (title.count("\n") + 1), 0.45
@@ -153,19 +141,18 @@ def _interval_plot(
         y = (height - above - row * (index + 0.5)) / height
         figure.text((left - 0.06) / width, y, label, ha="right", va="center", size=7)
     each = (width - left) / len(panels)
-    found = []
+    drawn = []
     for panel, name in enumerate(panels):
         start, size = left + panel * each, each - 0.25
-        axes = figure.add_axes(
-            (start / width, below / height, size / width, row * len(entries) / height)
-        )
+        tall = row * len(entries) / height
+        axes = figure.add_axes((start / width, below / height, size / width, tall))
         figure.text((start + size / 2) / width, 0.12 / height, name, ha="center")
         for index, entry in enumerate(entries):
             _interval(axes, entry.estimates[panel], index, entry.colour, hollow=entry.hollow)
         axes.set(ylim=(len(entries) - 0.5, -0.5), yticks=[])
         axes.grid(True, axis="x")
-        found.append(axes)
-    return figure, found
+        drawn.append(axes)
+    return figure, drawn
 
 
 def auc_intervals(run: Review, dataset: str) -> Figure:
@@ -185,12 +172,12 @@ def subgroup_intervals(run: Review, whole: OperatingPoint, column: str) -> Figur
     for part in run.subgroups(whole):
         if part.subgroup and part.subgroup.column == column:
             below = part.standing == "below_target"
-            label = group(part.subgroup) + " (misses)" * below
+            label = group(part.subgroup) + (" (misses)" if below else "")
             small = part.standing == "too_small"
             entries.append(_Entry(label, colour, [part.tpr, part.fpr], small))
     title = f"{quoted(whole.model)} by {column}, on {run.say.dataset(whole.measured_on)}"
-    figure, panels = _interval_plot(title, entries, ["TPR", "FPR"], FULL_WIDTH)
-    as_percent(*(axes.xaxis for axes in panels))
+    figure, panels = _interval_plot(title, entries, ["TPR", "FPR"], canvas.FULL_WIDTH)
+    canvas.as_percent(*(axes.xaxis for axes in panels))
     for axes, rate in zip(panels, ("tpr", "fpr"), strict=True):
         if not whole.is_given and run.criterion(whole).guide == rate:
             axes.axvline(whole.target, color=INK, linewidth=0.6)

@@ -8,16 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from rocreport._document.figures.canvas import (
-    FULL_WIDTH,
-    GUIDE,
-    LINE,
-    Key,
-    as_percent,
-    frame,
-    square,
-    wrapped,
-)
+from rocreport._document.figures import canvas
+from rocreport._document.figures.canvas import GUIDE, LINE, Key, wrapped
 from rocreport._document.palette import FAINT, INK, MUTED, stroke
 from rocreport._record.format import Estimate, OperatingPoint, Point
 from rocreport._record.lookup import Decision
@@ -25,17 +17,14 @@ from rocreport._text.grammar import short
 from rocreport._text.review import Review
 
 _MOST_COLOURED = 5
-_PERFECT: Key = (
-    "perfect",
-    {"marker": "*", "color": INK, "markersize": 7, "linestyle": "none", "markeredgewidth": 0},
-)
+_PERFECT: Key = ("perfect", {"marker": "*", "color": INK, "ms": 7, "ls": "none", "mew": 0})
 _BAR: dict[str, Any] = {"linewidth": 0.6, "markersize": 4, "markeredgewidth": 0.6, "zorder": 4}
 _HULL: dict[str, Any] = {"color": "#d9dde3", "linewidth": 4, "solid_joinstyle": "round"}
 
 
 def line_of(run: Review, model: str) -> dict[str, Any]:
-    look = stroke(run.models.index(model))
-    return {"color": look.colour, "linestyle": (0, look.dashes) if look.dashes else "-"}
+    colour, dashes = stroke(run.models.index(model))
+    return {"color": colour, "linestyle": (0, dashes) if dashes else "-"}
 
 
 def coloured(run: Review) -> list[str]:
@@ -72,16 +61,12 @@ def _corners(points: Sequence[Point]) -> tuple[list[float], list[float]]:
 
 
 def _curves(run: Review, dataset: str, keys: Sequence[Key]) -> tuple[Figure, Axes]:
-    figure, axes = square(
-        run.say.dataset_title(dataset),
-        "False positive rate (FPR)",
-        "True positive rate (TPR)",
-        [*model_keys(run), *keys],
-    )
+    labels = run.say.dataset_title(dataset), "False positive rate (FPR)", "True positive rate (TPR)"
+    figure, axes = canvas.square(*labels, [*model_keys(run), *keys])
     axes.plot([0, 1], [0, 1], **GUIDE)
     for model in run.models:
         axes.plot(*rates(run, dataset, model), **style_in_crowd(run, model))
-    frame(axes, (0, 1), (0, 1))
+    canvas.frame(axes, (0, 1), (0, 1))
     return figure, axes
 
 
@@ -91,15 +76,10 @@ def _landmarks(axes: Axes) -> None:
 
 
 def _marker(run: Review, point: OperatingPoint, colour: str) -> dict[str, Any]:
-    hollow = point.is_assured
-    return {
-        "marker": "D" if point.is_given else run.criterion(point).marker,
-        "linestyle": "none",
-        "markerfacecolor": "white" if hollow else colour,
-        "markeredgecolor": colour if hollow else "white",
-        "markeredgewidth": 1 if hollow else 0.5,
-        "markersize": 4.5 if hollow or point.is_given else 6,
-    }
+    shape = {"marker": "D" if point.is_given else run.criterion(point).marker, "linestyle": "none"}
+    if point.is_assured:
+        return shape | {"mfc": "white", "mec": colour, "mew": 1, "ms": 4.5}
+    return shape | {"mfc": colour, "mec": "white", "mew": 0.5, "ms": 4.5 if point.is_given else 6}
 
 
 def _point_keys(run: Review, points: Sequence[OperatingPoint]) -> list[Key]:
@@ -118,14 +98,14 @@ def _span(estimate: Estimate) -> list[float] | None:
 
 def _mark(run: Review, axes: Axes, points: Sequence[OperatingPoint]) -> None:
     """Operating points, with a bar for each interval."""
-    for found in points:
-        colour = line_of(run, found.model)["color"]
-        [x], [y] = _corners([found.point])
-        if across := _span(found.fpr):
+    for point in points:
+        colour = line_of(run, point.model)["color"]
+        [x], [y] = _corners([point.point])
+        if across := _span(point.fpr):
             axes.plot(across, [y, y], color=colour, marker="|", **_BAR)
-        if upright := _span(found.tpr):
+        if upright := _span(point.tpr):
             axes.plot([x, x], upright, color=colour, marker="_", **_BAR)
-        axes.plot(x, y, zorder=5, **_marker(run, found, colour))
+        axes.plot(x, y, zorder=5, **_marker(run, point, colour))
 
 
 def overview(run: Review, points: Sequence[OperatingPoint]) -> Figure:
@@ -150,10 +130,10 @@ def zoom(run: Review, points: Sequence[OperatingPoint]) -> Figure:
     guide = None if first.is_given else run.criterion(first).guide
     keys = _point_keys(run, points)
     figure, axes = _curves(run, first.measured_on, keys)
-    xs, ys = _corners([found.point for found in points])
-    for found in points:
-        xs += _span(found.fpr) or []
-        ys += _span(found.tpr) or []
+    xs, ys = _corners([point.point for point in points])
+    for point in points:
+        xs += _span(point.fpr) or []
+        ys += _span(point.tpr) or []
     if guide == "tpr":
         axes.axhline(first.target, color=INK, linewidth=0.6)
         crossing = run.ranking(first.measured_on, first).leads_from
@@ -161,7 +141,7 @@ def zoom(run: Review, points: Sequence[OperatingPoint]) -> Figure:
     if guide == "fpr":
         axes.axvline(first.target, color=INK, linewidth=0.6)
         xs += [0, first.target]
-    frame(axes, _around(xs), _around(ys))
+    canvas.frame(axes, _around(xs), _around(ys))
     _mark(run, axes, points)
     return figure
 
@@ -187,7 +167,7 @@ def tangent(run: Review, decision: Decision) -> Figure:
 def hulls(run: Review, dataset: str) -> Figure:
     """One small panel for each model: its curve, its hull, and the dents between them."""
     across = min(len(run.models), 3 if len(run.models) in (5, 6, 9) else 4)
-    width = FULL_WIDTH
+    width = canvas.FULL_WIDTH
     cell = min(width / across, 1.95)
     titles = [wrapped(model, int(cell * 15)) for model in run.models]
     heading = 0.06 + LINE * max(title.count("\n") + 1 for title in titles)
@@ -195,11 +175,9 @@ def hulls(run: Review, dataset: str) -> Figure:
     row_height = heading + side + 0.3
     height = 0.42 + row_height * -(-len(run.models) // across)
     figure = Figure((width, height))
-    name = run.say.dataset_title(dataset)
+    name = wrapped(run.say.dataset_title(dataset), 100)
     margin = (width - across * cell) / 2
-    figure.text(
-        (margin + 0.45) / width, 1 - 0.04 / height, wrapped(name, 100), va="top", weight="bold"
-    )
+    figure.text((margin + 0.45) / width, 1 - 0.04 / height, name, va="top", weight="bold")
     figure.text(0.5, 0.06 / height, "TPR against FPR", ha="center")
     for index, (model, title) in enumerate(zip(run.models, titles, strict=True)):
         row, column = divmod(index, across)
@@ -209,16 +187,11 @@ def hulls(run: Review, dataset: str) -> Figure:
         fpr, tpr = rates(run, dataset, model)
         hull_fpr, hull_tpr = _corners(run.result(dataset, model).hull)
         line = line_of(run, model)
-        axes.fill(
-            [*fpr, *hull_fpr[::-1]],
-            [*tpr, *hull_tpr[::-1]],
-            color=line["color"],
-            alpha=0.25,
-            linewidth=0,
-        )
+        outline = [*fpr, *hull_fpr[::-1]], [*tpr, *hull_tpr[::-1]]
+        axes.fill(*outline, color=line["color"], alpha=0.25, linewidth=0)
         axes.plot([0, 1], [0, 1], **GUIDE)
         axes.plot(fpr, tpr, **line)
         axes.plot(hull_fpr, hull_tpr, color=INK, linewidth=0.5, zorder=5)
-        frame(axes, (0, 1), (0, 1))
-        as_percent(axes.xaxis, axes.yaxis, bins=3)
+        canvas.frame(axes, (0, 1), (0, 1))
+        canvas.as_percent(axes.xaxis, axes.yaxis, bins=3)
     return figure

@@ -1,44 +1,25 @@
 """Tables about the data: the datasets, the confusion tables over the grid, and the provenance."""
 
 from collections.abc import Iterator
+from itertools import product
 
-from rocreport._document.tables.table import Cell, Row, Table, ungrouped
-from rocreport._record.format import Input
-from rocreport._text.grammar import count, counted, names, quoted, rule, share
+from rocreport._document.tables.table import Cell, Row, Table
+from rocreport._errors import counted
+from rocreport._record.format import Input, Point
+from rocreport._text.grammar import count, names, quoted, rule, share
 from rocreport._text.review import Review
 
 
 def datasets(run: Review) -> Table:
-    rows = [
-        Row(
-            [
-                run.say.dataset_title(name),
-                use_of(run, name),
-                count(run.size(name) + dataset.dropped),
-                Cell(
-                    count(dataset.dropped),
-                    ", ".join(f"{d.reason}: {counted(d.rows, 'row')}" for d in dataset.drops)
-                    or None,
-                ),
-                count(dataset.positives),
-                count(dataset.negatives),
-                share(dataset.positives, run.size(name)),
-            ]
-        )
-        for name, dataset in run.datasets.items()
-    ]
-    columns = [
-        "Dataset",
-        "Use",
-        "Cases read",
-        "Dropped",
-        "Positives, P",
-        "Negatives, N",
-        "Share positive",
-    ]
-    return Table(
-        "Every case read is a positive, a negative or dropped.", columns, ungrouped(rows), 2
-    )
+    rows = []
+    for name, d in run.datasets.items():
+        why = ", ".join(f"{drop.reason}: {counted(drop.rows, 'row')}" for drop in d.drops)
+        read = count(run.size(name) + d.dropped), Cell(count(d.dropped), why or None)
+        sizes = count(d.positives), count(d.negatives), share(d.positives, run.size(name))
+        rows.append(Row([run.say.dataset_title(name), use_of(run, name), *read, *sizes]))
+    columns = ["Dataset", "Use", "Cases read", "Dropped", "Positives, P", "Negatives, N"]
+    caption = "Every case read is a positive, a negative or dropped."
+    return Table(caption, [*columns, "Share positive"], {"": rows}, 2)
 
 
 def use_of(run: Review, dataset: str) -> str:
@@ -53,7 +34,7 @@ def reading(run: Review, source: Input) -> str:
     """How one input was read, with what rocreport chose by itself."""
 
     def how(option: str) -> str:
-        return " (found automatically)" * (option in run.options.defaults)
+        return " (found automatically)" if option in run.options.defaults else ""
 
     classes = f"positive {names(source.positive, 'or')}" if source.positive else "no positives"
     parts = [
@@ -72,23 +53,14 @@ def source_name(source: Input) -> str:
 
 
 def grids(run: Review) -> Iterator[Table]:
-    for model in run.models:
-        for name, dataset in run.datasets.items():
-            rows = [
-                Row(
-                    [
-                        rule(p, ""),
-                        *map(count, (p.tp, p.fp, p.fn, p.tn)),
-                        run.say.tpr(p.tp / p.positives),
-                        run.say.fpr(p.fp / p.negatives),
-                        share(p.tp, p.flagged),
-                    ]
-                )
-                for p in run.result(name, model).grid
-            ]
-            yield Table(
-                f"{quoted(model)} on {run.say.dataset(name)} (P = {count(dataset.positives)}, "
-                f"N = {count(dataset.negatives)}).",
-                ["Score", "TP", "FP", "FN", "TN", "TPR", "FPR", "Precision"],
-                ungrouped(rows),
-            )
+    def row(p: Point) -> Row:
+        rates = run.say.tpr(p.tp / p.positives), run.say.fpr(p.fp / p.negatives)
+        return Row(
+            [rule(p, ""), *map(count, (p.tp, p.fp, p.fn, p.tn)), *rates, share(p.tp, p.flagged)]
+        )
+
+    columns = ["Score", "TP", "FP", "FN", "TN", "TPR", "FPR", "Precision"]
+    for model, dataset in product(run.models, run.datasets.values()):
+        sizes = f"P = {count(dataset.positives)}, N = {count(dataset.negatives)}"
+        caption = f"{quoted(model)} on {run.say.dataset(dataset.name)} ({sizes})."
+        yield Table(caption, columns, {"": map(row, run.result(dataset.name, model).grid)})

@@ -1,9 +1,8 @@
 """The appendices."""
 
 from rocreport._document.tables import criteria, data
-from rocreport._document.views.section import Section
+from rocreport._document.views import Section
 from rocreport._record.format import ALL_PAIRS_UP_TO, OperatingPoint
-from rocreport._text.grammar import names
 from rocreport._text.review import Review
 
 
@@ -18,18 +17,10 @@ class Terminology(Section):
     id, title = "terminology", "Terminology"
 
     def __init__(self, run: Review, example: OperatingPoint):
-        say, self.point, self.confusion = run.say, example.point, criteria.confusion(example)
-        self.positive, self.negative = (
-            names(say.positive_values, "or"),
-            names(say.negative_values, "or"),
-        )
-        self.positives, self.negatives, self.where = (
-            say.positives,
-            say.negatives,
-            say.where(example),
-        )
-        self.tpr, self.fpr = say.tpr(example.tpr.value), say.fpr(example.fpr.value)
-        self.auc = say.auc(run.auc(example.measured_on, example.model))
+        self.say, self.point, self.where = run.say, example.point, run.say.where(example)
+        [self.confusion] = criteria.Confusions(run, [example]).tables
+        self.tpr, self.fpr = run.say.tpr(example.tpr.value), run.say.fpr(example.fpr.value)
+        self.auc = run.say.auc(run.auc(example.measured_on, example.model))
 
 
 class Methods(Section):

@@ -1,8 +1,8 @@
 """The sections on whole curves, and on the chosen rules in use."""
 
 from rocreport._document.figures.catalogue import Figures
-from rocreport._document.tables import criteria, curves, deployment
-from rocreport._document.views.section import Section
+from rocreport._document.tables import curves, deployment, pairs, ranges
+from rocreport._document.views import Section
 from rocreport._text.review import Review
 
 
@@ -12,9 +12,9 @@ class Curves(Section):
     def __init__(self, run: Review, figures: Figures):
         self.roc, self.hulls = figures["roc"], figures.get("hulls")
         self.second = figures.get("zoom") or figures.get("auc")
-        self.aucs, self.pairs = curves.aucs(run), curves.auc_pairs(run)
+        self.aucs, self.pairs = curves.aucs(run), pairs.aucs(run)
         self.reversed = curves.reversed_rules(run)
-        self.winners = None if run.options.alpha else criteria.alpha_winners(run, run.main)
+        self.winners = None if run.options.alpha else ranges.alpha_winners(run, run.main)
 
 
 class Testing(Section):
@@ -24,7 +24,7 @@ class Testing(Section):
         self.chooser, self.confidence = run.say.dataset(chooser), run.say.confidence
         self.has_targets = bool(run.targets)
         self.datasets_agree = not run.has_finding("overfit_gap", "auc_drop")
-        builders = (deployment.frozen, deployment.frozen_pairs)
+        builders = (deployment.frozen, pairs.frozen)
         self.tables = [build(run, decision) for decision in run.decisions for build in builders]
 
 

@@ -5,86 +5,67 @@ from collections.abc import Sequence
 from rocreport._document.answers import Answer
 from rocreport._document.figures.catalogue import Figures
 from rocreport._document.page_one import PageOne
-from rocreport._document.tables import criteria, deployment
-from rocreport._document.views.section import Section
+from rocreport._document.tables import criteria, pairs, ranges
+from rocreport._document.views import Section
 from rocreport._record.lookup import Decision
-from rocreport._text.grammar import joined, sentence
+from rocreport._text.grammar import count, joined, sentence, short
 from rocreport._text.review import Review
 
 
 class Choice:
     """One decision. `answer` is set if page one had no room for it."""
 
-    def __init__(self, run: Review, decision: Decision, answer: Answer, page: PageOne):
-        self.label, self.answer = answer.label, None if answer in page.told else answer
-        self.number = run.decisions.index(decision) + 1
-        self.ranking, self.pairs = criteria.ranking(run, decision), criteria.rechosen(run, decision)
-        self.confusions = criteria.decision_confusions(run, decision)
-
-
-class TargetChoice(Choice):
-    def __init__(
-        self, run: Review, figures: Figures, decision: Decision, answer: Answer, page: PageOne
-    ):
-        super().__init__(run, decision, answer, page)
-        self.figure = figures.get(f"target-{self.number}")
+    def __init__(self, run: Review, figures: Figures, answer: Answer, page: PageOne):
+        decision, self.label = answer.decision, answer.label
+        assert decision is not None
+        self.answer, self.dataset = page.unless_told(answer), run.say.dataset(decision.chosen_on)
+        self.ranking, self.pairs = criteria.ranking(run, decision), pairs.rechosen(run, decision)
+        self.confusions = criteria.Confusions(run, run.field(decision))
+        self.assured = criteria.assured(run, decision)
+        self.mixtures = criteria.mixtures(run, decision)
+        self.slope = _slope(run, decision) if answer.shown.cost else None
+        names = (f"{n}-{run.decisions.index(decision) + 1}" for n in ("target", "tangent", "cost"))
+        self.figure, self.tangent, self.cost = map(figures.get, names)
         first = next((d for d in run.decisions if run.criterion(d).guide == "tpr"), None)
-        leads = criteria.tpr_leads(run, decision.chosen_on) if decision is first else None
+        leads = ranges.tpr_leads(run, decision.chosen_on) if decision is first else None
         long_names = max(map(len, run.models)) > 24
         self.leads_beside = None if long_names else leads
         self.leads_below = leads if long_names else None
         self.confusions_beside = bool(self.figure and not leads and len(run.models) <= 2)
-        self.assured, self.mixtures = (
-            criteria.assured(run, decision),
-            criteria.mixtures(run, decision),
-        )
 
 
-class CostChoice(Choice):
-    def __init__(
-        self, run: Review, figures: Figures, decision: Decision, answer: Answer, page: PageOne
-    ):
-        super().__init__(run, decision, answer, page)
-        self.dataset, self.slope = (
-            run.say.dataset(decision.chosen_on),
-            criteria.slope(run, decision),
-        )
-        self.tangent, self.cost = (figures.get(f"{n}-{self.number}") for n in ("tangent", "cost"))
+def _slope(run: Review, decision: Decision) -> str:
+    dataset, p = run.datasets[decision.chosen_on], run.settings.prevalence
+    odds = f"{count(dataset.negatives)} / {count(dataset.positives)}"
+    formula, odds = ("(1 − p) / p", f"(1 − {p}) / {p}") if p else ("N / P", odds)
+    slope = short(run.cost_line(dataset.name, decision.target).slope)
+    return f"alpha × {formula} = {run.criterion(decision).text} × {odds} ≈ {slope}"
 
 
 class Targets(Section):
     id = "targets"
 
-    def __init__(self, run: Review, figures: Figures, answers: Sequence[Answer], page: PageOne):
+    def __init__(self, run: Review, choices: Sequence[Choice]):
         self.title = sentence(joined([*dict.fromkeys(c.title for c in run.targets)]))
         self.methods = list(dict.fromkeys(criterion.method for criterion in run.targets))
         self.several, self.confidence = len(run.models) > 1, run.say.confidence
-        self.choices = [
-            TargetChoice(run, figures, a.decision, a, page)
-            for a in answers
-            if a.decision and not a.shown.cost
-        ]
+        self.choices = [choice for choice in choices if not choice.slope]
         self.first_assured = next((choice for choice in self.choices if choice.assured), None)
 
 
 class Costs(Section):
     id, title = "cost", "Cost"
 
-    def __init__(self, run: Review, figures: Figures, answers: Sequence[Answer], page: PageOne):
+    def __init__(self, run: Review, choices: Sequence[Choice]):
         self.prevalence, dataset = run.settings.prevalence, run.options.choose_on or run.main
-        self.choices = [
-            CostChoice(run, figures, a.decision, a, page)
-            for a in answers
-            if a.decision and a.shown.cost
-        ]
-        self.winners = criteria.alpha_winners(run, dataset)
-        self.ranges = criteria.alpha_ranges(run, dataset)
+        self.choices = [choice for choice in choices if choice.slope]
+        self.winners = ranges.alpha_winners(run, dataset)
+        self.ranges = ranges.alpha_ranges(run, dataset)
 
 
 class Fixed(Section):
     id, title = "fixed", "Fixed thresholds"
 
-    def __init__(self, run: Review, answer: Answer, page: PageOne):
-        self.answer = None if answer in page.told else answer
-        self.table, self.pairs = criteria.fixed(run), list(deployment.fixed_pairs(run))
-        self.confusions = criteria.confusions(run, run.fixed(run.main))
+    def __init__(self, run: Review, answer: Answer | None):
+        self.answer, self.table, self.pairs = answer, criteria.fixed(run), list(pairs.fixed(run))
+        self.confusions = criteria.Confusions(run, run.fixed(run.main))

@@ -3,7 +3,7 @@
 from rocreport._document.figures.catalogue import Figures
 from rocreport._document.page_one import PageOne
 from rocreport._document.tables import data
-from rocreport._document.views.section import Section
+from rocreport._document.views import Section
 from rocreport._options.limits import MOST_MODELS
 from rocreport._text.grammar import names, quoted
 from rocreport._text.review import Review
@@ -13,10 +13,7 @@ class Summary:
     def __init__(self, run: Review, figures: Figures, page: PageOne):
         say = run.say
         self.page, self.figure, self.confidence = page, figures["overview"], say.confidence
-        self.positive, self.negative = (
-            names(say.positive_values, "or"),
-            names(say.negative_values, "or"),
-        )
+        self.positive, self.negative = say.positive, say.negative
         self.datasets = [
             (say.dataset_title(n), data.use_of(run, n), d) for n, d in run.datasets.items()
         ]
@@ -48,6 +45,5 @@ class Further(Section):
 
     def __init__(self, run: Review, page: PageOne):
         self.findings = page.further
-        self.title = (
-            "Findings" if len(page.further) == len(run.record.findings) else "Further findings"
-        )
+        is_all = len(page.further) == len(run.record.findings)
+        self.title = "Findings" if is_all else "Further findings"

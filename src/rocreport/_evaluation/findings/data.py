@@ -1,11 +1,15 @@
 """Findings about the datasets: what limits the numbers, whatever is decided."""
 
+from itertools import product
+
+from rocreport._errors import counted
 from rocreport._evaluation.findings.registry import Evidence, Findings, Need, Raised, finding
-from rocreport._text.grammar import count, counted, joined, sentence
+from rocreport._text.grammar import count, joined, sentence
 
 # The intervals are shown to keep their promise from this many cases in a class, and in a cell.
 FEW_IN_CLASS, FEW_IN_CELL = 100, 10
-_CELLS = ("true positive", "false negative", "false positive", "true negative")
+_CELLS = {"tp": "true positive", "fn": "false negative"}
+_CELLS |= {"fp": "false positive", "tn": "true negative"}
 _SEVERAL: Need = ("two models or more", lambda run: len(run.models) > 1)
 
 
@@ -59,12 +63,9 @@ def few_cases(run: Evidence) -> Findings:
         points = [p for p in run.picked_points() if p.measured_on == name]
         points += [run.own(d.ranking) for d in run.decisions if d.chosen_on == name]
         cells = [
-            (size, kind, run.say.criterion(p))
-            for p in points
+            (getattr(p.point, cell), kind, run.say.criterion(p))
+            for p, (cell, kind) in product(points, _CELLS.items())
             if p.point.threshold is not None
-            for kind, size in zip(
-                _CELLS, (p.point.tp, p.point.fn, p.point.fp, p.point.tn), strict=True
-            )
         ]
         if small:
             thin[name] = f"{run.say.dataset(name)} has only {joined(small)}"

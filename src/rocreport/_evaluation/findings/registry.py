@@ -69,11 +69,10 @@ def findings_of(run: Evidence) -> tuple[Finding, ...]:
                 f"--fail-on {code} could never fail in this run, so it would guard nothing. "
                 f"That finding needs {need[0]}."
             )
-    findings = {}
+    findings: dict[Finding, None] = {}
     for code, check in sorted(CHECKS.items(), key=lambda item: item[1].rank):
         for text, model, dataset, about, minor in check.look(run):
             asked = (about.criterion, about.target) if about else (None, None)
-            findings[
-                Finding(code, "info" if minor else check.level, text, model, dataset, *asked)
-            ] = 0
+            level = "info" if minor else check.level
+            findings[Finding(code, level, text, model, dataset, *asked)] = None
     return tuple(sorted(findings, key=lambda raised: raised.level != "warning"))

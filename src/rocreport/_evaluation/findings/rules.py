@@ -1,5 +1,6 @@
 """Findings about the picked rules: whether each holds, and what else its curve offers."""
 
+from rocreport._errors import counted
 from rocreport._evaluation.findings.registry import Evidence, Findings, Need, Raised, finding
 from rocreport._record.format import ASSURED, OperatingPoint, Verdict
 from rocreport._record.lookup import Decision
@@ -8,7 +9,6 @@ from rocreport._text.grammar import (
     BASELINES,
     VERDICTS,
     count,
-    counted,
     expected,
     group,
     joined,
@@ -34,9 +34,8 @@ _GROUPED: Need = ("--by, and --min-tpr or --max-fpr", lambda run: run.options.by
 
 
 def _judging(run: Review) -> list[str]:
-    return [
-        p.measured_on for p in run.picked_points() if p.verdict and p.chosen_on != p.measured_on
-    ]
+    judged = (p for p in run.picked_points() if p.verdict and p.chosen_on != p.measured_on)
+    return [point.measured_on for point in judged]
 
 
 def _about(text: str, point: OperatingPoint) -> Raised:

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from math import hypot
 from shlex import quote
 
+from rocreport._errors import counted
 from rocreport._evaluation.findings.registry import Evidence, Findings, Raised, finding
 from rocreport._record.lookup import Decision
 from rocreport._stats.significance import holm, normal_p
-from rocreport._text.grammar import count, counted, names, quoted, rule
+from rocreport._text.grammar import count, names, quoted, rule
 from rocreport._text.review import Review
 
 COARSE_UP_TO = 10
@@ -55,9 +56,7 @@ def auc_drop(run: Evidence) -> Findings:
 
 def _fitted_and_unseen(run: Review) -> list[tuple[str, str]]:
     trains = [name for name, dataset in run.datasets.items() if dataset.role == "train"]
-    return [
-        (train, name) for train in trains for name in run.fixed_judges[:1] if name not in trains
-    ]
+    return [(train, run.fixed_judges[0]) for train in trains if run.fixed_judges[0] not in trains]
 
 
 @finding(60, "warning", ("a train dataset and one other", _fitted_and_unseen))
@@ -101,11 +100,8 @@ def _coarseness(run: Evidence, model: int) -> Iterator[tuple[str, str, str]]:
     for sample in run.study.samples:
         for c in (c for c in run.criteria if c.tie_decides(sample.models[model])):
             cause = f"one large group of tied scores that decides {run.say.fill(c.label, c)}"
-            yield (
-                cause,
-                f"The result there can jump from one sample to the next{untested}.",
-                sample.name,
-            )
+            effect = f"The result there can jump from one sample to the next{untested}."
+            yield cause, effect, sample.name
     effect = "That leaves few thresholds to choose from; finer scores would offer more."
     for sample in run.study.samples:
         few = sample.models[model].tally.few_distinct(COARSE_UP_TO)

@@ -10,15 +10,9 @@ from typing import Any
 import duckdb
 from numpy.typing import NDArray
 
-from rocreport._errors import RocReportError
-from rocreport._inputs.formats.header import (
-    HEAD_ROWS,
-    header_by_name,
-    header_by_shape,
-    no_header,
-    numeric_columns,
-    usual_width,
-)
+from rocreport._errors import RocReportError, counted
+from rocreport._inputs.formats import header
+from rocreport._inputs.formats.header import HEAD_ROWS, usual_width
 from rocreport._inputs.formats.sql import SqlTable, literal, path_literal
 from rocreport._options.declared import Options
 
@@ -72,9 +66,8 @@ class DelimitedTable(SqlTable):
                 if len(cells) > width and self._delimiter == ",":
                     fix += " A value with a comma in it, such as 0,5, needs quotation marks."
                 return RocReportError(
-                    f"{self.name}, line {start}: the row has {len(cells)} "
-                    f"value{'s' * (len(cells) != 1)} where there are {width} columns "
-                    f"({self._delimiter.join(cells)[:60]!r}). {fix}"
+                    f"{self.name}, line {start}: the row has {counted(len(cells), 'value')} where "
+                    f"there are {width} columns ({self._delimiter.join(cells)[:60]!r}). {fix}"
                 )
         line = re.search(r"on Line: (\d+)", cause)
         return self._unclosed(f", line {int(line[1]) + self._header_end}" if line else "")
@@ -136,18 +129,18 @@ def _cleaned(rows: str, delimiter: str, width: int) -> str:
 def _usable(rows: dict[str, list[list[str]]]) -> list[str]:
     """The delimiters that give several columns; first those that give one of numbers."""
     usable = [delimiter for delimiter in _DELIMITERS if usual_width(rows[delimiter]) > 1]
-    return sorted(usable, key=lambda delimiter: not numeric_columns(rows[delimiter]))
+    return sorted(usable, key=lambda delimiter: not header.numeric_columns(rows[delimiter]))
 
 
 def _find_header(name: str, rows: dict[str, list[list[str]]], label: str | None) -> tuple[str, int]:
     usable = _usable(rows)
     for delimiter in (*usable, *_DELIMITERS):
-        if (index := header_by_name(rows[delimiter], label)) is not None:
+        if (index := header.header_by_name(rows[delimiter], label)) is not None:
             return delimiter, index
     for delimiter in usable:
-        if (index := header_by_shape(rows[delimiter])) is not None:
+        if (index := header.header_by_shape(rows[delimiter])) is not None:
             return delimiter, index
-    raise no_header(name, rows[usable[0] if usable else ","])
+    raise header.no_header(name, rows[usable[0] if usable else ","])
 
 
 def _delimiter_for(name: str, rows: dict[str, list[list[str]]], width: int) -> str:

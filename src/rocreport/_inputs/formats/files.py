@@ -106,7 +106,5 @@ def _hash_files(root: Path, parts: list[Path]) -> str:
             digests.append(hashlib.file_digest(file, "sha256").hexdigest())
     if not root.is_dir():
         return digests[0]
-    lines = (
-        f"{d}  {p.relative_to(root).as_posix()}\n" for d, p in zip(digests, parts, strict=True)
-    )
+    lines = map("{}  {}\n".format, digests, (p.relative_to(root).as_posix() for p in parts))
     return hashlib.sha256(printable("".join(lines)).encode()).hexdigest()

@@ -93,8 +93,7 @@ def frame_table(frame: Any, name: str) -> MemoryTable:
         raise RocReportError(
             f"Cannot read predictions from a {type(frame).__name__}. Give a path, a list of paths, "
             "a pandas, Polars or Arrow table, or a mapping such as {'label': y, 'model': scores}."
-            + " Call .collect() on a lazy frame first."
-            * type(frame).__name__.startswith("Lazy")
+            + (" Call .collect() on a lazy frame first." if "Lazy" in type(frame).__name__ else "")
         )
     return MemoryTable(name, "memory", columns)
 

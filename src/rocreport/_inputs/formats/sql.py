@@ -21,13 +21,8 @@ _FEW_VALUES = 64
 
 def connect() -> duckdb.DuckDBPyConnection:
     """A database in memory that fetches no extension and writes no file."""
-    connection = duckdb.connect(
-        config={
-            "autoinstall_known_extensions": False,
-            "autoload_known_extensions": False,
-            "temp_directory": "",
-        }
-    )
+    off: Any = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+    connection = duckdb.connect(config=off | {"temp_directory": ""})
     connection.execute("SET enable_progress_bar = false")
     return connection
 

@@ -50,13 +50,11 @@ def workbook_table(name: str, data: bytes, options: Options) -> MemoryTable:
         if header:
             notes.append(f"the header is in row {sheet.numbers[header]}")
     cells = [[row[column] for row in sheet.rows[first:]] for column in range(len(columns))]
-    return MemoryTable(
-        name,
-        "workbook",
-        list(zip(columns, cells, strict=True)),
-        lambda row: f"sheet {sheet.name!r}, row {sheet.numbers[first + row]}",
-        notes,
-    )
+
+    def place(row: int) -> str:
+        return f"sheet {sheet.name!r}, row {sheet.numbers[first + row]}"
+
+    return MemoryTable(name, "workbook", list(zip(columns, cells, strict=True)), place, notes)
 
 
 def _choose_sheet(name: str, book: CalamineWorkbook, options: Options) -> _Sheet:

@@ -53,7 +53,7 @@ def read_columns(
     """Find the columns, and read the labels and each model's scores."""
     if not table.columns or not table.sample(0):
         raise RocReportError(f"{table.name} has no rows of data. It needs one row for each case.")
-    wanted = ["label", "model_column", "id", "count"] + ["split"] * (source.dataset is None)
+    wanted = ["label", "model_column", "id", "count"] + ([] if source.dataset else ["split"])
     split = options.split or ""
     if "split" in wanted and not table.matches(split) and folded(split) in ROLE_SPELLINGS:
         raise RocReportError(
@@ -83,7 +83,7 @@ def read_columns(
         found = guess.guess_scores(table, taken, labels)
         asked = _lend_name({table.columns[column]: column for column in found}, source)
         if unused := guess.unused_scores(table, taken | set(found)):
-            more = f" and {len(unused) - 6:,} more" * (len(unused) > 6)
+            more = f" and {len(unused) - 6:,} more" if len(unused) > 6 else ""
             table.notes.append(f"not used: {', '.join(unused[:6])}{more}")
     if "label" not in named:
         guess.check_not_predicted(table, label, taken | set(found), labels, found)
@@ -93,17 +93,8 @@ def read_columns(
             f"With --model-column, one column of {table.name} holds every score, and it could be "
             f"{listing([table.columns[column] for column in found])}. Name it with --score."
         )
-    reading = Reading(
-        table=table,
-        label=label,
-        scores=asked,
-        split=named.get("split"),
-        model=named.get("model_column"),
-        id=named.get("id"),
-        count=named.get("count"),
-        by=by,
-        doubts=doubts,
-    )
+    split_at, model_at, id_at, count_at = map(named.get, ("split", "model_column", "id", "count"))
+    reading = Reading(table, label, asked, split_at, model_at, id_at, count_at, by, doubts)
     return reading, labels, {model: found[column] for model, column in asked.items()}
 
 

@@ -1,7 +1,7 @@
 """Unused columns that would change what the rows mean: counts, model names, splits and ids."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 import numpy as np
 
@@ -100,7 +100,7 @@ def _repeats_cases(table: Table, label: int, column: int) -> bool:
     return irregular and all(np.array_equal(first, labels) for labels in others)
 
 
-def _labels_by_value(labels: Categories, cells: Categories) -> Sequence[np.ndarray]:
+def _labels_by_value(labels: Categories, cells: Categories) -> list[np.ndarray]:
     return [labels.codes[cells.codes == code] for code in range(len(cells.values))]
 
 

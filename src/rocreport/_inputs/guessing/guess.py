@@ -56,13 +56,8 @@ def guess_label(table: Table, taken: Collection[int]) -> int:
 
 def guess_scores(table: Table, taken: Collection[int], labels: Labels) -> Columns:
     """The columns with a score's usual name; failing those, the few other numeric ones."""
-    free = [
-        column
-        for column, name in enumerate(table.columns)
-        if column not in taken
-        and not names.is_label_name(name)
-        and not names.is_never_a_model(name)
-    ]
+    left = {column: name for column, name in enumerate(table.columns) if column not in taken}
+    free = [c for c, n in left.items() if not (names.is_label_name(n) or names.is_never_a_model(n))]
     usual = [c for c in free if _is_output(table.columns[c]) and not is_words(table.sample(c))]
     check_limit(len(usual), 3 * MOST_MODELS, "score columns", "Choose some with --score.")
     found = dict(zip(usual, read_scores(table, usual), strict=True))
@@ -117,13 +112,8 @@ def check_not_predicted(
     """Refuse a guessed label that a score reproduces, if another column could be the truth."""
     if names.says_truth(table.columns[label]) or len(labels.classes) < _BEYOND_LUCK:
         return
-    others = [
-        column
-        for column, name in enumerate(table.columns)
-        if column not in taken
-        and not _is_output(name)
-        and len(labels_in(table.sample(column))) == 2
-    ]
+    free = (c for c, name in enumerate(table.columns) if c not in taken and not _is_output(name))
+    others = [column for column in free if len(labels_in(table.sample(column))) == 2]
     for column, values in scores.items() if others else ():
         high, low = (values[labels.classes == side] for side in (POSITIVE, NEGATIVE))
         if len(high) and len(low) and high.min() > low.max():

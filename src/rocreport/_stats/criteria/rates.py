@@ -44,11 +44,8 @@ class RateTarget(Criterion):
 
     def verdict(self, measured: OperatingPoint) -> Verdict | None:
         flagged, cases = self.bound.counts(measured.point)
-        if cases == 0:
-            return None
-        return verdict_of(
-            getattr(measured, self.judged), Fraction(flagged, cases), self.bound.holds
-        )
+        rate = getattr(measured, self.judged)
+        return verdict_of(rate, Fraction(flagged, cases), self.bound.holds) if cases else None
 
     def cases_judged(self, point: Point) -> int:
         return self.bound.counts(point)[1]
@@ -57,10 +54,8 @@ class RateTarget(Criterion):
         return design.shortfall_p(tally, rule, self.bound) if tally.size[self.side] else None
 
     def where_chosen(self, measured: OperatingPoint, scored: Scored) -> OperatingPoint:
-        price: dict[str, Any] = {
-            self.metric: scored.design.price(scored.tally, self.bound, measured.point)
-        }
-        return replace(measured, mixture=self._mixture(scored), **price)
+        price: Any = scored.design.price(scored.tally, self.bound, measured.point)
+        return replace(measured, mixture=self._mixture(scored), **{str(self.metric): price})
 
     def apart(self, a: Scored, b: Scored, models: int) -> bool:
         """Whether the models' own intervals leave a gap: cautious, but valid with any ties."""

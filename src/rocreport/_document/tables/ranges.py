@@ -1,0 +1,72 @@
+"""Which model leads at other targets: the ranges of required TPR and of alpha."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from math import inf
+
+from rocreport._document.tables.table import Cell, Row, Table, alarms, caught
+from rocreport._record.format import JointCorner
+from rocreport._text.grammar import joined, names, percent, rule, short
+from rocreport._text.review import Review
+
+_MOST_CORNERS = 12
+_ROUND_ALPHAS = (1000, 100, 10, 3, 1, 0.3, 0.1, 0.03, 0.01, 0.001)
+
+
+def tpr_leads(run: Review, dataset: str) -> Table:
+    rows = []
+    for lead in run.frontiers[dataset].tpr_leads if len(run.models) > 1 else ():
+        who = joined(lead.models, "or" if lead.alternating else "and", most=3)
+        how = "by turns" if lead.alternating else "tied" if len(lead.models) > 1 else None
+        ends = percent(lead.low, [lead.high]), percent(lead.high, [lead.low])
+        rows.append(Row([Cell(who, how), *ends]))
+    where = run.say.dataset(dataset)
+    caption = f"Which model needs the fewest false positives on {where}, by required TPR."
+    return Table(caption, ["Leader", "Above", "Up to"], {"": rows})
+
+
+def alpha_ranges(run: Review, dataset: str) -> Table:
+    corners, where = _winning(run, dataset), run.say.dataset(dataset)
+    asked = [line.alpha for line in run.frontiers[dataset].cost_lines]
+    caption = f"The cheapest model and threshold on {where} for each range of alpha."
+    if len(corners) > _MOST_CORNERS:
+        caption += f" This is a spread of the {len(corners):,} ranges; the record has them all."
+        corners = [c for c in corners if _holds_any(c, [*_ROUND_ALPHAS, *asked])]
+    rows = []
+    for c in corners:
+        who = "any" if c.point.threshold is None else joined(c.models, most=3)
+        counts = caught(run, c.point), alarms(run, c.point)
+        rows.append(Row([who, rule(c.point, ""), _span([c]), *counts], _holds_any(c, asked)))
+    return Table(caption, ["Model", "Score", "Alpha", "TP (TPR)", "FP (FPR)"], {"": rows}, 2)
+
+
+def alpha_winners(run: Review, dataset: str) -> str | None:
+    """Which model is cheapest for which alpha, and which never is."""
+    corners = [c for c in _winning(run, dataset) if c.point.threshold is not None]
+    if len(run.models) == 1 or not corners:
+        return None
+    ranges: dict[tuple[str, ...], list[str]] = {}
+    for models, stretch in groupby(corners, lambda corner: corner.models):
+        ranges.setdefault(models, []).append(_span([*stretch]))
+    wins = [f"{names(m, 'or')} for alpha {joined(spans, most=5)}" for m, spans in ranges.items()]
+    text = f"On {run.say.dataset(dataset)} the cheapest model is {'; '.join(wins)}."
+    if never := [m for m in run.models if not any(m in models for models in ranges)]:
+        text += f" {names(never, most=24)} {'is' if len(never) == 1 else 'are'} never the cheapest."
+    return text
+
+
+def _winning(run: Review, dataset: str) -> list[JointCorner]:
+    """The corners that are cheapest for some alpha, from the lowest alpha up."""
+    corners = reversed(run.frontiers[dataset].joint_hull)
+    return [c for c in corners if c.alpha_low is not None and c.alpha_high != 0]
+
+
+def _holds_any(corner: JointCorner, alphas: Sequence[float]) -> bool:
+    return any((corner.alpha_low or 0) <= alpha < (corner.alpha_high or inf) for alpha in alphas)
+
+
+def _span(corners: Sequence[JointCorner]) -> str:
+    low, high = corners[0].alpha_low, corners[-1].alpha_high
+    if high is None:
+        return f"from {short(low)}" if low else "of any size"
+    return f"{short(low)} to {short(high)}" if low else f"under {short(high)}"
