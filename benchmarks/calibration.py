@@ -125,7 +125,7 @@ class Setting:
             sources.append(Source(table, role))
         options |= {"label": "label", "score": list(table)[1:], "min_tpr": TARGET, "alpha": "1/3"}
         parsed = parse(options | {"seed": rng.integers(2**31)})
-        return study_of(read_data(sources, parsed), replace(parsed, choose_on="validation"))
+        return study_of(read_data(sources, parsed), parsed)
 
 
 def cut(point):

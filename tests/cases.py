@@ -15,6 +15,7 @@ SCORE = st.one_of(
 SCORES = st.lists(SCORE, min_size=1, max_size=12)
 SHARE = st.fractions(0, 1, max_denominator=12)
 ALPHA = st.fractions("1/8", 8, max_denominator=8)
+NO_MODELS = ("label", "group", "n", "id", "split", "w", "patient")
 
 
 def table(**models):
@@ -26,12 +27,34 @@ def table(**models):
 
 def record(data=None, **options):
     """The record of tables whose columns after `label` are models, unless `score` is given."""
+    return report(data, **options).to_dict()
+
+
+def report(data=None, **options):
     roles = ("train", "validation", "test", "population")
     if data is not None:
         options["test"] = data
     first = next(options[role] for role in roles if role in options)
-    options.setdefault("score", [name for name in first if name not in ("label", "group", "n")])
-    return rocreport.evaluate(label="label", **options).to_dict()
+    options.setdefault("score", [name for name in first if name not in NO_MODELS])
+    return rocreport.evaluate(label="label", **options)
+
+
+def stacked(**datasets):
+    """The options for one table that holds several datasets, each given as (role, table)."""
+    tables = [t | {"split": [name] * len(t["label"])} for name, (_, t) in datasets.items()]
+    data = {column: np.concatenate([t[column] for t in tables]) for column in tables[0]}
+    return {
+        "data": data,
+        "split": "split",
+        "role": {name: role for name, (role, _) in datasets.items()},
+        "label": "label",
+        "score": [name for name in data if name not in NO_MODELS],
+    }
+
+
+def caught(tp, positives=200):
+    """A table on which the threshold 0.5 catches `tp` positives."""
+    return table(m=([0.6] * tp + [0.2] * (positives - tp), [0.1] * 150 + [0.7] * 50))
 
 
 def single(positives, negatives, **options):

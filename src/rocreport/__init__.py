@@ -8,6 +8,7 @@ from rocreport._version import VERSION as __version__
 
 if TYPE_CHECKING:
     from rocreport._api import evaluate
+    from rocreport._evaluation.rule import Rule
     from rocreport._record.stored import schema
     from rocreport._report import Report, load
     from rocreport._verify import Verification, verify
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Report",
     "RocReportError",
+    "Rule",
     "Verification",
     "__version__",
     "evaluate",
@@ -25,7 +27,7 @@ __all__ = [
 
 # Imported on first use, so that `rocreport --help` does not wait for NumPy.
 _MODULES = {"evaluate": "_api", "Report": "_report", "load": "_report", "schema": "_record.stored"}
-_MODULES |= {"Verification": "_verify", "verify": "_verify"}
+_MODULES |= {"Verification": "_verify", "verify": "_verify", "Rule": "_evaluation.rule"}
 
 if not TYPE_CHECKING:
 

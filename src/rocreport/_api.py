@@ -5,12 +5,16 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
 
+from rocreport._errors import RocReportError, with_keywords
 from rocreport._evaluation.assemble import review_of
+from rocreport._inputs.formats.arrays import Pair, is_column
 from rocreport._inputs.sources import gather
 from rocreport._options.config import with_config
 from rocreport._options.parse import parse
 from rocreport._options.values import ROLES
 from rocreport._report import FilePath, Report
+
+_COLUMNS = ("split", "id", "count", "by")
 
 Names: TypeAlias = str | Iterable[str]
 Labels: TypeAlias = str | float | Iterable[str | float]
@@ -18,8 +22,10 @@ Number: TypeAlias = float | str | Decimal | Fraction
 Numbers: TypeAlias = Number | Iterable[Number]
 
 
+@with_keywords
 def evaluate(
     data: Any = None,
+    scores: Any = None,
     *,
     train: Any = None,
     validation: Any = None,
@@ -60,17 +66,28 @@ def evaluate(
 ) -> Report:
     """Evaluate one or more models' scores on one or more datasets.
 
-    Data is a path, a list of paths, a pandas, Polars or Arrow table, or a mapping of columns. Give
-    it as `data` with `dataset` or `split`, or under its role. The other keywords are the options
-    of `rocreport build`; one that repeats there takes a value or a list here, and None means "not
-    given". Nothing is drawn or written until `Report.save`. Bad input raises `RocReportError`.
+    Data is labels and then scores (an array, or one for each model's name), a path, a list of
+    paths, a pandas, Polars or Arrow table, or a mapping of columns. Give it first, with `dataset`
+    or `split`, or under its role. The other keywords are the options of `rocreport build`; one that
+    repeats there takes a value or a list here, and None means "not given". Nothing is drawn or
+    written until `Report.save`. Bad input raises `RocReportError`.
 
-    >>> table = {"y": [1, 1, 0, 1, 0], "forest": [0.9, 0.8, 0.7, 0.4, 0.1]}
-    >>> record = evaluate(table, dataset="test", label="y", min_tpr=0.6).to_dict()
-    >>> record["operating_points"][0]["point"]
-    {'rule': 'at_least', 'threshold': 0.8, 'tp': 2, 'fp': 0, 'fn': 1, 'tn': 2}
+    >>> y, p = [1, 1, 0, 1, 0], [0.9, 0.8, 0.7, 0.4, 0.1]
+    >>> rule = evaluate(y, p, dataset="test", min_tpr=0.6).rule()
+    >>> rule.threshold, rule.status, rule.predict([0.85, 0.3]).tolist()
+    (0.8, 'untested', [True, False])
     """
-    return report_of(with_config({k: v for k, v in locals().items() if v is not None}))
+    given = {name: value for name, value in locals().items() if value is not None}
+    if scores is not None:
+        if not is_column(data):
+            raise RocReportError(
+                "With scores, the first argument is the labels: evaluate(y, scores, ...). "
+                "To name a table's score columns, use score=."
+            )
+        # Beside bare arrays there is no column to name, so these options take arrays too.
+        others = {option: given[option] for option in _COLUMNS if is_column(given.get(option))}
+        given |= {option: option for option in others} | {"data": Pair(data, scores, others)}
+    return report_of(with_config(given))
 
 
 def report_of(given: Mapping[str, Any]) -> Report:

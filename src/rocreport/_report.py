@@ -2,17 +2,20 @@
 
 import html
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
-from rocreport._errors import RocReportError
+from rocreport._document.tidy import metrics_of, tidy_tables
+from rocreport._errors import RocReportError, listing, nearest, with_keywords
 from rocreport._evaluation.provenance import command
+from rocreport._evaluation.recommend import with_recommendations
+from rocreport._evaluation.rule import Rule, rule_for, the_rule
 from rocreport._options.parse import options_of, parse
 from rocreport._record.stored import ATTACHMENT, Stored, damaged, read_stored, shown_from, to_json
 from rocreport._text.review import Review
@@ -21,9 +24,12 @@ from rocreport._writers.pdf import PangoMissingError, pdf_of
 from rocreport._writers.terminal import summary
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
     from rocreport._writers.html import Document
 
 _log = logging.getLogger("rocreport")
+_Item = TypeVar("_Item")
 FilePath = str | PathLike[str]
 
 
@@ -49,15 +55,57 @@ class Report:
         return record
 
     def summary(self) -> str:
-        """What was read, the answers and the warnings, as plain text."""
+        """What was read, the decision and the warnings, as plain text."""
         with shown_from(self._stored_in):
             return summary(self._review)
 
-    def failed_gates(self) -> list[dict[str, str]]:
+    @property
+    def recommendations(self) -> list[Rule]:
+        """Every recommendation, rejected ones too."""
+        return [rule_for(self._review, advice) for advice in self._record.recommendations]
+
+    @with_keywords
+    def rule(
+        self, *, model: str | None = None, chosen_on: str | None = None, **criterion: Any
+    ) -> Rule:
+        """The rule to deploy: the only recommendation, or the one for `min_tpr=0.95` or the like.
+
+        Raises `RocReportError` if that rule is rejected, or if several fit.
+        """
+        return the_rule(self._review, model, chosen_on, criterion)
+
+    @property
+    def table_names(self) -> list[str]:
+        return list(tidy_tables(self._review))
+
+    def table(self, name: str) -> dict[str, list[Any]]:
+        """A tidy table, as equal lists by column name. `pandas.DataFrame` takes it."""
+        return _named(tidy_tables(self._review), name, "table").columns(self._review)
+
+    def metrics(self) -> dict[str, float]:
+        """The main numbers, under keys that experiment trackers accept."""
+        return metrics_of(self._review)
+
+    @property
+    def plot_names(self) -> list[str]:
+        return list(self._document.figures)
+
+    def plot(self, name: str = "overview", ax: "Axes | None" = None) -> "Axes":
+        """Draw a figure on matplotlib axes, or on new ones, and return those."""
+        plot = _named(self._document.figures, name, "plot")
+        if ax is None:
+            from matplotlib import pyplot
+
+            ax = pyplot.figure(layout="constrained").add_subplot()
+        plot.draw_on(ax)
+        return ax
+
+    def failed_gates(self) -> list[dict[str, Any]]:
         """The findings whose codes were given as `fail_on`."""
         gates = self._record.settings.fail_on
         return [msgspec.to_builtins(f) for f in self._record.findings if f.code in gates]
 
+    @with_keywords
     def save(self, *paths: FilePath, figures: FilePath | None = None) -> None:
         """Write .html, .pdf and .json files, and each figure as SVG and PNG in `figures`.
 
@@ -99,7 +147,7 @@ class Report:
         files = {}
         with shown_from(self._stored_in):
             for name, plot in self._document.figures.items():
-                files[folder / f"{name}.svg"] = plot.svg.encode()
+                files[folder / f"{name}.svg"] = plot.svg().encode()
                 files[folder / f"{name}.png"] = plot.png()
         return files
 
@@ -111,14 +159,23 @@ class Report:
 
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles and the notebook's apart.
-        page = html.escape(self._content(".html").decode())
-        style = "width: 100%; height: 48em; border: 0"
-        attributes = f'title="Report" sandbox="allow-scripts" style="{style}" srcdoc="{page}"'
+        page = html.escape(self._document.page_one())
+        style = "width: 100%; height: 62em; border: 0"
+        attributes = f'title="Report" sandbox="" style="{style}" srcdoc="{page}"'
         return f"<iframe {attributes}></iframe>"
 
     def __repr__(self) -> str:
         datasets = [dataset.name for dataset in self._record.datasets]
         return f"<rocreport.Report of {list(self._record.models)} on {datasets}>"
+
+
+def _named(known: Mapping[str, _Item], name: str, what: str) -> _Item:
+    if name not in known:
+        raise RocReportError(
+            f"There is no {what} {name!r}.{nearest(name, known)} The {what}s of this report are "
+            f"{listing([*known], 40)}."
+        )
+    return known[name]
 
 
 def content_of(document: "Document", suffix: str) -> bytes:
@@ -130,6 +187,7 @@ def content_of(document: "Document", suffix: str) -> bytes:
     return pdf_of(page, ATTACHMENT, to_json(record), record.provenance.time)
 
 
+@with_keywords
 def load(
     path: FilePath,
     *,
@@ -146,6 +204,9 @@ def load(
     review = review_in(read_stored(path))
     if fault := review.fault:
         raise damaged(path, fault)
+    if not review.recommendations:
+        with shown_from(path):
+            review = Review(with_recommendations(review), review.options)
     record = review.record
     look = {"title": title, "author": author, "note": note, "paper": paper, "templates": templates}
     given = parse(look)

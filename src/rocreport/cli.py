@@ -16,7 +16,7 @@ import rocreport
 from rocreport._errors import visible
 from rocreport._evaluation.findings.registry import CHECKS
 from rocreport._options.config import with_config
-from rocreport._options.declared import DELIVERY, OPTIONS, Option
+from rocreport._options.declared import DELIVERY, OPTIONS, PURPOSES, Option
 from rocreport._options.values import flag
 from rocreport._progress import progress
 from rocreport._writers.files import check_outputs
@@ -54,7 +54,7 @@ def _running(quiet: bool) -> Iterator[None]:
             yield
     except (rocreport.RocReportError, MemoryError) as error:
         too_large = "Out of memory. Reduce the rows to a counted table and read it with --count."
-        text = too_large if isinstance(error, MemoryError) else str(error)
+        text = too_large if isinstance(error, MemoryError) else error.with_flags or str(error)
         click.echo(f"Error: {visible(text)}", err=True)
         sys.exit(_BAD_INPUT)
     except KeyboardInterrupt:
@@ -84,20 +84,33 @@ def commands() -> None:
     """
 
 
-@commands.command(epilog=f"The codes of --fail-on: {', '.join(sorted(CHECKS))}.")
+class _Grouped(click.Command):
+    """Its help lists the options by purpose."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rows = {p.name: p.get_help_record(ctx) for p in self.params}
+        for purpose, heading in PURPOSES.items():
+            own = (rows[name] for name, option in _BUILD.items() if option.purpose == purpose)
+            with formatter.section(heading):
+                formatter.write_dl(list(filter(None, own)))
+
+
+@commands.command(cls=_Grouped, epilog=f"The codes of --fail-on: {', '.join(sorted(CHECKS))}.")
 @click.argument("data", nargs=-1, metavar="[ROLE=]FILE...")
 @_options(_BUILD)
 def build(**flags: Any) -> None:
     """Evaluate predictions and write the report.
 
+    \b
+    Find a threshold on one dataset:
+      rocreport build preds.csv --dataset test --min-tpr 0.95
+    Choose on one dataset, and test on another:
+      rocreport build validation=val.csv test=holdout.csv --min-tpr 0.95 -o report.pdf
+    Review an approved threshold:
+      rocreport build test=holdout.csv --threshold 0.4 --min-tpr 0.85
+
     Each FILE is CSV, TSV, Parquet, JSON or a workbook; - is standard input. Every dataset needs a
     ROLE: train, validation, test or population. With no criterion, --min-tpr 0.9 --alpha 1 is used.
-
-    \b
-    rocreport build preds.csv --dataset test --min-tpr 0.95 --alpha 0.1
-    rocreport build validation=val.csv test=holdout.csv -o report.pdf
-    rocreport build preds.parquet --split split --by region
-    rocreport build runs/*.csv --dataset test --id case_id
     """
     with _running(quiet=True):
         given = with_config(_given(flags))
@@ -149,6 +162,20 @@ def verify(report: str, data: Sequence[str], templates: str | None, quiet: bool)
     if not (quiet and verification.ok and not verification.not_checked):
         click.echo(str(verification))
     if not verification.ok:
+        sys.exit(_FAILED)
+
+
+@commands.command()
+@click.argument("report")
+def rule(report: str) -> None:
+    """Print a stored report's recommendations as a JSON list.
+
+    The exit code is 3 if one of them is rejected.
+    """
+    with _running(quiet=True):
+        recommendations = rocreport.load(report).to_dict()["recommendations"]
+    click.echo(json.dumps(recommendations, indent=2))
+    if any(advice["status"] == "rejected" for advice in recommendations):
         sys.exit(_FAILED)
 
 

@@ -2,6 +2,7 @@
 
 import html
 import re
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from pypdf import PdfReader
 
 import rocreport
 from rocreport._document.figures import roc
-from rocreport._document.figures.canvas import styled
+from rocreport._document.figures.canvas import composed, styled
 
 PAIR = binormal(0, 120, 200, a=1.5, b=1.2)
 LONG_NAMES = {
@@ -126,7 +127,7 @@ def test_markers_sit_on_the_recorded_points_and_axes_are_square():
     run = evaluate(test=PAIR, min_tpr=0.9)._review
     point = run.deployed(run.decisions[0])
     with styled():
-        figure = roc.overview(run, [point])
+        figure = composed([partial(roc.overview, run, [point])])
     [axes] = figure.axes
     [marker] = [line for line in axes.lines if line.get_marker() == "o"]
     assert marker.get_xydata().tolist() == [[point.point.fp / 200, point.point.tp / 120]]

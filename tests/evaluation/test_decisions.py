@@ -3,7 +3,7 @@
 import numpy as np
 import oracles
 import pytest
-from cases import binormal, codes, every, fp_tp, one, record, table
+from cases import binormal, caught, codes, every, fp_tp, one, record
 
 import rocreport
 
@@ -19,11 +19,6 @@ def frozen(found, criterion="min_tpr", **where):
         measured_on="test",
         **where,
     )
-
-
-def caught(tp, positives=200):
-    """A table on which the threshold 0.5 catches `tp` positives."""
-    return table(m=([0.6] * tp + [0.2] * (positives - tp), [0.1] * 150 + [0.7] * 50))
 
 
 def test_a_frozen_rule_is_applied_unchanged():
@@ -274,7 +269,7 @@ def test_few_cases(positives, target, few):
     [
         ({"min_tpr": 95}, "write 0.95"),
         ({"max_fpr": -0.1}, "from 0 to 1"),
-        ({"alpha": 0}, "--alpha must be"),
+        ({"alpha": 0}, "alpha= must be"),
         ({"alpha": "1/0"}, "divides by zero"),
         ({"alpha": "1e999999999"}, "too large"),
         ({"threshold": "nan"}, "takes numbers"),
@@ -282,9 +277,9 @@ def test_few_cases(positives, target, few):
         ({"grid": "1:0:0.1"}, "START:STOP:STEP"),
         ({"grid": "0:1:1e-200"}, "1,001"),
         ({"min_tpr": np.arange(21) / 21}, "limit is 20"),
-        ({"prevalence": 1}, "--prevalence"),
-        ({"confidence": 0.05}, "--confidence"),
-        ({"seed": -1}, "--seed"),
+        ({"prevalence": 1}, "prevalence="),
+        ({"confidence": 0.05}, "confidence="),
+        ({"seed": -1}, "seed="),
         ({"paper": "a5"}, "'a4', 'letter'"),
         ({"choose_on": "validation"}, "not a dataset"),
         ({"lower_is_positive": "mm"}, "Did you mean 'm'"),

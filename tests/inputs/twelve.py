@@ -39,9 +39,10 @@ def scores_of(data):
 
 
 def refusal(data=None, **options):
+    """The message, as the command line words it."""
     with pytest.raises(rocreport.RocReportError) as caught:
         read(data, **options)
-    return str(caught.value)
+    return caught.value.with_flags
 
 
 def assert_says(message, *parts):

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from math import ceil, floor
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -44,7 +45,9 @@ def test_price_of_a_target_spans_the_plausible_thresholds():
     first, last = stats.binom.ppf([0.025, 0.975], 200, 0.9).astype(int)
     assert fpr["low"] == pytest.approx(wilson((negatives >= positives[first - 1]).sum(), 500)[0])
     assert fpr["high"] == pytest.approx(wilson((negatives >= positives[last]).sum(), 500)[1])
-    tpr = one(single(-negatives, -positives, max_fpr=0.1), "operating_points")["tpr"]
+    tpr = one(single(-negatives, -positives, max_fpr=0.1), "operating_points", criterion="max_fpr")[
+        "tpr"
+    ]
     assert (tpr["low"], tpr["high"]) == pytest.approx((1 - fpr["high"], 1 - fpr["low"]))
 
 
@@ -102,9 +105,10 @@ def test_cost_and_projected_precision_intervals_cover():
     cost, covered = Balance(150, 400, prevalence).cost(Fraction(1, 10)), []
     for tp, fp in rng.binomial([150, 400], [tpr, fpr], (1500, 2)).tolist():
         point = Point("at_least", 0.5, tp, fp, 150 - tp, 400 - fp)
+        rates = {"tpr": intervals.wilson(tp, 150, 0.95), "fpr": intervals.wilson(fp, 400, 0.95)}
         found = (
-            intervals.cost_interval(point, cost, 0.95),
-            intervals.projected_precision(point, prevalence, 0.95),
+            intervals.cost_interval(SimpleNamespace(point=point, **rates), cost),
+            intervals.projected_precision(*rates.values(), prevalence),
         )
         covered.append([e.low <= truth <= e.high for e, truth in zip(found, truths, strict=True)])
     assert np.mean(covered, axis=0) == pytest.approx([0.95, 0.95], abs=0.02)

@@ -170,5 +170,5 @@ def assert_rules_hold_on_rows(rows, counts, decimals):
 
 
 def assert_missing_values_are_refused(counts):
-    with pytest.raises(rocreport.RocReportError, match="--drop-missing"):
+    with pytest.raises(rocreport.RocReportError, match="drop_missing=True"):
         rocreport.evaluate(counts, **OPTIONS, count="cases")

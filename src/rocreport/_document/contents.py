@@ -1,8 +1,7 @@
 """Which sections a report has, in which order."""
 
-from rocreport._document.answers import answers_of
 from rocreport._document.figures.catalogue import Figures
-from rocreport._document.page_one import page_one
+from rocreport._document.page_one import PageOne
 from rocreport._document.views import appendices, body, criteria, front
 from rocreport._text.review import Review
 
@@ -11,8 +10,7 @@ _MONTHS = "January February March April May June July August September October N
 
 class Contents:
     def __init__(self, run: Review, figures: Figures):
-        options, answers = run.options, answers_of(run)
-        page = page_one(run, answers)
+        options, page = run.options, PageOne(run)
         self.time = run.record.provenance.time
         year, month, day = map(int, self.time[:10].split("-"))
         self.date = f"{day} {_MONTHS.split()[month - 1]} {year}"
@@ -20,12 +18,12 @@ class Contents:
         self.large_counts = max(map(run.size, run.datasets)) >= 10**8
         self.summary, self.explore = front.Summary(run, figures, page), front.Explore(run)
         chooser = options.choose_on if run.decisions and len(run.datasets) > 1 else None
-        choices = [criteria.Choice(run, figures, a, page) for a in answers if a.decision]
+        choices = [criteria.Choice(run, figures, d, page) for d in run.decisions]
         sections = [
             front.Data(run),
             front.Further(run, page) if page.further else None,
             criteria.Targets(run, choices) if run.targets else None,
-            criteria.Fixed(run, page.unless_told(answers[0])) if options.threshold else None,
+            criteria.Fixed(run, page) if options.threshold else None,
             criteria.Costs(run, choices) if options.alpha else None,
             body.Curves(run, figures),
             body.Testing(run, chooser) if chooser else None,
@@ -35,6 +33,6 @@ class Contents:
         ]
         self.body = list(enumerate(filter(None, sections), 1))
         self.limits = (len(self.body) + 1, body.Limits(run))
-        terms = appendices.Terminology(run, answers[0].shown)
+        terms = appendices.Terminology(run, run.marked()[0])
         last = [appendices.Grid(run), terms, appendices.Methods(run), appendices.Origin(run)]
         self.appendices = list(zip("ABCD", last, strict=True))

@@ -1,90 +1,114 @@
-"""What goes on page one, which must hold the answers and must not spill."""
+"""What goes on page one, which must hold the decision and must not spill."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from math import ceil
 
-from rocreport._document.answers import Answer, untold
-from rocreport._document.tables import table as cell
+from rocreport._document.cards import Card
+from rocreport._document.tables import criteria
 from rocreport._document.tables.table import LONG_NAME, Cell, Row, Table
-from rocreport._record.format import Finding
-from rocreport._text.grammar import rule, sentence
+from rocreport._record.format import Finding, Recommendation
+from rocreport._text.grammar import STATUSES, rule, sentence
 from rocreport._text.review import Review
 
-_MOST_WARNINGS = 3
+_MOST_WARNINGS, _MOST_FIXED = 3, 12
 # Page one has room for about this many lines above its figure, each of about this many characters.
-_LINES, _WIDTH = 35, 105
+_LINES, _WIDTH = 33, 105
+# A card says these itself.
+_ON_A_CARD = (
+    "rule_rejected",
+    "rule_unconfirmed",
+    "target_not_met",
+    "costs_more_than_baseline",
+    "ranking_reversal",
+)
 
 
-@dataclass(frozen=True)
 class PageOne:
-    """`told` are in full, with their tables if `with_tables`. `overview` has a row for the rest.
+    """The first `cards` are `told` in full, and `overview` has a row for each of the rest.
 
-    A `roomy` page has space for a larger figure.
+    With no card, `fixed` shows the thresholds that were given. `further` are the findings that
+    are left for their own section. A `roomy` page has space for a larger figure.
     """
 
-    told: Sequence[Answer]
-    with_tables: bool
-    roomy: bool
-    overview: Table
-    warnings: Sequence[Finding]
-    more_warnings: int
-    further: Sequence[Finding]
+    def __init__(self, run: Review):
+        options = run.options
+        room = _LINES - len(run.datasets) - 2 * (_lines(options.title * 2) - 1)
+        room -= _lines(" ".join(options.note)) + (4 if options.paper == "letter" else 0)
+        self.cards = [Card(run, advice) for advice in run.recommendations]
+        self.told, rest = self.cards[:], list[Card]()
+        several = len(self.cards) > 1
+        while (
+            several and self.told and sum(map(_height, self.told)) + _overview_height(rest) > room
+        ):
+            rest.insert(0, self.told.pop())
+        self.overview = _overview(run, rest, room)
+        self.fixed = None if self.cards else criteria.fixed(run, run.shown, _MOST_FIXED)
+        spare = room - sum(map(_height, self.told))
+        self.roomy = spare >= 10 and not rest and max(map(len, run.models)) <= LONG_NAME
+        self.remarks = list(_remarks(run))
 
-    def unless_told(self, answer: Answer) -> Answer | None:
-        return None if answer in self.told else answer
+        self.all_warnings = [f for f in run.record.findings if _is_for_page_one(run, f)]
+        self.warnings = self.all_warnings[:_MOST_WARNINGS]
+        while len(self.warnings) > 1 and sum(len(f.text) for f in self.warnings) > 750:
+            self.warnings.pop()
+        self.more_warnings = len(self.all_warnings) - len(self.warnings)
+        self.further = [f for f in run.record.findings if f not in self.warnings]
+
+    def untold(self, advice: Recommendation | None) -> Card | None:
+        return next((card for card in self.cards[len(self.told) :] if card.advice is advice), None)
 
 
-def page_one(run: Review, answers: Sequence[Answer]) -> PageOne:
-    settings = run.options
-    room = _LINES - len(run.datasets) - 2 * (_lines(settings.title * 2) - 1)
-    room -= _lines(" ".join(settings.note)) + 4 * (settings.paper == "letter")
-    told, with_tables = list(answers), True
-    spare = room - sum(_height(answer) + 2 + answer.table.size for answer in told)
-    if spare < 0:
-        with_tables = False
-        while told and sum(map(_height, told)) + _overview_height(answers[len(told) :]) > room:
-            told.pop()
-    rest = list(answers[len(told) :])
-    listed = rest[:]
-    while len(listed) > 1 and _overview_height(listed) > room:
-        listed.pop()
+def _is_for_page_one(run: Review, finding: Finding) -> bool:
+    """Whether it is a warning about a recommended rule or the data, which no card tells."""
+    if finding.level != "warning" or (run.recommendations and finding.code in _ON_A_CARD):
+        return False
+    if finding.code == "chosen_on_same_data":
+        return bool(run.judges)
+    models = {advice.model for advice in run.recommendations} or run.models
+    if finding.criterion is None:
+        return finding.model in (None, *models) or finding.code == "below_chance"
+    rules = [*(run.shown_for(advice)[0] for advice in run.recommendations)]
+    about = run.recommendations if finding.code == "test_favours_other" else rules
+    subjects = [(rule.model, rule.criterion, rule.target) for rule in about]
+    return not subjects or (finding.model, finding.criterion, finding.target) in subjects
 
-    unsaid = untold(run, told)
-    # An answer tells of its own reversal and of its verdict, so those take no warning's place.
-    covered = () if rest else ("ranking_reversal", "target_not_met", "costs_more_than_baseline")
-    warnings = [f for f in unsaid if f.level == "warning" and f.code not in covered]
-    shown = warnings[:_MOST_WARNINGS]
-    while len(shown) > 1 and sum(len(finding.text) for finding in shown) > 750:
-        shown.pop()
-    roomy = spare >= 8 and max(map(len, run.models)) <= LONG_NAME
-    overview, more = _overview(run, listed, len(rest)), len(warnings) - len(shown)
-    further = [finding for finding in unsaid if finding not in shown]
-    return PageOne(told, with_tables, roomy, overview, shown, more, further)
+
+def _remarks(run: Review) -> Iterator[str]:
+    searched = [advice for advice in run.recommendations if advice.source != "given"]
+    if any(advice.criterion in run.options.defaults for advice in searched):
+        yield "No criterion was given, so each of these is a default."
+    usable = [r for r in searched if r.threshold is not None and r.status != "rejected"]
+    if len({advice.chosen_on for advice in searched}) > 1:
+        yield "Each dataset chose for itself. For one tested decision, name one with --choose-on."
+    elif len({advice.model for advice in usable}) > 1:
+        yield "The models differ because each leads at other thresholds: go by your criterion."
 
 
 def _lines(text: str) -> int:
     return ceil(len(text) / _WIDTH)
 
 
-def _height(answer: Answer) -> int:
-    headline = ceil(1.25 * len(answer.headline) / _WIDTH)
-    return 2 + headline + sum(_lines(" ".join(texts)) for texts in answer.paragraphs)
+def _height(card: Card) -> int:
+    headline = ceil(1.2 * (len(card.headline) + 16) / _WIDTH)
+    return 3 + headline + card.table.size + _lines(" ".join(card.notes))
 
 
-def _overview_height(answers: Sequence[Answer]) -> int:
-    lines = 1 + any(len(answer.shown.model) > LONG_NAME for answer in answers)
-    return lines * len(answers) + 4 * bool(answers)
+def _overview_height(cards: Sequence[Card]) -> int:
+    lines = 2 if any(len(card.advice.model) > LONG_NAME for card in cards) else 1
+    return lines * len(cards) + 3 if cards else 0
 
 
-def _overview(run: Review, answers: Sequence[Answer], total: int) -> Table:
+def _overview(run: Review, cards: Sequence[Card], room: int) -> Table:
+    """Where not all fit, the rejected ones come first."""
+    listed = sorted(cards, key=lambda card: card.advice.status != "rejected")
+    while len(listed) > 1 and _overview_height(listed) > room:
+        listed.pop()
     groups: dict[str, list[Row]] = {}
-    for answer in answers:
-        shown, unclear = answer.shown, answer.decision and answer.decision.ranking.rivals
-        model = Cell(shown.model, "not clearly best" if unclear else None)
-        counts = cell.caught(run, shown.point), cell.alarms(run, shown.point), cell.verdict(shown)
-        row = Row([sentence(run.say.criterion(shown)), model, rule(shown.point, ""), *counts])
-        groups.setdefault(sentence(run.say.where(shown)), []).append(row)
-    some = f"The first {len(answers)} of {total}. " if len(answers) < total else ""
-    columns = ["Criterion", "Comes first", "Score", "Caught (TPR)", "False alarms (FPR)", "Target"]
-    return Table(f"{some}Each section opens with its answer in full.", columns, groups, 3)
+    for advice in (card.advice for card in cards if card in listed):
+        status = Cell(STATUSES[advice.status], mark=advice.status)
+        cells = sentence(run.say.criterion(advice)), advice.model, rule(advice, ""), status
+        heading = f"Chosen on {run.say.dataset(advice.chosen_on)}" if advice.chosen_on else "Given"
+        groups.setdefault(heading, []).append(Row(cells))
+    some = f"{len(listed)} of {len(cards)} are listed. " if len(listed) < len(cards) else ""
+    caption = f"{some}Each has its card in its own section."
+    return Table(caption, ["Criterion", "Model", "Score", "Status"], groups, 3)

@@ -10,8 +10,9 @@ from rocreport._evaluation.findings.registry import Evidence, check_codes, findi
 from rocreport._evaluation.frontiers import frontier_of
 from rocreport._evaluation.points import operating_points
 from rocreport._evaluation.provenance import provenance_of
+from rocreport._evaluation.recommend import with_recommendations
 from rocreport._evaluation.results import results_of
-from rocreport._evaluation.study import chooser_name, model_named, study_of
+from rocreport._evaluation.study import model_named, study_of
 from rocreport._inputs.read import Data, read_data
 from rocreport._inputs.sources import Source
 from rocreport._options.declared import Options
@@ -23,14 +24,13 @@ from rocreport._text.review import Review
 _log = logging.getLogger("rocreport")
 
 
-def review_of(sources: Sequence[Source], given: Options) -> Review:
+def review_of(sources: Sequence[Source], given: Options, ties_by_scores: bool = True) -> Review:
     check_codes(given.fail_on)
     data = read_data(sources, given)
-    options = _resolved(given, data)
-    settings = options.recorded()
-    provenance = provenance_of(data.inputs, settings)
     _log.info("Sorting the scores")
-    study = study_of(data, options)
+    study = study_of(data, _resolved(given, data), ties_by_scores)
+    options, settings = study.options, study.options.recorded()
+    provenance = provenance_of(data.inputs, settings)
     _log.info("Choosing thresholds")
     points = operating_points(study)
     results = results_of(study, points)
@@ -40,7 +40,8 @@ def review_of(sources: Sequence[Source], given: Options) -> Review:
     models, datasets = tuple(data.datasets[0].models), tuple(d.summary for d in data.datasets)
     numbers = results, points, comparisons, rankings, tuple(frontiers)
     record = Record(FORMAT, models, datasets, *numbers, (), settings, provenance)
-    findings = findings_of(Evidence(record, study, data.doubts))
+    record = with_recommendations(Review(record, options), study)
+    findings = findings_of(Evidence(record, study, data))
     return Review(replace(record, findings=findings), options)
 
 
@@ -63,5 +64,4 @@ def _resolved(options: Options, data: Data) -> Options:
             agreed[option] = values.pop()
     lower = tuple(model_named(m, models, "--lower-is-positive") for m in options.lower_is_positive)
     fixed = tuple(map(threshold, options.threshold))
-    chooser = chooser_name([dataset.summary for dataset in data.datasets], options)
-    return replace(options, lower_is_positive=lower, threshold=fixed, choose_on=chooser, **agreed)
+    return replace(options, lower_is_positive=lower, threshold=fixed, **agreed)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from math import comb
 
-from rocreport._evaluation.rankings import leader_of, ranking_of
+from rocreport._evaluation.rankings import best_first, leader_of, ranking_of
 from rocreport._evaluation.study import Sample, Study
 from rocreport._parallel import parallel_map
 from rocreport._record.format import (
@@ -73,10 +73,17 @@ def compare_aucs(sample: Sample) -> list[Comparison]:
 
 def compare_rechosen(sample: Sample, criterion: Criterion) -> list[Comparison]:
     """Each model at the best threshold that this dataset offers it."""
-    pairs = pairs_of(sample, leader_of(sample, criterion))
-    gaps = parallel_map(lambda pair: criterion.gap(*(sample.models[m] for m in pair)), pairs)
-    question = (criterion.kind, criterion.target, sample.name)
-    return _family(sample, criterion.metric, question, dict(zip(pairs, gaps, strict=True)))
+    order = [model for model, _ in best_first(sample, criterion)]
+
+    def gap(pair: _Pair) -> Difference:
+        # The better model goes first, so that the draws do not depend on the order of the columns.
+        a, b = sorted(pair, key=order.index)
+        difference = criterion.gap(sample.models[a], sample.models[b])
+        return difference if (a, b) == pair else difference.reversed()
+
+    pairs, question = pairs_of(sample, order[0]), (criterion.kind, criterion.target, sample.name)
+    gaps = dict(zip(pairs, parallel_map(gap, pairs), strict=True))
+    return _family(sample, criterion.metric, question, gaps)
 
 
 def compare_frozen(

@@ -8,13 +8,13 @@ from rocreport._record.format import (
     ASSURED,
     GIVEN,
     PROJECTED_CASES,
+    WORST_FIRST,
     CriterionKind,
     OperatingPoint,
     Point,
     Projection,
     Subgroup,
     TargetVerdict,
-    Verdict,
 )
 from rocreport._stats.criteria.criterion import Criterion
 from rocreport._stats.intervals import cost_interval, projected_precision
@@ -25,7 +25,6 @@ from rocreport._stats.tally import Tally
 
 #: A subgroup with fewer cases than this in the class that matters is too small to tell.
 SMALL_GROUP = 30
-_WORST_FIRST: tuple[Verdict, ...] = ("not_met", "inconclusive", "met")
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ def operating_points(study: Study) -> tuple[OperatingPoint, ...]:
             own = [] if study.chooser in (None, sample) else choices[sample]
             points += [_whole(study, sample, scored, choice) for choice in (*own, *deployed)]
             for choice in deployed:
-                points += _by_subgroup(sample, scored.model, choice)
+                points += _by_subgroup(sample, scored.model, choice, _judges(study, choice))
     return tuple(sorted(points, key=lambda point: point.subgroup is not None))
 
 
@@ -80,9 +79,11 @@ def _measured(
     if choice.chosen_on == sample.name and design.sampled:
         return measured
     each = [
-        TargetVerdict(c.kind, c.target, v) for c in choice.judged_by if (v := c.verdict(measured))
+        TargetVerdict(c.kind, c.target, judged.verdict)
+        for c in choice.judged_by
+        if c.judged != "cost" and (judged := c.judge(measured, sample.balance))
     ]
-    worst = min((judgement.verdict for judgement in each), key=_WORST_FIRST.index, default=None)
+    worst = min((judgement.verdict for judgement in each), key=WORST_FIRST.index, default=None)
     return replace(
         measured, verdict=worst, target_verdicts=tuple(each) if measured.is_given else ()
     )
@@ -98,8 +99,7 @@ def _whole(study: Study, sample: Sample, scored: Scored, choice: _Choice) -> Ope
     point, own, design = measured.point, choice.chosen_on == sample.name, sample.design
     costs = {
         c: design.qualified(
-            cost_interval(point, cost, design.confidence),
-            "optimistic" if own and c == choice.searched else _certainty(point),
+            cost_interval(measured, cost), "optimistic" if own and c == choice.searched else None
         )
         for c in study.criteria
         if (cost := c.cost(sample.balance))
@@ -109,8 +109,7 @@ def _whole(study: Study, sample: Sample, scored: Scored, choice: _Choice) -> Ope
         per_negative = PROJECTED_CASES * (1 - prevalence) / point.negatives
         tp, fn = float(per_positive * point.tp), float(per_positive * point.fn)
         fp, tn = float(per_negative * point.fp), float(per_negative * point.tn)
-        precision = projected_precision(point, prevalence, design.confidence)
-        precision = design.qualified(precision, _certainty(point))
+        precision = projected_precision(measured.tpr, measured.fpr, prevalence)
         projection = Projection(tp, fp, fn, tn, precision, tuple(costs.values()))
         measured = replace(measured, projection=projection)
     if choice.searched is None:
@@ -119,13 +118,24 @@ def _whole(study: Study, sample: Sample, scored: Scored, choice: _Choice) -> Ope
     return choice.searched.where_chosen(measured, scored) if own else measured
 
 
-def _by_subgroup(sample: Sample, model: str, choice: _Choice) -> Iterator[OperatingPoint]:
+def _judges(study: Study, choice: _Choice) -> list[Sample]:
+    """The datasets over whose subgroups a rule's tests are adjusted together."""
+    unseen = [s for s in study.samples if s.summary.role != "train" and s.name != choice.chosen_on]
+    if choice.chosen_on is None:
+        unseen = [s for s in unseen if s.summary.role != "validation"] or unseen
+    return [s for s in unseen if s.design.sampled and (study.chooser or not choice.chosen_on)]
+
+
+def _by_subgroup(
+    sample: Sample, model: str, choice: _Choice, family: Sequence[Sample]
+) -> Iterator[OperatingPoint]:
     tallies, design = sample.subgroups[model], sample.design
     tests = [
-        (subgroup, p)
-        for subgroup, tally in tallies.items()
+        (subgroup if judge is sample else None, p)
+        for judge in (family if sample in family else [sample])
+        for subgroup, tally in judge.subgroups[model].items()
         for criterion in choice.judged_by
-        if (p := criterion.shortfall_p(design, tally, choice.rule)) is not None
+        if (p := criterion.shortfall_p(judge.design, tally, choice.rule)) is not None
     ]
     adjusted = zip(tests, holm([p for _, p in tests], len(tests)), strict=True)
     clear = {group for (group, _), p in adjusted if p is not None and p < 1 - design.confidence}

@@ -51,7 +51,7 @@ def _words(inputs: Sequence[Input], settings: Settings) -> Iterator[str]:
             yield f"./{path}" if path.startswith("-") and path != "-" else path
     for option in OPTIONS:
         value = getattr(settings, option)
-        if option in settings.defaults or value is False:
+        if option in settings.defaults or value is False or value is None or value == ():
             continue
         if value is True:
             yield flag(option)

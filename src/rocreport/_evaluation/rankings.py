@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from rocreport._evaluation.study import Sample
+from rocreport._evaluation.study import Sample, settled
 from rocreport._record.format import Comparison, Ranking
 from rocreport._stats.criteria.criterion import Criterion, Merit
 from rocreport._stats.scored import Scored
@@ -11,8 +11,12 @@ from rocreport._stats.scored import Scored
 
 def best_first(sample: Sample, criterion: Criterion | None = None) -> list[tuple[int, Merit]]:
     """Each model's position and merit, from best to worst. AUC settles exact ties."""
-    merits = [criterion.merit(m) if criterion else (Fraction(0), 0) for m in sample.models]
-    return sorted(enumerate(merits), key=lambda item: (item[1], -sample.models[item[0]].auc.value))
+    models = sample.models
+    return settled(
+        enumerate(criterion.merit(m) if criterion else (Fraction(0), 0) for m in models),
+        lambda item: (item[1], -models[item[0]].auc.value),
+        lambda item: models[item[0]].tally.fingerprint if sample.ties_by_scores else 0,
+    )
 
 
 def leader_of(sample: Sample, criterion: Criterion | None = None) -> int:

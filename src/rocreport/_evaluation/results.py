@@ -6,7 +6,7 @@ from rocreport._evaluation.study import Sample, Study
 from rocreport._parallel import parallel_map
 from rocreport._record.format import Estimate, OperatingPoint, Result, ReversedRule
 from rocreport._stats import areas
-from rocreport._stats.calibration import calibration
+from rocreport._stats.calibration import calibrations
 from rocreport._stats.curve import drawn_curve
 from rocreport._stats.grid import default_grid
 from rocreport._stats.rules import Rule, fixed_rule, measure, measure_all, rule_of, rules_flagging
@@ -43,6 +43,11 @@ def _result(
     study: Study, sample: Sample, scored: Scored, grid: list[Rule], chosen: list[Rule]
 ) -> Result:
     tally, hull = scored.tally, scored.hull
+    weights = [1.0]
+    if sample.balance.prevalence:
+        weights.append(float(sample.balance.per_case[1] / sample.balance.per_case[0]))
+    precision = [*(areas.average_precision(tally, weight) for weight in weights), None]
+    calibration = [*calibrations(tally, hull, weights), None, None]
     return Result(
         dataset=sample.name,
         model=scored.model,
@@ -52,10 +57,12 @@ def _result(
         hull=measure_all(tally, rules_flagging(tally, hull.scores)),
         grid=measure_all(tally, grid),
         curve=drawn_curve(tally, hull, chosen),
-        average_precision=areas.average_precision(tally),
+        average_precision=precision[0],
         partial_aucs=tuple(area for c in study.criteria if (area := c.partial_auc(tally))),
-        calibration=calibration(tally, hull),
+        calibration=calibration[0],
         reversed_rules=tuple(_reversed_rules(study, scored)),
+        projected_average_precision=precision[1],
+        projected_calibration=calibration[1],
     )
 
 

@@ -1,7 +1,10 @@
 """A study: the tallies of every model on every dataset, and the questions put to them."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -21,20 +24,30 @@ from rocreport._stats.designs.design import Design
 from rocreport._stats.scored import Scored
 from rocreport._stats.tally import ClassScores, Tally
 
+_Item = TypeVar("_Item")
+_CHOOSES_FIRST = ("validation", "train", "test", "population")
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """One dataset. `subgroups` has each model's tallies."""
+    """One dataset. `subgroups` has each model's tallies.
+
+    Models that tie exactly keep their given order unless `ties_by_scores`.
+    """
 
     summary: DatasetSummary
     design: Design
     balance: Balance
     models: list[Scored]
     subgroups: dict[str, dict[Subgroup, Tally]]
+    ties_by_scores: bool
 
     @property
     def name(self) -> str:
         return self.summary.name
+
+    def scored(self, model: str) -> Scored:
+        return next(scored for scored in self.models if scored.model == model)
 
     def has_the_scores_of(self, other: "Sample") -> bool:
         return all(
@@ -55,6 +68,10 @@ class Study:
     criteria: list[Criterion]
     thresholds: dict[str, list[float]]
 
+    @cached_property
+    def ordered(self) -> list[Sample]:
+        return by_precedence(self.samples)
+
 
 def model_named(name: str, models: Sequence[str], option: str) -> str:
     matches = [m for m in models if m == name] or [m for m in models if folded(m) == folded(name)]
@@ -66,34 +83,52 @@ def model_named(name: str, models: Sequence[str], option: str) -> str:
     return matches[0]
 
 
-def chooser_name(summaries: Sequence[DatasetSummary], options: Options) -> str | None:
+def by_precedence(samples: Sequence[Sample]) -> list[Sample]:
+    """By role, then the largest first, then by the scores themselves; never by name."""
+
+    def key(sample: Sample) -> tuple[int, ...]:
+        size = sample.summary.positives + sample.summary.negatives
+        return _CHOOSES_FIRST.index(sample.summary.role), -size, -sample.summary.positives
+
+    return settled(samples, key, lambda s: sorted(m.tally.fingerprint for m in s.models))
+
+
+def settled(
+    items: Iterable[_Item], key: Callable[[_Item], Any], tie: Callable[[_Item], Any]
+) -> list[_Item]:
+    """Sorted by `key`. The costly `tie` is worked out only for items that `key` leaves level."""
+    groups = ([*level] for _, level in groupby(sorted(items, key=key), key))
+    return [item for level in groups for item in (sorted(level, key=tie) if level[1:] else level)]
+
+
+def _chooser(samples: Sequence[Sample], options: Options) -> Sample | None:
     if options.choose_on is None:
-        usable = (s.name for role in ("validation", "train") for s in summaries if s.role == role)
-        return next(usable, None)
-    names = [summary.name for summary in summaries]
-    usual = dataset_named(options.choose_on, options)
+        usable = [sample for sample in samples if sample.summary.role in _CHOOSES_FIRST[:2]]
+        return next(iter(by_precedence(usable)), None)
+    named, usual = {s.name: s for s in samples}, dataset_named(options.choose_on, options)
     for name in (options.choose_on, usual[0] if usual else None):
-        if name in names:
-            return name
+        if name in named:
+            return named[name]
     raise RocReportError(
         f"--choose-on names {options.choose_on!r}, which is not a dataset."
-        f"{nearest(options.choose_on, names)} The datasets are {listing(names)}."
+        f"{nearest(options.choose_on, named)} The datasets are {listing([*named])}."
     )
 
 
-def study_of(data: Data, options: Options) -> Study:
-    """Sort the scores. The options' model and dataset names must be those of the data."""
-    samples = [_sample(dataset, data, options) for dataset in data.datasets]
+def study_of(data: Data, options: Options, ties_by_scores: bool = True) -> Study:
+    """Sort the scores. The options' model names must be those of the data."""
+    samples = [_sample(dataset, data, options, ties_by_scores) for dataset in data.datasets]
     fixed = [given.value for given in options.threshold]
     thresholds = {
         model: list(dict.fromkeys(value for name, value in fixed if name in (None, model)))
         for model in data.datasets[0].models
     }
-    chooser = next((sample for sample in samples if sample.name == options.choose_on), None)
+    chooser = _chooser(samples, options)
+    options = replace(options, choose_on=chooser.name if chooser else None)
     return Study(options, samples, chooser, criteria_of(options), thresholds)
 
 
-def _sample(dataset: Dataset, data: Data, options: Options) -> Sample:
+def _sample(dataset: Dataset, data: Data, options: Options, ties_by_scores: bool) -> Sample:
     summary, design = dataset.summary, design_of(dataset.summary, options)
     prevalence = options.prevalence.value if options.prevalence else None
     balance = Balance(summary.positives, summary.negatives, prevalence)
@@ -110,7 +145,9 @@ def _sample(dataset: Dataset, data: Data, options: Options) -> Sample:
 
     models = parallel_map(score, dataset.models)
     subgroups = {scored.model: parts for scored, parts in models}
-    return Sample(summary, design, balance, [scored for scored, _ in models], subgroups)
+    return Sample(
+        summary, design, balance, [scored for scored, _ in models], subgroups, ties_by_scores
+    )
 
 
 def _subgroups(

@@ -9,8 +9,10 @@ from rocreport._errors import RocReportError, listing, nearest, printable
 from rocreport._inputs.align import align
 from rocreport._inputs.blocks import Block, Vocabulary, blocks_of
 from rocreport._inputs.dataset import Dataset, build_dataset
+from rocreport._inputs.formats.arrays import Pair, pair_table
 from rocreport._inputs.formats.memory import frame_table
 from rocreport._inputs.guessing.columns import read_columns, split_score
+from rocreport._inputs.overlap import Overlap, overlaps_of
 from rocreport._inputs.sources import Source, prepare
 from rocreport._inputs.table import Table, folded, natural_order
 from rocreport._options.declared import Options
@@ -30,6 +32,7 @@ class Data:
     groups: dict[str, dict[str, int]]
     inputs: tuple[Input, ...]
     doubts: tuple[str, ...]
+    overlaps: dict[frozenset[str], Overlap]
 
 
 def read_data(sources: Sequence[Source], options: Options) -> Data:
@@ -43,6 +46,7 @@ def read_data(sources: Sequence[Source], options: Options) -> Data:
         readings = {block.reading: None for group in blocks.values() for block in group}
         _check_options_were_used(options, [reading.table for reading in readings], blocks)
         check_limit(len(blocks), MOST_DATASETS, "datasets", "Give fewer.")
+        overlaps = overlaps_of({name: group[0] for (name, _), group in blocks.items()})
         datasets = []
         for name, role in sorted(blocks, key=lambda d: (ROLES.index(d[1]), natural_order(d[0]))):
             _check_distinct_models(name, blocks[name, role])
@@ -53,7 +57,8 @@ def read_data(sources: Sequence[Source], options: Options) -> Data:
         for column, codes in vocabulary.groups.items()
     }
     doubts = tuple(dict.fromkeys(doubt for reading in readings for doubt in reading.doubts))
-    return Data([_with_models_of(datasets[0], d) for d in datasets], groups, inputs, doubts)
+    datasets = [_with_models_of(datasets[0], dataset) for dataset in datasets]
+    return Data(datasets, groups, inputs, doubts, overlaps)
 
 
 def _read(
@@ -62,8 +67,12 @@ def _read(
     """Add a source's blocks to `blocks`, and describe it."""
     table: Table
     _log.info("Reading %s", source.path or "the table")
-    if source.path is None:
-        table = frame = frame_table(source.data, f"the {source.dataset or 'given'} table")
+    called = f"the {source.dataset or 'given'} table"
+    if isinstance(source.data, Pair):
+        frame, options = pair_table(source.data, called, options)
+        table = frame
+    elif source.path is None:
+        table = frame = frame_table(source.data, called)
     else:
         from rocreport._inputs.formats.files import open_file
 

@@ -10,6 +10,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from rocreport._errors import RocReportError, listing, nearest, printable
+from rocreport._inputs.formats.arrays import Pair, is_pair
 from rocreport._inputs.guessing.names import ROLE_SPELLINGS
 from rocreport._inputs.table import folded
 from rocreport._options.declared import Options
@@ -51,7 +52,7 @@ def _expanded(source: Source) -> list[Any]:
 def prepare(sources: Sequence[Source], options: Options) -> list[Source]:
     """Check that each source exists and has a role, and name the models of files that need it."""
     if not sources:
-        raise RocReportError("No data was given. Try: rocreport build preds.csv --dataset test")
+        raise RocReportError("No data was given. Name a file with its role, as in test=preds.csv.")
     for source in sources:
         if source.path not in (None, "-"):
             _check_exists(source.data)
@@ -85,6 +86,8 @@ def dataset_named(value: str, options: Options) -> tuple[str, Role] | None:
 
 
 def _items(data: Any) -> list[Any]:
+    if isinstance(data, Pair) or is_pair(data):
+        return [Pair(*data)]
     if isinstance(data, list) and data and _is_record(data[0]):
         raise RocReportError("A list of records is not read. Pass pandas.DataFrame(records).")
     items = [] if data is None else list(data) if isinstance(data, list | tuple) else [data]

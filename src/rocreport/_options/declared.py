@@ -5,20 +5,28 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Any
 
 from rocreport._options import values
 from rocreport._options.values import ROLES, Exact, Given, Threshold, between, one_of
 from rocreport._record.format import Paper, Role, Settings
 
-Purpose = Literal["data", "columns", "criteria", "analysis", "document", "pipeline"]
+#: The groups of the help, in its order.
+PURPOSES = {
+    "criteria": "What to decide",
+    "data": "Datasets and files",
+    "columns": "Columns, where they are not found by themselves",
+    "analysis": "Analysis",
+    "document": "The document",
+    "pipeline": "Pipelines",
+}
 
 
 @dataclass(frozen=True)
 class Option:
     """`value` names the value in the help: empty for a switch, and ending in * if it repeats."""
 
-    purpose: Purpose
+    purpose: str
     value: str
     help: str
     parse: Callable[[str, str], Any] | None = None
@@ -69,7 +77,10 @@ class Options:
         "criteria", "X*", "Minimise the cost X * FP + FN.", between("1e-12", "1e12")
     )
     threshold: tuple[Threshold, ...] = _option(
-        "criteria", "[MODEL=]T*", "Measure this fixed threshold.", values.threshold
+        "criteria",
+        "[MODEL=]T*",
+        "Review this threshold against the other criteria.",
+        values.threshold,
     )
     grid: Given[list[Decimal]] | None = _option(
         "analysis", "START:STOP:STEP", "Thresholds of the grid; or T1,T2,...", values.grid

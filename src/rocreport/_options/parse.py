@@ -61,7 +61,7 @@ def _text(name: str, value: Any) -> str:
     if isinstance(value, Iterable) and not isinstance(value, str):
         raise RocReportError(
             f"{flag(name)} takes one name or number here, not a {type(value).__name__}. "
-            "Arrays belong in the data: evaluate({'y': y, 'model': scores}, label='y', ...)."
+            "Arrays belong in the data: evaluate(y, scores, ...), or a table with such a column."
         )
     return printable(os.fspath(value) if isinstance(value, os.PathLike) else str(value))
 

@@ -16,10 +16,14 @@ ALL_PAIRS_UP_TO = 6
 
 Role: TypeAlias = Literal["train", "validation", "test", "population"]
 RuleKind: TypeAlias = Literal["at_least", "at_most", "flag_none", "flag_all"]
-CriterionKind: TypeAlias = Literal["min_tpr", "assured_tpr", "max_fpr", "alpha", "threshold"]
+CriterionKind: TypeAlias = Literal[
+    "min_tpr", "assured_tpr", "max_fpr", "assured_fpr", "alpha", "threshold"
+]
 Metric: TypeAlias = Literal["auc", "tpr", "fpr", "cost"]
 Quantity: TypeAlias = Literal["tpr", "fpr", "precision", "cost"]
 Verdict: TypeAlias = Literal["met", "inconclusive", "not_met"]
+Status: TypeAlias = Literal["confirmed", "unconfirmed", "rejected", "untested"]
+RuleSource: TypeAlias = Literal["given", "assured", "plain"]
 Level: TypeAlias = Literal["info", "warning"]
 Pairing: TypeAlias = Literal["rows", "id", "position", "none"]
 Paper: TypeAlias = Literal["a4", "letter"]
@@ -28,7 +32,9 @@ Share: TypeAlias = Annotated[float, Meta(ge=0, le=1)]
 
 #: The criterion of a threshold that the user gave, and that of each criterion's assured rules.
 GIVEN: CriterionKind = "threshold"
-ASSURED: dict[CriterionKind, CriterionKind] = {"min_tpr": "assured_tpr"}
+ASSURED: dict[CriterionKind, CriterionKind] = {"min_tpr": "assured_tpr", "max_fpr": "assured_fpr"}
+RATES: tuple[Quantity, ...] = ("tpr", "fpr")
+WORST_FIRST: tuple[Verdict, ...] = ("not_met", "inconclusive", "met")
 
 
 @dataclass(frozen=True)
@@ -134,7 +140,10 @@ class ReversedRule:
 
 @dataclass(frozen=True)
 class Result:
-    """One model on one dataset. A subgroup's result has only the AUC and the grid."""
+    """One model on one dataset. A subgroup's result has only the AUC and the grid.
+
+    The projected values are at the stated prevalence.
+    """
 
     dataset: str
     model: str
@@ -148,6 +157,8 @@ class Result:
     partial_aucs: tuple[PartialAuc, ...] = ()
     calibration: Calibration | None = None
     reversed_rules: tuple[ReversedRule, ...] = ()
+    projected_average_precision: float | None = None
+    projected_calibration: Calibration | None = None
 
 
 @dataclass(frozen=True)
@@ -175,7 +186,7 @@ class Projection:
 
 @dataclass(frozen=True)
 class TargetVerdict:
-    """How a fixed threshold does against one of the targets."""
+    """How a rule does against one criterion's target."""
 
     criterion: CriterionKind
     target: float
@@ -318,6 +329,54 @@ class Frontier:
 
 
 @dataclass(frozen=True)
+class Requirement:
+    """A criterion that a rule is held to."""
+
+    criterion: CriterionKind
+    target: float
+
+
+@dataclass(frozen=True)
+class Judged:
+    """One judge's verdict on a recommended rule: the worst of those on its requirements."""
+
+    dataset: str
+    verdict: Verdict
+    target_verdicts: tuple[TargetVerdict, ...]
+
+
+@dataclass(frozen=True)
+class CrossValidated:
+    """How a searched threshold does on cases that did not choose it. The cost is per case."""
+
+    tpr: Share
+    fpr: Share
+    cost: float | None
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    """One model, one threshold and its status. A rejected rule is listed, and is not to be used.
+
+    A given rule has the criterion "threshold", and its threshold as the target. `rivals` are the
+    models that the choosing dataset does not show this one to beat.
+    """
+
+    criterion: CriterionKind
+    target: float
+    model: str
+    rule: RuleKind
+    threshold: float | None
+    source: RuleSource
+    chosen_on: str | None
+    status: Status
+    judged: tuple[Judged, ...]
+    rivals: tuple[str, ...]
+    cross_validated: CrossValidated | None
+    requirements: tuple[Requirement, ...]
+
+
+@dataclass(frozen=True)
 class Finding:
     """Something that a reviewer should know. Programs match on `code`, never on `text`.
 
@@ -427,3 +486,4 @@ class Record:
     findings: tuple[Finding, ...]
     settings: Settings
     provenance: Provenance
+    recommendations: tuple[Recommendation, ...] = ()

@@ -52,6 +52,12 @@ def _faults(run: Lookup, goals: Mapping[tuple[CriterionKind, float], Metric]) ->
         for name in run.datasets if settings.choose_on else ():
             for model in run.models:
                 run.deployed(decision, name, model)
+    for advice in record.recommendations:
+        rules = {(p.point.rule, p.point.threshold) for p in run.shown_for(advice)}
+        if rules != {(advice.rule, advice.threshold)}:
+            yield f"the recommended rule of {advice.model!r} is not the one that was measured"
+        if any((asked.criterion, asked.target) not in goals for asked in advice.requirements):
+            yield f"the recommended rule of {advice.model!r} has an unknown requirement"
     for measured in record.operating_points:
         yield from _operating_point_faults(run, measured)
         has_cost = (

@@ -6,11 +6,15 @@ from typing import Protocol
 from rocreport._record.format import (
     ASSURED,
     GIVEN,
+    PROJECTED_CASES,
+    WORST_FIRST,
+    Calibration,
     Comparison,
     CostLine,
     CriterionKind,
     OperatingPoint,
     Ranking,
+    Recommendation,
     Record,
     Result,
     RuleKind,
@@ -54,7 +58,7 @@ class Decision:
 
     @property
     def shown_on(self) -> str:
-        """The dataset whose counts answer the question: the first judge, if there is one."""
+        """The dataset whose counts answer the question: the judge that is hardest on it, if any."""
         return self.judges[0] if self.judges else self.chosen_on
 
 
@@ -80,14 +84,32 @@ class Lookup:
         by_merit = sorted(record.datasets, key=lambda d: _BEST_JUDGE_FIRST.index(d.role))
         unseen = [dataset.name for dataset in by_merit if dataset.role != "train"]
         self.judges = tuple(name for name in unseen if chooser not in (None, name))
+        #: Where a fixed threshold is measured for the findings, and where its status is decided.
+        self.fixed_judges = tuple(unseen or self.datasets)
+        final = (name for name in unseen if self.datasets[name].role != "validation")
+        self.final_judges = tuple(final) or tuple(unseen)
+        self.recommendations = record.recommendations
+        self.is_under_review = any(r.source == "given" for r in self.recommendations)
+
+        #: The datasets whose counts answer the report's questions. Figures show `main`: of
+        #: those, the one on which the recommended rules do worst.
+        self.shown = self.final_judges if self.is_under_review or not chooser else self.judges
+        self.shown = self.shown or ((chooser,) if chooser else self.fixed_judges)
+        self.main = min(self.shown, key=self._standing)
         self.decisions = [
-            Decision(ranking, self.judges)
+            Decision(ranking, tuple(sorted(self.judges, key=self._standing)))
             for ranking in record.rankings
             if chooser in (None, ranking.dataset)
         ]
-        #: Where a fixed threshold is judged, and the one dataset that the figures show.
-        self.fixed_judges = tuple(unseen or self.datasets)
-        self.main = self.judges[0] if self.judges else chooser or by_merit[0].name
+
+    def _standing(self, name: str) -> tuple[int, ...]:
+        verdicts = [j.verdict for r in self.recommendations for j in r.judged if j.dataset == name]
+        role = _BEST_JUDGE_FIRST.index(self.datasets[name].role)
+        return (
+            min(map(WORST_FIRST.index, verdicts), default=len(WORST_FIRST)),
+            role,
+            -self.size(name),
+        )
 
     @property
     def significance(self) -> float:
@@ -102,6 +124,14 @@ class Lookup:
 
     def auc(self, dataset: str, model: str) -> float:
         return self.result(dataset, model).auc.value or 0.0
+
+    def average_precision(self, result: Result) -> float | None:
+        """At the stated prevalence, if there is one. A record of 1.0.0 does not have that."""
+        projected = result.projected_average_precision
+        return projected if self.settings.prevalence else result.average_precision
+
+    def calibration(self, result: Result) -> Calibration | None:
+        return result.projected_calibration if self.settings.prevalence else result.calibration
 
     def by_auc(self, dataset: str) -> list[str]:
         return sorted(self.models, key=lambda model: -self.auc(dataset, model))
@@ -144,15 +174,43 @@ class Lookup:
         return self._points.get((ASSURED.get(plain.criterion), *key), [None])[0]
 
     def safer(self, plain: OperatingPoint) -> OperatingPoint | None:
-        """The assured counterpart, unless the plain rule already flags all that it does.
+        """The assured counterpart, unless the plain rule already has the greater margin.
 
-        That happens where the plain rule takes in further positives at no cost in false positives.
+        That happens where the plain rule can gain in one class at no price in the other.
         """
         key = (plain.target, plain.model, plain.chosen_on, plain.chosen_on, False)
         if (assured := self.assured(plain)) is None:
             return None
-        caught = [self._points[p.criterion, *key][0].point.tp for p in (plain, assured)]
-        return assured if caught[1] > caught[0] else None
+        first, second = (self._points[p.criterion, *key][0].point for p in (plain, assured))
+        margin = second.flagged - first.flagged
+        return assured if (margin if assured.criterion == "assured_tpr" else -margin) > 0 else None
+
+    def recommended(self, advice: Recommendation, dataset: str) -> OperatingPoint:
+        """A recommended rule, as measured on a dataset."""
+        key = (advice.criterion, advice.target, advice.model, advice.chosen_on, dataset, False)
+        plain = self._points[key][0]
+        return (self.safer(plain) if advice.source == "assured" else None) or plain
+
+    def shown_for(self, advice: Recommendation) -> list[OperatingPoint]:
+        """A recommended rule on each of its judges; with none, where it was chosen or given."""
+        names = [judged.dataset for judged in advice.judged]
+        names = names or ([advice.chosen_on] if advice.chosen_on else [*self.shown])
+        return [self.recommended(advice, name) for name in names]
+
+    def marked(self) -> list[OperatingPoint]:
+        """The rules that page one is about, on the dataset that the figures show."""
+        advised = (point for advice in self.recommendations for point in self.shown_for(advice))
+        return [point for point in advised if point.measured_on == self.main] or self.fixed(
+            self.main
+        )
+
+    def advice_for(self, decision: Decision) -> Recommendation | None:
+        key = (decision.criterion, decision.target, decision.chosen_on)
+        same = (r for r in self.recommendations if (r.criterion, r.target, r.chosen_on) == key)
+        return next(same, None)
+
+    def decision_of(self, advice: Recommendation) -> Decision | None:
+        return next((d for d in self.decisions if self.advice_for(d) is advice), None)
 
     def cheaper_baseline(self, rule: OperatingPoint) -> RuleKind | None:
         """Flagging all or none, if that costs less than an `alpha` rule that has a threshold."""
@@ -190,6 +248,10 @@ class Lookup:
 
     def cost_line(self, dataset: str, alpha: float) -> CostLine:
         return {line.alpha: line for line in self.frontiers[dataset].cost_lines}[alpha]
+
+    def cases_costed(self, dataset: str) -> int:
+        """The number of cases that a total cost is for."""
+        return PROJECTED_CASES if self.settings.prevalence else self.size(dataset)
 
     def size(self, dataset: str) -> int:
         return self.datasets[dataset].positives + self.datasets[dataset].negatives

@@ -96,7 +96,11 @@ def _area_left_of_curve(tally: Tally, height: Fraction) -> Fraction:
     return area
 
 
-def average_precision(tally: Tally) -> float:
-    """The mean, over the positives, of the precision at each one's score."""
+def average_precision(tally: Tally, per_negative: float = 1) -> float:
+    """The mean, over the positives, of the precision at each one's score.
+
+    A negative counts as `per_negative` positives, which gives another prevalence.
+    """
     tp, fp = tally.corners.tp, tally.corners.fp
-    return float((np.diff(tp) * (tp[1:] / (tp[1:] + fp[1:]))).sum() / tally.positives.total)
+    precision = tp[1:] / (tp[1:] + per_negative * fp[1:])
+    return float((np.diff(tp) * precision).sum() / tally.positives.total)

@@ -26,7 +26,7 @@ def plausible_ranks(cases: int, share: Fraction, confidence: float) -> tuple[int
     return quantile(tail, cases, float(share)), quantile(1 - tail, cases, float(share)) + 1
 
 
-def assured_rank(positives: int, min_tpr: Fraction, confidence: float) -> int | None:
-    """The least k with P(Beta(k, P - k + 1) >= min_tpr) >= confidence, if there is one."""
-    rank = quantile(confidence, positives, float(min_tpr)) + 1
-    return rank if rank <= positives else None
+def assured_rank(cases: int, share: Fraction, confidence: float) -> int | None:
+    """The least k with P(Beta(k, cases - k + 1) >= share) >= confidence, if there is one."""
+    rank = quantile(confidence, cases, float(share)) + 1
+    return rank if rank <= cases else None

@@ -13,7 +13,9 @@ import numpy as np
 from rocreport._stats.exact import Integers, Scores
 from rocreport._stats.tally import ClassScores
 
-REPLICATES = 2000
+REPLICATES, FOLDS = 2000, 10
+# NumPy deals no more than this exactly. Past it, folds drawn freely are equal to four digits.
+_MOST_DEALT = 10**9
 _BATCH = 100
 # Up to this many cases, picking them one by one is faster than a binomial draw for their cell.
 _SMALL_CELL = 5
@@ -78,3 +80,14 @@ def _first_flagged(rows: Scores, cuts: Scores, scale: int) -> Integers:
     among = np.flatnonzero((rows < cuts[0]) & ~below)
     first[among] = (len(cuts) - cuts[::-1].searchsorted(rows[among], "right")) * scale
     return first
+
+
+def dealt(counts: Integers, rng: np.random.Generator) -> Integers:
+    """The cases of some cells, dealt at random into folds of equal size: a row for each fold."""
+    if counts.sum() >= _MOST_DEALT:
+        return rng.multinomial(counts, [1 / FOLDS] * FOLDS).T
+    left, folds = counts.copy(), []
+    for remaining in range(FOLDS, 0, -1):
+        folds.append(rng.multivariate_hypergeometric(left, int(left.sum()) // remaining))
+        left -= folds[-1]
+    return np.array(folds)

@@ -24,6 +24,14 @@ class Balance:
     negatives: int
     prevalence: Fraction | None = None
 
+    @property
+    def share(self) -> Fraction:
+        return self.prevalence or Fraction(self.positives, self.positives + self.negatives)
+
+    @property
+    def per_case(self) -> tuple[Fraction, Fraction]:
+        """The share of all cases in use that one positive, and one negative, stands for."""
+        return self.share / self.positives, (1 - self.share) / self.negatives
+
     def cost(self, alpha: Fraction) -> Cost:
-        share = self.prevalence or Fraction(self.positives, self.positives + self.negatives)
-        return Cost(alpha * (1 - share) / self.negatives, share / self.positives, self.positives)
+        return Cost(alpha * self.per_case[1], self.per_case[0], self.positives)

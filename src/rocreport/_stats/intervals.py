@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import exp, hypot, log, sqrt
 from statistics import NormalDist
 
-from rocreport._record.format import Estimate, Point, Verdict
+from rocreport._record.format import Estimate, OperatingPoint, Point, Verdict
 from rocreport._stats.areas import Auc
 from rocreport._stats.binomial import plausible_ranks
 from rocreport._stats.cost import Cost
@@ -61,26 +61,31 @@ def price_of_target(tally: Tally, target: Bound, point: Point, confidence: float
     return Estimate(count / free.total, None, low, high)
 
 
-def cost_interval(point: Point, cost: Cost, confidence: float) -> Estimate:
-    """The cost per case of a fixed rule, combining the two rates' Wilson limits (MOVER)."""
+def cost_interval(measured: OperatingPoint, cost: Cost) -> Estimate:
+    """The cost per case of a fixed rule, combining the two rates' limits (MOVER)."""
+    point = measured.point
     value = float(cost.per_case(point.tp, point.fp))
-    kinds = (cost.per_fp, point.fp, point.negatives), (cost.per_fn, point.fn, point.positives)
-    errors = [(float(weight * n), _spread(wrong, n, confidence)) for weight, wrong, n in kinds]
-    se, down, up = (hypot(*(weight * spread[i] for weight, spread in errors)) for i in range(3))
+    if measured.tpr.low is None:
+        return Estimate(value, reason=measured.tpr.reason)
+    per_fpr, per_miss = float(cost.per_fp * point.negatives), float(cost.per_fn * point.positives)
+    (fp_se, fp_down, fp_up), (tp_se, tp_down, tp_up) = _spread(measured.fpr), _spread(measured.tpr)
+    pairs = (fp_se, tp_se), (fp_down, tp_up), (fp_up, tp_down)
+    se, down, up = (hypot(per_fpr * alarms, per_miss * misses) for alarms, misses in pairs)
     return Estimate(value, se, max(value - down, 0.0), value + up)
 
 
-def projected_precision(point: Point, prevalence: Fraction, confidence: float) -> Estimate:
-    """Precision at another prevalence, from an interval for TPR / FPR (MOVER for a ratio)."""
-    if point.flagged == 0:
+def projected_precision(tpr: Estimate, fpr: Estimate, prevalence: Fraction) -> Estimate:
+    """Precision at a given prevalence, from an interval for TPR / FPR (MOVER for a ratio)."""
+    caught, alarms, odds = tpr.value or 0, fpr.value or 0, float(prevalence / (1 - prevalence))
+    if caught + alarms == 0:
         return UNDEFINED
-    tpr, fpr = point.tp / point.positives, point.fp / point.negatives
-    _, tpr_down, tpr_up = _spread(point.tp, point.positives, confidence)
-    _, fpr_down, fpr_up = _spread(point.fp, point.negatives, confidence)
-    odds = float(prevalence / (1 - prevalence))
-    least = odds * _least_ratio(tpr, tpr_down, fpr, fpr_up)
-    inverse = _least_ratio(fpr, fpr_down, tpr, tpr_up) / odds
-    return Estimate(odds * tpr / (odds * tpr + fpr), None, least / (1 + least), 1 / (1 + inverse))
+    value = odds * caught / (odds * caught + alarms)
+    if tpr.low is None or fpr.low is None:
+        return Estimate(value, reason=tpr.reason or fpr.reason)
+    (_, tpr_down, tpr_up), (_, fpr_down, fpr_up) = _spread(tpr), _spread(fpr)
+    least = odds * _least_ratio(caught, tpr_down, alarms, fpr_up)
+    inverse = _least_ratio(alarms, fpr_down, caught, tpr_up) / odds
+    return Estimate(value, None, least / (1 + least), 1 / (1 + inverse))
 
 
 def without_interval(estimate: Estimate, reason: str) -> Estimate:
@@ -98,11 +103,10 @@ def verdict_of(
     return "met" if all(satisfied) else "inconclusive" if any(satisfied) else "not_met"
 
 
-def _spread(count: int, total: int, confidence: float) -> tuple[float, float, float]:
-    """A rate's standard error, and the distances down and up to its Wilson limits."""
-    rate = wilson(count, total, confidence)
-    assert rate.se is not None and rate.low is not None and rate.high is not None
-    return rate.se, count / total - rate.low, rate.high - count / total
+def _spread(rate: Estimate) -> tuple[float, float, float]:
+    """A rate's standard error, and the distances down and up to its limits."""
+    assert rate.value is not None and rate.low is not None and rate.high is not None
+    return rate.se or 0, rate.value - rate.low, rate.high - rate.value
 
 
 def _least_ratio(top: float, top_down: float, bottom: float, bottom_up: float) -> float:

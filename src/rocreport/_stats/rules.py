@@ -39,6 +39,11 @@ class Bound:
         """The cases of that class that are flagged, and all of them."""
         return (point.fp, point.negatives) if self.side else (point.tp, point.positives)
 
+    @property
+    def due(self) -> Fraction:
+        """The least share of the class that a rule must get right."""
+        return 1 - self.value if self.side else self.value
+
     def holds(self, rate: Fraction | float) -> bool:
         return rate <= self.value if self.side else rate >= self.value
 

@@ -4,6 +4,7 @@ Inside a tally a higher score is always more positive. A lower-is-positive model
 negated, which is exact, and its thresholds are negated back on the way out.
 """
 
+import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -106,6 +107,24 @@ class Tally:
         """The lowest and highest score."""
         ends = np.concatenate([side.ascending[[0, -1]] for side in self.classes])
         return ends.min(), ends.max()
+
+    @property
+    def is_probability(self) -> bool:
+        return bool(not self.lower_is_positive and self.extent[0] >= 0 and self.extent[1] <= 1)
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        """Settles exact ties by the scores alone, so that no name or order has a say."""
+        parts = (self.corners.scores + 0.0, self.corners.tp, self.corners.fp)
+        scores = np.unique(self.negatives.ascending) + 0.0
+        return hashlib.sha256(b"".join(part.tobytes() for part in (*parts, scores))).digest()
+
+    def next_above(self, score: Any) -> Any:
+        """The lowest score of either class above this one; infinity if there is none."""
+        after = (
+            (side.ascending, side.ascending.searchsorted(score, "right")) for side in self.classes
+        )
+        return min((s[at] for s, at in after if at < len(s)), default=type(score)(np.inf))
 
     def as_given(self, score: float) -> float:
         """Turn a score between the model's direction and the tally's, never giving -0.0."""

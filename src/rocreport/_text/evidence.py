@@ -1,9 +1,11 @@
 """Sentences that weigh one model against another, shared by the findings and page one."""
 
+from collections.abc import Sequence
+
 from rocreport._errors import counted
-from rocreport._record.format import Ranking
+from rocreport._record.format import Judged, Ranking, Recommendation
 from rocreport._record.lookup import Decision
-from rocreport._text.grammar import REASONS, count, percent, quoted
+from rocreport._text.grammar import REASONS, count, joined, percent, quoted, sentence
 from rocreport._text.review import Review
 
 _GAPS = {"fpr": "false alarms", "tpr": "cases caught", "cost": "cost"}
@@ -20,6 +22,21 @@ def reversal(run: Review, ranking: Ranking, best_auc: str) -> str:
         f"{noise}), but at {run.say.criterion(ranking)} it "
         f"{_shortfall(run, ranking, best_auc)}, because {_why(run, ranking)}. "
         f"{how_sure(run, ranking, best_auc)}"
+    )
+
+
+def brief_reversal(run: Review, ranking: Ranking, best_auc: str) -> str:
+    """The same for page one, where the gap is clear."""
+    behind, ahead = run.own(ranking, best_auc), run.own(ranking)
+    best, own = (run.say.auc(run.auc(ranking.dataset, p.model)) for p in (behind, ahead))
+    gap = {
+        "fpr": f"needs {counted(behind.point.fp - ahead.point.fp, 'more false alarm')}",
+        "tpr": f"catches {count(ahead.point.tp - behind.point.tp)} fewer",
+        "cost": "costs more",
+    }[run.criterion(ranking).metric]
+    return (
+        f"On {run.say.dataset(ranking.dataset)}, {quoted(best_auc)} has the higher AUC ({best} "
+        f"against {own}) but {gap} here."
     )
 
 
@@ -44,11 +61,11 @@ def how_sure(run: Review, ranking: Ranking, model: str) -> str:
         return f"{gap} is beyond sampling noise, as the two models' intervals do not overlap."
     if comparison is None:
         return f"{gap} was not tested, as the models' cases cannot be matched."
-    if comparison.p_adjusted is None:
+    if (p := run.adjusted_p(ranking, model)) is None:
         reason = REASONS.get(comparison.difference.reason or "", "no test applies")
         return f"{gap} could not be tested: {reason}."
-    side = "within" if model in ranking.rivals else "beyond"
-    return f"{gap} is {side} sampling noise (adjusted {run.say.p(comparison.p_adjusted)})."
+    side = "beyond" if run.beaten(ranking, model) else "within"
+    return f"{gap} is {side} sampling noise (adjusted {run.say.p(p)})."
 
 
 def _shortfall(run: Review, ranking: Ranking, model: str) -> str:
@@ -78,3 +95,36 @@ def _why(run: Review, ranking: Ranking) -> str:
     if crossing is None:
         return "its AUC gets half credit for tied scores, which no threshold can split"
     return f"the curves cross at {rate.upper()} {percent(crossing, [ranking.target])}"
+
+
+def lack_of_assurance(run: Review, decision: Decision) -> str:
+    """Why a target has no assured threshold."""
+    dataset, models = run.datasets[decision.chosen_on], len(run.models)
+    level = run.designs[dataset.name].among(models).confidence
+    needed, side = run.criterion(decision).cases_to_assure(level)
+    cases, held = (("positives", dataset.positives), ("negatives", dataset.negatives))[side]
+    if needed is None:
+        what = "no future negative is flagged" if side else "every future positive is caught"
+        return f"no sample can assure that {what}"
+    if dataset.role == "train":
+        return f"it needs {needed:,} {cases} that the model was not fitted on, as a validation set"
+    among = f" when picking among {models} models" if models > 1 else ""
+    return (
+        f"it needs {needed:,} {cases}{among}, and {run.say.dataset(dataset.name)} has {count(held)}"
+    )
+
+
+def outcome(run: Review, advice: Recommendation, judges: Sequence[Judged]) -> str:
+    """Which requirements these judges fail or leave open. They share one verdict."""
+    verdict = judges[0].verdict
+    asked = {run.criterion(t): t for j in judges for t in j.target_verdicts if t.verdict == verdict}
+    where = joined([run.say.dataset(judged.dataset) for judged in judges], most=3)
+    rates = [run.say.aim(t) for criterion, t in asked.items() if criterion.judged != "cost"]
+    costs = [run.say.aim(t) for criterion, t in asked.items() if criterion.judged == "cost"]
+    if verdict == "not_met":
+        faults = [f"misses {joined(rates)}"] if rates else []
+        faults += [f"does worse than using no model, at {joined(costs)}"] if costs else []
+        return f"On {where} it {' and '.join(faults)}."
+    claims = [joined(rates)] if rates else []
+    claims += [f"that it beats using no model, at {joined(costs)}"] if costs else []
+    return f"{sentence(where)} can neither confirm nor rule out {', or '.join(claims)}."

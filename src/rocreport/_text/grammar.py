@@ -3,10 +3,16 @@
 from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-from rocreport._record.format import Point, Subgroup
+from rocreport._record.format import Point, Recommendation, Subgroup
 
 UNDEFINED = "undefined"
 VERDICTS = {"met": "met", "inconclusive": "inconclusive", "not_met": "not met", None: "–"}
+STATUSES = {
+    "confirmed": "Confirmed",
+    "unconfirmed": "Not confirmed",
+    "rejected": "Rejected",
+    "untested": "Not tested",
+}
 BASELINES = {"flag_all": "flagging every case", "flag_none": "flagging none"}
 #: Why an estimate has no interval, or a comparison no test.
 REASONS = {
@@ -28,6 +34,7 @@ def count(number: float) -> str:
 
 def expected(number: float) -> str:
     """An expected count, which need not be whole and is never a false zero."""
+    number = float(f"{number:.12g}") if number < 1e9 else number
     return count(number) if number >= 100 or number == round(number) else significant(number)
 
 
@@ -102,7 +109,7 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def rule(point: Point, subject: str = "score ") -> str:
+def rule(point: Point | Recommendation, subject: str = "score ") -> str:
     if point.threshold is None:
         return "flag none" if point.rule == "flag_none" else "flag all"
     return f"{subject}{'≥' if point.rule == 'at_least' else '≤'} {number(point.threshold)}"

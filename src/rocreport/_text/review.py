@@ -1,17 +1,21 @@
 """A record as its readers meet it: with its typed options, criteria, designs and words."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cached_property
+from math import comb
 from typing import TYPE_CHECKING
 
 from rocreport._options.declared import Options
-from rocreport._record.format import ASSURED, OperatingPoint, Record, TargetVerdict
+from rocreport._record.format import ASSURED, OperatingPoint, Point, Ranking, Record, TargetVerdict
 from rocreport._record.integrity import first_fault
 from rocreport._record.lookup import About, Lookup
+from rocreport._stats.cost import Balance
+from rocreport._stats.significance import holm
 from rocreport._text.words import Words
 
 if TYPE_CHECKING:
-    from rocreport._stats.criteria.criterion import Criterion
+    from rocreport._stats.criteria.criterion import Criterion, Judgement
 
 
 class Review(Lookup):
@@ -26,6 +30,10 @@ class Review(Lookup):
         self.options = options
         self.criteria = criteria_of(options)
         self.designs = {name: design_of(d, options) for name, d in self.datasets.items()}
+        prevalence = options.prevalence.value if options.prevalence else None
+        self.balances = {
+            name: Balance(d.positives, d.negatives, prevalence) for name, d in self.datasets.items()
+        }
         self._criteria = {
             (kind, c.target): c for c in self.criteria for kind in (c.kind, ASSURED.get(c.kind))
         }
@@ -49,6 +57,33 @@ class Review(Lookup):
     def sampled(self, *datasets: str) -> bool:
         """Whether any of these datasets' numbers carry sampling error."""
         return any(self.designs[name].sampled for name in datasets)
+
+    def judgement(self, criterion: "Criterion", measured: OperatingPoint) -> "Judgement":
+        """How a rule does against a criterion on a whole dataset."""
+        judged = criterion.judge(measured, self.balances[measured.measured_on])
+        assert judged is not None
+        return judged
+
+    def adjusted_p(self, ranking: Ranking, model: str) -> float | None:
+        """Of a model against a ranking's leader. On a judge, Holm counts every judge's pairs."""
+        if (own := self.versus_leader(ranking, model)) is None:
+            return None
+        names = self.judges if ranking.dataset in self.judges else [ranking.dataset]
+        family = [c for n in names for c in self.comparisons(n, own.criterion, own.target, n)]
+        tests = sum(map(self.sampled, names)) * comb(len(self.models), 2)
+        return holm([c.p for c in family], tests)[family.index(own)]
+
+    def beaten(self, ranking: Ranking, model: str) -> bool:
+        """Whether a ranking's leader is shown to beat a model."""
+        p = self.adjusted_p(ranking, model)
+        return model not in ranking.rivals and (p is None or p < self.significance)
+
+    def precision(self, point: Point) -> float | None:
+        """A rule's precision; at the stated prevalence, if there is one."""
+        tp, fp = Fraction(point.tp), Fraction(point.fp)
+        if share := self.options.prevalence:
+            tp, fp = share.value * tp / point.positives, (1 - share.value) * fp / point.negatives
+        return float(tp / (tp + fp)) if tp + fp else None
 
     def judged_by(self, point: OperatingPoint) -> Sequence[TargetVerdict | OperatingPoint]:
         """A rule's verdicts: a given one has one for each target."""

@@ -5,7 +5,14 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from rocreport._record.format import GIVEN, Estimate, OperatingPoint, Quantity
+from rocreport._record.format import (
+    GIVEN,
+    Estimate,
+    OperatingPoint,
+    Quantity,
+    Recommendation,
+    Subgroup,
+)
 from rocreport._record.lookup import About
 from rocreport._text import grammar
 from rocreport._text.grammar import UNDEFINED, count, names, percent, quoted, significant
@@ -35,6 +42,8 @@ class Words:
         )
         #: What a heading over a cost per case ends in.
         self.projected = ", projected" if options.prevalence else ""
+        self.precision = f"Precision at {self.prevalence}" if options.prevalence else "Precision"
+        self.at_prevalence = f", at {self.prevalence} prevalence" if options.prevalence else ""
         aucs = [{run.auc(name, model) for model in run.models} for name in run.datasets]
         apart = (d for d in (3, 4) if all(len({round(a, d) for a in s}) == len(s) for s in aucs))
         self.auc_digits = next(apart, 5)
@@ -63,6 +72,19 @@ class Words:
         criterion = self._run.criterion(about)
         label = self.fill(criterion.label, criterion)
         return label if about.criterion == criterion.kind else f"assured {label}"
+
+    def aim(self, about: About) -> str:
+        """The target itself, whether a plain or an assured rule is held to it."""
+        return self.fill((criterion := self._run.criterion(about)).label, criterion)
+
+    def advice(self, advice: Recommendation) -> str:
+        aim = "" if advice.source == "given" else f", the rule for {self.aim(advice)},"
+        if advice.threshold is None:
+            return grammar.BASELINES[advice.rule] + aim
+        return f"{quoted(advice.model)} at {grammar.rule(advice)}{aim}"
+
+    def group(self, subgroup: Subgroup) -> str:
+        return f"{subgroup.column} {quoted(grammar.group(subgroup))}"
 
     def fill(self, phrase: str, criterion: "Criterion") -> str:
         """One of a criterion's phrases, with its target and this report's classes."""
@@ -103,22 +125,28 @@ class Words:
         limits = self.interval(estimate, metric) if interval else None
         return self.value(estimate.value, metric) + (f"; {limits}" if limits else "")
 
-    def flagged(self, measured: OperatingPoint, rate: Quantity, interval: bool = True) -> str:
-        """ "95 of 100 positives (95.0%; 88.8 to 97.8)": the counts behind a rate."""
+    def counts(self, measured: OperatingPoint, rate: Quantity) -> str:
+        """ "95 of 100": the counts behind a rate."""
         point = measured.point
-        part, whole, cases = {
-            "tpr": (point.tp, point.positives, self.positives),
-            "fpr": (point.fp, point.negatives, self.negatives),
-            "precision": (point.tp, point.flagged, "flagged cases rightly"),
+        part, whole = {
+            "tpr": (point.tp, point.positives),
+            "fpr": (point.fp, point.negatives),
+            "precision": (point.tp, point.flagged),
         }[rate]
-        shown = self.rate(getattr(measured, rate), rate, interval)
-        return f"{count(part)} of {count(whole)} {cases} ({shown})"
+        return f"{count(part)} of {count(whole)}"
 
-    def total_cost(self, point: OperatingPoint) -> str:
+    def flagged(self, measured: OperatingPoint, rate: Quantity, interval: bool = True) -> str:
+        """ "95 of 100 positives (95.0%; 88.8 to 97.8)"."""
+        cases = {"tpr": self.positives, "fpr": self.negatives, "precision": "flagged cases rightly"}
+        shown = self.rate(getattr(measured, rate), rate, interval)
+        return f"{self.counts(measured, rate)} {cases[rate]} ({shown})"
+
+    def total_cost(self, point: OperatingPoint, criterion: "Criterion | None" = None) -> str:
         """The cost on the whole dataset or, at a stated prevalence, per 100,000 projected cases."""
+        alpha = (criterion or self._run.criterion(point)).value
         if point.projection is not None:
-            return grammar.expected(point.target * point.projection.fp + point.projection.fn)
-        total = self._run.criterion(point).value * point.point.fp + point.point.fn
+            return grammar.expected(alpha * point.projection.fp + point.projection.fn)
+        total = alpha * point.point.fp + point.point.fn
         places = next((p for p in range(4) if (total * 10**p).denominator == 1), None)
         if places is None:
             return significant(float(total), 4) if total < 100 else f"{float(total):,.1f}"

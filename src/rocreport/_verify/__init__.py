@@ -12,7 +12,7 @@ from os.path import exists
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from rocreport._errors import RocReportError, visible
+from rocreport._errors import RocReportError, visible, with_keywords
 from rocreport._evaluation.assemble import review_of
 from rocreport._evaluation.provenance import command
 from rocreport._inputs.sources import Source, gather
@@ -21,6 +21,7 @@ from rocreport._record.format import Input, Record
 from rocreport._record.stored import Stored, read_stored
 from rocreport._report import FilePath, review_in
 from rocreport._text.review import Review
+from rocreport._verify.first_release import is_of_first_release
 from rocreport._verify.numbers import changed_versions, compare_numbers
 from rocreport._verify.outcome import Outcome
 from rocreport._verify.page import compare_page
@@ -53,6 +54,7 @@ class Verification:
         return "\n".join(map(visible, [*lines, passed if self.ok else "Verification failed."]))
 
 
+@with_keywords
 def verify(
     path: FilePath,
     data: Any = None,
@@ -76,7 +78,7 @@ def verify(
     sources = _sources(stored, gather(data, by_role, options))
     outcome = Outcome()
     try:
-        fresh = review_of(sources, options).record
+        fresh = review_of(sources, options, not is_of_first_release(stored.record)).record
     except RocReportError as error:
         outcome.differences.append(f"the report cannot be recomputed from these inputs. {error}")
     else:

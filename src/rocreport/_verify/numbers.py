@@ -9,6 +9,7 @@ import msgspec
 
 from rocreport._record.format import Record
 from rocreport._record.stored import Stored
+from rocreport._verify.first_release import as_first_release, is_of_first_release
 from rocreport._verify.outcome import Outcome
 
 _TOLERANCE = 1e-9
@@ -29,10 +30,12 @@ def changed_versions(stored: Record, fresh: Record) -> dict[str, str]:
 
 def compare_numbers(stored: Stored, fresh: Record, outcome: Outcome) -> None:
     changed = changed_versions(stored.record, fresh)
+    if is_of_first_release(stored.record):
+        fresh = as_first_release(fresh, stored.record)
     before, now = (_comparable(record, bool(changed)) for record in (stored.record, fresh))
     if changed:
         outcome.not_checked.append(
-            "the bootstrap figures, and the findings that rest on them: the report was made with "
+            "the bootstrap and cross-validation, and what rests on them: the report was made with "
             f"{' and '.join(changed.values())}, whose random draws may differ."
         )
     if "rocreport" in changed:
@@ -60,6 +63,8 @@ def _comparable(record: Record, without_bootstrap: bool) -> dict[str, Any]:
                 del comparison["p"], comparison["p_adjusted"]
         for ranking in found["rankings"]:
             del ranking["rivals"]
+        for advice in found["recommendations"]:
+            del advice["rivals"], advice["cross_validated"]
         found["findings"] = [f for f in found["findings"] if f["code"] not in _BOOTSTRAP_CODES]
     return found
 

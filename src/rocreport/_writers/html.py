@@ -16,7 +16,9 @@ from markupsafe import Markup
 
 from rocreport._document.contents import Contents
 from rocreport._document.figures.catalogue import figures_of
+from rocreport._document.page_one import PageOne
 from rocreport._document.palette import stroke
+from rocreport._document.views.front import Summary
 from rocreport._errors import counted, visible
 from rocreport._text.grammar import count, share
 from rocreport._text.review import Review
@@ -50,6 +52,12 @@ class Document:
             return _built_in().get_template(BASE).render(context)
         context["record"] = msgspec.to_builtins(self.run.record)
         return self._style.render(_environment(SandboxedEnvironment, self._style), context)
+
+    def page_one(self) -> str:
+        """Page one alone, with no record and no script."""
+        view = Summary(self.run, self.figures, PageOne(self.run))
+        page = _built_in().get_template("rocreport/notebook.html")
+        return page.render(title=self.run.options.title, view=view)
 
     @cached_property
     def _context(self) -> dict[str, Any]:

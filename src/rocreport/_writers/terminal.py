@@ -1,11 +1,13 @@
-"""The summary for a terminal: what was read, the answers and the warnings."""
+"""The summary for a terminal: what was read, the decision and the warnings."""
 
 from collections.abc import Iterator
 
-from rocreport._document.answers import answers_of, fixed_result, untold
+from rocreport._document.page_one import PageOne
 from rocreport._document.tables.data import reading
+from rocreport._document.tables.table import Table
 from rocreport._errors import visible
-from rocreport._text.grammar import count, quoted, sentence
+from rocreport._record.format import OperatingPoint
+from rocreport._text.grammar import VERDICTS, count, quoted, rule, sentence
 from rocreport._text.review import Review
 
 
@@ -23,15 +25,29 @@ def _lines(run: Review) -> Iterator[str]:
             f"{sentence(run.say.dataset(name))}: P = {count(dataset.positives)}, "
             f"N = {count(dataset.negatives)}{dropped}. AUC: {aucs}."
         )
-    answers = answers_of(run)
-    for answer in answers:
-        yield from ("", answer.label, f"  {answer.headline}")
-        yield from (f"  {text}" for texts in answer.paragraphs for text in texts)
-        if answer.decision is None:
-            others = (point for point in run.fixed(run.main) if point is not answer.shown)
-            yield from (f"  {fixed_result(run, point)}" for point in others)
-    warnings = [f for f in untold(run, answers) if f.level == "warning"]
-    if warnings:
-        yield ""
-    for finding in warnings:
-        yield f"Warning ({finding.code}): {finding.text}"
+    page = PageOne(run)
+    for card in page.cards:
+        yield from ("", f"{card.status}. {card.headline}.")
+        yield from (f"  {line}" for line in (*_rows(card.table), *card.notes))
+    reviewed = {advice.model for advice in run.recommendations if advice.source == "given"}
+    if others := [p for name in run.shown for p in run.fixed(name) if p.model not in reviewed]:
+        yield from ("", "Fixed thresholds", *(f"  {_fixed(run, point)}" for point in others))
+    warnings = [f"Warning ({finding.code}): {finding.text}" for finding in page.all_warnings]
+    if page.remarks or warnings:
+        yield from ("", *page.remarks, *warnings)
+
+
+def _rows(table: Table) -> Iterator[str]:
+    for row in table.groups[""]:
+        (how, where), *cells = zip(table.columns, map(str, row.cells), strict=True)
+        yield f"{how} {where[:1].lower()}{where[1:]}:"
+        yield "  " + " ".join(f"{name}: {cell}." for name, cell in cells)
+
+
+def _fixed(run: Review, given: OperatingPoint) -> str:
+    tested = run.datasets[given.measured_on].role != "train"
+    verdicts = [f" {run.say.aim(t)}: {VERDICTS[t.verdict]}." for t in given.target_verdicts]
+    return (
+        f"On {run.say.dataset(given.measured_on)}, {quoted(given.model)} at {rule(given.point)} "
+        f"catches {run.say.flagged(given, 'tpr')} and flags {run.say.flagged(given, 'fpr')}."
+    ) + "".join(verdicts if tested else [])

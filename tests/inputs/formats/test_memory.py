@@ -139,8 +139,8 @@ def test_the_hash_follows_the_used_columns():
         ({"label": pd.Series(LABELS), "score": pd.Series(SCORES)[::-1]}, ["different orders"]),
         ({"label": [], "score": []}, ["no rows"]),
         ({}, ["no rows"]),
-        (np.array(CASES), ["ndarray", "a mapping such as"]),
-        (pd.Series(SCORES), ["Series", "a mapping such as"]),
+        (np.array(CASES), ["ndarray", "labels and then scores"]),
+        (pd.Series(SCORES), ["Series", "labels and then scores"]),
         (pl.LazyFrame(TABLE), ["LazyFrame"]),
     ],
 )

@@ -6,9 +6,10 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from io import BytesIO
-from typing import Any
+from math import ceil
+from typing import Any, NamedTuple
 
 import matplotlib
 from matplotlib import font_manager
@@ -20,9 +21,8 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from rocreport._document.palette import INK, MUTED
 from rocreport._errors import visible
 
-WIDTH, FULL_WIDTH = 3.35, 6.85
-LINE = 0.135
-_LEFT, _TOP, _BELOW, _SIDE = 0.56, 0.12, 0.42, 2.66
+_WIDTH, _LEFT, _BELOW, _SIDE, _LINE = 3.35, 0.56, 0.42, 2.66, 0.135
+_MOST_ACROSS = 3
 _FONTS = "font-family: 'Helvetica Neue', Helvetica, Arial, 'Liberation Sans', sans-serif"
 # A PNG has no viewer to find missing glyphs for it, so it falls back on these where installed.
 _PNG_FONTS = ("Noto Sans CJK JP", "Hiragino Sans GB", "Microsoft YaHei")
@@ -52,31 +52,77 @@ GUIDE: dict[str, Any] = {"color": MUTED, "linewidth": 0.7, "linestyle": (0, (2, 
 Key = tuple[str, dict[str, Any]]
 
 
+class Frame(NamedTuple):
+    """What surrounds a panel's axes. `rows` label them down the left; `size` is in inches."""
+
+    title: str
+    x_label: str
+    y_label: str = ""
+    keys: Sequence[Key] = ()
+    rows: Sequence[str] = ()
+    size: tuple[float, float] = (_SIDE, _SIDE)
+
+
+Panel = Callable[[Axes], Frame]
+
+
 @dataclass(frozen=True)
 class Plot:
-    """A figure that is drawn when it is first needed. `alt` is for readers who cannot see it."""
+    """A figure that is drawn when it is first needed. `alt` is for readers who cannot see it.
+
+    A page shows each panel as an image of its own, so that they flow on a narrow screen.
+    """
 
     caption: str
     alt: str
-    draw: Callable[[], Figure]
-    wide: bool = False
+    panels: Sequence[Panel]
 
     @cached_property
+    def images(self) -> list[str]:
+        return [_svg([panel]) for panel in self.panels]
+
     def svg(self) -> str:
-        """Text stays text, so a viewer's own fonts supply the glyphs that ours lack."""
-        no_metadata = dict.fromkeys(("Date", "Creator", "Format", "Type"))
-        svg = self._saved([], format="svg", metadata=no_metadata).decode()
-        svg = svg[svg.index("<svg") :].replace("font-family: 'DejaVu Sans'", _FONTS)
-        return re.sub(r' d="[^"]*"', _compact_path, re.sub(r">\n\s*<", "><", svg))
+        return _svg(self.panels)
 
     def png(self) -> bytes:
         fonts = [font for font in _PNG_FONTS if font in font_manager.get_font_names()]
-        return self._saved(fonts, format="png", dpi=300, metadata={"Software": None})
+        return _saved(self.panels, fonts, format="png", dpi=300, metadata={"Software": None})
 
-    def _saved(self, fallback_fonts: Sequence[str], **options: Any) -> bytes:
-        with styled(fallback_fonts):
-            self.draw().savefig(buffer := BytesIO(), **options)
-        return buffer.getvalue()
+    def draw_on(self, host: Axes) -> None:
+        """On a user's axes and in their style. Several panels become insets of those axes."""
+        across = min(len(self.panels), _MOST_ACROSS)
+        down = ceil(len(self.panels) / across)
+        for index, panel in enumerate(self.panels):
+            axes, (row, column) = host, divmod(index, across)
+            if len(self.panels) > 1:
+                left, bottom = (column + 0.2) / across, 1 - (row + 0.85) / down
+                axes = host.inset_axes((left, bottom, 0.75 / across, 0.7 / down))
+                host.set_axis_off()
+            frame = panel(axes)
+            axes.set_title(visible(frame.title), parse_math=False)
+            axes.set_xlabel(frame.x_label, parse_math=False)
+            axes.set_ylabel(frame.y_label, parse_math=False)
+            if frame.rows:
+                axes.set_yticks(range(len(frame.rows)), map(visible, frame.rows), parse_math=False)
+            if frame.keys:
+                lines = [Line2D([], [], **style) for _, style in frame.keys]
+                legend = axes.legend(lines, ["key"] * len(lines), fontsize="small")
+                for text, (label, _) in zip(legend.get_texts(), frame.keys, strict=True):
+                    text.set(text=visible(label), parse_math=False)
+
+
+def _svg(panels: Sequence[Panel]) -> str:
+    """Text stays text, so a viewer's own fonts supply the glyphs that ours lack."""
+    no_metadata = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+    svg = _saved(panels, [], format="svg", metadata=no_metadata).decode()
+    svg = svg[svg.index("<svg") :].replace("font-family: 'DejaVu Sans'", _FONTS)
+    return re.sub(r' d="[^"]*"', _compact_path, re.sub(r">\n\s*<", "><", svg))
+
+
+def _saved(panels: Sequence[Panel], fallback_fonts: Sequence[str], **options: Any) -> bytes:
+    with styled(fallback_fonts):
+        composed(panels).savefig(buffer := BytesIO(), **options)
+    return buffer.getvalue()
 
 
 @contextmanager
@@ -97,33 +143,72 @@ def wrapped(text: str, width: int) -> str:
     return textwrap.fill(visible(text), width, max_lines=3, placeholder="…", break_on_hyphens=False)
 
 
-def square(title: str, x_label: str, y_label: str, keys: Sequence[Key]) -> tuple[Figure, Axes]:
-    """Square axes with the legend below. Fixed margins take half the time of a layout engine."""
-    labels = [wrapped(label, 50) for label, _ in keys]
-    columns = 2 if all(len(label) <= 25 for label in labels) else 1
-    lines = -(-sum(label.count("\n") + 1 for label in labels) // columns)
-    title = wrapped(title, 50)
-    above = _TOP + LINE * (title.count("\n") + 1)
-    below = _BELOW + LINE * lines + 0.08
-    height = above + _SIDE + below
-    figure = Figure((WIDTH, height))
-    axes = figure.add_axes((_LEFT / WIDTH, below / height, _SIDE / WIDTH, _SIDE / height))
-    figure.text(_LEFT / WIDTH, 1 - 0.04 / height, title, va="top", weight="bold")
-    figure.text((_LEFT + _SIDE / 2) / WIDTH, (below - 0.32) / height, x_label, ha="center")
-    upright: dict[str, Any] = {"rotation": 90, "ha": "center", "rotation_mode": "anchor"}
-    figure.text(0.1 / WIDTH, (below + _SIDE / 2) / height, y_label, **upright)
-    axes.grid(True)
-    top = below - _BELOW - 0.04
-    rows = -(-len(keys) // columns)
-    for column in range(columns):
-        left, y = 0.2 + column * 1.6, top
-        for label, (_, style) in list(zip(labels, keys, strict=True))[column * rows :][:rows]:
-            middle = (y - 0.055) / height
-            xs = [(left + offset) / WIDTH for offset in (0, 0.14, 0.28)]
-            figure.add_artist(Line2D(xs, [middle] * 3, markevery=[1], **style))
-            figure.text((left + 0.34) / WIDTH, y / height, label, va="top", size=7)
-            y -= LINE * (label.count("\n") + 1)
-    return figure, axes
+def composed(panels: Sequence[Panel]) -> Figure:
+    """The panels in rows. Fixed margins take half the time of a layout engine."""
+    figure = Figure()
+    boxes = [_Box(axes := figure.add_axes((0, 0, 1, 1)), panel(axes)) for panel in panels]
+    across = min(len(boxes), _MOST_ACROSS)
+    width, height = max(box.width for box in boxes), max(box.height for box in boxes)
+    down = ceil(len(boxes) / across)
+    figure.set_size_inches(across * width, down * height)
+    for index, box in enumerate(boxes):
+        box.place(figure, index % across * width, (down - index // across) * height)
+    return figure
+
+
+class _Box:
+    """A panel with its title above, its labels around it and its legend below, in inches."""
+
+    def __init__(self, axes: Axes, frame: Frame):
+        self.axes, self.frame = axes, frame
+        self.side, self.tall = frame.size
+        self.width = self.side + _WIDTH - _SIDE
+        self.rows = [wrapped(label, 24) for label in frame.rows]
+        self.left = _LEFT
+        if self.rows:
+            lines = [line for label in self.rows for line in label.split("\n")]
+            longest = max(len(line) + sum(c > "\u2e7f" for c in line) for line in lines)
+            self.left = min(0.15 + 0.062 * longest, self.width / 2)
+            self.side = self.width - self.left - 0.25
+            row = max(max(map(_height, self.rows)) + 0.03, min(0.24, self.tall / len(self.rows)))
+            self.tall = row * len(self.rows)
+        self.title = wrapped(frame.title, int(self.side * 18 if not self.rows else 50))
+        self.above = 0.12 + _height(self.title)
+        labels = [wrapped(label, 50) for label, _ in frame.keys]
+        per_column = ceil(len(labels) / 2) if all(len(x) <= 25 for x in labels) else len(labels)
+        keys = list(zip(labels, (style for _, style in frame.keys), strict=True))
+        self.legend = keys[:per_column], keys[per_column:]
+        legend = max(sum(_height(label) for label, _ in column) for column in self.legend)
+        self.height = self.above + self.tall + _BELOW + legend + 0.08
+
+    def place(self, figure: Figure, x: float, top: float) -> None:
+        inches, (width, height) = figure.dpi_scale_trans, figure.get_size_inches()
+        write = partial(figure.text, transform=inches)
+        left, bottom = x + self.left, top - self.above - self.tall
+        self.axes.set_position(
+            (left / width, bottom / height, self.side / width, self.tall / height)
+        )
+        self.axes.grid(True, axis="x" if self.rows else "both")
+        write(x + 0.1 if self.rows else left, top - 0.04, self.title, va="top", weight="bold")
+        write(left + self.side / 2, bottom - 0.32, self.frame.x_label, ha="center")
+        upright: dict[str, Any] = {"rotation": 90, "ha": "center", "rotation_mode": "anchor"}
+        write(x + 0.1, bottom + self.tall / 2, self.frame.y_label, **upright)
+        for index, label in enumerate(self.rows):
+            y = bottom + self.tall * (1 - (index + 0.5) / len(self.rows))
+            write(left - 0.06, y, label, ha="right", va="center", size=7)
+        for start, column in zip((x + 0.2, x + 1.8), self.legend, strict=True):
+            y = bottom - _BELOW - 0.04
+            for label, style in column:
+                xs = [start + offset for offset in (0, 0.14, 0.28)]
+                figure.add_artist(
+                    Line2D(xs, [y - 0.055] * 3, markevery=[1], transform=inches, **style)
+                )
+                write(start + 0.34, y, label, va="top", size=7)
+                y -= _height(label)
+
+
+def _height(text: str) -> float:
+    return _LINE * (text.count("\n") + 1)
 
 
 def as_percent(*axes: Any, bins: int = 5) -> None:
@@ -132,8 +217,8 @@ def as_percent(*axes: Any, bins: int = 5) -> None:
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{round(100 * value, 9) + 0:g}%"))
 
 
-def frame(axes: Axes, x: tuple[float, float], y: tuple[float, float]) -> None:
+def limit(axes: Axes, x: tuple[float, float], y: tuple[float, float]) -> None:
     """Limits with a little room, so that a curve along an edge is not hidden by the axis."""
-    for limit, (low, high) in ((axes.set_xlim, x), (axes.set_ylim, y)):
-        limit(low - 0.025 * (high - low), high + 0.025 * (high - low))
+    for setter, (low, high) in ((axes.set_xlim, x), (axes.set_ylim, y)):
+        setter(low - 0.025 * (high - low), high + 0.025 * (high - low))
     as_percent(axes.xaxis, axes.yaxis)

@@ -5,6 +5,7 @@ from functools import partial
 from rocreport._document.figures import diagnostics, roc
 from rocreport._document.figures.canvas import Plot
 from rocreport._document.tables.deployment import subgroup_rules
+from rocreport._record.format import RATES
 from rocreport._record.lookup import Decision
 from rocreport._text.grammar import names, quoted, rule
 from rocreport._text.review import Review
@@ -30,40 +31,31 @@ def _bars(run: Review, dataset: str) -> str:
 
 
 def _whole_curves(run: Review) -> Figures:
-    name, where, coloured = run.main, run.say.dataset(run.main), roc.coloured(run)
-    decisions = [decision for decision in run.decisions if decision.shown_on == name]
-    points = [
-        run.deployed(decision, model=model)
-        for decision in decisions
-        for model in (coloured if len(decisions) <= 2 else [decision.model])
-    ]
-    points += [point for point in run.fixed(name) if point.model in coloured]
+    name, where, points = run.main, run.say.dataset(run.main), run.marked()
     aucs = "; ".join(f"{m}, AUC {run.say.auc(run.auc(name, m))}" for m in run.by_auc(name))
     alt, several = f"ROC curves on {where}: {aucs}.", len(run.models) > 1
-    chosen = f" chosen on {run.say.dataset(decisions[0].chosen_on)}" if decisions else ""
-    caption = f"ROC on {where}; nearer the top left is better. Markers are the rules{chosen}."
-    plots = {"overview": Plot(caption, alt, partial(roc.overview, run, points))}
+    caption = f"ROC curves and the rules above, on {where}. Top left is best."
+    plots = {"overview": Plot(caption, alt, [partial(roc.overview, run, points)])}
     hull = "joint hull: the best that any model or mixture"
     hull = hull if several else "hull: the best that any mixture of thresholds"
     caption = f"On {where}, the grey band is the {hull} offers."
-    plots["roc"] = Plot(caption, alt, partial(roc.joint, run, name))
-    if points and all(run.criterion(decision).metric == "cost" for decision in decisions):
+    plots["roc"] = Plot(caption, alt, [partial(roc.joint, run, name)])
+    if not run.targets:
         plots["zoom"] = Plot(
             f"The region that decides, on {where}.{_bars(run, name)}",
             f"A close view of the ROC curves around the operating points, on {where}.",
-            partial(roc.zoom, run, points),
+            [partial(roc.zoom, run, points)],
         )
     elif several:
         overlap = " Overlap is no test: the models share their cases, so see the paired tests."
         caption = f"AUC on {where}.{_bars(run, name)}{overlap if run.sampled(name) else ''}"
-        plots["auc"] = Plot(caption, alt, partial(diagnostics.auc_intervals, run, name))
+        plots["auc"] = Plot(caption, alt, [partial(diagnostics.auc_intervals, run, name)])
     if several:
         plots["hulls"] = Plot(
             f"Each model's curve and, in black, its own convex hull on {where}. Where they part, "
             "shading marks a dent that a randomised rule would fill.",
             f"One ROC panel for each model, with its convex hull, on {where}.",
-            partial(roc.hulls, run, name),
-            wide=True,
+            [partial(roc.hull, run, name, model) for model in run.models],
         )
     return plots
 
@@ -78,7 +70,7 @@ def _target(run: Review, decision: Decision) -> Figures:
         f"A close view of the ROC curves at {run.say.criterion(decision)} on {where}, where "
         f"{quoted(decision.model)} comes first."
     )
-    return {"target": Plot(caption, alt, partial(roc.zoom, run, points))}
+    return {"target": Plot(caption, alt, [partial(roc.zoom, run, points)])}
 
 
 def _cost(run: Review, decision: Decision) -> Figures:
@@ -87,7 +79,7 @@ def _cost(run: Review, decision: Decision) -> Figures:
         f"On {where}, every point of the black line costs the same, and no curve rises above it. "
         "Where it touches is the cheapest rule.",
         f"ROC curves on {where} with the cost tangent touching that of {model}.",
-        partial(roc.tangent, run, decision),
+        [partial(roc.tangent, run, decision)],
     )
     curve, chosen = run.result(decision.chosen_on, decision.model).curve, run.deployed(decision)
     thresholds = [abs(t) for t in (curve.threshold if curve else ()) if t is not None]
@@ -99,7 +91,7 @@ def _cost(run: Review, decision: Decision) -> Figures:
         f"The cost of {model} by threshold. A flat valley means that the exact threshold matters "
         f"little.{'' if chosen.point.threshold is None else dot}",
         f"Cost against threshold for {model}, lowest at {rule(run.own(decision.ranking).point)}.",
-        partial(diagnostics.cost_by_threshold, run, decision),
+        [partial(diagnostics.cost_by_threshold, run, decision)],
     )
     return {"tangent": tangent, "cost": cost}
 
@@ -108,15 +100,15 @@ def _subgroups(run: Review) -> Figures:
     plots = {}
     for whole in subgroup_rules(run)[:1]:
         model, notes = quoted(whole.model), _bars(run, whole.measured_on)
-        if not whole.is_given and run.criterion(whole).guide:
+        if any(run.criterion(asked).guide for asked in run.judged_by(whole)):
             notes += " The black line is the target."
         if any(part.standing == "too_small" for part in run.subgroups(whole)):
             notes += " Hollow dots are groups too small to tell."
         caption = f"Each group at the one shared rule, {rule(whole.point)}, {run.say.where(whole)}."
         for number, column in enumerate(run.options.by, 1):
             alt = f"TPR and FPR of {model} for each value of {column}, as in the table."
-            draw = partial(diagnostics.subgroup_intervals, run, whole, column)
-            plots[f"subgroups-{number}"] = Plot(caption + notes, alt, draw, wide=True)
+            draw = [partial(diagnostics.subgroup_intervals, run, whole, column, r) for r in RATES]
+            plots[f"subgroups-{number}"] = Plot(caption + notes, alt, draw)
     return plots
 
 
@@ -126,16 +118,16 @@ def _precision(run: Review) -> Figures:
     if all(result.curve and len(result.curve.tp) <= 2 for result in results):
         return {}
     plots["precision-recall"] = Plot(
-        f"Precision against recall on {where}. Unlike the ROC curve, it changes with the share of "
-        "positives.",
+        f"Precision against recall on {where}{run.say.at_prevalence}. Unlike the ROC curve, it "
+        "changes with the share of positives.",
         f"Precision-recall curves on {where}.",
-        partial(diagnostics.precision_recall, run),
+        [partial(diagnostics.precision_recall, run)],
     )
-    if calibrated := [result.model for result in results if result.calibration]:
+    if calibrated := [result.model for result in results if run.calibration(result)]:
         plots["reliability"] = Plot(
-            f"Reliability on {where}, by isotonic regression. Under the diagonal a score "
-            "overstates the chance of a positive; above, it understates it.",
+            f"Reliability on {where}{run.say.at_prevalence}, by isotonic regression. Under the "
+            "diagonal a score overstates the chance of a positive; above, it understates it.",
             f"Reliability diagram of {names(calibrated)} on {where}.",
-            partial(diagnostics.reliability, run),
+            [partial(diagnostics.reliability, run)],
         )
     return plots

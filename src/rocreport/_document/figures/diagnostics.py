@@ -1,19 +1,17 @@
 """Figures off the ROC axes: cost by threshold, precision, reliability and interval plots."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from rocreport._document.figures import canvas
-from rocreport._document.figures.canvas import GUIDE, LINE, WIDTH, Key, wrapped
+from rocreport._document.figures.canvas import GUIDE, Frame, Key
 from rocreport._document.figures.roc import line_of, model_keys, rates, style_in_crowd
 from rocreport._document.palette import FAINT, INK
-from rocreport._record.format import Estimate, OperatingPoint
+from rocreport._record.format import Estimate, OperatingPoint, Quantity
 from rocreport._record.lookup import Decision
 from rocreport._text.grammar import group, quoted
 from rocreport._text.review import Review
@@ -21,15 +19,12 @@ from rocreport._text.review import Review
 _PLAIN = FuncFormatter(lambda value, _: f"{value:.6g}")
 
 
-def cost_by_threshold(run: Review, decision: Decision) -> Figure:
+def cost_by_threshold(run: Review, decision: Decision, axes: Axes) -> Frame:
     """The picked model's cost. Models' scores need not share a scale, so the rest are left out."""
     own = line_of(run, decision.model)
     lines = {decision.shown_on: {"color": FAINT, "linewidth": 1.6}, decision.chosen_on: own}
     keys: list[Key] = [(run.say.dataset(n).removeprefix("the "), lines[n]) for n in lines]
     keys += [("flag all or none", GUIDE), ("chosen", {"color": INK, "linewidth": 0.6})]
-    figure, axes = canvas.square(
-        decision.model, "Threshold", f"Cost per case{run.say.projected}", keys
-    )
     chosen = run.deployed(decision)
     span = []
     for name, style in lines.items():
@@ -55,7 +50,7 @@ def cost_by_threshold(run: Review, decision: Decision) -> Figure:
             _interval(axes, chosen.cost, threshold, own["color"], upright=True)
         span.append(threshold)
     _threshold_axis(axes, span, threshold)
-    return figure
+    return Frame(decision.model, "Threshold", f"Cost per case{run.say.projected}", keys)
 
 
 def _threshold_axis(axes: Axes, span: Sequence[float], chosen: float | None) -> None:
@@ -72,42 +67,32 @@ def _threshold_axis(axes: Axes, span: Sequence[float], chosen: float | None) -> 
     axes.xaxis.set_major_formatter(_PLAIN)
 
 
-def precision_recall(run: Review) -> Figure:
-    keys = [*model_keys(run), ("random", GUIDE)]
-    figure, axes = canvas.square(run.say.dataset_title(run.main), "Recall (TPR)", "Precision", keys)
-    dataset = run.datasets[run.main]
+def precision_recall(run: Review, axes: Axes) -> Frame:
+    share = float(run.balances[run.main].share)
     for model in run.models:
         fpr, tpr = (rate[1:] for rate in rates(run, run.main, model))
-        precision = tpr * dataset.positives / (tpr * dataset.positives + fpr * dataset.negatives)
+        precision = tpr * share / (tpr * share + fpr * (1 - share))
         steps = np.r_[0, tpr], np.r_[precision[0], precision]
         axes.plot(*steps, drawstyle="steps-pre", **style_in_crowd(run, model))
-    axes.axhline(dataset.positives / run.size(run.main), **GUIDE)
-    canvas.frame(axes, (0, 1), (0, 1))
-    return figure
+    axes.axhline(share, **GUIDE)
+    canvas.limit(axes, (0, 1), (0, 1))
+    keys = [*model_keys(run), ("random", GUIDE)]
+    return Frame(run.say.dataset_title(run.main), "Recall (TPR)", run.say.precision, keys)
 
 
-def reliability(run: Review) -> Figure:
-    calibrated = {m: c for m in run.models if (c := run.result(run.main, m).calibration)}
+def reliability(run: Review, axes: Axes) -> Frame:
+    calibrated = {m: c for m in run.models if (c := run.calibration(run.result(run.main, m)))}
     keys = [key for key in model_keys(run) if key[0] in calibrated or key[0] not in run.models]
-    keys.append(("calibrated", GUIDE))
-    title = run.say.dataset_title(run.main)
-    figure, axes = canvas.square(title, "Mean score", "Share that is positive", keys)
     axes.plot([0, 1], [0, 1], **GUIDE)
+    per_tp, per_fp = map(float, run.balances[run.main].per_case)
     for model, calibration in calibrated.items():
         hull = run.result(run.main, model).hull
-        shares = np.diff([p.tp for p in hull]) / np.diff([p.flagged for p in hull])
-        dots: dict[str, Any] = {"marker": "o", "markersize": 2.2} if len(shares) <= 20 else {}
-        axes.plot(calibration.mean_scores, shares, **style_in_crowd(run, model) | dots)
-    canvas.frame(axes, (0, 1), (0, 1))
-    return figure
-
-
-@dataclass(frozen=True)
-class _Entry:
-    label: str
-    colour: str
-    estimates: Sequence[Estimate]
-    hollow: bool = False
+        tp, fp = np.diff([[per_tp * p.tp for p in hull], [per_fp * p.fp for p in hull]])
+        dots: dict[str, Any] = {"marker": "o", "markersize": 2.2} if len(tp) <= 20 else {}
+        axes.plot(calibration.mean_scores, tp / (tp + fp), **style_in_crowd(run, model) | dots)
+    canvas.limit(axes, (0, 1), (0, 1))
+    labels = "Mean score", "Share that is positive"
+    return Frame(run.say.dataset_title(run.main), *labels, [*keys, ("calibrated", GUIDE)])
 
 
 def _interval(
@@ -123,62 +108,30 @@ def _interval(
         draw([span.value], marker="o", markersize=4, markerfacecolor="white" if hollow else colour)
 
 
-def _interval_plot(
-    title: str, entries: Sequence[_Entry], panels: Sequence[str], width: float
-) -> tuple[Figure, list[Axes]]:
-    """One row for each entry, and one panel for each of its estimates."""
-    labels = [wrapped(entry.label, 24 if width == WIDTH else 34) for entry in entries]
-    lines = [label.split("\n") for label in labels]
-    longest = max(len(line) + sum(c > "\u2e7f" for c in line) for own in lines for line in own)
-    left = min(0.15 + 0.062 * longest, width / 2)
-    row = max(LINE * max(map(len, lines)) + 0.03, min(0.3, 2.66 / len(entries)))
-    title = wrapped(title, int(width * 15))
-    above, below = 0.12 + LINE * (title.count("\n") + 1), 0.45
-    height = above + row * len(entries) + below
-    figure = Figure((width, height))
-    figure.text(0.1 / width, 1 - 0.04 / height, title, va="top", weight="bold")
-    for index, label in enumerate(labels):
-        y = (height - above - row * (index + 0.5)) / height
-        figure.text((left - 0.06) / width, y, label, ha="right", va="center", size=7)
-    each = (width - left) / len(panels)
-    drawn = []
-    for panel, name in enumerate(panels):
-        start, size = left + panel * each, each - 0.25
-        tall = row * len(entries) / height
-        axes = figure.add_axes((start / width, below / height, size / width, tall))
-        figure.text((start + size / 2) / width, 0.12 / height, name, ha="center")
-        for index, entry in enumerate(entries):
-            _interval(axes, entry.estimates[panel], index, entry.colour, hollow=entry.hollow)
-        axes.set(ylim=(len(entries) - 0.5, -0.5), yticks=[])
-        axes.grid(True, axis="x")
-        drawn.append(axes)
-    return figure, drawn
-
-
-def auc_intervals(run: Review, dataset: str) -> Figure:
-    entries = [
-        _Entry(model, line_of(run, model)["color"], [run.result(dataset, model).auc])
-        for model in run.by_auc(dataset)
-    ]
-    figure, [axes] = _interval_plot(run.say.dataset_title(dataset), entries, ["AUC"], WIDTH)
+def auc_intervals(run: Review, dataset: str, axes: Axes) -> Frame:
+    models = run.by_auc(dataset)
+    for row, model in enumerate(models):
+        _interval(axes, run.result(dataset, model).auc, row, line_of(run, model)["color"])
+    axes.set(ylim=(len(models) - 0.5, -0.5), yticks=[])
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(_PLAIN)
-    return figure
+    return Frame(run.say.dataset_title(dataset), "AUC", rows=models)
 
 
-def subgroup_intervals(run: Review, whole: OperatingPoint, column: str) -> Figure:
-    colour = line_of(run, whole.model)["color"]
-    entries = [_Entry("all cases", INK, [whole.tpr, whole.fpr])]
-    for part in run.subgroups(whole):
-        if part.subgroup and part.subgroup.column == column:
-            below = part.standing == "below_target"
-            label = group(part.subgroup) + (" (misses)" if below else "")
-            small = part.standing == "too_small"
-            entries.append(_Entry(label, colour, [part.tpr, part.fpr], small))
-    title = f"{quoted(whole.model)} by {column}, on {run.say.dataset(whole.measured_on)}"
-    figure, panels = _interval_plot(title, entries, ["TPR", "FPR"], canvas.FULL_WIDTH)
-    canvas.as_percent(*(axes.xaxis for axes in panels))
-    for axes, rate in zip(panels, ("tpr", "fpr"), strict=True):
-        if not whole.is_given and run.criterion(whole).guide == rate:
-            axes.axvline(whole.target, color=INK, linewidth=0.6)
-    return figure
+def subgroup_intervals(
+    run: Review, whole: OperatingPoint, column: str, rate: Quantity, axes: Axes
+) -> Frame:
+    """A forest plot of one rate."""
+    rows, colour = [], line_of(run, whole.model)["color"]
+    parts = [p for p in run.subgroups(whole) if p.subgroup and p.subgroup.column == column]
+    for row, part in enumerate([whole, *parts]):
+        small = part.standing == "too_small"
+        _interval(axes, getattr(part, rate), row, INK if part is whole else colour, hollow=small)
+        label = group(part.subgroup) if part.subgroup else "all cases"
+        rows.append(f"{label} (misses)" if part.standing == "below_target" else label)
+    for asked in map(run.criterion, run.judged_by(whole)):
+        if asked.guide == rate:
+            axes.axvline(asked.target, color=INK, linewidth=0.6)
+    axes.set(ylim=(len(rows) - 0.5, -0.5), yticks=[])
+    canvas.as_percent(axes.xaxis, bins=4)
+    return Frame(f"{quoted(whole.model)} by {column}", rate.upper(), rows=rows)

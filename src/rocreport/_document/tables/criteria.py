@@ -1,6 +1,6 @@
 """Tables for choosing a rule: rankings, and assured, randomised and given rules."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 
 from rocreport._document.tables import table as cell
@@ -58,23 +58,23 @@ class Confusions:
 
 
 def assured(run: Review, decision: Decision) -> Table:
-    rows = []
+    """Each model's assured rule, and what its margin costs in the other class."""
+    on_tpr, rows = run.criterion(decision).judged == "tpr", []
     for plain in (run.deployed(decision, model=model) for model in decision.ranking.models):
         if safer := run.assured(plain):
-            rules, extra = (
-                (rule(p.point, "") for p in (plain, safer)),
-                safer.point.fp - plain.point.fp,
-            )
-            counts = (
-                *cell.rates(run, safer)[:2],
-                cell.alarms(run, safer.point),
-                signed(count(extra)),
-            )
-            rows.append(Row([plain.model, *rules, *counts, cell.verdict(safer)]))
-    caption = f"Assured thresholds, {run.say.where(run.deployed(decision))}. The extra false "
-    caption += "positives are the price of the assurance."
-    columns = ["Model", "Plain", "Assured", "TP", "TPR", "FP (FPR)", "Extra FP"]
-    return Table(caption, [*columns, only(decision.judges, "Verdict")], {"": rows}, 3)
+            price = safer.point.fp - plain.point.fp if on_tpr else safer.point.fn - plain.point.fn
+            rules, rates = (rule(p.point, "") for p in (plain, safer)), cell.rates(run, safer)
+            held = rates[:2] if on_tpr else rates[2:4]
+            paid = (cell.alarms if on_tpr else cell.caught)(run, safer.point)
+            cells = [plain.model, *rules, *held, paid, signed(count(price))]
+            rows.append(Row([*cells, cell.verdict(run, safer)]))
+    caption = f"Assured thresholds, {run.say.where(run.deployed(decision))}. The extra "
+    caption += f"{'false positives' if on_tpr else 'misses'} are the price of the assurance."
+    figures = (
+        ("TP", "TPR", "FP (FPR)", "Extra FP") if on_tpr else ("FP", "FPR", "TP (TPR)", "Extra FN")
+    )
+    columns = ["Model", "Plain", "Assured", *figures, only(decision.judges, "Verdict")]
+    return Table(caption, columns, {"": rows}, 3)
 
 
 def mixtures(run: Review, decision: Decision) -> Table:
@@ -96,14 +96,16 @@ def mixtures(run: Review, decision: Decision) -> Table:
     return Table(caption, [*columns, f"{paid}, one rule", f"{paid}, expected"], {"": rows}, 3)
 
 
-def fixed(run: Review) -> Table:
+def fixed(run: Review, datasets: Collection[str], most: int | None = None) -> Table:
     def row(given: OperatingPoint) -> Row:
         return Row(
-            [given.model, rule(given.point, ""), *cell.rates(run, given), cell.verdict(given)]
+            [given.model, rule(given.point, ""), *cell.rates(run, given), cell.verdict(run, given)]
         )
 
-    groups = {f"Measured on {run.say.dataset(n)}": map(row, run.fixed(n)) for n in run.datasets}
-    worst = " The verdict is the worst over the targets." if len(run.targets) > 1 else ""
-    caption = f"The thresholds that were given, not chosen here.{worst}{cell.unprojected(run)}"
-    columns = ["Model", "Score", *cell.RATE_COLUMNS, only(run.targets, "Verdict")]
+    each = most and max(most // len(datasets), 1)
+    groups = {f"Measured on {run.say.dataset(n)}": map(row, run.fixed(n)[:each]) for n in datasets}
+    caption = "The thresholds that were given, not chosen here."
+    caption += f" These are the first {each}." if each and len(run.fixed(run.main)) > each else ""
+    caption += " The verdict is the worst over the targets." if len(run.targets) > 1 else ""
+    columns = ["Model", "Score", *cell.rate_columns(run), only(run.targets, "Verdict")]
     return Table(caption, columns, groups, 2)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rocreport._document.tables.table import Row, Table, estimate, only
+from rocreport._record.format import Result
 from rocreport._text.grammar import count, fixed, rule, significant
 from rocreport._text.review import Review
 
@@ -39,13 +40,16 @@ def reversed_rules(run: Review) -> Table:
 
 
 def precision(run: Review) -> Table:
-    results, rows = [run.result(run.main, model) for model in run.models], []
-    for result in results:
-        brier = significant(result.calibration.brier) if result.calibration else "–"
-        rows.append(Row([result.model, fixed(result.average_precision or 0, 3, (0, 1)), brier]))
-    also = " and Brier score" if any(result.calibration for result in results) else ""
-    caption = f"Average precision{also} on {run.say.dataset(run.main)}."
-    return Table(caption, ["Model", "Average precision", only(also, "Brier score")], {"": rows})
+    def row(result: Result) -> Row:
+        calibration, average = run.calibration(result), run.average_precision(result)
+        brier = significant(calibration.brier) if calibration else "–"
+        return Row([result.model, "–" if average is None else fixed(average, 3, (0, 1)), brier])
+
+    results = {name: [run.result(name, model) for model in run.models] for name in run.shown}
+    also = " and Brier score" if any(map(run.calibration, results[run.main])) else ""
+    groups = {f"On {run.say.dataset(name)}": map(row, each) for name, each in results.items()}
+    caption = f"Average precision{also}{run.say.at_prevalence}."
+    return Table(caption, ["Model", "Average precision", only(also, "Brier score")], groups)
 
 
 def partial_aucs(run: Review) -> Table:

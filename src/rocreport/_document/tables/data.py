@@ -6,7 +6,7 @@ from itertools import product
 from rocreport._document.tables.table import Cell, Row, Table
 from rocreport._errors import counted
 from rocreport._record.format import Input, Point
-from rocreport._text.grammar import count, names, quoted, rule, share
+from rocreport._text.grammar import count, names, percent, quoted, rule, share
 from rocreport._text.review import Review
 
 
@@ -23,11 +23,11 @@ def datasets(run: Review) -> Table:
 
 
 def use_of(run: Review, dataset: str) -> str:
-    if not run.decisions or dataset in run.judges:
-        return "tests the rules"
+    if run.is_under_review or not run.decisions:
+        return "tests the rules" if dataset in run.final_judges else "shown for comparison"
     if run.options.choose_on in (None, dataset):
         return "chooses the rules" if run.judges else "chooses and measures"
-    return "shown for comparison"
+    return "tests the rules" if dataset in run.judges else "shown for comparison"
 
 
 def reading(run: Review, source: Input) -> str:
@@ -56,10 +56,10 @@ def grids(run: Review) -> Iterator[Table]:
     def row(p: Point) -> Row:
         rates = run.say.tpr(p.tp / p.positives), run.say.fpr(p.fp / p.negatives)
         return Row(
-            [rule(p, ""), *map(count, (p.tp, p.fp, p.fn, p.tn)), *rates, share(p.tp, p.flagged)]
+            [rule(p, ""), *map(count, (p.tp, p.fp, p.fn, p.tn)), *rates, percent(run.precision(p))]
         )
 
-    columns = ["Score", "TP", "FP", "FN", "TN", "TPR", "FPR", "Precision"]
+    columns = ["Score", "TP", "FP", "FN", "TN", "TPR", "FPR", run.say.precision]
     for model, dataset in product(run.models, run.datasets.values()):
         sizes = f"P = {count(dataset.positives)}, N = {count(dataset.negatives)}"
         caption = f"{quoted(model)} on {run.say.dataset(dataset.name)} ({sizes})."

@@ -26,7 +26,7 @@ def _rows(
 
 def frozen(run: Review, decision: Decision) -> Table:
     def figures(p: OperatingPoint) -> Cells:
-        last = cell.estimate(run, p.cost, "cost") if p.cost else cell.verdict(p)
+        last = cell.estimate(run, p.cost, "cost") if p.cost else cell.verdict(run, p)
         return *cell.rates(run, p), last
 
     groups = {
@@ -35,9 +35,9 @@ def frozen(run: Review, decision: Decision) -> Table:
         if name != decision.chosen_on
     }
     caption = f"The rules for {run.say.criterion(decision)}, frozen on "
-    caption += f"{run.say.dataset(decision.chosen_on)}.{cell.unprojected(run)}"
+    caption += f"{run.say.dataset(decision.chosen_on)}."
     last = f"Cost per case{run.say.projected}" if run.deployed(decision).cost else "Verdict"
-    return Table(caption, ["Model", *cell.RATE_COLUMNS, last], groups)
+    return Table(caption, ["Model", *cell.rate_columns(run), last], groups)
 
 
 def projections(run: Review) -> Table:
@@ -63,14 +63,11 @@ def projections(run: Review) -> Table:
 
 
 def subgroup_rules(run: Review) -> Sequence[OperatingPoint]:
-    """The picked rules and their assured ones, on the dataset that the report shows."""
-    rules = []
-    for point in run.picked_points():
-        if point.measured_on == run.main and run.subgroups(point):
-            rules.append(point)
-            if (safer := run.safer(point)) and safer.point.threshold is not None:
-                rules.append(safer)
-    return rules
+    """The recommended rules and the picked plain ones, on every dataset that judges them."""
+    advised = [point for advice in run.recommendations for point in run.shown_for(advice)]
+    picked = [p for p in run.picked_points() if p.is_given or not run.is_under_review]
+    rules = [p for p in dict.fromkeys([*advised, *picked]) if p.measured_on in run.shown]
+    return sorted(rules, key=lambda point: point.measured_on != run.main)
 
 
 def subgroups(run: Review, whole: OperatingPoint) -> Table:

@@ -17,6 +17,9 @@ class Cell(NamedTuple):
     note: str | None = None
     mark: str | None = None
 
+    def __str__(self) -> str:
+        return f"{self.text} ({self.note})" if self.note else self.text
+
 
 Cells = Sequence[Cell | str]
 
@@ -82,22 +85,28 @@ def alarms(run: Review, point: Point) -> Cell:
     return Cell(grammar.count(point.fp), run.say.fpr(point.fp / point.negatives))
 
 
-RATE_COLUMNS = ("TP", "TPR", "FP", "FPR", "Precision")
+def rate_columns(run: Review) -> Sequence[str]:
+    return "TP", "TPR", "FP", "FPR", run.say.precision
 
 
 def rates(run: Review, measured: OperatingPoint) -> Cells:
-    tpr, fpr, share = (estimate(run, getattr(measured, r), r) for r in ("tpr", "fpr", "precision"))
-    return grammar.count(measured.point.tp), tpr, grammar.count(measured.point.fp), fpr, share
+    point, precision = measured.point, (measured.projection or measured).precision
+    tpr, fpr = estimate(run, measured.tpr, "tpr"), estimate(run, measured.fpr, "fpr")
+    return (
+        grammar.count(point.tp),
+        tpr,
+        grammar.count(point.fp),
+        fpr,
+        estimate(run, precision, "precision"),
+    )
 
 
-def verdict(measured: OperatingPoint) -> Cell:
+def verdict(run: Review, measured: OperatingPoint) -> Cell:
+    """Nothing that is measured on training data is shown as passed."""
+    if run.datasets[measured.measured_on].role == "train" and measured.verdict != "not_met":
+        return Cell("not tested", mark="muted")
     return Cell(grammar.VERDICTS[measured.verdict], mark=measured.verdict)
 
 
 def cost_heading(run: Review) -> str:
     return "Total cost" if run.options.prevalence is None else "Cost per 100,000, projected"
-
-
-def unprojected(run: Review) -> str:
-    """A caption's note that tells observed precision from the projected one."""
-    return " Precision is at the dataset's own share of positives." if run.say.prevalence else ""

@@ -31,6 +31,7 @@ class Methods(Section):
         self.projected, self.seed = bool(run.options.prevalence), run.options.seed
         self.several, self.compared = len(run.models) > 1, bool(run.record.comparisons)
         self.leader_only, self.assured = len(run.models) > ALL_PAIRS_UP_TO, run.has_assurance
+        self.cross_validated = any(advice.cross_validated for advice in run.recommendations)
         self.subgroups_tested = bool(run.options.by and run.targets)
 
 

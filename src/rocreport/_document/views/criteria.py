@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from rocreport._document.answers import Answer
 from rocreport._document.figures.catalogue import Figures
 from rocreport._document.page_one import PageOne
 from rocreport._document.tables import criteria, pairs, ranges
@@ -13,17 +12,21 @@ from rocreport._text.review import Review
 
 
 class Choice:
-    """One decision. `answer` is set if page one had no room for it."""
+    """One decision. `card` is set if page one had no room for it."""
 
-    def __init__(self, run: Review, figures: Figures, answer: Answer, page: PageOne):
-        decision, self.label = answer.decision, answer.label
-        assert decision is not None
-        self.answer, self.dataset = page.unless_told(answer), run.say.dataset(decision.chosen_on)
+    def __init__(self, run: Review, figures: Figures, decision: Decision, page: PageOne):
+        self.card, self.dataset = (
+            page.untold(run.advice_for(decision)),
+            run.say.dataset(decision.chosen_on),
+        )
+        self.label = sentence(run.say.criterion(decision))
+        if run.options.choose_on is None and len(run.datasets) > 1:
+            self.label += f" on {self.dataset}"
         self.ranking, self.pairs = criteria.ranking(run, decision), pairs.rechosen(run, decision)
         self.confusions = criteria.Confusions(run, run.field(decision))
         self.assured = criteria.assured(run, decision)
         self.mixtures = criteria.mixtures(run, decision)
-        self.slope = _slope(run, decision) if answer.shown.cost else None
+        self.slope = _slope(run, decision) if run.deployed(decision).cost else None
         names = (f"{n}-{run.decisions.index(decision) + 1}" for n in ("target", "tangent", "cost"))
         self.figure, self.tangent, self.cost = map(figures.get, names)
         first = next((d for d in run.decisions if run.criterion(d).guide == "tpr"), None)
@@ -49,6 +52,7 @@ class Targets(Section):
         self.title = sentence(joined([*dict.fromkeys(c.title for c in run.targets)]))
         self.methods = list(dict.fromkeys(criterion.method for criterion in run.targets))
         self.several, self.confidence = len(run.models) > 1, run.say.confidence
+        self.for_comparison = run.is_under_review
         self.choices = [choice for choice in choices if not choice.slope]
         self.first_assured = next((choice for choice in self.choices if choice.assured), None)
 
@@ -58,6 +62,7 @@ class Costs(Section):
 
     def __init__(self, run: Review, choices: Sequence[Choice]):
         self.prevalence, dataset = run.settings.prevalence, run.options.choose_on or run.main
+        self.for_comparison = run.is_under_review
         self.choices = [choice for choice in choices if choice.slope]
         self.winners = ranges.alpha_winners(run, dataset)
         self.ranges = ranges.alpha_ranges(run, dataset)
@@ -66,6 +71,7 @@ class Costs(Section):
 class Fixed(Section):
     id, title = "fixed", "Fixed thresholds"
 
-    def __init__(self, run: Review, answer: Answer | None):
-        self.answer, self.table, self.pairs = answer, criteria.fixed(run), list(pairs.fixed(run))
+    def __init__(self, run: Review, page: PageOne):
+        self.cards = [page.untold(r) for r in run.recommendations if r.source == "given"]
+        self.table, self.pairs = criteria.fixed(run, run.datasets), list(pairs.fixed(run))
         self.confusions = criteria.Confusions(run, run.fixed(run.main))

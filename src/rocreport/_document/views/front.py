@@ -17,7 +17,7 @@ class Summary:
         self.datasets = [
             (say.dataset_title(n), data.use_of(run, n), d) for n, d in run.datasets.items()
         ]
-        self.has_intervals, self.has_assurance = run.sampled(run.main), run.has_assurance
+        self.has_intervals, self.prevalence = run.sampled(*run.shown), say.prevalence
 
 
 class Explore:

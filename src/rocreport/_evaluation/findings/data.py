@@ -4,7 +4,8 @@ from itertools import product
 
 from rocreport._errors import counted
 from rocreport._evaluation.findings.registry import Evidence, Findings, Need, Raised, finding
-from rocreport._text.grammar import count, joined, sentence
+from rocreport._text.grammar import count, joined, quoted, sentence
+from rocreport._text.review import Review
 
 # The intervals are shown to keep their promise from this many cases in a class, and in a cell.
 FEW_IN_CLASS, FEW_IN_CELL = 100, 10
@@ -16,7 +17,25 @@ _SEVERAL: Need = ("two models or more", lambda run: len(run.models) > 1)
 @finding(10, "warning")
 def column_ignored(run: Evidence) -> Findings:
     """An unused column looks like a count, a model name or a split, or an unused id repeats."""
-    return map(Raised, run.doubts)
+    return map(Raised, run.data.doubts)
+
+
+@finding(15, "warning", ("a dataset to fit or choose on, and a judge", lambda r: _kept_apart(r)))
+def cases_overlap(run: Evidence) -> Findings:
+    """A judge shares ids, other than row numbers, with the choosing or training data."""
+    for first, judge in _kept_apart(run):
+        if shared := run.data.overlaps.get(frozenset((first, judge))):
+            yield Raised(
+                f"{sentence(run.say.dataset(judge))} shares {counted(shared.size, 'value')} of "
+                f"{quoted(shared.column)} with {run.say.dataset(first)}, so it is no fair test: "
+                "its verdicts are optimistic. Remove the shared cases from one of them.",
+                dataset=judge,
+            )
+
+
+def _kept_apart(run: Review) -> list[tuple[str, str]]:
+    used = [n for n, d in run.datasets.items() if d.role == "train" or n == run.options.choose_on]
+    return list(product(used, run.judges))
 
 
 @finding(90, "warning")
@@ -36,7 +55,8 @@ def chosen_on_same_data(run: Evidence) -> Findings:
     advice = "Choose on one dataset and test on another."
     if run.options.threshold:
         advice = "This does not concern a fixed threshold that was chosen elsewhere."
-    for name in (d.chosen_on for d in run.decisions if not d.judges and run.sampled(d.chosen_on)):
+    lone = {d.chosen_on: None for d in run.decisions if not d.judges and run.sampled(d.chosen_on)}
+    for name in lone:
         yield Raised(
             f"The best {what} chosen and measured on the same data, {run.say.dataset(name)}, so "
             f"those results are optimistic and have no verdict. {advice}",

@@ -20,7 +20,7 @@ def test_favours_other(run: Evidence) -> Findings:
     for d in run.decisions:
         for judged in (run.ranking(name, d) for name in d.judges):
             if judged.place(d.model) > 1:
-                near = d.model in judged.rivals and judged.models[0] in d.ranking.rivals
+                near = not run.beaten(judged, d.model) and judged.models[0] in d.ranking.rivals
                 yield Raised(upset(run, d, judged), d.model, judged.dataset, d, near)
 
 
@@ -31,7 +31,7 @@ def ranking_reversal(run: Evidence) -> Findings:
         for ranking in (run.ranking(name, d) for name in (d.chosen_on, *d.judges)):
             if (best := run.outranked(ranking)) is not None:
                 text = reversal(run, ranking, best)
-                yield Raised(text, best, ranking.dataset, d, best in ranking.rivals)
+                yield Raised(text, best, ranking.dataset, d, not run.beaten(ranking, best))
 
 
 @finding(170, "info", _RANKED)

@@ -1,6 +1,6 @@
 """The registry of findings, from which the gates, `--help` and the manual's table come."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rocreport._errors import RocReportError, listing, nearest
@@ -10,14 +10,15 @@ from rocreport._text.review import Review
 
 if TYPE_CHECKING:
     from rocreport._evaluation.study import Study
+    from rocreport._inputs.read import Data
 
 
 class Evidence(Review):
-    """What a check may look at: the record so far, the tallies, and the reader's doubts."""
+    """What a check may look at: the record so far, the tallies, and the data as read."""
 
-    def __init__(self, record: Record, study: "Study", doubts: Sequence[str]):
+    def __init__(self, record: Record, study: "Study", data: "Data"):
         super().__init__(record, study.options)
-        self.study, self.doubts = study, doubts
+        self.study, self.data = study, data
 
 
 class Raised(NamedTuple):

@@ -2,15 +2,14 @@
 
 from rocreport._errors import counted
 from rocreport._evaluation.findings.registry import Evidence, Findings, Need, Raised, finding
-from rocreport._record.format import ASSURED, OperatingPoint, Verdict
+from rocreport._record.format import ASSURED, OperatingPoint, Subgroup, Verdict
 from rocreport._record.lookup import Decision
-from rocreport._stats.significance import cases_to_assure
+from rocreport._text.evidence import lack_of_assurance
 from rocreport._text.grammar import (
     BASELINES,
     VERDICTS,
     count,
     expected,
-    group,
     joined,
     percent,
     quoted,
@@ -83,20 +82,43 @@ def costs_more_than_baseline(run: Evidence) -> Findings:
 
 @finding(80, "warning", _GROUPED)
 def subgroup_below_target(run: Evidence) -> Findings:
-    """A subgroup clearly misses the target at a picked rule, after Holm's adjustment."""
-    for whole in run.picked_points():
-        below = [
-            f"{part.subgroup.column} {quoted(group(part.subgroup))} ({_counts(run, whole, part)})"
-            for part in run.subgroups(whole)
-            if part.subgroup and part.standing == "below_target"
-        ]
-        if below:
-            targets = joined([*map(run.say.criterion, run.judged_by(whole))], "or")
-            text = (
-                f"On {run.say.dataset(whole.measured_on)}, {quoted(whole.model)} at "
-                f"{rule(whole.point)} clearly misses {targets} for {joined(below)}."
-            )
-            yield _about(text, whole)
+    """A subgroup clearly misses the target at a recommended or plain rule, after Holm."""
+    advised = [point for advice in run.recommendations for point in run.shown_for(advice)]
+    picked = run.picked_points()
+    plain = {safer: p for p in picked if (safer := run.safer(p)) and safer in advised}
+    # A group that misses at the plain rule, and is not cured at the assured one, is told there.
+    uncured: dict[object, set[Subgroup | None]] = {
+        s: _below(run, p) - _met(run, s) for s, p in plain.items()
+    }
+    for whole in dict.fromkeys([*advised, *picked]):
+        clear = _below(run, whole) - uncured.get(run.safer(whole), set())
+        unsure = uncured.get(whole, set()) - clear
+        if not (clear or unsure):
+            continue
+        targets = joined([run.say.aim(t) for t in run.judged_by(whole)], "or")
+        claims = [f"clearly misses {targets} for {_listed(run, whole, clear)}"] if clear else []
+        if unsure:
+            groups = _listed(run, whole, unsure)
+            claims.append(f"may miss {targets} for {groups}, as it clearly does with no margin")
+        named = "its plain threshold, {}," if whole in plain.values() else "{}"
+        subject = f"{quoted(whole.model)} at {named.format(rule(whole.point))}"
+        where = run.say.dataset(whole.measured_on)
+        yield _about(f"On {where}, {subject} {', and '.join(claims)}.", whole)
+
+
+def _below(run: Review, whole: OperatingPoint) -> set[Subgroup | None]:
+    return {part.subgroup for part in run.subgroups(whole) if part.standing == "below_target"}
+
+
+def _met(run: Review, whole: OperatingPoint) -> set[Subgroup | None]:
+    return {part.subgroup for part in run.subgroups(whole) if part.verdict == "met"}
+
+
+def _listed(run: Review, whole: OperatingPoint, groups: set[Subgroup | None]) -> str:
+    parts = [part for part in run.subgroups(whole) if part.subgroup in groups]
+    return joined(
+        [f"{run.say.group(p.subgroup)} ({_counts(run, whole, p)})" for p in parts if p.subgroup]
+    )
 
 
 def _counts(run: Review, whole: OperatingPoint, part: OperatingPoint) -> str:
@@ -111,32 +133,23 @@ def _counts(run: Review, whole: OperatingPoint, part: OperatingPoint) -> str:
 
 
 def _assurable(run: Review) -> list[Decision]:
-    return [d for d in run.decisions if d.criterion in ASSURED and run.sampled(d.chosen_on)]
+    sampled = (d for d in run.decisions if run.sampled(d.chosen_on))
+    return [d for d in sampled if d.criterion in ASSURED and run.criterion(d).judged == "tpr"]
 
 
 @finding(180, "info", ("--min-tpr, and a dataset other than a population to choose on", _assurable))
 def assurance_unavailable(run: Evidence) -> Findings:
-    """There are too few unseen positives for an assured threshold."""
+    """There are too few unseen positives for an assured threshold under `--min-tpr`."""
     for d in (d for d in _assurable(run) if not run.assured(run.own(d.ranking))):
-        dataset, level = run.datasets[d.chosen_on], run.designs[d.chosen_on].among(len(run.models))
-        among = f" when picking among {len(run.models)} models" if len(run.models) > 1 else ""
-        if (needed := cases_to_assure(run.criterion(d).value, level.confidence)) is None:
-            lack = "no sample can assure that every future positive is caught"
-        elif dataset.role == "train":
-            lack = f"it needs {needed:,} positives that the model was not fitted on, as a "
-            lack += "validation set"
-        else:
-            lack = f"it needs {needed:,} positives{among}, and {run.say.dataset(d.chosen_on)} has "
-            lack += count(dataset.positives)
-        text = f"No threshold can assure {run.say.criterion(d)}: {lack}."
+        text = f"No threshold can assure {run.say.criterion(d)}: {lack_of_assurance(run, d)}."
         yield Raised(text, None, d.chosen_on, d)
 
 
 @finding(190, "info", ("--min-tpr or --max-fpr", lambda run: run.targets))
 def hull_gain(run: Evidence) -> Findings:
     """A randomised rule beats every single threshold of a model. Only the largest gain is named."""
-    gains = []
-    for own in (run.own(d.ranking, model) for d in run.decisions for model in run.models):
+    gains: dict[str, list[tuple[float, str, OperatingPoint]]] = {}
+    for own in (run.own(d.ranking, model) for d in run.decisions for model in d.ranking.models):
         if mix := own.mixture:
             what, before, after = "misses", own.point.fn, (1 - mix.tpr) * own.point.positives
             if run.criterion(own).metric == "fpr":
@@ -144,14 +157,14 @@ def hull_gain(run: Evidence) -> Findings:
             text = (
                 f"On {run.say.dataset(own.measured_on)}, a random mix of two rules of "
                 f"{quoted(own.model)} reaches {run.say.criterion(own)} with fewer {what} than any "
-                f"one: {expected(round(after, 9))} expected against {count(before)}, with "
+                f"one: {expected(after)} expected against {count(before)}, with "
                 f"{quoted(rule(mix.lenient))} on {percent(mix.lenient_share)} of the cases and "
                 f"{quoted(rule(mix.strict))} on the rest."
             )
-            gains.append((before - after, text, own))
-    if gains:
-        _, text, own = max(gains, key=lambda gain: gain[:2])
-        others = f" This is the largest of {len(gains)} such gains." if len(gains) > 1 else ""
+            gains.setdefault(own.measured_on, []).append((before - after, text, own))
+    for each in gains.values():
+        _, text, own = max(each, key=lambda gain: gain[0])
+        others = f" This is the largest of {len(each)} such gains." if len(each) > 1 else ""
         yield _about(text + others, own)
 
 

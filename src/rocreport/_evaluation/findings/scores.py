@@ -1,12 +1,12 @@
 """Findings about a model's scores, whichever threshold is put on them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import product
 from math import hypot
 from shlex import quote
 
 from rocreport._errors import counted
 from rocreport._evaluation.findings.registry import Evidence, Findings, Raised, finding
-from rocreport._record.lookup import Decision
 from rocreport._stats.significance import holm, normal_p
 from rocreport._text.grammar import count, names, quoted, rule
 from rocreport._text.review import Review
@@ -21,7 +21,7 @@ def below_chance(run: Evidence) -> Findings:
     for model in run.models:
         if not (below := [name for name in run.datasets if run.auc(name, model) < 0.5]):
             continue
-        name = run.main if run.main in below else below[0]
+        name = min(below, key=lambda dataset: run.auc(dataset, model))
         auc, option = run.auc(name, model), f"--lower-is-positive {quote(model)}"
         text = (
             f"{quoted(model)} ranks worse than chance on {run.say.dataset(name)} (AUC "
@@ -39,47 +39,48 @@ def below_chance(run: Evidence) -> Findings:
         yield Raised(f"{text}. Nothing was reversed. {fix}; else check --positive.", model, name)
 
 
-def _tested(run: Review) -> list[Decision]:
-    return [d for d in run.decisions if d.judges and run.datasets[d.chosen_on].role != "train"]
+def _tested(run: Review) -> bool:
+    chooser = run.options.choose_on
+    return bool(run.decisions and run.judges and chooser and run.datasets[chooser].role != "train")
 
 
 @finding(
     50, "warning", ("a criterion, a dataset other than train to choose on and a judge", _tested)
 )
 def auc_drop(run: Evidence) -> Findings:
-    """The pick's AUC is clearly lower, by 0.01 or more, on the first judge than where chosen."""
+    """A picked model's AUC is clearly lower, by 0.01 or more, on a judge than where chosen."""
+    picked = {d.model for d in run.decisions} | {advice.model for advice in run.recommendations}
+    pairs = [(run.decisions[0].chosen_on, judge) for judge in run.judges] if _tested(run) else []
     advice = "The datasets differ, so a choice made on the first may not carry over."
-    for d in _tested(run):
-        if text := _clear_drops(run, d.chosen_on, d.shown_on).get(d.model):
-            yield Raised(f"{text} {advice}", d.model, d.shown_on)
+    return (drop for drop in _clear_drops(run, pairs, advice) if drop.model in picked)
 
 
 def _fitted_and_unseen(run: Review) -> list[tuple[str, str]]:
     trains = [name for name, dataset in run.datasets.items() if dataset.role == "train"]
-    return [(train, run.fixed_judges[0]) for train in trains if run.fixed_judges[0] not in trains]
+    return list(product(trains, run.final_judges))
 
 
 @finding(60, "warning", ("a train dataset and one other", _fitted_and_unseen))
 def overfit_gap(run: Evidence) -> Findings:
     """A model's AUC is clearly higher, by 0.01 or more, on training data than on held-out data."""
     advice = "It is overfitted, or the datasets differ: distrust its training results."
-    for train, unseen in _fitted_and_unseen(run):
-        for model, text in _clear_drops(run, train, unseen).items():
-            yield Raised(f"{text} {advice}", model, unseen)
+    return _clear_drops(run, _fitted_and_unseen(run), advice)
 
 
-def _clear_drops(run: Review, first: str, second: str) -> dict[str, str]:
-    """A sentence for each model whose AUC is clearly lower on the second dataset."""
-    gaps = [run.auc(first, model) - run.auc(second, model) for model in run.models]
-    errors = [hypot(*(run.result(n, m).auc.se or 0 for n in (first, second))) for m in run.models]
+def _clear_drops(run: Review, pairs: Sequence[tuple[str, str]], advice: str) -> Findings:
+    """Each model whose AUC is clearly lower on the second dataset of a pair."""
+    cases = [(model, *pair) for pair in pairs for model in run.models]
+    gaps = [run.auc(first, model) - run.auc(second, model) for model, first, second in cases]
+    errors = [hypot(*(run.result(n, m).auc.se or 0 for n in pair)) for m, *pair in cases]
     tests = [normal_p(gap / se) if se else None for gap, se in zip(gaps, errors, strict=True)]
-    return {
-        model: f"{quoted(model)} does clearly better on {run.say.dataset(first)} (AUC "
-        f"{run.say.auc(run.auc(first, model))}) than on {run.say.dataset(second)} "
-        f"({run.say.auc(run.auc(second, model))}; adjusted {run.say.p(p)})."
-        for model, gap, p in zip(run.models, gaps, holm(tests, len(tests)), strict=True)
-        if gap >= LEAST_AUC_DROP and p is not None and p < run.significance
-    }
+    for (model, first, second), gap, p in zip(cases, gaps, holm(tests, len(tests)), strict=True):
+        if gap >= LEAST_AUC_DROP and p is not None and p < run.significance:
+            text = (
+                f"{quoted(model)} does clearly better on {run.say.dataset(first)} (AUC "
+                f"{run.say.auc(run.auc(first, model))}) than on {run.say.dataset(second)} "
+                f"({run.say.auc(run.auc(second, model))}; adjusted {run.say.p(p)}). {advice}"
+            )
+            yield Raised(text, model, second)
 
 
 @finding(120, "warning")
@@ -97,13 +98,13 @@ def coarse_scores(run: Evidence) -> Findings:
 
 def _coarseness(run: Evidence, model: int) -> Iterator[tuple[str, str, str]]:
     untested = ", so comparisons with it get no p-value" if len(run.models) > 1 else ""
-    for sample in run.study.samples:
+    for sample in run.study.ordered:
         for c in (c for c in run.criteria if c.tie_decides(sample.models[model])):
             cause = f"one large group of tied scores that decides {run.say.fill(c.label, c)}"
             effect = f"The result there can jump from one sample to the next{untested}."
             yield cause, effect, sample.name
     effect = "That leaves few thresholds to choose from; finer scores would offer more."
-    for sample in run.study.samples:
+    for sample in run.study.ordered:
         few = sample.models[model].tally.few_distinct(COARSE_UP_TO)
         if few is not None and (len(few) == 1 or 2 * len(few) <= run.size(sample.name)):
             yield f"only {counted(len(few), 'distinct score')}", effect, sample.name

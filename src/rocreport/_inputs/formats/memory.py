@@ -30,7 +30,7 @@ class MemoryTable(Table):
 
     def sample(self, column: int) -> list[str]:
         data = self._data[column]
-        head = _array(getattr(data, "iloc", data)[:SAMPLED_ROWS])
+        head = as_array(getattr(data, "iloc", data)[:SAMPLED_ROWS])
         return [cell_text(cell).strip() for cell in head.tolist()]
 
     def categories(self, column: int) -> Categories:
@@ -68,7 +68,7 @@ class MemoryTable(Table):
 
     def _column(self, column: int) -> NDArray[Any]:
         if column not in self._used:
-            cells = _array(self._data[column])
+            cells = as_array(self._data[column])
             if cells.ndim != 1:
                 raise _not_flat(self.columns[column], self.name, cells.shape)
             self._used[column] = cells
@@ -76,10 +76,16 @@ class MemoryTable(Table):
 
 
 def frame_table(frame: Any, name: str) -> MemoryTable:
-    """Wrap a user's table without importing its library."""
+    columns = columns_of(frame)
+    if isinstance(frame, Mapping):
+        _check_mapping(columns, name)
+    return MemoryTable(name, "memory", columns)
+
+
+def columns_of(frame: Any) -> list[tuple[object, Any]]:
+    """A user's table as named columns, without importing its library."""
     if isinstance(frame, Mapping):
         columns = [(k, list(v) if isinstance(v, deque) else v) for k, v in frame.items()]
-        _check_mapping(columns, name)
     elif hasattr(frame, "column_names"):
         columns = list(zip(frame.column_names, frame.columns, strict=True))
     elif hasattr(frame, "get_columns"):
@@ -92,10 +98,10 @@ def frame_table(frame: Any, name: str) -> MemoryTable:
     else:
         raise RocReportError(
             f"Cannot read predictions from a {type(frame).__name__}. Give a path, a list of paths, "
-            "a pandas, Polars or Arrow table, or a mapping such as {'label': y, 'model': scores}."
+            "a pandas, Polars or Arrow table, a mapping of columns, or labels and then scores."
             + (" Call .collect() on a lazy frame first." if "Lazy" in type(frame).__name__ else "")
         )
-    return MemoryTable(name, "memory", columns)
+    return columns
 
 
 def cell_text(cell: Any) -> str:
@@ -137,7 +143,7 @@ def _not_flat(column: str, name: str, shape: Sequence[int]) -> RocReportError:
     )
 
 
-def _array(data: Any) -> NDArray[Any]:
+def as_array(data: Any) -> NDArray[Any]:
     if hasattr(data, "to_pylist") and str(data.type).startswith("dictionary"):
         data = data.to_pylist()
     if str(getattr(data, "dtype", "")).endswith("Int128"):

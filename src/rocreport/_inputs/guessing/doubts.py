@@ -107,7 +107,7 @@ def _labels_by_value(labels: Categories, cells: Categories) -> list[np.ndarray]:
 def _repeated_id(table: Table, taken: Collection[int]) -> tuple[int, str] | None:
     """An unused column of case ids that repeats in its first rows, and the first such id."""
     for column, name in enumerate(table.columns):
-        if column not in taken and "_".join(names.words(name)) in names.CASE_ID_NAMES:
+        if column not in taken and names.says_case_id(name):
             for cell, times in Counter(table.sample(column)).items():
                 if cell and times > 1:
                     return column, cell

@@ -17,7 +17,7 @@ _NOT_A_MODEL = {"date", "fold", "seed", "time", "timestamp", "year", "threshold"
 
 _COUNT = {"cases", "cnt", "count", "counts", "freq", "frequency", "n", "weight", "weights"}
 _COUNT |= {"anzahl", "count 1", "count star", "len", "n cases", "n rows", "sample weight"}
-CASE_ID_NAMES = {"case_id", "id", "row_id", "row_index", "sample_id"}
+_CASE_ID = {"case_id", "id", "row_id", "row_index", "sample_id"}
 MODEL_NAMES = {"algorithm", "classifier", "model", "model_id", "model_name"}
 
 ROLE_SPELLINGS: dict[str, Role] = {
@@ -53,6 +53,10 @@ def says_prediction(name: str) -> bool:
 
 def says_count(name: str) -> bool:
     return " ".join(words(name)) in _COUNT
+
+
+def says_case_id(name: str) -> bool:
+    return "_".join(words(name)) in _CASE_ID
 
 
 def says_split(name: str) -> bool:

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from rocreport._record.format import OperatingPoint
 from rocreport._stats.cost import Balance, Cost
-from rocreport._stats.criteria.criterion import Corner, Criterion, Merit
+from rocreport._stats.criteria.criterion import SLACK, Corner, Criterion, Judgement, Merit
+from rocreport._stats.exact import Floats, Integers
 from rocreport._stats.hull import Hull
+from rocreport._stats.intervals import cost_interval, verdict_of
 from rocreport._stats.paired import Difference
 from rocreport._stats.rules import measure_all, rules_flagging
 from rocreport._stats.scored import Scored
@@ -34,6 +36,20 @@ class Alpha(Criterion):
     def merit(self, scored: Scored) -> Merit:
         _, tp, fp = self.best(scored)
         return self.cost(scored.balance).per_case(tp, fp), fp
+
+    def pick(self, tp: Floats, fp: Floats, balance: Balance) -> Integers:
+        cost = self.cost(balance)
+        alarms = float(cost.per_fp * balance.negatives) * fp / fp[:, -1:]
+        costs = alarms + float(cost.per_fn * balance.positives) * (1 - tp / tp[:, -1:])
+        first: Integers = (costs <= costs.min(axis=1, keepdims=True) * SLACK).argmax(axis=1)
+        return first
+
+    def judge(self, measured: OperatingPoint, balance: Balance) -> Judgement | None:
+        """The target is the cheaper of flagging every case and flagging none."""
+        cost, point = self.cost(balance), measured.point
+        limit = min(cost.per_case(0, 0), cost.per_case(balance.positives, balance.negatives))
+        estimate, exact = cost_interval(measured, cost), cost.per_case(point.tp, point.fp)
+        return Judgement(verdict_of(estimate, exact, lambda x: x <= limit), estimate, float(limit))
 
     def gap(self, a: Scored, b: Scored) -> Difference:
         value = float(self.merit(a)[0] - self.merit(b)[0])

@@ -3,12 +3,15 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from fractions import Fraction
+from math import isqrt
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rocreport._record.format import (
     CriterionKind,
+    Estimate,
     Metric,
     OperatingPoint,
     PartialAuc,
@@ -18,6 +21,7 @@ from rocreport._record.format import (
 )
 from rocreport._stats.cost import Balance, Cost
 from rocreport._stats.designs.design import Design
+from rocreport._stats.exact import Floats, Integers, Scores
 from rocreport._stats.paired import Difference
 from rocreport._stats.rules import Rule, rules_flagging
 from rocreport._stats.scored import Scored
@@ -25,6 +29,8 @@ from rocreport._stats.tally import Tally
 
 #: A sort key among the models' best rules. The least is best, and its first part is the metric.
 Merit = tuple[Fraction, int]
+#: Resampled counts are floats, and one that sits right on a target must still meet it.
+SLACK = 1 + 1e-12
 
 
 class Corner(NamedTuple):
@@ -33,6 +39,14 @@ class Corner(NamedTuple):
     score: Any
     tp: int
     fp: int
+
+
+class Judgement(NamedTuple):
+    """A verdict, the quantity that it is about, and the limit that the quantity was held to."""
+
+    verdict: Verdict
+    estimate: Estimate
+    limit: float
 
 
 @dataclass(frozen=True)
@@ -75,6 +89,27 @@ class Criterion(ABC):
     def gap(self, a: Scored, b: Scored) -> Difference:
         """The difference in the metric between two models, each at its best rule."""
 
+    @abstractmethod
+    def pick(self, tp: Floats, fp: Floats, balance: Balance) -> Integers:
+        """In each row of resampled counts, the best cut. The cuts fall, and the last flags all."""
+
+    @abstractmethod
+    def judge(self, measured: OperatingPoint, balance: Balance) -> Judgement | None:
+        """How a rule that was fixed beforehand does against the target."""
+
+    def cuts(self, scored: Scored, most: int) -> Scores:
+        """The cuts that a resample chooses among: all, or a spread that is finest near the best."""
+        corners = scored.tally.corners
+        last, best = len(corners.tp) - 1, int(corners.tp.searchsorted(self.best(scored).tp))
+        kept = np.arange(last + 1)
+        if last > most:
+            reach = max(most // 4, 6 * isqrt(min(best, last - best)))
+            steps = np.r_[
+                np.linspace(0, reach, most // 4 + 1), np.geomspace(reach, last, most // 4)
+            ]
+            kept = np.unique(np.clip(best + np.r_[-steps, steps].round().astype(int), 0, last))
+        return np.append(corners.scores[kept], corners.scores.dtype.type(-np.inf))
+
     def choose(self, scored: Scored) -> Rule:
         return rules_flagging(scored.tally, np.array([self.best(scored).score]))[0]
 
@@ -85,9 +120,9 @@ class Criterion(ABC):
     def cost(self, balance: Balance) -> Cost | None:
         return None
 
-    def verdict(self, measured: OperatingPoint) -> Verdict | None:
-        """Whether a rule that was fixed beforehand meets the target."""
-        return None
+    def cases_to_assure(self, confidence: float) -> tuple[int | None, int]:
+        """How many cases an assured threshold needs, and of which class."""
+        return None, 0
 
     def cases_judged(self, point: Point) -> int:
         return min(point.positives, point.negatives)
@@ -113,3 +148,9 @@ class Criterion(ABC):
 
     def partial_auc(self, tally: Tally) -> PartialAuc | None:
         return None
+
+
+def most_caught(tp: Floats, allowed: NDArray[np.bool]) -> Integers:
+    """In each row, the first of the allowed cuts that catch the most."""
+    best: Integers = np.where(allowed, tp, -1).argmax(axis=1)
+    return best

@@ -6,15 +6,27 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Any, ClassVar
 
-from rocreport._record.format import Mixture, OperatingPoint, PartialAuc, Point, Verdict
+import numpy as np
+
+from rocreport._record.format import Mixture, OperatingPoint, PartialAuc, Point
 from rocreport._stats import areas
-from rocreport._stats.criteria.criterion import Corner, Criterion, Merit
+from rocreport._stats.cost import Balance
+from rocreport._stats.criteria.criterion import (
+    SLACK,
+    Corner,
+    Criterion,
+    Judgement,
+    Merit,
+    most_caught,
+)
 from rocreport._stats.designs.design import Design
+from rocreport._stats.exact import Floats, Integers
 from rocreport._stats.frontier import lead_around
 from rocreport._stats.intervals import verdict_of
 from rocreport._stats.paired import Difference
 from rocreport._stats.rules import Bound, Rule, measure, measure_all, rules_flagging
 from rocreport._stats.scored import Scored
+from rocreport._stats.significance import cases_to_assure
 from rocreport._stats.tally import Tally
 
 
@@ -42,10 +54,19 @@ class RateTarget(Criterion):
         value = (flagged[0] - flagged[1]) / a.tally.size[free]
         return a.design.price_gap((a.tally, b.tally), self.bound, value)
 
-    def verdict(self, measured: OperatingPoint) -> Verdict | None:
-        flagged, cases = self.bound.counts(measured.point)
-        rate = getattr(measured, self.judged)
-        return verdict_of(rate, Fraction(flagged, cases), self.bound.holds) if cases else None
+    def judge(self, measured: OperatingPoint, balance: Balance) -> Judgement | None:
+        (flagged, cases), rate = self.bound.counts(measured.point), getattr(measured, self.judged)
+        if cases == 0:
+            return None
+        return Judgement(
+            verdict_of(rate, Fraction(flagged, cases), self.bound.holds), rate, self.target
+        )
+
+    def assured(self, scored: Scored, models: int) -> Rule | None:
+        return scored.design.among(models).assured(scored.tally, self.bound)
+
+    def cases_to_assure(self, confidence: float) -> tuple[int | None, int]:
+        return cases_to_assure(self.bound.due, confidence), self.side
 
     def cases_judged(self, point: Point) -> int:
         return self.bound.counts(point)[1]
@@ -106,8 +127,9 @@ class MinTpr(RateTarget):
         _, tp, fp = self.best(scored)
         return Fraction(fp, scored.balance.negatives), -tp
 
-    def assured(self, scored: Scored, models: int) -> Rule | None:
-        return scored.design.among(models).assured(scored.tally, self.bound)
+    def pick(self, tp: Floats, fp: Floats, balance: Balance) -> Integers:
+        first = (tp * SLACK >= self.target * tp[:, -1:]).argmax(axis=1, keepdims=True)
+        return most_caught(tp, fp <= np.take_along_axis(fp, first, axis=1))
 
     def partial_auc(self, tally: Tally) -> PartialAuc:
         raw = areas.partial_auc_above_tpr(tally, self.value)
@@ -129,6 +151,9 @@ class MaxFpr(RateTarget):
     def merit(self, scored: Scored) -> Merit:
         _, tp, fp = self.best(scored)
         return Fraction(-tp, scored.balance.positives), fp
+
+    def pick(self, tp: Floats, fp: Floats, balance: Balance) -> Integers:
+        return most_caught(tp, fp <= self.target * fp[:, -1:] * SLACK)
 
     def partial_auc(self, tally: Tally) -> PartialAuc:
         raw = areas.partial_auc_below_fpr(tally, self.value)

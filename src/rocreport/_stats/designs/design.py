@@ -9,6 +9,7 @@ from rocreport._record.format import Estimate, Point
 from rocreport._stats import intervals, paired
 from rocreport._stats.areas import Auc
 from rocreport._stats.cost import Cost
+from rocreport._stats.exact import Integers, Scores
 from rocreport._stats.paired import Difference
 from rocreport._stats.rules import Bound, Rule, measure
 from rocreport._stats.tally import Tally
@@ -43,6 +44,10 @@ class Design:
         return self.share(*Bound(1 - bound.side, bound.value).counts(point))
 
     def assured(self, tally: Tally, bound: Bound) -> Rule | None:
+        return None
+
+    def folds(self, tally: Tally, cuts: Scores) -> Integers | None:
+        """What each cut flags, by class and fold. The cuts fall, and the last flags all."""
         return None
 
     def shortfall_p(self, tally: Tally, rule: Rule, bound: Bound) -> float:

@@ -4,12 +4,15 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
 
+import numpy as np
+
 from rocreport._record.format import Estimate, Point
 from rocreport._stats import binomial, bootstrap, intervals, paired
 from rocreport._stats.areas import Auc
+from rocreport._stats.cells import dealt
 from rocreport._stats.cost import Cost
 from rocreport._stats.designs.design import Design
-from rocreport._stats.exact import Floats
+from rocreport._stats.exact import Floats, Integers, Scores
 from rocreport._stats.paired import Difference
 from rocreport._stats.rules import Bound, Rule, measure, rules_flagging
 from rocreport._stats.tally import Tally
@@ -31,14 +34,27 @@ class Independent(Design):
         return intervals.price_of_target(tally, bound, point, self.confidence)
 
     def assured(self, tally: Tally, bound: Bound) -> Rule | None:
-        rank = binomial.assured_rank(tally.positives.total, bound.value, self.confidence)
-        return None if rank is None else rules_flagging(tally, tally.positives.ranked([rank]))[0]
+        cases = tally.classes[bound.side]
+        right = binomial.assured_rank(cases.total, bound.due, self.confidence)
+        if right is None:
+            return None
+        score = (
+            tally.next_above(cases.ranked(cases.total + 1 - right))
+            if bound.side
+            else cases.ranked(right)
+        )
+        return rules_flagging(tally, np.array([score]))[0]
+
+    def folds(self, tally: Tally, cuts: Scores) -> Integers:
+        rng = np.random.default_rng(self.seed)
+        between = (np.diff(side.at_least(cuts), prepend=0) for side in tally.classes)
+        return np.cumsum([dealt(counts, rng) for counts in between], axis=2)
 
     def shortfall_p(self, tally: Tally, rule: Rule, bound: Bound) -> float:
         """Twice the exact chance of doing this badly if the rule were right on its target."""
         flagged, cases = bound.counts(measure(tally, rule))
-        right, due = (cases - flagged, 1 - bound.value) if bound.side else (flagged, bound.value)
-        return min(2 * binomial.at_most(right, cases, float(due)), 1.0)
+        right = cases - flagged if bound.side else flagged
+        return min(2 * binomial.at_most(right, cases, float(bound.due)), 1.0)
 
     def tie_decides(self, tally: Tally, bound: Bound) -> bool:
         return bootstrap.tie_decides(tally, bound, self.confidence)

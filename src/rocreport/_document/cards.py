@@ -1,0 +1,171 @@
+"""A card for each recommendation: its rule and status, a row for each judge, and the reasons."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from rocreport._document.tables.table import Cell, Row, Table
+from rocreport._record.format import ASSURED, RATES, WORST_FIRST, OperatingPoint, Recommendation
+from rocreport._text import evidence
+from rocreport._text.grammar import (
+    BASELINES,
+    STATUSES,
+    VERDICTS,
+    expected,
+    names,
+    quoted,
+    rule,
+    sentence,
+)
+from rocreport._text.review import Review
+
+if TYPE_CHECKING:
+    from rocreport._stats.criteria.criterion import Criterion
+
+_MOST_REQUIREMENTS = 3
+
+
+class Card:
+    def __init__(self, run: Review, advice: Recommendation):
+        self.advice, self.status = advice, STATUSES[advice.status]
+        self.headline = _headline(run, advice)
+        self.table = _judges(run, advice)
+        self.notes = [*_status_notes(run, advice), *_model_notes(run, advice)]
+
+
+def _headline(run: Review, advice: Recommendation) -> str:
+    choice = f"{quoted(advice.model)} at {rule(advice)}"
+    if advice.source == "given":
+        return f"{'Do not use the' if advice.status == 'rejected' else 'The'} given rule: {choice}"
+    criterion = run.criterion(advice)
+    aim = run.say.fill(criterion.aims[advice.status == "rejected"], criterion)
+    if run.options.choose_on is None and len(run.datasets) > 1:
+        aim += f", going by {run.say.dataset(advice.chosen_on or '')}"
+    if advice.status == "rejected":
+        return (
+            f"{aim}: do not use {choice}"
+            if advice.threshold is not None
+            else f"{aim}: no rule holds"
+        )
+    if advice.threshold is None:
+        whose = "any model" if len(run.models) > 1 else quoted(advice.model)
+        return f"{aim}: no threshold of {whose} does better than {BASELINES[advice.rule]}"
+    return f"{aim}: {choice}"
+
+
+def _judges(run: Review, advice: Recommendation) -> Table:
+    """The interval in a row is that of the quantity judged. Unjudged data gets no verdict."""
+    worst = {r: len(WORST_FIRST) for r in map(run.criterion, advice.requirements)}
+    for t in (t for judged in advice.judged for t in judged.target_verdicts):
+        worst[run.criterion(t)] = min(worst[run.criterion(t)], WORST_FIRST.index(t.verdict))
+    asked = sorted(worst, key=worst.__getitem__)[:_MOST_REQUIREMENTS]
+    is_fair = bool(advice.judged) or not (asked or advice.chosen_on)
+    ranged = ({c.judged for c in asked} or {"tpr", "fpr"}) if is_fair else set()
+    rows, outcomes = [], {}
+    for measured in run.shown_for(advice):
+        outcomes = {
+            (criterion, heading): cell
+            for criterion in asked
+            for heading, cell in _outcome(run, criterion, measured, bool(advice.judged)).items()
+        }
+        counts = [
+            Cell(run.say.counts(measured, r), run.say.rate(getattr(measured, r), r, r in ranged))
+            for r in RATES
+        ]
+        rows.append(Row([run.say.dataset_title(measured.measured_on), *counts, *outcomes.values()]))
+    first = "Measured on" if advice.chosen_on is None else "Chosen and measured on"
+    if run.judges and advice.chosen_on:
+        first = f"Chosen on {run.say.dataset(advice.chosen_on).removeprefix('the ')}, measured on"
+    some = (
+        f"{len(asked)} of {len(worst)} requirements, the worst first."
+        if len(asked) < len(worst)
+        else ""
+    )
+    return Table(some, [first, "Caught", "False alarms", *(h for _, h in outcomes)], {"": rows})
+
+
+def _outcome(
+    run: Review, criterion: "Criterion", measured: OperatingPoint, is_judged: bool
+) -> dict[str, Cell]:
+    """The columns of one requirement: any quantity that the counts do not show, and the verdict."""
+    verdict, estimate, limit = run.judgement(criterion, measured)
+    label = run.say.fill(criterion.label, criterion)
+    outcome = (
+        Cell(VERDICTS[verdict], mark=verdict) if is_judged else Cell("not tested", mark="muted")
+    )
+    if criterion.judged in RATES:
+        return {label: outcome}
+    if criterion.judged != "cost":
+        interval = run.say.interval(estimate, criterion.judged) if is_judged else None
+        shown = Cell(run.say.value(estimate.value, criterion.judged), interval)
+        return {sentence(criterion.judged) + run.say.projected: shown, sentence(label): outcome}
+    cases = run.cases_costed(measured.measured_on)
+    ends = [expected(cases * end) for end in (estimate.low, estimate.high) if end is not None]
+    cost = Cell(run.say.total_cost(measured, criterion), " to ".join(ends) if is_judged else None)
+    unit = " per 100,000" if run.options.prevalence else " in misses"
+    which = f", {label}" if measured.is_given else ""
+    return {
+        f"Cost{unit}{which}": cost,
+        "With no model": Cell(expected(cases * limit)),
+        "Cheaper": outcome,
+    }
+
+
+def _status_notes(run: Review, advice: Recommendation) -> Iterator[str]:
+    """Why the status is not "Confirmed", and what to do next."""
+    verdict = {"rejected": "not_met", "unconfirmed": "inconclusive"}.get(advice.status)
+    if judges := [judged for judged in advice.judged if judged.verdict == verdict]:
+        yield evidence.outcome(run, advice, judges)
+    if advice.status == "rejected":
+        yield "Find out why, then retrain or choose again, and test on new cases."
+    elif advice.status == "unconfirmed":
+        yield "Test it on more cases before relying on it."
+    elif not advice.requirements:
+        yield "No requirement was given, so nothing is judged. Add one, such as --min-tpr."
+    elif advice.status == "untested":
+        yield "No separate data tests it, so these counts may flatter it. Test it before use."
+    flawed = ("cases_overlap", "chosen_on_same_data")
+    if advice.status == "confirmed" and run.judges and run.has_finding(*flawed):
+        yield "The test is not independent (see the warning), so do not rely on this status."
+    yield from _threshold_notes(run, advice)
+
+
+def _threshold_notes(run: Review, advice: Recommendation) -> Iterator[str]:
+    decision = run.decision_of(advice)
+    if decision is None or advice.threshold is None or advice.status == "confirmed":
+        return
+    if advice.source == "assured" and advice.status == "untested":
+        yield f"Its threshold has a margin, to hold with {run.say.confidence} confidence."
+    elif (
+        advice.source == "plain" and advice.criterion in ASSURED and run.sampled(decision.chosen_on)
+    ):
+        yield f"Its threshold has no margin: for one, {evidence.lack_of_assurance(run, decision)}."
+    if held := advice.cross_validated:
+        cases = run.cases_costed(decision.chosen_on)
+        cost = "" if held.cost is None else f", and costs {expected(cases * held.cost)}"
+        picking = " That does not allow for picking among models." if len(run.models) > 1 else ""
+        yield (
+            f"Cross-validated on {run.say.dataset(decision.chosen_on)}, such a rule has TPR "
+            f"{run.say.tpr(held.tpr)} and FPR {run.say.fpr(held.fpr)}{cost}.{picking}"
+        )
+
+
+def _model_notes(run: Review, advice: Recommendation) -> Iterator[str]:
+    """How the model stands among the others, on the data that chose it."""
+    if advice.threshold is None:
+        return
+    for measured in run.shown_for(advice):
+        if run.auc(measured.measured_on, advice.model) <= 0.5:
+            yield f"On {run.say.dataset(measured.measured_on)} it ranks no better than chance."
+    if (decision := run.decision_of(advice)) is None or advice.status == "rejected":
+        return
+    ranking, where = decision.ranking, run.say.dataset(decision.chosen_on)
+    if (best := run.outranked(ranking)) and best not in advice.rivals:
+        yield evidence.brief_reversal(run, ranking, best)
+    if advice.rivals:
+        tests = [run.versus_leader(ranking, rival) for rival in advice.rivals]
+        tied = any(ranking.place(rival) == 1 for rival in advice.rivals)
+        rivals = names(advice.rivals, "or", most=3)
+        if tied or any(test and test.p is not None for test in tests):
+            yield f"{sentence(where)} cannot separate this model from {rivals}."
+        else:
+            yield f"Its lead over {rivals} on {where} could not be tested."

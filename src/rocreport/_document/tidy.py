@@ -1,0 +1,168 @@
+"""The record as tidy tables and as flat metrics, for data frames, workbooks and trackers."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from types import SimpleNamespace as Fields
+from typing import Any, NamedTuple
+
+from rocreport._record.format import Result
+from rocreport._text.review import Review
+
+Columns = dict[str, list[Any]]
+
+_POINT = "point.rule point.threshold point.tp point.fp point.fn point.tn"
+_RULE = "dataset=measured_on model criterion target chosen_on"
+_GROUP = "subgroup_column=subgroup.column subgroup=subgroup.value"
+
+
+class Tidy(NamedTuple):
+    """`fields` has a path into a row for each column, as `path` or `name=path`.
+
+    One that ends in * is an estimate, and becomes four columns.
+    """
+
+    about: str
+    rows: Callable[[Review], Iterable[object]]
+    fields: str
+
+    def columns(self, run: Review) -> Columns:
+        paths = {}
+        for field in self.fields.split():
+            name, _, path = field.rpartition("=")
+            name, path = (name or path.rpartition(".")[2]).rstrip("*"), path.rstrip("*")
+            paths[name] = f"{path}.value" if field.endswith("*") else path
+            if field.endswith("*"):
+                paths |= {f"{name}_{part}": f"{path}.{part}" for part in ("se", "low", "high")}
+        rows = list(self.rows(run))
+        return {name: [_value(row, path) for row in rows] for name, path in paths.items()}
+
+
+def _value(row: Any, path: str) -> Any:
+    for step in path.split("."):
+        row = None if row is None else getattr(row, step)
+    return ", ".join(row) if isinstance(row, tuple) else row
+
+
+def _within(parents: Iterable[Any], field: str, name: str) -> Iterator[object]:
+    """Each entry of the parents' lists, under `name`, beside its parent's own fields."""
+    return (Fields(**vars(p) | {name: entry}) for p in parents for entry in getattr(p, field))
+
+
+def _wholes(run: Review) -> list[Result]:
+    return [result for result in run.record.results if result.subgroup is None]
+
+
+def _verdicts(run: Review) -> Iterator[object]:
+    for advice in run.recommendations:
+        for judged in advice.judged:
+            measured = run.recommended(advice, judged.dataset)
+            own = {"criterion": advice.criterion, "verdict": judged.verdict}
+            yield Fields(**vars(measured) | own)
+
+
+def _places(run: Review) -> Iterator[object]:
+    for ranking in run.record.rankings:
+        for model, rank in zip(ranking.models, ranking.ranks, strict=True):
+            yield Fields(**vars(ranking), model=model, rank=rank, rival=model in ranking.rivals)
+
+
+_ALWAYS = {
+    "recommendations": Tidy(
+        "The rule and its status for each criterion",
+        lambda run: run.recommendations,
+        "criterion target model rule threshold source chosen_on status rivals "
+        "cv_tpr=cross_validated.tpr cv_fpr=cross_validated.fpr cv_cost=cross_validated.cost",
+    ),
+    "verdicts": Tidy(
+        "Each recommended rule on each dataset that judges it",
+        _verdicts,
+        f"{_RULE} {_POINT} tpr* fpr* verdict",
+    ),
+    "datasets": Tidy(
+        "Each dataset's role and size",
+        lambda run: run.record.datasets,
+        "dataset=name role positives negatives dropped",
+    ),
+    "auc": Tidy(
+        "Each model's areas on each dataset",
+        _wholes,
+        "dataset model auc* hull_auc average_precision projected_average_precision "
+        "calibration.brier projected_brier=projected_calibration.brier",
+    ),
+    "operating_points": Tidy(
+        "Every model's rule for every criterion, on every dataset",
+        lambda run: (p for p in run.record.operating_points if p.subgroup is None),
+        f"{_RULE} {_POINT} tpr* fpr* precision* projected_precision=projection.precision* cost* "
+        "verdict",
+    ),
+    "grid": Tidy(
+        "The confusion table at each threshold of the grid",
+        lambda run: _within(_wholes(run), "grid", "point"),
+        f"dataset model {_POINT}",
+    ),
+    "hull": Tidy(
+        "The corners of each model's convex hull",
+        lambda run: _within(_wholes(run), "hull", "point"),
+        f"dataset model {_POINT}",
+    ),
+    "rankings": Tidy(
+        "The models' places under each criterion; a rival is not shown to be worse than the first",
+        _places,
+        "dataset criterion target model rank rival",
+    ),
+    "comparisons": Tidy(
+        "Paired differences, model a minus model b",
+        lambda run: run.record.comparisons,
+        "dataset metric criterion target chosen_on a b difference* p p_adjusted",
+    ),
+    "findings": Tidy(
+        "Warnings and notes",
+        lambda run: run.record.findings,
+        "code level model dataset criterion target text",
+    ),
+}
+_IF_ANY = {
+    "subgroups": Tidy(
+        "The rules within each subgroup",
+        lambda run: (p for p in run.record.operating_points if p.subgroup),
+        f"{_RULE} {_GROUP} {_POINT} tpr* fpr* standing",
+    ),
+}
+
+
+def tidy_tables(run: Review) -> dict[str, Tidy]:
+    return _ALWAYS | {name: table for name, table in _IF_ANY.items() if any(table.rows(run))}
+
+
+def metrics_of(run: Review) -> dict[str, float]:
+    datasets, models = _keys(run.datasets), _keys(run.models)
+    metrics: dict[str, float | None] = {}
+    for result in _wholes(run):
+        stem = f"{datasets[result.dataset]}/{models[result.model]}"
+        metrics[f"{stem}/auc"] = result.auc.value
+        metrics[f"{stem}/average_precision"] = run.average_precision(result)
+    for advice in run.recommendations:
+        stem = f"{advice.criterion}_{advice.target:.12g}".replace("+", "")
+        if advice.source == "given":
+            stem = f"given_{models[advice.model]}"
+        elif run.options.choose_on is None and len(datasets) > 1:
+            stem += f"_on_{datasets[advice.chosen_on or '']}"
+        metrics[f"{stem}/threshold"] = advice.threshold
+        metrics |= {f"{stem}/{s}": advice.status == s for s in ("confirmed", "rejected")}
+        for measured in run.shown_for(advice):
+            cost, precision = measured.cost, (measured.projection or measured).precision
+            own = {"tpr": measured.tpr, "fpr": measured.fpr, "precision": precision, "cost": cost}
+            where = f"{stem}/{datasets[measured.measured_on]}"
+            metrics |= {f"{where}/{name}": value.value for name, value in own.items() if value}
+    return {key: float(value) for key, value in metrics.items() if value is not None}
+
+
+def _keys(names: Iterable[str]) -> dict[str, str]:
+    """For each name, a different one of letters, digits, dashes and underscores."""
+    keys: dict[str, str] = {}
+    for name in sorted(names):
+        key = re.sub(r"[^\w-]+", "_", name)[:80]
+        while key in keys.values():
+            key += "_"
+        keys[name] = key
+    return keys

@@ -1,0 +1,100 @@
+"""A recommendation as a program uses it: finding the one that is meant, and applying it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocreport._errors import RocReportError, listing, with_keywords
+from rocreport._inputs.formats.arrays import score_array
+from rocreport._options.parse import parse
+from rocreport._record.format import Recommendation, Requirement
+from rocreport._stats.criteria import CRITERIA, criteria_of
+from rocreport._text.evidence import outcome
+from rocreport._text.grammar import joined, sentence
+from rocreport._text.review import Review
+
+_NONE = "Give a criterion such as min_tpr=0.9, or one threshold for a model by its name."
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One model and one threshold, with the status that the report gives them.
+
+    The fields are those of the record's `recommendations`; `judged` has each judge's verdict.
+    """
+
+    model: str
+    rule: str
+    threshold: float | None
+    status: str
+    criterion: str
+    target: float
+    source: str
+    chosen_on: str | None
+    judged: dict[str, str]
+    rivals: tuple[str, ...]
+    _positive: tuple[str, ...] = field(repr=False)
+
+    @with_keywords
+    def predict(self, scores: Any) -> NDArray[np.bool]:
+        """Which cases the rule flags, by the very comparison that the report counted.
+
+        `scores` are this model's: an array, both columns of `predict_proba`, or a table that has a
+        column with the model's name.
+        """
+        values = score_array(scores, self.model, self._positive)
+        if self.threshold is None:
+            return np.full(len(values), self.rule == "flag_all")
+        with np.errstate(over="ignore"):
+            threshold = np.asarray(self.threshold, values.dtype)
+        return values >= threshold if self.rule == "at_least" else values <= threshold
+
+
+def rule_for(run: Review, advice: Recommendation) -> Rule:
+    shared = {f.name: getattr(advice, f.name) for f in fields(Rule) if f.repr}
+    shared["judged"] = {judged.dataset: judged.verdict for judged in advice.judged}
+    return Rule(**shared, _positive=run.record.provenance.inputs[0].positive)
+
+
+def the_rule(
+    run: Review, model: str | None, chosen_on: str | None, asked: Mapping[str, Any]
+) -> Rule:
+    """The one usable recommendation that fits. `asked` has criteria by their options' names."""
+    if unknown := asked.keys() - {kind.kind for kind in CRITERIA}:
+        known = ["model", "chosen_on", *(kind.kind for kind in CRITERIA)]
+        raise RocReportError(f"rule() has no keyword {min(unknown)!r}. It has {listing(known)}.")
+    wanted = {Requirement(c.kind, c.target) for c in criteria_of(parse(asked))} if asked else set()
+    fits = [
+        advice
+        for advice in run.recommendations
+        if model in (None, advice.model) and chosen_on in (None, advice.chosen_on)
+        if wanted <= set(advice.requirements)
+    ]
+    if len(fits) != 1:
+        calls = [_call(run, advice) for advice in fits or run.recommendations]
+        cause = f"{len(fits)} recommendations fit" if fits else "No recommendation fits"
+        fix = f"Ask for {joined(calls, 'or', most=12)}." if calls else _NONE
+        raise RocReportError(f"{cause}. {fix}")
+    [advice] = fits
+    if advice.status == "rejected":
+        failed = [judged for judged in advice.judged if judged.verdict == "not_met"]
+        raise RocReportError(
+            f"{sentence(run.say.advice(advice))} is rejected. {outcome(run, advice, failed)} "
+            "To inspect it all the same, see report.recommendations."
+        )
+    return rule_for(run, advice)
+
+
+def _call(run: Review, advice: Recommendation) -> str:
+    if advice.source == "given":
+        return f"rule(model={advice.model!r})"
+    where = (
+        ""
+        if run.options.choose_on or len(run.datasets) == 1
+        else f", chosen_on={advice.chosen_on!r}"
+    )
+    text = run.criterion(advice).text
+    return f"rule({advice.criterion}={repr(text) if '/' in text else text}{where})"

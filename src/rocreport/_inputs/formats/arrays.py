@@ -1,0 +1,98 @@
+"""Labels and scores as scikit-learn has them: `(y, p)`, or `(y, {name: p})`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocreport._errors import RocReportError
+from rocreport._inputs.formats.memory import MemoryTable, as_array, columns_of, frame_table
+from rocreport._inputs.guessing.cells import labels_in
+from rocreport._inputs.numbers import read_scores
+from rocreport._options.declared import Options
+
+#: The name of a model that is given as a bare array.
+MODEL = "model"
+
+
+class Pair(NamedTuple):
+    """The labels, the scores, and further columns by the option that each is for."""
+
+    labels: Any
+    scores: Any
+    others: Mapping[str, Any] = {}
+
+
+def is_pair(data: Any) -> bool:
+    """Whether this is labels and scores, rather than two paths or tables."""
+    return isinstance(data, list | tuple) and len(data) == 2 and is_column(data[0])
+
+
+def is_column(data: Any) -> bool:
+    is_table = isinstance(data, Mapping) or _is_frame(data)
+    return not (is_table or isinstance(data, str | bytes)) and hasattr(data, "__len__")
+
+
+def _is_frame(data: Any) -> bool:
+    fields = getattr(getattr(data, "dtype", None), "names", None)
+    return bool(fields) or any(hasattr(type(data), name) for name in ("columns", "column_names"))
+
+
+def pair_table(pair: Pair, name: str, options: Options) -> tuple[MemoryTable, Options]:
+    """The table, and the options with its columns named. Nothing is left to be guessed."""
+    models = _by_model(pair.scores)
+    label = options.label or "label"
+    while label in models:
+        label += "_"
+    if any(_is_matrix(scores) for scores in models.values()):
+        classes = frame_table({label: pair.labels}, name).categories(0).values
+        if not labels_in(classes) <= {"0", "1", "true", "false"}:
+            raise RocReportError(
+                "With labels other than 0 and 1, the columns of predict_proba are in the order of "
+                "classes_. Pass the positive class's column alone, such as proba[:, 1]."
+            )
+    models = {model: _positive_class(scores, options.positive) for model, scores in models.items()}
+    table = frame_table({label: pair.labels, **models, **pair.others}, name)
+    return table, replace(options, label=label, score=options.score or tuple(models))
+
+
+def score_array(scores: Any, model: str, positive: Sequence[str]) -> NDArray[np.floating[Any]]:
+    """One model's scores, read as `evaluate` reads them."""
+    if not is_column(scores) and model not in (models := _by_model(scores)):
+        raise RocReportError(
+            f"Pass the scores of {model!r} as an array, or as a column of that name."
+        )
+    own = _positive_class(scores if is_column(scores) else models[model], positive)
+    table = frame_table({model: own}, "the scores")
+    [values] = read_scores(table, [0])
+    if (missing := np.isnan(values)).any():
+        raise RocReportError(f"{table.at(int(missing.argmax()), 0)}: the score is missing.")
+    return values
+
+
+def _by_model(scores: Any) -> dict[str, Any]:
+    if isinstance(scores, Mapping):
+        return {str(model): column for model, column in scores.items()}
+    if _is_frame(scores):
+        return {str(model): column for model, column in columns_of(scores)}
+    return {MODEL: scores}
+
+
+def _is_matrix(scores: Any) -> bool:
+    return tuple(getattr(scores, "shape", ()))[1:] == (2,)
+
+
+def _positive_class(scores: Any, positive: Sequence[str]) -> Any:
+    if not _is_matrix(scores):
+        return scores
+    both, keys = as_array(scores), labels_in(positive) or {"1"}
+    if not (keys <= {"1", "true"} or keys <= {"0", "false"}):
+        raise RocReportError("Pass the positive class's column alone, such as proba[:, 1].")
+    if both.dtype.kind != "f" or (np.abs(both.sum(axis=1) - 1) > 0.02).any():
+        raise RocReportError(
+            "The two columns of scores do not add up to 1, so they are not from predict_proba. For "
+            "two models pass {'a': first, 'b': second}; for logits, the second minus the first."
+        )
+    return both[:, 1 if keys <= {"1", "true"} else 0]

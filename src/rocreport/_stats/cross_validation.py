@@ -1,0 +1,24 @@
+"""How a searched threshold does on cases that had no part in choosing it."""
+
+import numpy as np
+
+from rocreport._record.format import CrossValidated
+from rocreport._stats.cells import FOLDS
+from rocreport._stats.criteria.criterion import Criterion
+from rocreport._stats.scored import Scored
+
+_MOST_CUTS = 2000
+
+
+def cross_validated(criterion: Criterion, scored: Scored) -> CrossValidated | None:
+    """Choose on nine tenths of each class, count on the other tenth, and pool the ten."""
+    folds = scored.design.folds(scored.tally, criterion.cuts(scored, _MOST_CUTS))
+    if folds is None or not folds[:, :, -1].all():
+        return None
+    rest = folds.sum(axis=1, keepdims=True) - folds
+    picks = criterion.pick(rest[0].astype(float), rest[1].astype(float), scored.balance)
+    tp, fp = folds[:, np.arange(FOLDS), picks].sum(axis=1).tolist()
+    (positives, negatives), cost = scored.tally.size, criterion.cost(scored.balance)
+    return CrossValidated(
+        tp / positives, fp / negatives, float(cost.per_case(tp, fp)) if cost else None
+    )

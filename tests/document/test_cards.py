@@ -1,0 +1,94 @@
+"""Page one and the summary say what the record decided, and claim no more."""
+
+import re
+
+import pytest
+from cases import binormal, caught, report, stacked, table
+from golden.setups import page_text
+
+import rocreport
+
+
+def told(validation, test, **options):
+    made = report(validation=validation, test=test, **options or {"min_tpr": 0.9})
+    return made.summary().partition("\n\n")[2]
+
+
+def sample(seed, **shifts):
+    return binormal(seed, 400, 800, **shifts)
+
+
+def page_one(made, folder):
+    made.save(folder / "report.html")
+    page = (folder / "report.html").read_text("utf-8")
+    return re.search(r'(?s)<section id="summary".*?</section>', page)[0], page
+
+
+def test_a_card_has_one_model_and_one_threshold():
+    text = told(sample(0, good=2.5, poor=1), sample(1, good=2.5, poor=1))
+    assert len(re.findall("score ≥", text)) == 1
+    assert "To catch at least 90% of positives: “good” at score ≥" in text
+
+
+@pytest.mark.parametrize(
+    ("validation", "test", "options", "part"),
+    [
+        (sample(0, a=1.5, b=1.5), sample(1, a=1.5, b=1.5), {}, "validation set cannot separate"),
+        (
+            sample(0, m=2.5),
+            sample(1, m=1.5),
+            {},
+            "Rejected. For catching at least 90% of positives: do not use",
+        ),
+        (sample(0, a=2.5, b=1), sample(1, a=1, b=2.5), {}, "the test set favours another model"),
+        (sample(0, m=-0.3), sample(1, m=-0.3), {}, "no better than chance"),
+        (*[table(m=([0.3] * 5, [0.3] * 5))] * 2, {}, "does better than flagging every case"),
+        (sample(0, m=3), sample(1, m=1), {"alpha": 0.05}, "does worse than using no model"),
+        (*[sample(0, m=2.5)] * 2, {}, "the very same scores"),
+        (
+            binormal(0, 20, 99, m=2),
+            binormal(0, 21, 99, m=2),
+            {},
+            "no margin: for one, it needs 29 positives",
+        ),
+    ],
+)
+def test_what_speaks_against_a_rule_is_said(validation, test, options, part):
+    assert part in told(validation, test, **options)
+
+
+def test_an_overfitted_pick_has_its_warning_even_if_it_meets_its_limit():
+    made = report(train=sample(0, m=6), test=sample(1, m=1), max_fpr=0.05)
+    assert "Warning (overfit_gap)" in made.summary()
+
+
+def test_a_rejected_card_has_a_row_for_every_judge(tmp_path):
+    sets = stacked(A=("test", caught(196)), B=("test", caught(18)))
+    made = rocreport.evaluate(**sets, threshold=0.4, min_tpr=0.85)
+    lines = page_text(page_one(made, tmp_path)[0]).splitlines()
+    assert "Rejected Do not use the given rule: “m” at score ≥ 0.4" in lines
+    rows = [line.split(" | ") for line in lines if line.startswith("| Test set")]
+    assert [(row[1][:10], row[-1]) for row in rows] == [
+        ("196 of 200", "met"),
+        ("18 of 200 ", "not met"),
+    ]
+
+
+def test_nothing_on_training_data_is_shown_as_passed(tmp_path):
+    summary, page = page_one(report(train=caught(199), threshold=0.5, min_tpr=0.8), tmp_path)
+    assert "Not tested" in summary
+    assert 'class="met"' not in page
+
+
+def test_precision_is_shown_at_the_prevalence(tmp_path):
+    made = report(binormal(0, 500, 500, m=2.3), prevalence=0.02)
+    [result], text = made.to_dict()["results"], page_text(page_one(made, tmp_path)[1])
+    assert f"| m | {result['projected_average_precision']:.3f}" in text
+    assert f"| m | {result['average_precision']:.3f}" not in text
+
+
+def test_thresholds_that_are_only_shown_are_judged_on_each_target():
+    made = report(sample(0, m=2), threshold=[0, 9], min_tpr=0.8, max_fpr=0.1)
+    low, high = made.summary().partition("Fixed thresholds\n")[2].splitlines()[:2]
+    assert low.endswith("TPR ≥ 80%: met. FPR ≤ 10%: not met.")
+    assert high.endswith("TPR ≥ 80%: not met. FPR ≤ 10%: met.")
