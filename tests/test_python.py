@@ -64,6 +64,8 @@ def test_arrays_are_never_guessed_at_and_verify(tmp_path):
         ((Y, P[:-1]), {}, "differ in length"),
         ((np.where(Y, "a", "b"), np.c_[1 - P, P]), {"positive": "a"}, "order of classes_"),
         ((Y, np.c_[P, P]), {}, "do not add up to 1"),
+        ((P, Y), {}, "labels come first"),
+        (([(Y, P), (Y, P)],), {}, "Name each dataset"),
         (({"y": Y}, P), {}, "first argument is the labels"),
         ((Y, np.r_[np.nan, P[1:]]), {}, "pass drop_missing=True to"),
         ((np.where(Y, "--by x", "b"), P), {}, "such as positive='--by x'."),
@@ -166,3 +168,16 @@ def test_the_help_groups_its_options_and_opens_with_three_commands(cli):
     assert (
         text.index("--min-tpr X") < text.index("Datasets and files:") < text.index("--split COLUMN")
     )
+
+
+def test_several_datasets_of_one_role_and_the_warnings_on_a_rule(tmp_path):
+    def with_ids(start):
+        return {"y": Y, "model": P + start / 1e9, "id": np.arange(start, start + 500)}
+
+    sets = {"validation": with_ids(5), "test": {"early": (Y, P), "late": with_ids(500)}}
+    made = rocreport.evaluate(**sets, min_tpr=0.5)
+    assert [*made.rule().judged] == ["early", "late"]
+    assert "shares 5 values" in made.rule().warnings["cases_overlap"]
+    assert "do not rely on this status" in made.summary()
+    made.save(tmp_path / "r.json")
+    assert rocreport.verify(tmp_path / "r.json", **sets).differences == ()

@@ -8,13 +8,13 @@ from typing import Any, TypeAlias
 from rocreport._errors import RocReportError, with_keywords
 from rocreport._evaluation.assemble import review_of
 from rocreport._inputs.formats.arrays import Pair, is_column
-from rocreport._inputs.sources import gather
+from rocreport._inputs.sources import gather, named_datasets
 from rocreport._options.config import with_config
 from rocreport._options.parse import parse
-from rocreport._options.values import ROLES
+from rocreport._options.values import ROLES, Given
 from rocreport._report import FilePath, Report
 
-_COLUMNS = ("split", "id", "count", "by")
+_COLUMNS = ("predicted", "split", "id", "count", "weight", "cluster", "by")
 
 Names: TypeAlias = str | Iterable[str]
 Labels: TypeAlias = str | float | Iterable[str | float]
@@ -38,9 +38,12 @@ def evaluate(
     positive: Labels | None = None,
     negative: Labels | None = None,
     score: Names | Mapping[str, str] | None = None,
+    predicted: str | None = None,
     model_column: str | None = None,
     id: str | None = None,
     count: str | None = None,
+    weight: Any = None,
+    cluster: Any = None,
     lower_is_positive: Names | None = None,
     drop_missing: bool | None = None,
     encoding: str | None = None,
@@ -93,6 +96,9 @@ def evaluate(
 def report_of(given: Mapping[str, Any]) -> Report:
     """The report for the options and data that were given, by their Python names."""
     options = parse(given)
+    for role in ROLES:
+        named = (Given(f"{name}={role}", (name, role)) for name in named_datasets(given.get(role)))
+        options = options.with_roles(named)
     sources = gather(given.get("data"), {role: given.get(role) for role in ROLES}, options)
     inputs = [given.get("config"), *(source.path for source in sources)]
     return Report(review_of(sources, options), filter(None, inputs), options.templates)

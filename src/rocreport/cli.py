@@ -3,10 +3,11 @@
 import gc
 import io
 import json
+import os
 import signal
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -50,7 +51,8 @@ def _options(declared: Mapping[str, Option]) -> Callable[[_Command], _Command]:
 def _running(quiet: bool) -> Iterator[None]:
     """Show progress, and turn bad input and interruptions into a line and an exit code."""
     try:
-        with progress(quiet):
+        # Without Pango, WeasyPrint prints advice of its own on standard output.
+        with progress(quiet), redirect_stdout(io.StringIO()):
             yield
     except (rocreport.RocReportError, MemoryError) as error:
         too_large = "Out of memory. Reduce the rows to a counted table and read it with --count."
@@ -188,6 +190,8 @@ def schema() -> None:
 def main() -> None:
     # A pipeline's cancel then cleans up scratch files as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A notebook's kernel passes its own on, which may not be installed here. None is needed.
+    os.environ.pop("MPLBACKEND", None)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -92,3 +92,7 @@ def test_thresholds_that_are_only_shown_are_judged_on_each_target():
     low, high = made.summary().partition("Fixed thresholds\n")[2].splitlines()[:2]
     assert low.endswith("TPR ≥ 80%: met. FPR ≤ 10%: not met.")
     assert high.endswith("TPR ≥ 80%: not met. FPR ≤ 10%: met.")
+
+
+def test_no_cost_above_zero_is_shown_as_zero():
+    assert "With no model: 8e-10." in told(sample(0, m=1), sample(1, m=1), alpha="1e-12")

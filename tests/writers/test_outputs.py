@@ -2,12 +2,13 @@
 
 import errno
 import os
+import sys
 from pathlib import Path
 from unittest.mock import Mock
 
 import pandas as pd
 import pytest
-from reports import SMALL, columns, outputs, process, read_record, snapshot
+from reports import SMALL, columns, outputs, process, python, read_record, snapshot
 
 import rocreport
 
@@ -134,3 +135,28 @@ def test_without_pango_the_other_outputs_are_written(inputs):
     assert done.stderr.startswith("Error: Wrote report.json, but no PDF.")
     assert "pango" in done.stderr.partition("Install it with: ")[2]
     assert [path.name for path in inputs.glob("report.*")] == ["report.json"]
+
+
+def test_the_backend_that_a_notebook_passes_on_is_no_obstacle(inputs):
+    done = process(*SMALL, MPLBACKEND="module://matplotlib_inline.backend_inline")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_threads_that_save_leave_the_process_as_it_was(inputs):
+    code = """if True:
+        import sys, matplotlib, rocreport
+        from concurrent.futures import ThreadPoolExecutor
+        def save(name):
+            rocreport.evaluate(test="test.csv", score="forest", threshold=0, grid="0").save(name)
+        before = sys.stdout, dict(matplotlib.rcParams.find_all("font"))
+        list(ThreadPoolExecutor(3).map(save, ["a.pdf", "b.pdf", "c.pdf"]))
+        sys.exit(before != (sys.stdout, dict(matplotlib.rcParams.find_all("font"))))
+    """
+    assert python(code).returncode == 0
+
+
+def test_the_largest_scores_verify(tmp_path):
+    most = sys.float_info.max
+    table = {"label": [1, 1, 0, 0, 1], "score": [most, 1, -most, 2, -most]}
+    rocreport.evaluate(test=table, min_tpr=[0.3, 1], alpha=1).save(tmp_path / "r.html")
+    assert rocreport.verify(tmp_path / "r.html", test=table).differences == ()

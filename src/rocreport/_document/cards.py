@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 from rocreport._document.tables.table import Cell, Row, Table
 from rocreport._record.format import ASSURED, RATES, WORST_FIRST, OperatingPoint, Recommendation
 from rocreport._text import evidence
+from rocreport._text.cautions import cautions
 from rocreport._text.grammar import (
     BASELINES,
     STATUSES,
     VERDICTS,
     expected,
     names,
+    percent,
     quoted,
     rule,
     sentence,
@@ -123,10 +125,25 @@ def _status_notes(run: Review, advice: Recommendation) -> Iterator[str]:
         yield "No requirement was given, so nothing is judged. Add one, such as --min-tpr."
     elif advice.status == "untested":
         yield "No separate data tests it, so these counts may flatter it. Test it before use."
-    flawed = ("cases_overlap", "chosen_on_same_data")
-    if advice.status == "confirmed" and run.judges and run.has_finding(*flawed):
-        yield "The test is not independent (see the warning), so do not rely on this status."
+    if advice.status != "rejected":
+        yield from _caveats(run, advice)
     yield from _threshold_notes(run, advice)
+
+
+def _caveats(run: Review, advice: Recommendation) -> Iterator[str]:
+    """What a status alone would hide."""
+    codes, shown = {finding.code for finding in cautions(run, advice)}, run.shown_for(advice)
+    if advice.judged and codes & {"cases_overlap", "chosen_on_same_data"}:
+        yield "The test is not independent, so do not rely on this status: see the warning."
+    if "subgroup_below_target" in codes:
+        yield "It falls short in a subgroup: see the warning."
+    measured = next((p for p in shown if p.measured_on == run.main), shown[0])
+    where, point = run.say.dataset(measured.measured_on), measured.point
+    if advice.threshold is not None and point.flagged in (0, point.positives + point.negatives):
+        yield f"On {where} it flags {'every' if point.flagged else 'no'} case."
+    elif measured.projection and point.flagged:
+        share = percent(measured.projection.precision.value)
+        yield f"Going by {where}, {share} of its alerts in use would be right."
 
 
 def _threshold_notes(run: Review, advice: Recommendation) -> Iterator[str]:
@@ -161,6 +178,9 @@ def _model_notes(run: Review, advice: Recommendation) -> Iterator[str]:
     ranking, where = decision.ranking, run.say.dataset(decision.chosen_on)
     if (best := run.outranked(ranking)) and best not in advice.rivals:
         yield evidence.brief_reversal(run, ranking, best)
+    elif len(run.models) > 1 and not advice.rivals:
+        others = names([model for model in ranking.models if model != advice.model], most=3)
+        yield f"On {where} it clearly beats {others}."
     if advice.rivals:
         tests = [run.versus_leader(ranking, rival) for rival in advice.rivals]
         tied = any(ranking.place(rival) == 1 for rival in advice.rivals)

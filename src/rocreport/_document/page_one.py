@@ -6,21 +6,14 @@ from math import ceil
 from rocreport._document.cards import Card
 from rocreport._document.tables import criteria
 from rocreport._document.tables.table import LONG_NAME, Cell, Row, Table
-from rocreport._record.format import Finding, Recommendation
+from rocreport._record.format import Recommendation
+from rocreport._text.cautions import cautions
 from rocreport._text.grammar import STATUSES, rule, sentence
 from rocreport._text.review import Review
 
 _MOST_WARNINGS, _MOST_FIXED = 3, 12
 # Page one has room for about this many lines above its figure, each of about this many characters.
 _LINES, _WIDTH = 33, 105
-# A card says these itself.
-_ON_A_CARD = (
-    "rule_rejected",
-    "rule_unconfirmed",
-    "target_not_met",
-    "costs_more_than_baseline",
-    "ranking_reversal",
-)
 
 
 class PageOne:
@@ -47,7 +40,7 @@ class PageOne:
         self.roomy = spare >= 10 and not rest and max(map(len, run.models)) <= LONG_NAME
         self.remarks = list(_remarks(run))
 
-        self.all_warnings = [f for f in run.record.findings if _is_for_page_one(run, f)]
+        self.all_warnings = cautions(run)
         self.warnings = self.all_warnings[:_MOST_WARNINGS]
         while len(self.warnings) > 1 and sum(len(f.text) for f in self.warnings) > 750:
             self.warnings.pop()
@@ -56,21 +49,6 @@ class PageOne:
 
     def untold(self, advice: Recommendation | None) -> Card | None:
         return next((card for card in self.cards[len(self.told) :] if card.advice is advice), None)
-
-
-def _is_for_page_one(run: Review, finding: Finding) -> bool:
-    """Whether it is a warning about a recommended rule or the data, which no card tells."""
-    if finding.level != "warning" or (run.recommendations and finding.code in _ON_A_CARD):
-        return False
-    if finding.code == "chosen_on_same_data":
-        return bool(run.judges)
-    models = {advice.model for advice in run.recommendations} or run.models
-    if finding.criterion is None:
-        return finding.model in (None, *models) or finding.code == "below_chance"
-    rules = [*(run.shown_for(advice)[0] for advice in run.recommendations)]
-    about = run.recommendations if finding.code == "test_favours_other" else rules
-    subjects = [(rule.model, rule.criterion, rule.target) for rule in about]
-    return not subjects or (finding.model, finding.criterion, finding.target) in subjects
 
 
 def _remarks(run: Review) -> Iterator[str]:

@@ -12,6 +12,7 @@ from rocreport._inputs.formats.arrays import score_array
 from rocreport._options.parse import parse
 from rocreport._record.format import Recommendation, Requirement
 from rocreport._stats.criteria import CRITERIA, criteria_of
+from rocreport._text.cautions import cautions
 from rocreport._text.evidence import outcome
 from rocreport._text.grammar import joined, sentence
 from rocreport._text.review import Review
@@ -24,6 +25,7 @@ class Rule:
     """One model and one threshold, with the status that the report gives them.
 
     The fields are those of the record's `recommendations`; `judged` has each judge's verdict.
+    `warnings` has the text of each warning that bears on the rule, by its code.
     """
 
     model: str
@@ -36,6 +38,7 @@ class Rule:
     chosen_on: str | None
     judged: dict[str, str]
     rivals: tuple[str, ...]
+    warnings: dict[str, str]
     _positive: tuple[str, ...] = field(repr=False)
 
     @with_keywords
@@ -54,8 +57,9 @@ class Rule:
 
 
 def rule_for(run: Review, advice: Recommendation) -> Rule:
-    shared = {f.name: getattr(advice, f.name) for f in fields(Rule) if f.repr}
+    shared = {f.name: getattr(advice, f.name) for f in fields(Rule) if hasattr(advice, f.name)}
     shared["judged"] = {judged.dataset: judged.verdict for judged in advice.judged}
+    shared["warnings"] = {finding.code: finding.text for finding in cautions(run, advice)}
     return Rule(**shared, _positive=run.record.provenance.inputs[0].positive)
 
 

@@ -10,7 +10,10 @@ from rocreport._inputs.blocks import Block, Vocabulary
 from rocreport._inputs.labels import NEGATIVE, POSITIVE
 from rocreport._record.format import Pairing
 
-_PARTS = "Each file of a dataset is a model; if these are parts of one table, join them first."
+_PARTS = (
+    "Each file of a dataset is a model. If these are parts of one table, join them first; if they "
+    "are two test sets, write test=FILE later=FILE --role later=test."
+)
 _NEVER_A_SUBSET = "Every model must score the same cases: add the missing ones, or remove them all."
 
 
@@ -73,7 +76,8 @@ def _in_order_of(first: Block, other: Block, vocabulary: Vocabulary) -> Block:
         )
         if len(lacking)
     ]
-    raise RocReportError(f"{'; '.join(gaps)}. {_NEVER_A_SUBSET}")
+    parts = "" if first.reading is other.reading else f" {_PARTS}"
+    raise RocReportError(f"{'; '.join(gaps)}. {_NEVER_A_SUBSET}{parts}")
 
 
 def _check_agreement(blocks: Sequence[Block], fix: str) -> None:

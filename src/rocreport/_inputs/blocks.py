@@ -71,9 +71,9 @@ def blocks_of(
     groups = tuple(_groups(reading, name, column, vocabulary) for name, column in by)
     whole = Block(reading.table.name, reading, None, classes, scores, counts, ids, groups)
     models = None
-    if reading.model is not None:
-        models = _few(reading, reading.model, "model_column")
-        _check_filled(reading, reading.model, models, "model")
+    if (column := reading.named.get("model_column")) is not None:
+        models = _few(reading, column, "model_column")
+        _check_filled(reading, column, models, "model")
     for name, role, block in _by_dataset(source, whole, options):
         if models is None:
             yield name, role, block
@@ -90,7 +90,7 @@ def blocks_of(
 def _by_dataset(
     source: Source, whole: Block, options: Options
 ) -> Iterator[tuple[str, Role, Block]]:
-    column = whole.reading.split
+    column = whole.reading.named.get("split")
     if column is None:
         named = dataset_named(source.dataset or options.dataset or "", options)
         if named is None:
@@ -132,9 +132,9 @@ def _check_filled(reading: Reading, column: int, cells: Categories, what: str) -
 
 
 def _counts(reading: Reading) -> NDArray[np.int64] | None:
-    if reading.count is None:
+    if "count" not in reading.named:
         return None
-    counts = read_counts(reading.table, reading.count)
+    counts = read_counts(reading.table, reading.named["count"])
     # In a long table each model repeats the cases; the exact limit is held on each dataset.
     if (
         counts.max() > limits.MOST_CASES
@@ -152,10 +152,10 @@ def too_many_cases(where: str) -> RocReportError:
 
 
 def _ids(reading: Reading, vocabulary: Vocabulary) -> NDArray[np.int64] | None:
-    if reading.id is None:
+    if "id" not in reading.named:
         return None
-    cells = reading.table.categories(reading.id)
-    _check_filled(reading, reading.id, cells, "id")
+    cells = reading.table.categories(reading.named["id"])
+    _check_filled(reading, reading.named["id"], cells, "id")
     return cells.recoded(_numbered(cells.values, vocabulary.ids), np.int64)
 
 

@@ -84,10 +84,10 @@ def _rows_to_keep(blocks: Sequence[Block], drop_missing: bool) -> tuple[Any, tup
     if first.counts is not None:
         reasons.insert(0, ("count of zero", first.counts == 0))
     unused = np.logical_or.reduce([mask for _, mask in reasons])
-    gaps = [("missing label", first, first.reading.label, first.classes == UNLABELLED)]
+    gaps = [("missing label", first, first.reading.named["label"], first.classes == UNLABELLED)]
     for block in blocks:
         columns = block.reading.scores.values()
-        for column, scores in zip(columns, block.scores.values(), strict=True):
+        for (column, _), scores in zip(columns, block.scores.values(), strict=True):
             if (missing := np.isnan(scores)).any():
                 gaps.append(("missing score", block, column, missing))
     for reason, block, column, missing in gaps:

@@ -13,6 +13,9 @@ from rocreport._inputs.table import MISSING, Categories, Table
 _PLAIN = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,4})?", re.ASCII)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,' ])\d{3}(\1\d{3})*((?!\1)[.,]\d*)?", re.ASCII)
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
+_FLOAT = r"\s*(-?\d+\.?\d*(?:[eE][+-]?\d+)?)\s*"
+#: Two numbers in brackets, perhaps inside the structure in which Spark stores a dense vector.
+VECTOR = re.compile(rf"(?:{{'type': 1,.*'values': )?\[{_FLOAT}[, ]{_FLOAT}\]}}?", re.ASCII)
 _TYPOGRAPHY = str.maketrans("\u2212\xa0\u202f\u2009\u2019", "-   '")
 _WORDS = {"true": "1", "false": "0"}
 _OTHER_MARK = {".": ",", ",": "."}
@@ -29,16 +32,50 @@ def decimal_mark(cells: Sequence[str]) -> str | None:
     return next((mark for cell in plain for mark in ".," if mark in cell), None)
 
 
-def read_scores(table: Table, columns: Sequence[int]) -> list[NDArray[np.floating[Any]]]:
-    """Finite numbers, with NaN for the missing ones."""
-    found = []
+def read_scores(
+    table: Table, columns: Sequence[int], positive: Sequence[str] = ("1",)
+) -> list[NDArray[np.floating[Any]]]:
+    """Finite numbers, with NaN for the missing ones. `positive` picks from a vector of two."""
+    read = []
     for column, scores in zip(columns, table.floats(columns), strict=True):
         if scores is None:
-            scores = _parse(table, column, whole=False)
+            is_vector = any(map(VECTOR.fullmatch, table.sample(column)[:10]))
+            scores = (
+                _from_vectors(table, column, positive)
+                if is_vector
+                else _parse(table, column, False)
+            )
         if (infinite := np.isinf(scores)).any():
             raise _infinite(table, int(infinite.argmax()), column, str(scores[infinite][0]))
-        found.append(scores)
-    return found
+        read.append(scores)
+    return read
+
+
+def loose_number(cell: str) -> float:
+    """A cell's number or NaN, for a first look at a column."""
+    return _value(text, cell) if _PLAIN.fullmatch(text := _bare(cell)) else np.nan
+
+
+def _from_vectors(table: Table, column: int, positive: Sequence[str]) -> NDArray[np.float64]:
+    """The positive class's probability; or, if the two are no probabilities, its lead."""
+    keys = {value.casefold() for value in positive}
+    if not (keys <= {"1", "true"} or keys <= {"0", "false"}):
+        raise RocReportError(
+            f"Column {table.columns[column]!r} of {table.name} has a number for each class, and "
+            "only the labels 0 and 1 tell which is which. Save the positive class's score in a "
+            "column of its own."
+        )
+    cells = table.categories(column)
+    pairs = np.full((len(cells.values), 2), np.nan)
+    for code, cell in enumerate(cells.values):
+        if vector := VECTOR.fullmatch(cell):
+            pairs[code] = float(vector[1]), float(vector[2])
+        elif cell.casefold() not in MISSING:
+            raise _not_a_number(table, column, cells, [code])
+    other, own = pairs.T if keys <= {"1", "true"} else pairs.T[::-1]
+    adds_up = not ((np.abs(own + other - 1) > 0.012) | (own < 0) | (own > 1)).any()
+    scores: NDArray[np.float64] = (own if adds_up else own - other).take(cells.codes)
+    return scores
 
 
 def read_counts(table: Table, column: int) -> NDArray[np.float64]:
@@ -52,7 +89,7 @@ def read_counts(table: Table, column: int) -> NDArray[np.float64]:
         shown = "is missing" if np.isnan(counts[row]) else f"is {counts[row]:.15g}"
         raise RocReportError(
             f"{table.at(row, column)}: the count {shown}. --count takes whole numbers from 0 up, "
-            "each the number of cases that a row stands for; it is not for sampling weights."
+            "each the number of cases that a row stands for. For sampling weights, use --weight."
         )
     return counts
 
@@ -132,6 +169,8 @@ def _not_a_number(table: Table, column: int, cells: Categories, codes: list[int]
     fix = "Correct it, or empty the cell and pass --drop-missing."
     if cell.startswith(("[", "{")):
         fix = "Save the positive class's score in a column of its own."
+    elif cell.startswith("*"):
+        fix = "Remove the * that marks the predicted class, and name each class's column."
     return RocReportError(f"{table.at(row, column)}: {cell[:60]!r} is not a number. {fix}")
 
 

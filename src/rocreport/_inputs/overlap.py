@@ -32,7 +32,7 @@ def overlaps_of(blocks: Mapping[str, Block]) -> dict[frozenset[str], Overlap]:
 
 def _ids(block: Block) -> tuple[str, NDArray[Any]] | None:
     """The name and distinct values of the --id column, or else of one that is named like it."""
-    table, column = block.reading.table, block.reading.id
+    table, column = block.reading.table, block.reading.named.get("id")
     if column is None:
         usual = (c for c, name in enumerate(table.columns) if names.says_case_id(name))
         if (column := next(usual, None)) is None:

@@ -1,17 +1,26 @@
 """Reading every source into datasets that have the same models."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from rocreport._errors import RocReportError, listing, nearest, printable
 from rocreport._inputs.align import align
+from rocreport._inputs.answers import Joined, answer_key, has_scores
 from rocreport._inputs.blocks import Block, Vocabulary, blocks_of
 from rocreport._inputs.dataset import Dataset, build_dataset
 from rocreport._inputs.formats.arrays import Pair, pair_table
 from rocreport._inputs.formats.memory import frame_table
-from rocreport._inputs.guessing.columns import read_columns, split_score
+from rocreport._inputs.guessing.columns import (
+    Reading,
+    find_score,
+    read_columns,
+    score_name,
+    split_score,
+)
+from rocreport._inputs.labels import read_labels
 from rocreport._inputs.overlap import Overlap, overlaps_of
 from rocreport._inputs.sources import Source, prepare
 from rocreport._inputs.table import Table, folded, natural_order
@@ -42,7 +51,8 @@ def read_data(sources: Sequence[Source], options: Options) -> Data:
     vocabulary = Vocabulary()
     blocks: _Blocks = {}
     with ExitStack() as stack:
-        inputs = tuple(_read(source, options, vocabulary, blocks, stack) for source in sources)
+        opened = [_open(source, options, stack) for source in sources]
+        inputs = tuple(_read(one, opened, vocabulary, blocks) for one in opened)
         readings = {block.reading: None for group in blocks.values() for block in group}
         _check_options_were_used(options, [reading.table for reading in readings], blocks)
         check_limit(len(blocks), MOST_DATASETS, "datasets", "Give fewer.")
@@ -61,49 +71,68 @@ def read_data(sources: Sequence[Source], options: Options) -> Data:
     return Data(datasets, groups, inputs, doubts, overlaps)
 
 
-def _read(
-    source: Source, options: Options, vocabulary: Vocabulary, blocks: _Blocks, stack: ExitStack
-) -> Input:
-    """Add a source's blocks to `blocks`, and describe it."""
+class _Opened(NamedTuple):
+    """`sha256` is given the columns that were used, which are all that a table in memory hashes."""
+
+    source: Source
     table: Table
+    options: Options
+    sha256: Callable[[Iterable[int]], str]
+
+
+def _open(source: Source, options: Options, stack: ExitStack) -> _Opened:
     _log.info("Reading %s", source.path or "the table")
     called = f"the {source.dataset or 'given'} table"
-    if isinstance(source.data, Pair):
-        frame, options = pair_table(source.data, called, options)
-        table = frame
-    elif source.path is None:
-        table = frame = frame_table(source.data, called)
-    else:
+    if source.path is not None:
         from rocreport._inputs.formats.files import open_file
 
         table, sha256 = open_file(source.path, options, stack)
-    if source.model is not None and len(table.columns) == 1 + (options.id is not None):
+        return _Opened(source, table, options, lambda _: sha256())
+    if isinstance(source.data, Pair):
+        frame, options = pair_table(source.data, called, options)
+    else:
+        frame = frame_table(source.data, called)
+    return _Opened(source, frame, options, frame.sha256)
+
+
+def _read(one: _Opened, every: Sequence[_Opened], vocabulary: Vocabulary, blocks: _Blocks) -> Input:
+    """Add a source's blocks to `blocks`, and describe it."""
+    source, table, options, sha256 = one
+    files = [o.table for o in every if o.source.dataset == source.dataset and o.source.path]
+    key = answer_key(files, options) if source.path else None
+    if key and key[0] is not table:
+        table = Joined(table, *key, options)
+    if key and key[0] is table and not has_scores(table):
+        reading = Reading(table, {"label": key[1]}, {}, (), ())
+        labels = read_labels(table, key[1], options)
+    elif source.model is not None and len(table.columns) == 1 + (options.id is not None):
         raise RocReportError(
-            f"{table.name} has only {table.listed}, and each model's file needs both the true "
-            "class and a score. If the labels are in their own file, join them to the scores first."
+            f"{table.name} has only {table.listed}, and each model needs both the true class and "
+            "a score. If one file has the labels for the others, match them with --id COLUMN."
         )
-    reading, labels, scores = read_columns(table, source, options)
-    parts = blocks_of(source, reading, labels.classes, scores, options, vocabulary)
-    for name, role, block in parts:
-        blocks.setdefault((name, role), []).append(block)
+    else:
+        reading, labels, scores = read_columns(table, source, options)
+        parts = blocks_of(source, reading, labels.classes, scores, options, vocabulary)
+        for name, role, block in parts:
+            blocks.setdefault((name, role), []).append(block)
     return Input(
         path=None if source.path is None else printable(source.path),
         dataset=source.dataset,
         model=source.model,
         format=table.format,
-        sha256=frame.sha256(reading.used) if source.path is None else sha256(),
+        sha256=sha256(reading.used),
         rows=len(labels.classes),
-        label=table.columns[reading.label],
+        label=table.columns[reading.named["label"]],
         positive=labels.positive,
         negative=labels.negative,
-        scores=tuple(table.columns[column] for column in reading.scores.values()),
+        scores=tuple(score_name(table, score) for score in reading.scores.values()),
         notes=tuple(table.notes),
     )
 
 
 def _check_options_were_used(options: Options, tables: Sequence[Table], blocks: _Blocks) -> None:
     for text in options.score:
-        if not any(table.matches(split_score(table, text)[1]) for table in tables):
+        if not any(find_score(table, split_score(table, text)[1]) for table in tables):
             tables[0].find(split_score(tables[0], text)[1], "--score")
     names = [name for name, _ in blocks]
     for value in options.roles:

@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from rocreport._errors import RocReportError, listing, nearest, printable
-from rocreport._inputs.formats.arrays import Pair, is_pair
+from rocreport._inputs.formats.arrays import Pair, is_pair, is_table
 from rocreport._inputs.guessing.names import ROLE_SPELLINGS
 from rocreport._inputs.table import folded
 from rocreport._options.declared import Options
@@ -22,11 +22,15 @@ _EXTENSIONS = re.compile(r"(?<=.)(\.[A-Za-z]\w{1,6})?(\.gz)?$", re.IGNORECASE)
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """A path or a table, the dataset that it was given as, and the name it lends its model."""
+    """A path or a table, the dataset that it was given as, and the name it lends its model.
+
+    The input of a stored report `is_recorded`: it is read as it was then, whatever is doubted now.
+    """
 
     data: Any
     dataset: str | None = None
     model: str | None = None
+    is_recorded: bool = False
 
     @property
     def path(self) -> str | None:
@@ -37,8 +41,23 @@ def gather(data: Any, by_role: Mapping[str, Any], options: Options) -> list[Sour
     """Every source, in the order given. Nothing is read yet."""
     sources = [_prefixed(item, options) for item in _items(data)]
     for role, given in by_role.items():
-        sources += [Source(item, role) for item in _items(given)]
+        named = named_datasets(given) or {role: given}
+        sources += [Source(item, name) for name, own in named.items() for item in _items(own)]
     return [replace(source, data=item) for source in sources for item in _expanded(source)]
+
+
+def named_datasets(given: Any) -> dict[str, Any]:
+    """Several datasets of one role, as in `test={"2025": frame, "2026": (y, p)}`; else none."""
+
+    def is_data(value: Any) -> bool:
+        return (
+            is_pair(value)
+            or is_table(value)
+            or (isinstance(value, str | os.PathLike) and _exists(os.fsdecode(value)))
+        )
+
+    several = isinstance(given, Mapping) and all(map(is_data, given.values()))
+    return {str(name): data for name, data in given.items()} if several else {}
 
 
 def _expanded(source: Source) -> list[Any]:
@@ -87,6 +106,10 @@ def dataset_named(value: str, options: Options) -> tuple[str, Role] | None:
 
 def _items(data: Any) -> list[Any]:
     if isinstance(data, Pair) or is_pair(data):
+        if is_pair(data[0]):
+            raise RocReportError(
+                "Name each dataset of a role: test={'a': (y1, p1), 'b': (y2, p2)}."
+            )
         return [Pair(*data)]
     if isinstance(data, list) and data and _is_record(data[0]):
         raise RocReportError("A list of records is not read. Pass pandas.DataFrame(records).")

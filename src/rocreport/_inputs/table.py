@@ -5,6 +5,7 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -51,6 +52,9 @@ class Categories:
             codes = merged.codes.astype(np.min_scalar_type(len(merged.values)))[codes]
         return cls(codes, merged.values)
 
+    def texts(self) -> NDArray[Any]:
+        return np.array(self.values, object).take(self.codes)
+
     def first_row(self, codes: Iterable[int]) -> int:
         return int(np.isin(self.codes, list(codes)).argmax())
 
@@ -87,6 +91,26 @@ class Table(ABC):
     def place(self, row: int) -> str:
         """Where a user finds a row: "line 14"."""
 
+    def recurs(self, column: int) -> bool:
+        """Whether a column's first value comes again: a quick sign that its ids repeat."""
+        codes = self.categories(column).codes
+        return bool((codes[1:] == codes[0]).any())
+
+    def distinct(self) -> list[int]:
+        """The columns, but for those that repeat an earlier one in name and values."""
+        return [column for column in range(len(self.columns)) if column not in self._copies]
+
+    @cached_property
+    def _copies(self) -> set[int]:
+        first: dict[str, int] = {}
+        twins = [(first.setdefault(name, c), c) for c, name in enumerate(self.columns) if name]
+        return {
+            copy
+            for original, copy in twins
+            if original != copy and self.sample(original) == self.sample(copy)
+            if np.array_equal(self.categories(original).texts(), self.categories(copy).texts())
+        }
+
     def at(self, row: int, column: int) -> str:
         return f"{self.name}, {self.place(row)}, column {self.columns[column]!r}"
 
@@ -99,8 +123,8 @@ class Table(ABC):
             )
 
     def matches(self, name: str) -> list[int]:
-        exact = [i for i, column in enumerate(self.columns) if column == name.strip()]
-        return exact or [i for i, c in enumerate(self.columns) if folded(c) == folded(name)]
+        exact = [i for i in self.distinct() if self.columns[i] == name.strip()]
+        return exact or [i for i in self.distinct() if folded(self.columns[i]) == folded(name)]
 
     def find(self, name: str, option: str) -> int:
         """The one column with this name."""

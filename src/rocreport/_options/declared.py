@@ -2,10 +2,10 @@
 
 # ruff: noqa: RUF009 (`_option` is `dataclasses.field`)
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, fields, replace
 from decimal import Decimal
-from typing import Any
+from typing import Any, Self
 
 from rocreport._options import values
 from rocreport._options.values import ROLES, Exact, Given, Threshold, between, one_of
@@ -57,9 +57,16 @@ class Options:
     positive: tuple[str, ...] = _option("columns", "VALUE*", "The positive label, if not 1 or yes.")
     negative: tuple[str, ...] = _option("columns", "VALUE*", "The negative label; others drop out.")
     score: tuple[str, ...] = _option("columns", "[NAME=]COLUMN*", "One model's scores.")
+    predicted: str | None = _option(
+        "columns", "COLUMN", "The class that a confidence score is for."
+    )
     model_column: str | None = _option("columns", "COLUMN", "In a long table, each row's model.")
     id: str | None = _option("columns", "COLUMN", "Matches cases across files or long rows.")
     count: str | None = _option("columns", "COLUMN", "The number of cases that a row stands for.")
+    weight: str | None = _option(
+        "columns", "COLUMN", "Sampling weights, such as 10 for one in ten."
+    )
+    cluster: str | None = _option("columns", "COLUMN", "Rows with one value are not independent.")
     lower_is_positive: tuple[str, ...] = _option("columns", "MODEL*", "It flags low scores.")
     drop_missing: bool = _option(
         "data", "", "Drop and count rows that lack a label or score.", values.switch, default=False
@@ -107,6 +114,12 @@ class Options:
     @property
     def roles(self) -> dict[str, Role]:
         return dict(given.value for given in self.role)
+
+    def with_roles(self, roles: Iterable[Given[tuple[str, Role]]]) -> Self:
+        role = (*self.role, *roles)
+        return replace(
+            self, role=role, defaults=tuple(n for n in self.defaults if n != "role" or not role)
+        )
 
     def recorded(self) -> Settings:
         return Settings(**{name: _as_text(value) for name, value in vars(self).items()})

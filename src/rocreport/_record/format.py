@@ -431,6 +431,9 @@ class Settings:
     templates: str | None = None
     fail_on: tuple[str, ...] = ()
     defaults: tuple[str, ...] = ()
+    predicted: str | None = None
+    weight: str | None = None
+    cluster: str | None = None
 
 
 @dataclass(frozen=True)

@@ -117,7 +117,7 @@ def _sources(stored: Stored, given: Sequence[Source]) -> list[Source]:
             raise RocReportError(f"There is no file {source.path}.")
         found[min(free, key=lambda index: -_likeness(source, inputs[index]))] = source.data
     data = (found[i] if i in found else _as_recorded(stored, r) for i, r in enumerate(inputs))
-    return [Source(table, r.dataset, r.model) for table, r in zip(data, inputs, strict=True)]
+    return [Source(table, r.dataset, r.model, True) for table, r in zip(data, inputs, strict=True)]
 
 
 def _likeness(source: Source, recorded: Input) -> int:

@@ -53,9 +53,7 @@ def pdf_of(html: str, name: str, record_json: bytes, time: str) -> bytes:
 
 def _import_weasyprint() -> ModuleType:
     try:
-        # Without Pango, WeasyPrint prints advice of its own on standard output.
-        with contextlib.redirect_stdout(io.StringIO()):
-            import weasyprint
+        import weasyprint
     except OSError as error:
         raise PangoMissingError(
             f"A PDF needs the Pango library, which is not installed. Install it with: {_install()}"

@@ -71,7 +71,7 @@ def test_the_choice_is_printed(cli, save):
 
 
 @pytest.mark.parametrize(
-    ("column", "option"), [({"weight": AGES}, "--count"), ({"id": [1, 2] * 6}, "--model-column")]
+    ("column", "option"), [({"n": AGES}, "--count"), ({"id": [1, 2] * 6}, "--model-column")]
 )
 def test_an_ignored_column_that_could_matter_is_a_warning(column, option):
     record = read({"y": LABELS, "p": SCORES} | column, score="p")

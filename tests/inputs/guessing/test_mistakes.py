@@ -54,8 +54,12 @@ def test_a_flag_for_the_dataset_stops_a_guess(wide, name):
 
 
 def test_sampling_weights_are_not_offered_as_counts(wide):
-    message = refusal(wide.assign(sample_weight=0.5))
-    assert "sampling weights" in message
+    [message] = [
+        f["text"]
+        for f in read(wide.assign(sample_weight=0.5))["findings"]
+        if "weights" in f["text"]
+    ]
+    assert "--weight 'sample_weight'" in message
     assert "--count" not in message
 
 
@@ -85,7 +89,9 @@ def test_a_star_stands_for_files_and_other_characters_for_themselves(save):
 
 def test_files_that_are_not_one_model_each(save):
     labels, scores = save(text("id,label", "{i},{y}"), "y.csv"), save(text("id,score", "{i},{p}"))
-    assert "join them to the scores" in refusal([labels, scores], id="id")
+    assert "match them with --id" in refusal(
+        [labels, scores, save(text("id,y", "{i},{y}"), "z.csv")], id="id"
+    )
     parts = [save(text(), "part1.csv"), save(text() + "1,0.5\n", "part2.csv")]
     assert "parts of one table" in refusal(parts)
     assert "a model takes its file's name" in refusal("forest=part1.csv")

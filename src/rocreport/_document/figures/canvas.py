@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -23,6 +24,8 @@ from rocreport._errors import visible
 
 _WIDTH, _LEFT, _BELOW, _SIDE, _LINE = 3.35, 0.56, 0.42, 2.66, 0.135
 _MOST_ACROSS = 3
+# The style and the warning filters belong to the whole process.
+_ONE_AT_A_TIME = threading.RLock()
 _FONTS = "font-family: 'Helvetica Neue', Helvetica, Arial, 'Liberation Sans', sans-serif"
 # A PNG has no viewer to find missing glyphs for it, so it falls back on these where installed.
 _PNG_FONTS = ("Noto Sans CJK JP", "Hiragino Sans GB", "Microsoft YaHei")
@@ -130,7 +133,11 @@ def styled(fallback_fonts: Sequence[str] = ()) -> Iterator[None]:
     """Our style alone, whatever the user's matplotlibrc or notebook has set."""
     defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
     fonts: dict[Any, Any] = {"font.family": ["DejaVu Sans", *fallback_fonts]}
-    with matplotlib.rc_context(defaults | _STYLE | fonts), warnings.catch_warnings():
+    with (
+        _ONE_AT_A_TIME,
+        matplotlib.rc_context(defaults | _STYLE | fonts),
+        warnings.catch_warnings(),
+    ):
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
 

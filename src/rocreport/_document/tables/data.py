@@ -24,7 +24,8 @@ def datasets(run: Review) -> Table:
 
 def use_of(run: Review, dataset: str) -> str:
     if run.is_under_review or not run.decisions:
-        return "tests the rules" if dataset in run.final_judges else "shown for comparison"
+        other = "measures, but cannot test" if dataset in run.shown else "shown for comparison"
+        return "tests the rules" if dataset in run.final_judges else other
     if run.options.choose_on in (None, dataset):
         return "chooses the rules" if run.judges else "chooses and measures"
     return "tests the rules" if dataset in run.judges else "shown for comparison"
@@ -40,7 +41,10 @@ def reading(run: Review, source: Input) -> str:
     parts = [
         counted(source.rows, "row"),
         f"true class in {quoted(source.label)}{how('label')}, {classes}",
-        f"scores in {names(source.scores, most=24)}{how('score')}",
+        f"scores in {names(source.scores, most=24)}{how('score')}"
+        if source.scores
+        else "no scores",
+        *([f"each for the class in {quoted(by)}"] if (by := run.options.predicted) else []),
         *source.notes,
     ]
     return f"{source_name(source)}: {'; '.join(parts)}."

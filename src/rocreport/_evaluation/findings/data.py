@@ -16,7 +16,7 @@ _SEVERAL: Need = ("two models or more", lambda run: len(run.models) > 1)
 
 @finding(10, "warning")
 def column_ignored(run: Evidence) -> Findings:
-    """An unused column looks like a count, a model name or a split, or an unused id repeats."""
+    """An unused column [may change the report](inputs.md#what-the-values-say)."""
     return map(Raised, run.data.doubts)
 
 

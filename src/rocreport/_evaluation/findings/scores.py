@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from math import hypot
 from shlex import quote
+from typing import TYPE_CHECKING
 
 from rocreport._errors import counted
 from rocreport._evaluation.findings.registry import Evidence, Findings, Raised, finding
@@ -11,7 +12,12 @@ from rocreport._stats.significance import holm, normal_p
 from rocreport._text.grammar import count, names, quoted, rule
 from rocreport._text.review import Review
 
+if TYPE_CHECKING:
+    from rocreport._stats.scored import Scored
+
 COARSE_UP_TO = 10
+# With fewer cases than this, a good model may well make no mistake.
+BEYOND_LUCK = 20
 LEAST_AUC_DROP = 0.01
 
 
@@ -36,7 +42,34 @@ def below_chance(run: Evidence) -> Findings:
         fix = f"If low scores mean positive, pass {option}"
         if model in run.options.lower_is_positive:
             fix = f"If high scores mean positive, remove {option}"
-        yield Raised(f"{text}. Nothing was reversed. {fix}; else check --positive.", model, name)
+        fix += "; else check --positive."
+        if any((run.result(other, model).auc.low or 0) > 0.5 for other in run.datasets):
+            fix = "It does better than chance elsewhere, so check this dataset's labels and scores."
+        yield Raised(f"{text}. Nothing was reversed. {fix}", model, name)
+
+
+@finding(12, "warning")
+def label_may_be_prediction(run: Evidence) -> Findings:
+    """A model's scores reproduce the labels of a held-out dataset exactly, or of the only one."""
+    for sample in (s for s in run.study.samples if s.name in run.fixed_judges):
+        perfect = [
+            scored.model
+            for scored in sample.models
+            if scored.auc.value == 1
+            and (run.size(sample.name) >= BEYOND_LUCK or _parts_at_half(scored))
+        ]
+        if perfect:
+            text = (
+                f"On {run.say.dataset(sample.name)}, the labels are exactly the scores of "
+                f"{names(perfect)} cut at one threshold. They may be predictions, or have leaked "
+                "into the model. Check that --label names the true class."
+            )
+            yield Raised(text, perfect[0] if len(perfect) == 1 else None, sample.name)
+
+
+def _parts_at_half(scored: "Scored") -> bool:
+    positives, negatives = scored.tally.classes
+    return scored.tally.is_probability and negatives.ascending[-1] <= 0.5 <= positives.ascending[0]
 
 
 def _tested(run: Review) -> bool:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from rocreport._errors import RocReportError
 from rocreport._inputs.formats.memory import MemoryTable, as_array, columns_of, frame_table
-from rocreport._inputs.guessing.cells import labels_in
+from rocreport._inputs.guessing.cells import is_whole, labels_in
 from rocreport._inputs.numbers import read_scores
 from rocreport._options.declared import Options
 
@@ -31,8 +31,11 @@ def is_pair(data: Any) -> bool:
 
 
 def is_column(data: Any) -> bool:
-    is_table = isinstance(data, Mapping) or _is_frame(data)
-    return not (is_table or isinstance(data, str | bytes)) and hasattr(data, "__len__")
+    return not (is_table(data) or isinstance(data, str | bytes)) and hasattr(data, "__len__")
+
+
+def is_table(data: Any) -> bool:
+    return isinstance(data, Mapping) or _is_frame(data)
 
 
 def _is_frame(data: Any) -> bool:
@@ -55,18 +58,22 @@ def pair_table(pair: Pair, name: str, options: Options) -> tuple[MemoryTable, Op
             )
     models = {model: _positive_class(scores, options.positive) for model, scores in models.items()}
     table = frame_table({label: pair.labels, **models, **pair.others}, name)
+    if len(models) == 1 and not is_whole(table.sample(0)) and is_whole(table.sample(1)):
+        raise RocReportError(
+            "The labels come first, and then the scores: evaluate(y, scores, ...)."
+        )
     return table, replace(options, label=label, score=options.score or tuple(models))
 
 
 def score_array(scores: Any, model: str, positive: Sequence[str]) -> NDArray[np.floating[Any]]:
     """One model's scores, read as `evaluate` reads them."""
-    if not is_column(scores) and model not in (models := _by_model(scores)):
+    if not is_column(scores) and not (is_table(scores) and model in (models := _by_model(scores))):
         raise RocReportError(
             f"Pass the scores of {model!r} as an array, or as a column of that name."
         )
     own = _positive_class(scores if is_column(scores) else models[model], positive)
     table = frame_table({model: own}, "the scores")
-    [values] = read_scores(table, [0])
+    [values] = read_scores(table, [0], positive)
     if (missing := np.isnan(values)).any():
         raise RocReportError(f"{table.at(int(missing.argmax()), 0)}: the score is missing.")
     return values

@@ -16,7 +16,8 @@ from rocreport._inputs.formats.header import HEAD_ROWS, usual_width
 from rocreport._inputs.formats.sql import SqlTable, literal, path_literal
 from rocreport._options.declared import Options
 
-# The comma is last: rows split by any of the others may hold decimal commas.
+# The comma is last: rows split by any of the others may hold decimal commas. Spaces separate
+# only where none of these does.
 _DELIMITERS = "\t;|,"
 _STRAY_QUOTE = re.compile(r'"(?<![^\t\n]")(?!(?:[^"\t\n]|"")*+" *(?![^\t\n]))[^\t\n]*')
 _HEAD_CHARACTERS = 100_000
@@ -89,6 +90,9 @@ def delimited_table(
 ) -> DelimitedTable:
     """Read text whose lines end in LF. `body` is a scratch file to write."""
     heads = {d: list(islice(_records(_lines(text), d), HEAD_ROWS)) for d in _DELIMITERS}
+    if all(usual_width([cells for *_, cells in head]) < 2 for head in heads.values()):
+        text = re.sub(r'("[^"\n]*")|(?m:^ +| +$)| +(?= )', lambda spaces: spaces[1] or "", text)
+        heads[" "] = list(islice(_records(_lines(text), " "), HEAD_ROWS))
     rows = {delimiter: [cells for _, _, cells in head] for delimiter, head in heads.items()}
     notes = []
     if options.columns:
@@ -98,6 +102,9 @@ def delimited_table(
         delimiter, index = _find_header(name, rows, options.label)
         start, end, columns = heads[delimiter][index]
         below = rows[delimiter][index + 1 :]
+        if described := header.described_by(rows[delimiter], index):
+            end, below = heads[delimiter][index + described][1], below[described:]
+            notes.append("the types and roles under the header are skipped")
         if _has_row_names(columns, below, delimiter):
             columns = ["", *columns]
             notes.append("each row begins with a name that the header leaves out")
@@ -128,12 +135,15 @@ def _cleaned(rows: str, delimiter: str, width: int) -> str:
 
 def _usable(rows: dict[str, list[list[str]]]) -> list[str]:
     """The delimiters that give several columns; first those that give one of numbers."""
-    usable = [delimiter for delimiter in _DELIMITERS if usual_width(rows[delimiter]) > 1]
+    usable = [delimiter for delimiter in rows if usual_width(rows[delimiter]) > 1]
     return sorted(usable, key=lambda delimiter: not header.numeric_columns(rows[delimiter]))
 
 
 def _find_header(name: str, rows: dict[str, list[list[str]]], label: str | None) -> tuple[str, int]:
     usable = _usable(rows)
+    for delimiter in usable:
+        if header.described_by(rows[delimiter], 0):
+            return delimiter, 0
     for delimiter in (*usable, *_DELIMITERS):
         if (index := header.header_by_name(rows[delimiter], label)) is not None:
             return delimiter, index

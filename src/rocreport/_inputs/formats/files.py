@@ -16,6 +16,7 @@ import charset_normalizer
 from rocreport._errors import RocReportError, printable
 from rocreport._inputs.formats.delimited import delimited_table
 from rocreport._inputs.formats.json_rows import json_table
+from rocreport._inputs.formats.npz import npz_table
 from rocreport._inputs.formats.parquet import MAGIC, parquet_parts, parquet_table
 from rocreport._inputs.formats.sql import connect
 from rocreport._inputs.formats.workbook import workbook_table
@@ -23,6 +24,8 @@ from rocreport._inputs.table import Table
 from rocreport._options.declared import Options
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# A zip file whose first member is an array.
+_NPZ = re.compile(rb"(?s)PK\x03\x04.{26}[^\0]{0,255}\.npy")
 _GZIP = b"\x1f\x8b"
 # Behind a comment it is still taken for JSON, so that the error is about the comment.
 _JSON = re.compile(r'(?:(?:#|//|```).*\n)?\s*(?:(?:\[\s*)?\{\s*["}]|\[\s*[\[\]])')
@@ -51,6 +54,8 @@ def open_file(path: str, options: Options, stack: ExitStack) -> tuple[Table, Cal
 def _table(name: str, data: bytes, options: Options, scratch: Path, stack: ExitStack) -> Table:
     if data.startswith(_GZIP):
         data = gzip.decompress(data)
+    if _NPZ.match(data):
+        return npz_table(name, data)
     if data.startswith(_WORKBOOKS):
         return workbook_table(name, data, options)
     if data.startswith(b"ARROW1"):

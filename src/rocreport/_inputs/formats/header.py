@@ -50,6 +50,13 @@ def header_by_shape(rows: Rows) -> int | None:
     return _likeliest(rows, candidates if numeric_columns(rows) else candidates[:1])
 
 
+def described_by(rows: Rows, index: int) -> int:
+    """How many rows under a header give the columns' types and roles, as Orange writes them."""
+    below, numeric = rows[index + 1 : _above_data(rows).stop][:3], numeric_columns(rows)
+    typed = below and any(below[0][column : column + 1] == ["continuous"] for column in numeric)
+    return min(len(below), 2) if typed else 0
+
+
 def usual_width(rows: Rows) -> int:
     """The commonest number of cells, judged on the later rows, which no title reaches."""
     return Counter(map(len, rows[len(rows) // 2 :])).most_common(1)[0][0] if rows else 0
@@ -71,7 +78,7 @@ def no_header(name: str, rows: Rows) -> RocReportError:
     if usual_width(rows) < 2:
         return RocReportError(
             f"{name} has only one column (it begins with {first}). It needs a label and a score, "
-            "separated by a comma, semicolon, tab or pipe."
+            "separated by a comma, semicolon, tab or pipe, or by spaces."
         )
     return RocReportError(
         f"{name} has no header: its first row is {first}. Name its {usual_width(rows)} columns in "

@@ -31,7 +31,7 @@ def json_table(name: str, text: str) -> MemoryTable:
     for key in dict.fromkeys(key for record in records for key in record):
         cells = [record.get(key) for record in records]
         # Listed twice, a repeated key is refused only if it is used, like a repeated column.
-        columns += [(key, cells)] * (2 if key in repeated else 1)
+        columns += [(key, cells), (key, [None] * len(cells))] if key in repeated else [(key, cells)]
     return MemoryTable(name, "json", columns, place)
 
 

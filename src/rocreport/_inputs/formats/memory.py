@@ -48,6 +48,12 @@ class MemoryTable(Table):
     def floats(self, columns: Sequence[int]) -> list[NDArray[np.floating[Any]] | None]:
         return [_floats(self._column(column)) for column in columns]
 
+    def recurs(self, column: int) -> bool:
+        cells = self._column(column)
+        if cells.dtype == object:
+            return super().recurs(column)
+        return bool((cells[1:] == cells[0]).any())
+
     def place(self, row: int) -> str:
         return self._place(row)
 
@@ -86,9 +92,12 @@ def columns_of(frame: Any) -> list[tuple[object, Any]]:
     """A user's table as named columns, without importing its library."""
     if isinstance(frame, Mapping):
         columns = [(k, list(v) if isinstance(v, deque) else v) for k, v in frame.items()]
-    elif hasattr(frame, "column_names"):
+    # The class is asked, as a pandas frame has an attribute for each of its columns.
+    elif hasattr(type(frame), "column_names") and hasattr(type(frame), "columns"):
         columns = list(zip(frame.column_names, frame.columns, strict=True))
-    elif hasattr(frame, "get_columns"):
+    elif hasattr(type(frame), "column_names") and hasattr(type(frame), "__len__"):
+        columns = list(frame[:].items())
+    elif hasattr(type(frame), "get_columns"):
         columns = [(series.name, series) for series in frame.get_columns()]
     elif hasattr(frame, "iloc") and frame.ndim == 2:
         levels = [level for level in frame.index.names if level and level not in frame.columns]
@@ -109,6 +118,10 @@ def cell_text(cell: Any) -> str:
         return cell if cell.isascii() else printable(cell)
     if isinstance(cell, float | np.floating):
         return "" if cell != cell else str(cell).removesuffix(".0")
+    if isinstance(cell, dict):
+        return str({k: v.tolist() if isinstance(v, np.ndarray) else v for k, v in cell.items()})
+    if isinstance(cell, np.ndarray):
+        return str(cell.tolist())
     if isinstance(cell, bytes):
         return cell.decode(errors="replace")
     return "" if type(cell).__name__ in _NULL_TYPES else str(cell)
@@ -116,6 +129,11 @@ def cell_text(cell: Any) -> str:
 
 def _check_mapping(columns: Sequence[tuple[object, Any]], name: str) -> None:
     for column, data in columns:
+        if hasattr(type(data), "column_names"):
+            raise RocReportError(
+                f"{column!r} in {name} is a whole table. Pass each under its role, as in "
+                f"evaluate(test=data[{column!r}])."
+            )
         sliceable = hasattr(data, "__len__") and hasattr(data, "__getitem__")
         if isinstance(data, str | bytes | Mapping) or not sliceable or not getattr(data, "ndim", 1):
             raise RocReportError(
@@ -144,6 +162,9 @@ def _not_flat(column: str, name: str, shape: Sequence[int]) -> RocReportError:
 
 
 def as_array(data: Any) -> NDArray[Any]:
+    if hasattr(type(data), "detach"):
+        data = data.detach().cpu()
+        data = data.float() if str(data.dtype).endswith("bfloat16") else data
     if hasattr(data, "to_pylist") and str(data.type).startswith("dictionary"):
         data = data.to_pylist()
     if str(getattr(data, "dtype", "")).endswith("Int128"):

@@ -1,6 +1,7 @@
 """Parquet: one file, or a folder of parts as Spark writes it."""
 
 import re
+from itertools import product
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -11,21 +12,24 @@ from rocreport._inputs.formats.sql import SqlTable, fetch, literal, path_literal
 
 MAGIC = b"PAR1"
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
-# With one of these in a folder, its parts are not the table.
-_NOT_PLAIN = {
-    "_delta_log": "is a Delta table, which keeps deleted rows. Export it as plain Parquet",
-    ".hoodie": "is a Hudi table, which keeps deleted rows. Export it as plain Parquet",
-    "_temporary": "holds _temporary, so the job that writes it has not finished. Write it again",
-}
+# With one of these logs in or above a folder, its parts are not the table.
+_LOGS = {"_delta_log": "a Delta", ".hoodie": "a Hudi", "metadata/*.metadata.json*": "an Iceberg"}
 
 
 def parquet_parts(path: Path) -> list[Path]:
     """The Parquet files that make up a path; none if it is a file of another kind."""
     if not path.is_dir():
         return [path] if path.is_file() and _is_parquet(path) else []
-    for marker, cause in _NOT_PLAIN.items():
-        if (path / marker).exists():
-            raise RocReportError(f"{path} {cause}.")
+    if (path / "_temporary").exists():
+        raise RocReportError(
+            f"{path} holds _temporary, so the job that writes it has not finished. Write it again."
+        )
+    for folder, (marker, kind) in product([path.resolve(), *path.resolve().parents], _LOGS.items()):
+        if any(folder.glob(marker)):
+            raise RocReportError(
+                f"{path} is {'' if folder == path.resolve() else 'part of '}{kind} table, which "
+                "keeps deleted rows. Export it as plain Parquet."
+            )
     parts = sorted(_files_below(path))
     strays = [part for part in parts if not _is_parquet(part)]
     if strays or not parts:
@@ -50,7 +54,10 @@ def parquet_table(
     options = "hive_partitioning = false, union_by_name = true, can_have_nan = true"
     scan = f"read_parquet([{', '.join(paths)}], {options})"
     described = fetch(name, connection, f"DESCRIBE FROM {scan}")[0]
-    stored = fetch(name, connection, f"SELECT name FROM parquet_schema({paths[0]})")[0]
+    is_half = "coalesce(logical_type LIKE 'Float16%', false)"
+    stored, half = fetch(
+        name, connection, f"SELECT name, {is_half} FROM parquet_schema({paths[0]})"
+    )
     columns = _as_stored(list(described), list(stored))
     aliases = ", ".join(f"c{index}" for index in range(len(columns)))
     selected = [aliases]
@@ -61,7 +68,9 @@ def parquet_table(
             selected.append(f"[{values}][file_index::BIGINT + 1] AS c{len(columns)}")
             columns.append(column)
     query = f"SELECT {', '.join(selected)} FROM {scan} AS parts({aliases})"
-    return SqlTable(name, "parquet", connection, query, columns)
+    table = SqlTable(name, "parquet", connection, query, columns)
+    table.halves = [index for index, column in enumerate(columns) if column in stored[half]]
+    return table
 
 
 def _files_below(folder: Path) -> list[Path]:

@@ -1,7 +1,7 @@
 """Tables that DuckDB reads. Users' text reaches a query only as a quoted literal or name."""
 
 import glob
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -54,6 +54,9 @@ def fetch(name: str, connection: duckdb.DuckDBPyConnection, sql: str) -> list[ND
 class SqlTable(Table):
     """The rows of a query, which calls its columns c0, c1 and so on."""
 
+    #: The columns that are stored as float16, which DuckDB widens.
+    halves: Collection[int] = ()
+
     def __init__(
         self,
         name: str,
@@ -98,8 +101,14 @@ class SqlTable(Table):
     def floats(self, columns: Sequence[int]) -> list[NDArray[np.floating[Any]] | None]:
         if not columns:
             return []
-        found = self._select([self._as_float(column) for column in columns])
-        return [None if np.isposinf(numbers).any() else numbers for numbers in found]
+        read = zip(columns, self._select([self._as_float(c) for c in columns]), strict=True)
+        typed = (numbers.astype(np.float16) if c in self.halves else numbers for c, numbers in read)
+        return [None if np.isposinf(numbers).any() else numbers for numbers in typed]
+
+    def recurs(self, column: int) -> bool:
+        first = f"{literal(self._head[column][0])}::{self._types[column]}"
+        matches = f"FROM ({self._query}) WHERE c{column} = {first} LIMIT 2"
+        return bool(self._head[column][0]) and len(self._fetch(f"SELECT 1 {matches}")[0]) > 1
 
     def place(self, row: int) -> str:
         return f"row {row + 1:,}"
@@ -128,8 +137,10 @@ class SqlTable(Table):
             text = f"replace({text}, '.', 'x')"
         missing = ", ".join(map(literal, sorted(MISSING)))
         is_missing = f"lower(trim({self._as_text(column)})) IN ({missing})"
+        # DuckDB takes 1_0 and +-5 for numbers.
+        is_odd = f"contains({name}::VARCHAR, '_') OR contains({name}::VARCHAR, '+-')"
         return (
-            f"coalesce(TRY_CAST({text} AS DOUBLE), "
+            f"coalesce(CASE WHEN {is_odd} THEN NULL ELSE TRY_CAST({text} AS DOUBLE) END, "
             f"CASE WHEN {is_missing} THEN 'nan' ELSE 'inf' END::DOUBLE)"
         )
 

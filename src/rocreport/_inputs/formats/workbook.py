@@ -1,10 +1,13 @@
 """Excel and OpenDocument workbooks."""
 
+import re
 from dataclasses import dataclass
 from io import BytesIO
 from typing import Any
+from xml.etree import ElementTree
+from zipfile import ZipFile, is_zipfile
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from rocreport._errors import RocReportError, listing, nearest
 from rocreport._inputs.formats.header import HEAD_ROWS, header_by_name, header_by_shape, no_header
@@ -29,7 +32,7 @@ class _Sheet:
 def workbook_table(name: str, data: bytes, options: Options) -> MemoryTable:
     try:
         with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
-            sheet = _choose_sheet(name, book, options)
+            sheet = _choose_sheet(name, book, data, options)
     except CalamineError as error:
         raise RocReportError(
             f"Cannot read {name} as a workbook ({error}). Unpack an archive first; save a "
@@ -57,17 +60,18 @@ def workbook_table(name: str, data: bytes, options: Options) -> MemoryTable:
     return MemoryTable(name, "workbook", list(zip(columns, cells, strict=True)), place, notes)
 
 
-def _choose_sheet(name: str, book: CalamineWorkbook, options: Options) -> _Sheet:
+def _choose_sheet(name: str, book: CalamineWorkbook, data: bytes, options: Options) -> _Sheet:
     names = book.sheet_names
     if options.sheet is not None:
         for sheet in names:
             if folded(sheet) == folded(options.sheet):
-                return _read_sheet(book, sheet)
+                return _read_sheet(book, data, sheet)
         raise RocReportError(
             f"{name} has no sheet {options.sheet!r}.{nearest(options.sheet, names)} "
             f"Its sheets are {listing(names)}."
         )
-    filled = [sheet for sheet in (_read_sheet(book, sheet) for sheet in names) if sheet.rows]
+    shown = (s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible)
+    filled = [sheet for sheet in (_read_sheet(book, data, sheet) for sheet in shown) if sheet.rows]
     labelled = [sheet for sheet in filled if header_by_name(sheet.head, options.label) is not None]
     if not filled:
         raise no_header(name, [])
@@ -79,12 +83,36 @@ def _choose_sheet(name: str, book: CalamineWorkbook, options: Options) -> _Sheet
     return candidates[0]
 
 
-def _read_sheet(book: CalamineWorkbook, name: str) -> _Sheet:
+def _read_sheet(book: CalamineWorkbook, data: bytes, name: str) -> _Sheet:
     sheet = book.get_sheet_by_name(name)
-    top = sheet.start[0] + 1 if sheet.start else 1
-    rows = {
-        number: row
-        for number, row in enumerate(sheet.to_python(), top)
-        if any(not isinstance(cell, str) or cell.strip() for cell in row)
-    }
-    return _Sheet(name, list(rows), list(rows.values()))
+    (top, left), cells = sheet.start or (0, 0), sheet.to_python()
+    # A value that is merged down a column holds for each of those rows.
+    for (first, column), (last, _) in sheet.merged_cell_ranges or ():
+        if first >= top and cells[first - top :] and 0 <= column - left < sheet.width:
+            for row in cells[first - top + 1 : last - top + 1]:
+                row[column - left] = cells[first - top][column - left]
+    rows = dict(enumerate(cells, top + 1))
+    blank = {n for n, row in rows.items() if all(isinstance(c, str) and not c.strip() for c in row)}
+    if blank:
+        blank -= _rows_with_errors(data, name)
+    numbers = [number for number in rows if number not in blank]
+    return _Sheet(name, numbers, [rows[number] for number in numbers])
+
+
+def _rows_with_errors(data: bytes, sheet: str) -> set[int]:
+    """Calamine gives #N/A as an empty cell, so a case made of errors would pass for a blank row."""
+    if (
+        not is_zipfile(BytesIO(data))
+        or "xl/workbook.xml" not in (book := ZipFile(BytesIO(data))).namelist()
+    ):
+        return set()
+    sheets, links = (
+        ElementTree.fromstring(book.read(f"xl/{part}"))
+        for part in ("workbook.xml", "_rels/workbook.xml.rels")
+    )
+    own = next(entry for entry in sheets.iterfind(".//{*}sheet") if entry.get("name") == sheet)
+    ids = [value for key, value in own.items() if key.endswith("}id")]
+    target = next(link.attrib["Target"] for link in links if link.get("Id") in ids)
+    markup = book.read(target.lstrip("/") if target.startswith("/") else f"xl/{target}")
+    errors = re.findall(rb'<(?:\w+:)?c (?=[^>]*\bt="e")[^>]*?\br="[A-Z]+(\d+)"', markup)
+    return set(map(int, errors))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from rocreport._inputs.labels import USUAL_PAIRS, label_key
-from rocreport._inputs.numbers import looks_numeric
+from rocreport._inputs.numbers import VECTOR, looks_numeric
 from rocreport._inputs.table import MISSING
 
 _FRACTION = re.compile(r"[.,]0*[1-9]|[eE]-")
@@ -31,6 +31,11 @@ def is_serial(cells: Sequence[str]) -> bool:
 def is_numeric(cells: Collection[str]) -> bool:
     filled = [cell for cell in cells if cell.casefold() not in MISSING]
     return 2 * sum(map(looks_numeric, filled)) > len(filled)
+
+
+def is_vector(cells: Sequence[str]) -> bool:
+    """Whether the cells hold a number for each of two classes, such as [0.1,0.9]."""
+    return any(VECTOR.fullmatch(cell) for cell in cells[:10])
 
 
 def is_words(cells: Sequence[str]) -> bool:

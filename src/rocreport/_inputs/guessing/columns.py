@@ -1,7 +1,7 @@
 """What each column of a table is for: as the options say, or as the names suggest."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from rocreport._errors import RocReportError, listing
 from rocreport._inputs.guessing import guess
-from rocreport._inputs.guessing.doubts import doubts_of
+from rocreport._inputs.guessing.doubts import Doubt, doubts_of
 from rocreport._inputs.guessing.names import ROLE_SPELLINGS
+from rocreport._inputs.guessing.predicted import as_chance, check_not_predicted, doubt_of_confidence
+from rocreport._inputs.guessing.probabilities import class_pairs
 from rocreport._inputs.labels import Labels, read_labels
 from rocreport._inputs.numbers import read_scores
 from rocreport._inputs.sources import Source
@@ -27,24 +29,25 @@ _LIMITS = {
 }
 
 
+_NAMED = ("label", "predicted", "model_column", "id", "count", "weight", "cluster", "split")
+#: A model's column, and the one that is subtracted from it, if any.
+Score = tuple[int, int | None]
+
+
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """The positions of a table's used columns. `scores` is by model."""
+    """The positions of a table's used columns: `named` by their option, and `scores` by model."""
 
     table: Table
-    label: int
-    scores: dict[str, int]
-    split: int | None
-    model: int | None
-    id: int | None
-    count: int | None
+    named: dict[str, int]
+    scores: dict[str, Score]
     by: tuple[int, ...]
     doubts: tuple[str, ...]
 
     @property
     def used(self) -> set[int]:
-        single = (self.label, self.split, self.model, self.id, self.count)
-        return {*self.scores.values(), *self.by, *(c for c in single if c is not None)}
+        scores = (column for score in self.scores.values() for column in score)
+        return {*self.named.values(), *self.by, *(c for c in scores if c is not None)}
 
 
 def read_columns(
@@ -53,49 +56,97 @@ def read_columns(
     """Find the columns, and read the labels and each model's scores."""
     if not table.columns or not table.sample(0):
         raise RocReportError(f"{table.name} has no rows of data. It needs one row for each case.")
-    wanted = ["label", "model_column", "id", "count"] + ([] if source.dataset else ["split"])
-    split = options.split or ""
-    if "split" in wanted and not table.matches(split) and folded(split) in ROLE_SPELLINGS:
+    named, by = _named(table, source, options)
+    asked = _asked_scores(table, source, options)
+    scored = {column for score in asked.values() for column in score if column is not None}
+    _check_one_use(table, named, scored)
+    taken = {*named.values(), *scored, *by}
+    label = named["label"] if "label" in named else guess.guess_label(table, taken)
+    taken.add(label)
+
+    def free() -> list[int]:
+        return [column for column in table.distinct() if column not in taken]
+
+    def settled(doubts: Iterable[Doubt | None]) -> list[str]:
+        return [_warning(table, doubt, source, options) for doubt in doubts if doubt]
+
+    doubts = settled(doubts_of(table, label, free(), options))
+    labels = read_labels(table, label, options)
+    if asked:
+        columns = dict(zip(scored, read_scores(table, [*scored], labels.positive), strict=True))
+    else:
+        columns = guess.guess_scores(table, taken, labels)
+        pairs = class_pairs(table, columns, labels)
+        models = [(c, pairs.get(c)) for c in columns if c not in pairs.values()]
+        asked = _lend_name({score_name(table, score): score for score in models}, source)
+        taken |= set(columns)
+        if pairs:
+            table.notes.append("logits for the two classes are one model, their difference")
+        if unused := guess.unused_scores(table, taken, columns, labels):
+            text = f"The unused {listing(unused)} may hold further models. To compare them, name "
+            doubts += settled([Doubt(f"{text}every model with --score", "possible")])
+    check_limit(len(asked), MOST_MODELS, "models", "Choose some with --score.")
+    for option in ("model_column", "predicted"):
+        if option in named and len(asked) > 1:
+            raise RocReportError(
+                f"With {flag(option)}, one column of {table.name} holds every score, and it "
+                f"could be {listing([table.columns[column] for column in columns])}. Name it with "
+                "--score."
+            )
+    if "predicted" in named:
+        [(column, _)] = asked.values()
+        columns[column] = as_chance(table, named["predicted"], column, columns[column], labels)
+    else:
+        doubts += settled([doubt_of_confidence(table, label, columns, free(), labels)])
+    if "label" not in named:
+        check_not_predicted(table, label, free(), labels, columns)
+    scores = {
+        m: columns[a] if b is None else columns[a] - columns[b] for m, (a, b) in asked.items()
+    }
+    return Reading(table, named | {"label": label}, asked, by, tuple(doubts)), labels, scores
+
+
+def _named(
+    table: Table, source: Source, options: Options
+) -> tuple[dict[str, int], tuple[int, ...]]:
+    """The columns that the options name, and those of the subgroups."""
+    split = None if source.dataset else options.split
+    if split and not table.matches(split) and folded(split) in ROLE_SPELLINGS:
         raise RocReportError(
             f"{table.name} has no column {split!r} for --split. If all its rows are one dataset, "
             f"use --dataset {ROLE_SPELLINGS[folded(split)]} instead."
         )
-    named = {
-        option: table.find(name, flag(option))
-        for option in wanted
-        if (name := getattr(options, option)) is not None
-    }
+    given = {option: getattr(options, option) for option in _NAMED} | {"split": split}
+    named = {o: table.find(name, flag(o)) for o, name in given.items() if name is not None}
     by = tuple(table.find(name, "--by") for name in options.by)
     for option, column in (*named.items(), *(("by", column) for column in by)):
         if option in _LIMITS:
             check_few(table, column, option, table.sample(column))
-    asked = _asked_scores(table, source, options)
-    uses = [*named.items(), *(("score", column) for column in set(asked.values()))]
-    _check_one_use(table, uses)
-    taken = {column for _, column in uses} | set(by)
-    label = named["label"] if "label" in named else guess.guess_label(table, taken)
-    taken.add(label)
-    doubts = doubts_of(table, label, taken, options)
-    labels = read_labels(table, label, options)
-    if asked:
-        found = dict(zip(asked.values(), read_scores(table, list(asked.values())), strict=True))
-    else:
-        found = guess.guess_scores(table, taken, labels)
-        asked = _lend_name({table.columns[column]: column for column in found}, source)
-        if unused := guess.unused_scores(table, taken | set(found)):
-            more = f" and {len(unused) - 6:,} more" if len(unused) > 6 else ""
-            table.notes.append(f"not used: {', '.join(unused[:6])}{more}")
-    if "label" not in named:
-        guess.check_not_predicted(table, label, taken | set(found), labels, found)
-    check_limit(len(asked), MOST_MODELS, "models", "Choose some with --score.")
-    if "model_column" in named and len(asked) > 1:
-        raise RocReportError(
-            f"With --model-column, one column of {table.name} holds every score, and it could be "
-            f"{listing([table.columns[column] for column in found])}. Name it with --score."
-        )
-    split_at, model_at, id_at, count_at = map(named.get, ("split", "model_column", "id", "count"))
-    reading = Reading(table, label, asked, split_at, model_at, id_at, count_at, by, doubts)
-    return reading, labels, {model: found[column] for model, column in asked.items()}
+    return named, by
+
+
+def _warning(table: Table, doubt: Doubt, source: Source, options: Options) -> str:
+    """A doubt as a finding's text, if it does not stop the run."""
+    if doubt.weight == "sure" and not source.is_recorded:
+        raise RocReportError(f"{table.name}: {doubt.text}.")
+    if doubt.weight == "likely" and not (options.score or source.is_recorded):
+        fix = "To leave it alone, name the scores with --score COLUMN."
+        raise RocReportError(f"{table.name}: {doubt.text}. {fix}")
+    return f"{doubt.text}."
+
+
+def score_name(table: Table, score: Score) -> str:
+    return " - ".join(table.columns[column] for column in score if column is not None)
+
+
+def find_score(table: Table, text: str) -> Score | None:
+    """A column, or the difference of two, written `a - b`."""
+    first, _, second = text.partition(" - ")
+    if table.matches(text):
+        return table.find(text, "--score"), None
+    if second and table.matches(first) and table.matches(second):
+        return table.find(first, "--score"), table.find(second, "--score")
+    return None
 
 
 def check_few(table: Table, column: int, option: str, values: Collection[str]) -> None:
@@ -113,40 +164,43 @@ def split_score(table: Table, text: str) -> tuple[str | None, str]:
     if table.matches(text) or "=" not in text:
         return None, text
     cuts = [(text[:i], text[i + 1 :]) for i, character in enumerate(text) if character == "="]
-    name, column = next((cut for cut in cuts if table.matches(cut[1])), cuts[0])
+    name, column = next((cut for cut in cuts if find_score(table, cut[1])), cuts[0])
     return name.strip() or None, column
 
 
-def _asked_scores(table: Table, source: Source, options: Options) -> dict[str, int]:
+def _asked_scores(table: Table, source: Source, options: Options) -> dict[str, Score]:
     asked = [split_score(table, text) for text in options.score]
     if source.model is not None:
         # With a file per model, each file need only have one of the columns.
-        asked = [(name, column) for name, column in asked if table.matches(column)] or asked
+        asked = [(name, column) for name, column in asked if find_score(table, column)] or asked
     for _, column in asked:
         if not table.matches(column) and all(map(table.matches, column.split(","))):
             raise RocReportError(f"--score takes one column. Repeat it for each of {column}.")
-    found = [(name, table.find(column, "--score")) for name, column in asked]
-    plain = _lend_name({table.columns[c]: c for name, c in found if name is None}, source)
-    lent = {column: name for name, column in plain.items()}
-    models = [(name or lent[column], column) for name, column in found]
+    scores = [(n, find_score(table, c) or (table.find(c, "--score"), None)) for n, c in asked]
+    plain = _lend_name({score_name(table, s): s for name, s in scores if name is None}, source)
+    lent = {score: name for name, score in plain.items()}
+    models = [(name or lent[score], score) for name, score in scores]
     for name, times in Counter(name for name, _ in models).items():
         if times > 1:
             raise RocReportError(f"Two --score options give the model name {name!r}. Rename one.")
     return dict(models)
 
 
-def _lend_name(columns: dict[str, int], source: Source) -> dict[str, int]:
+def _lend_name(scores: dict[str, Score], source: Source) -> dict[str, Score]:
     if source.model is None:
-        return {name or f"column {column + 1}": column for name, column in columns.items()}
-    if len(columns) == 1:
-        return dict.fromkeys([source.model], *columns.values())
-    return {f"{source.model} {name}": column for name, column in columns.items()}
+        return {name or f"column {score[0] + 1}": score for name, score in scores.items()}
+    if len(scores) == 1:
+        return dict.fromkeys([source.model], *scores.values())
+    return {f"{source.model} {name}": score for name, score in scores.items()}
 
 
-def _check_one_use(table: Table, uses: Collection[tuple[str, int]]) -> None:
+def _check_one_use(table: Table, named: dict[str, int], scored: Iterable[int]) -> None:
     first: dict[int, str] = {}
-    for option, column in uses:
-        if first.setdefault(column, option) != option:
+    for option, column in (*named.items(), *(("score", column) for column in scored)):
+        if first.setdefault(column, option) != option and {first[column], option} != {
+            "id",
+            "cluster",
+        }:
             raise RocReportError(
                 f"{flag(first[column])} and {flag(option)} both name the column "
                 f"{table.columns[column]!r}. Give each its own."

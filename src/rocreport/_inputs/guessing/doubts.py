@@ -1,11 +1,11 @@
-"""Unused columns that would change what the rows mean: counts, model names, splits and ids."""
+"""Unused columns that would change the report: counts, weights, models, splits and repeats."""
 
-from collections import Counter
-from collections.abc import Collection
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rocreport._errors import RocReportError
 from rocreport._inputs.guessing import names
 from rocreport._inputs.guessing.cells import is_numeric, is_serial, is_whole, labels_in
 from rocreport._inputs.table import Categories, Table, folded
@@ -16,39 +16,39 @@ _MEANINGS = {
     "count": "the number of cases that each row stands for. If it is, add --count {!r}",
     "model_column": "each row's model. If it is, add --model-column {!r}",
     "split": "each row's dataset. If it is, add --split {!r}",
-    "weight": "sampling weights, which rocreport cannot apply",
+    "weight": "sampling weights. If it is, add --weight {!r}",
 }
 # A pattern in fewer rows than this could be chance.
 _FEWEST_PAIRS, _FEWEST_CASES = 5, 20
+_FOLD = re.compile(r"(?i)(fold|bootstrap|resample|repeat|slice)\D?\d")
 
 
-def doubts_of(
-    table: Table, label: int, taken: Collection[int], options: Options
-) -> tuple[str, ...]:
-    """Warnings about unused columns. While the scores are a guess too, the first is a refusal."""
-    doubts = []
-    for column, name in enumerate(table.columns):
-        if column not in taken and (meaning := _meaning(table, label, column, options)):
-            doubt = f"Column {name!r} looks like {_MEANINGS[meaning].format(name)}"
-            if not options.score:
-                fix = "To leave it alone, name the scores with --score COLUMN."
-                raise RocReportError(f"{table.name}: {doubt}. {fix}")
-            doubts.append(f"{doubt}; this report ignores it.")
-    one_row_each = (options.id, options.model_column, options.split) == (None, None, None)
-    if one_row_each and (repeat := _repeated_id(table, taken)):
-        doubts.append(
-            f"Column {table.columns[repeat[0]]!r} of {table.name} has the id {repeat[1][:60]!r} "
-            "more than once, and this report counts each row as a case. If each model has its own "
-            "rows, add --model-column COLUMN; if the rows are copies, remove them."
-        )
-    return tuple(doubts)
+class Doubt(NamedTuple):
+    """A `sure` one stops the run. A `likely` one does while the scores are a guess too."""
+
+    text: str
+    weight: Literal["sure", "likely", "possible"]
+
+
+def doubts_of(table: Table, label: int, free: Sequence[int], options: Options) -> Iterator[Doubt]:
+    """In the order in which to settle them. `free` are the unused columns."""
+    repeats = list(_repeats(table, label, free, options))
+    yield from (doubt for doubt in repeats if doubt.weight == "likely")
+    for column in free:
+        name = table.columns[column]
+        if meaning := _meaning(table, label, column, options):
+            text = f"Column {name!r} looks like {_MEANINGS[meaning].format(name)}"
+            yield Doubt(text, "possible" if meaning == "weight" else "likely")
+    yield from (doubt for doubt in repeats if doubt.weight != "likely")
 
 
 def _meaning(table: Table, label: int, column: int, options: Options) -> str | None:
     name = table.columns[column]
     values = {folded(cell) for cell in table.sample(column)}
     numeric, whole = is_numeric(values), is_whole(values)
-    could_count = numeric and labels_in(values) != {"1"} and options.count is None
+    could_count = numeric and labels_in(values) != {"1"} and not (options.count or options.weight)
+    if could_count and names.says_weight(name):
+        return "weight"
     if could_count and names.says_count(name):
         return "count" if whole else "weight"
     if could_count and whole and _counts_rows(table, label, column):
@@ -104,11 +104,61 @@ def _labels_by_value(labels: Categories, cells: Categories) -> list[np.ndarray]:
     return [labels.codes[cells.codes == code] for code in range(len(cells.values))]
 
 
-def _repeated_id(table: Table, taken: Collection[int]) -> tuple[int, str] | None:
-    """An unused column of case ids that repeats in its first rows, and the first such id."""
-    for column, name in enumerate(table.columns):
-        if column not in taken and names.says_case_id(name):
-            for cell, times in Counter(table.sample(column)).items():
-                if cell and times > 1:
-                    return column, cell
+def _repeats(table: Table, label: int, free: Sequence[int], options: Options) -> Iterator[Doubt]:
+    """Unused ids that repeat: a case for each model, copies of a case, or a person's cases."""
+    is_long = options.model_column is not None
+    for column in free:
+        name, head = table.columns[column], table.sample(column)
+        is_case, is_person = names.says_case_id(name), names.says_person(name)
+        if not (is_case or is_person or (names.says_id(name) and name)) or _FOLD.match(head[0]):
+            continue
+        filled = [cell for cell in head if cell]
+        if len(set(filled)) < 2 or (len(set(filled)) == len(filled) and not table.recurs(column)):
+            continue
+        if (
+            not (is_long or options.cluster)
+            and (key := _long_key(table, label, column, free)) is not None
+        ):
+            text = (
+                f"Each {name!r} has one row for each {key!r}, so these are long rows. If they are "
+                f"models, add --model-column {key!r} --id {name!r}; if they are repeats of one "
+                f"model, --cluster {name!r}"
+            )
+            yield Doubt(text, "likely")
+        elif (
+            (is_case or is_person)
+            and not options.cluster
+            and _repeats_within(table, column, options)
+        ):
+            text = (
+                f"Column {name!r} repeats, so the rows may not be independent, and the intervals "
+                f"too narrow. If so, add --cluster {name!r}"
+            )
+            also = "; if each model has its own rows, --model-column COLUMN" if is_case else ""
+            yield Doubt(text + ("" if is_long else also), "possible")
+
+
+def _long_key(table: Table, label: int, column: int, free: Sequence[int]) -> str | None:
+    """A column for each value of which every id has one row, with the same label in each."""
+    ids = table.categories(column)
+    times = np.bincount(ids.codes)
+    if times.min() != times.max() or _pairs(ids, table.categories(label)) != len(times):
+        return None
+    for other in (c for c in free if c != column and len(set(table.sample(c))) <= times[0]):
+        keys = table.categories(other)
+        if len(keys.values) == times[0] < len(times) and _pairs(ids, keys) == len(ids.codes):
+            return table.columns[other]
     return None
+
+
+def _repeats_within(table: Table, column: int, options: Options) -> bool:
+    """Whether an id repeats among the rows of one model and one dataset."""
+    named = [table.matches(name) for name in (options.model_column, options.split) if name]
+    parts = [table.categories(columns[0]) for columns in named if columns]
+    return _pairs(cells := table.categories(column), *parts) < len(cells.codes) if parts else True
+
+
+def _pairs(*columns: Categories) -> int:
+    """The number of different combinations of values."""
+    keys = np.ravel_multi_index([c.codes for c in columns], [len(c.values) for c in columns])
+    return len(np.unique(keys))

@@ -13,26 +13,26 @@ from rocreport._inputs.guessing.cells import (
     could_be_classes,
     is_numeric,
     is_serial,
+    is_vector,
     is_whole,
     is_words,
     labels_in,
 )
-from rocreport._inputs.guessing.probabilities import Columns, without_other_classes
-from rocreport._inputs.labels import NEGATIVE, POSITIVE, Labels
-from rocreport._inputs.numbers import read_scores
-from rocreport._inputs.table import Table, folded
+from rocreport._inputs.guessing.predicted import is_share, ranking, without_features
+from rocreport._inputs.guessing.probabilities import Columns, one_for_each_model, retells
+from rocreport._inputs.labels import POSITIVE, Labels
+from rocreport._inputs.numbers import looks_numeric, loose_number, read_scores
+from rocreport._inputs.table import SAMPLED_ROWS, Table, folded
 from rocreport._options.limits import MOST_MODELS, check_limit
 
 # More unnamed candidates than this are likelier to be features than models.
 _FEW = 6
-# With fewer rows than this, a good model may well make no mistake.
-_BEYOND_LUCK = 20
 # As Keras and PyTorch print one number: [0.31] or tensor(0.31).
-_WRAPPED = re.compile(r"[\[(]\s*-?\d*\.\d")
+_WRAPPED = re.compile(r"\w*[\[(]+\s*-?\d*\.\d[\de-]*[\])]+(,.*)?|tensor\(.*")
 
 
 def guess_label(table: Table, taken: Collection[int]) -> int:
-    free = [column for column in range(len(table.columns)) if column not in taken]
+    free = [column for column in table.distinct() if column not in taken]
     usual = [column for column in free if names.is_label_name(table.columns[column])]
     # SAS numbers its rows in a column called Obs.
     usual = [column for column in usual if not is_serial(table.sample(column))] or usual
@@ -41,7 +41,7 @@ def guess_label(table: Table, taken: Collection[int]) -> int:
         candidates = [
             column
             for column in free
-            if not _is_output(table.columns[column])
+            if not names.says_output(table.columns[column])
             and len(labels_in(table.sample(column))) <= 3
             and could_be_classes(labels_in(table.categories(column).values))
         ]
@@ -56,25 +56,43 @@ def guess_label(table: Table, taken: Collection[int]) -> int:
 
 def guess_scores(table: Table, taken: Collection[int], labels: Labels) -> Columns:
     """The columns with a score's usual name; failing those, the few other numeric ones."""
-    left = {column: name for column, name in enumerate(table.columns) if column not in taken}
+    left = {c: table.columns[c] for c in table.distinct() if c not in taken}
     free = [c for c, n in left.items() if not (names.is_label_name(n) or names.is_never_a_model(n))]
-    usual = [c for c in free if _is_output(table.columns[c]) and not is_words(table.sample(c))]
+    outputs = [column for column in free if names.says_output(left[column])]
+    usual = [c for c in outputs if is_vector(table.sample(c)) or not is_words(table.sample(c))]
     check_limit(len(usual), 3 * MOST_MODELS, "score columns", "Choose some with --score.")
-    found = dict(zip(usual, read_scores(table, usual), strict=True))
-    graded = {column: scores for column, scores in found.items() if _is_graded(scores, labels)}
-    if not graded:
+    candidates = _read(table, usual, labels)
+    graded = {column: s for column, s in candidates.items() if _is_graded(s, labels)}
+    if not (is_named := bool(graded)):
+        # Beside scores in brackets that cannot be read, other numbers are features.
+        _read(table, [c for c in outputs if table.sample(c)[0].startswith(("[", "{"))], labels)
         others = [column for column in other_numeric(table, [*taken, *usual]) if column in free]
         if len(others) <= _FEW:
-            read = zip(others, read_scores(table, others), strict=True)
-            graded = {column: scores for column, scores in read if _is_graded(scores, labels)}
+            graded = {
+                c: s for c, s in _read(table, others, labels).items() if _is_graded(s, labels)
+            }
+            # A tuning parameter has one value throughout.
+            graded = {c: s for c, s in graded.items() if (s != s[0]).any()} or graded
+    if graded:
+        graded = without_features(table, graded, left, labels, is_named)
     # A column called "score" is asked for by its name, even if it holds only 0 and 1.
-    graded = graded or {c: s for c, s in found.items() if names.says_score(table.columns[c])}
+    graded = graded or {c: s for c, s in candidates.items() if names.says_score(left[c])}
     if not graded:
-        # If a column is named like a score, the error is about its first value that is none.
-        read_scores(table, [c for c in free if names.says_score(table.columns[c])])
-        raise _no_scores(table, free, list(found))
+        # If a column is named like a score, or has some, the error is about its first stray value.
+        partly = [c for c in free if any(map(_has_decimals, table.sample(c)[:10]))]
+        mixed = [c for c in partly if not is_numeric(table.sample(c))]
+        _read(table, [c for c in free if names.says_score(left[c])] + mixed, labels)
+        raise _no_scores(table, free, list(candidates))
     graded = {_unambiguous(table, column, "--score"): scores for column, scores in graded.items()}
-    return without_other_classes(table, graded, labels)
+    return one_for_each_model(table, graded, labels)
+
+
+def _has_decimals(cell: str) -> bool:
+    return looks_numeric(cell) and not is_whole([cell])
+
+
+def _read(table: Table, columns: Sequence[int], labels: Labels) -> Columns:
+    return dict(zip(columns, read_scores(table, columns, labels.positive), strict=True))
 
 
 def other_numeric(table: Table, taken: Collection[int]) -> list[int]:
@@ -91,41 +109,34 @@ def other_numeric(table: Table, taken: Collection[int]) -> list[int]:
     ]
 
 
-def unused_scores(table: Table, taken: Collection[int]) -> list[str]:
-    """The names of unused columns that a user might have meant as models, with any hindrance."""
-    numeric = other_numeric(table, taken)
-    found = []
-    for column, name in enumerate(table.columns):
+def unused_scores(
+    table: Table, taken: Collection[int], scores: Columns, labels: Labels
+) -> list[str]:
+    """Note the unused columns that hold numbers, and return those that may well be models."""
+    numeric, notes, models = other_numeric(table, taken), [], []
+    truth = labels.classes[:SAMPLED_ROWS] == POSITIVE
+    rival = max(0.6, min(ranking(s[:SAMPLED_ROWS], truth) for s in scores.values()) - 0.05)
+    for column in (c for c in table.distinct() if c not in taken):
+        name, cells = table.columns[column], table.sample(column)
         if column in numeric:
-            found.append(repr(name[:80]))
-        elif name and column not in taken:
-            if not labels_in(table.sample(column)):
-                found.append(f"{name[:80]!r} (no values in its first rows)")
-            elif any(map(_WRAPPED.search, table.sample(column)[:10])):
-                found.append(f"{name[:80]!r} (numbers in brackets)")
-    return found
-
-
-def check_not_predicted(
-    table: Table, label: int, taken: Collection[int], labels: Labels, scores: Columns
-) -> None:
-    """Refuse a guessed label that a score reproduces, if another column could be the truth."""
-    if names.says_truth(table.columns[label]) or len(labels.classes) < _BEYOND_LUCK:
-        return
-    free = (c for c, name in enumerate(table.columns) if c not in taken and not _is_output(name))
-    others = [column for column in free if len(labels_in(table.sample(column))) == 2]
-    for column, values in scores.items() if others else ():
-        high, low = (values[labels.classes == side] for side in (POSITIVE, NEGATIVE))
-        if len(high) and len(low) and high.min() > low.max():
-            raise RocReportError(
-                f"In {table.name}, {table.columns[label]!r} follows exactly from "
-                f"{table.columns[column]!r}, so it may be the predicted class, and the true one "
-                f"{_named(table, others, ' or ')}. Name the true class with --label COLUMN."
-            )
-
-
-def _is_output(name: str) -> bool:
-    return names.says_score(name) or names.says_prediction(name)
+            notes.append(repr(name[:80]))
+            values = np.array([loose_number(cell) for cell in cells])
+            is_fine = len(set(cells)) > min(_FEW * 3, len(cells) / 2) and not is_whole(cells)
+            if (
+                is_fine
+                and not names.says_weight(name)
+                and (is_share(values) or ranking(values, truth) >= rival)
+            ):
+                models += [] if any(retells(values, own) for own in scores.values()) else [name]
+        elif name and not labels_in(cells):
+            notes.append(f"{name[:80]!r} (no values in its first rows)")
+        elif name and any(map(_WRAPPED.fullmatch, cells[:10])):
+            notes.append(f"{name[:80]!r} (numbers in brackets)")
+            models.append(name)
+    if notes:
+        more = f" and {len(notes) - 6:,} more" if len(notes) > 6 else ""
+        table.notes.append(f"not used: {', '.join(notes[:6])}{more}")
+    return models
 
 
 def _is_graded(scores: NDArray[np.floating[Any]], labels: Labels) -> bool:
@@ -145,7 +156,11 @@ def _no_scores(table: Table, free: Sequence[int], hard: Sequence[int]) -> RocRep
             "An ROC curve needs the scores behind them (predict_proba or decision_function). To "
             f"report on the classes all the same, pass --score {table.columns[hard[0]]!r}."
         )
-    numeric = [table.columns[column] for column in free if is_numeric(table.sample(column))]
+    numeric = [
+        table.columns[column]
+        for column in free
+        if is_numeric(table.sample(column)) and not is_serial(table.sample(column))
+    ]
     found = f"They could be {listing(numeric, 30)}." if numeric else "No unused column is numeric."
     return RocReportError(
         f"Cannot tell which columns of {table.name} are scores. {found} Name each with --score "
@@ -159,7 +174,7 @@ def _named(table: Table, columns: Sequence[int], joiner: str) -> str:
 
 def _unambiguous(table: Table, column: int, option: str) -> int:
     name = table.columns[column]
-    if sum(folded(other) == folded(name) for other in table.columns) > 1:
+    if sum(folded(table.columns[other]) == folded(name) for other in table.distinct()) > 1:
         raise RocReportError(
             f"{table.name} has more than one column named {name!r}, so {option} is ambiguous. "
             "Rename or remove all but one."

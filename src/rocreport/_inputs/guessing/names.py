@@ -12,12 +12,18 @@ _SCORE = {"logit", "logits", "p", "prob", "proba", "probabilities", "probability
 _SCORE |= {"score", "scores", "yprob", "yproba", "yscore", "phat"}
 _PREDICTION = {"hat", "pred", "predict", "predicted", "prediction", "predictions", "preds"}
 _PREDICTION |= {"scored", "yhat", "ypred"}
+_CLASS = {"class", "classification", "decision", "label", "output", "response"}
+_LOGIT = {"log", "logit", "logits", "logprob", "margin", "output", "outputs", "raw"}
+_WEIGHT = {"ipw", "pweight", "weight", "weights", "wgt", "wt", "wts"}
+_OF_A_SAMPLE = {"case", "design", "final", "row", "sample", "sampling", "survey"}
+_PERSON = {"account", "borrower", "client", "cluster", "customer", "household", "member"}
+_PERSON |= {"participant", "patient", "person", "subject", "user"}
 _ID = {"id", "ids", "idx", "index", "key", "no", "nr", "row", "rownames", "unnamed", "uuid"}
 _NOT_A_MODEL = {"date", "fold", "seed", "time", "timestamp", "year", "threshold"}
 
-_COUNT = {"cases", "cnt", "count", "counts", "freq", "frequency", "n", "weight", "weights"}
-_COUNT |= {"anzahl", "count 1", "count star", "len", "n cases", "n rows", "sample weight"}
-_CASE_ID = {"case_id", "id", "row_id", "row_index", "sample_id"}
+_COUNT = {"cases", "cnt", "count", "counts", "freq", "frequency", "n"}
+_COUNT |= {"anzahl", "count 1", "count star", "len", "n cases", "n rows"}
+_CASE_ID = {"case_id", "id", "row", "row_id", "row_ids", "row_index", "sample_id"}
 MODEL_NAMES = {"algorithm", "classifier", "model", "model_id", "model_name"}
 
 ROLE_SPELLINGS: dict[str, Role] = {
@@ -49,6 +55,30 @@ def says_score(name: str) -> bool:
 
 def says_prediction(name: str) -> bool:
     return bool(set(words(name)) & _PREDICTION)
+
+
+def says_predicted_class(name: str) -> bool:
+    return says_prediction(name) or is_label_name(name) or bool(set(words(name)) & _CLASS)
+
+
+def says_output(name: str) -> bool:
+    return says_score(name) or says_prediction(name)
+
+
+def says_logit(name: str) -> bool:
+    return bool(set(words(name)) & _LOGIT)
+
+
+def says_weight(name: str) -> bool:
+    """`weight` or `case_wts`, but not `body_weight`."""
+    parts = set(words(name))
+    return (bool(parts & _WEIGHT) and parts <= _WEIGHT | _OF_A_SAMPLE) or parts == {"w"}
+
+
+def says_person(name: str) -> bool:
+    """`patient` or `customer_id`, but not `customer_age`."""
+    parts = set(words(re.sub(r"(?i)(?<=[a-z]{4})id$", "", name)))
+    return bool(parts & _PERSON) and parts <= _PERSON | _ID | {"code", "name", "num", "number"}
 
 
 def says_count(name: str) -> bool:

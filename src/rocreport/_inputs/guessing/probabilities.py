@@ -1,4 +1,4 @@
-"""Columns that hold one model's probability for each class, such as `proba_0` and `proba_1`."""
+"""Columns that hold one model's output for each class, such as `proba_0` and `proba_1`."""
 
 from collections.abc import Collection, Iterable
 from itertools import combinations
@@ -8,28 +8,79 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import RocReportError, listing
-from rocreport._inputs.guessing.names import words
-from rocreport._inputs.labels import USUAL_PAIRS, Labels, label_key
+from rocreport._inputs.guessing import names
+from rocreport._inputs.guessing.cells import is_vector
+from rocreport._inputs.guessing.predicted import is_share, ranking
+from rocreport._inputs.labels import POSITIVE, USUAL_PAIRS, Labels, label_key
 from rocreport._inputs.table import SAMPLED_ROWS, Table
 
 Columns = dict[int, NDArray[np.floating[Any]]]
 
-_POSITIVE = {"1", "true", "yes", "pos", "positive"}
+_POSITIVE, _NEGATIVE = (
+    {"1", "true", "yes", "pos", "positive"},
+    {"0", "false", "no", "neg", "negative"},
+)
 # Probabilities saved with two decimals are each off by up to 0.005.
 _ROUNDING = 0.006
 
 
-def without_other_classes(table: Table, scores: Columns, labels: Labels) -> Columns:
-    """Of columns that add up to 1, keep the one that is named after the positive class."""
-    stems: dict[tuple[str, ...], list[int]] = {}
-    for column in scores:
-        stems.setdefault(tuple(words(table.columns[column])[:-1]), []).append(column)
-    families: list[Collection[int]] = [list(scores), *stems.values(), *combinations(scores, 2)]
-    others: set[int] = set()
+def one_for_each_model(table: Table, scores: Columns, labels: Labels) -> Columns:
+    """Of columns that add up to 1, keep the one that is named after the positive class.
+
+    What merely retells a model's probabilities goes too: a copy, the greater of the two, logits.
+    """
+    stems = _stems(table, scores)
+    families: list[Collection[int]] = [list(scores), *stems, *combinations(scores, 2)]
+    kept, others = [], set[int]()
     for family in families:
-        if len(family) > 1 and others.isdisjoint(family) and _add_up([scores[c] for c in family]):
-            others |= set(family) - {_positive_column(table, family, labels)}
+        is_new = others.isdisjoint(family) and len(family) > 1
+        if is_new and _add_up([scores[c] for c in family]):
+            kept.append(_positive_column(table, family, labels))
+            others |= set(family) - {kept[-1]}
+    vectors = [c for c in scores if is_vector(table.sample(c)) and is_share(scores[c])]
+    for column in (*kept, *vectors):
+        if column not in others:
+            others |= {
+                c for c in scores if c not in (column, *kept) and retells(scores[c], scores[column])
+            }
     return {column: values for column, values in scores.items() if column not in others}
+
+
+def retells(other: NDArray[Any], scores: NDArray[Any]) -> bool:
+    """Whether a column ranks the first rows as the scores do, or as their confidence does."""
+    size = min(len(other), SAMPLED_ROWS)
+    own, theirs = scores[:size].astype(float), other[:size].astype(float)
+    for key in (own, -own, np.abs(own - 0.5).round(9)):
+        rising = theirs[np.lexsort((theirs, key))]
+        if not (np.diff(rising) < -1e-6).any() and np.nanmax(rising, initial=-np.inf) > rising[0]:
+            return True
+    return False
+
+
+def class_pairs(table: Table, scores: Columns, labels: Labels) -> dict[int, int]:
+    """Logits that are named after the two classes: each positive column with its negative one."""
+    pairs = {}
+    for family in (stem for stem in _stems(table, scores) if len(stem) == 2):
+        mine, theirs = (_named_after(table, family, labels, side) for side in (True, False))
+        if len(mine) != 1 or len(theirs) != 1 or mine == theirs:
+            continue
+        a, b = (table.columns[column] for column in (*mine, *theirs))
+        if names.says_logit(a):
+            pairs[mine[0]] = theirs[0]
+        elif ranking(scores[theirs[0]], labels.classes == POSITIVE) < 0.4:
+            raise RocReportError(
+                f"In {table.name}, {a!r} and {b!r} may be one model's outputs for the two classes. "
+                f"If so, add --score {f'{a} - {b}'!r}; if they are two models, --score {a!r} "
+                f"--score {b!r}."
+            )
+    return pairs
+
+
+def _stems(table: Table, columns: Iterable[int]) -> list[list[int]]:
+    stems: dict[tuple[str, ...], list[int]] = {}
+    for column in columns:
+        stems.setdefault(tuple(names.words(table.columns[column])[:-1]), []).append(column)
+    return list(stems.values())
 
 
 def _add_up(columns: Iterable[NDArray[np.floating[Any]]]) -> bool:
@@ -41,19 +92,31 @@ def _add_up(columns: Iterable[NDArray[np.floating[Any]]]) -> bool:
     return any((np.abs(totals / whole - 1) <= _ROUNDING * len(head)).all() for whole in (1, 100))
 
 
-def _positive_column(table: Table, family: Collection[int], labels: Labels) -> int:
-    def named_after(classes: Collection[str]) -> list[int]:
-        endings = [words(value) for value in classes]
-        names = {column: words(table.columns[column]) for column in family}
-        return [c for c in family if any(end and names[c][-len(end) :] == end for end in endings)]
+def _named_after(
+    table: Table, family: Collection[int], labels: Labels, positive: bool
+) -> list[int]:
+    """The columns whose names are those of one class, or else end in them."""
+    own = {label_key(value) for value in labels.positive}
+    classes = own if positive else labels.keys - own
+    if exact := [column for column in family if label_key(table.columns[column]) in classes]:
+        return exact
+    if _is_usual(labels):
+        classes = _POSITIVE if positive else _NEGATIVE
+    endings = [names.words(value) for value in classes]
+    spelled = {column: names.words(table.columns[column]) for column in family}
+    return [c for c in family if any(end and spelled[c][-len(end) :] == end for end in endings)]
 
+
+def _is_usual(labels: Labels) -> bool:
     positive = {label_key(value) for value in labels.positive}
-    if any(positive == {yes} and labels.keys <= {yes, no} for yes, no in USUAL_PAIRS):
-        mine = named_after(_POSITIVE)
-    else:
-        # With the labels 1 and 2, proba_0 shows that proba_1 is the second class's.
-        theirs = named_after(labels.keys - positive)
-        mine = [column for column in named_after(positive) if theirs and column not in theirs]
+    return any(positive == {yes} and labels.keys <= {yes, no} for yes, no in USUAL_PAIRS)
+
+
+def _positive_column(table: Table, family: Collection[int], labels: Labels) -> int:
+    mine, theirs = (_named_after(table, family, labels, side) for side in (True, False))
+    # With the labels 1 and 2, proba_0 shows that proba_1 is the second class's.
+    if not _is_usual(labels):
+        mine = [column for column in mine if theirs and column not in theirs]
     if len(mine) != 1:
         raise RocReportError(
             f"In {table.name}, {listing([table.columns[column] for column in family])} add up to "

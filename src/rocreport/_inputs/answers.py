@@ -1,0 +1,97 @@
+"""A file of true classes beside files of scores, as competitions have them, joined by id."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocreport._errors import RocReportError, counted, listing
+from rocreport._inputs.guessing import names
+from rocreport._inputs.guessing.cells import is_whole
+from rocreport._inputs.guessing.guess import guess_label
+from rocreport._inputs.table import SAMPLED_ROWS, Categories, Table, folded
+from rocreport._options.declared import Options
+
+
+def answer_key(tables: Sequence[Table], options: Options) -> tuple[Table, int] | None:
+    """The one table of a dataset that has labels, and their column, if the others have none."""
+    if len(tables) < 2 or options.id is None:
+        return None
+    labelled = [(table, c) for table in tables if (c := _label(table, options)) is not None]
+    return labelled[0] if len(labelled) == 1 else None
+
+
+def has_scores(table: Table) -> bool:
+    return any(map(names.says_output, table.columns))
+
+
+def _label(table: Table, options: Options) -> int | None:
+    """A column of scores may bear the label's name, so the values must be those of classes."""
+    try:
+        taken = table.matches(options.id or "")
+        column = table.find(options.label, "") if options.label else guess_label(table, taken)
+    except RocReportError:
+        return None
+    return column if is_whole(table.sample(column)) else None
+
+
+class Joined(Table):
+    """A table of scores, and after its columns those of the answer key that the run uses."""
+
+    def __init__(self, scores: Table, key: Table, label: int, options: Options):
+        wanted = (options.split, options.count, options.weight, options.cluster, *options.by)
+        lacking = [name for name in wanted if name and not scores.matches(name)]
+        self._taken = [label, *(column for name in lacking for column in key.matches(name))]
+        own = [
+            f"{c} score" if folded(c) == folded(key.columns[label]) else c for c in scores.columns
+        ]
+        added = [key.columns[column] for column in self._taken]
+        super().__init__(scores.name, scores.format, [*own, *added], scores.notes)
+        self.notes.append(f"the true class is from {key.name}")
+        self.expects_decimal_comma = scores.expects_decimal_comma
+        self._scores, self._key, self._width = scores, key, len(own)
+        self._rows = _rows_in(key, scores, options.id or "")
+
+    def sample(self, column: int) -> list[str]:
+        if column < self._width:
+            return self._scores.sample(column)
+        cells = self.categories(column)
+        return [cells.values[code] for code in cells.codes[:SAMPLED_ROWS]]
+
+    def categories(self, column: int) -> Categories:
+        if column < self._width:
+            return self._scores.categories(column)
+        cells = self._key.categories(self._taken[column - self._width])
+        return Categories(cells.codes[self._rows], cells.values)
+
+    def floats(self, columns: Sequence[int]) -> list[NDArray[np.floating[Any]] | None]:
+        return [self._scores.floats([c])[0] if c < self._width else None for c in columns]
+
+    def place(self, row: int) -> str:
+        return self._scores.place(row)
+
+    def at(self, row: int, column: int) -> str:
+        if column < self._width:
+            return self._scores.at(row, column)
+        return self._key.at(int(self._rows[row]), self._taken[column - self._width])
+
+
+def _rows_in(key: Table, scores: Table, name: str) -> NDArray[np.intp]:
+    """For each row of scores, the key's row with the same id."""
+    column = key.find(name, "--id")
+    known, asked = key.categories(column), scores.categories(scores.find(name, "--id"))
+    rows: dict[str, int] = {}
+    for row, case in enumerate(known.texts().tolist()):
+        if rows.setdefault(case, row) != row:
+            raise RocReportError(f"{key.at(row, column)}: the id {case!r} repeats. Remove one.")
+    for has, lacks, ids in (
+        (key, scores, rows.keys() - asked.values),
+        (scores, key, asked.values - rows.keys()),
+    ):
+        if ids:
+            raise RocReportError(
+                f"{lacks.name} lacks {counted(len(ids), 'id')} of {has.name}, such as "
+                f"{listing(sorted(ids), 3)}. Every case needs both a true class and a score."
+            )
+    return asked.recoded([rows[case] for case in asked.values], np.intp)

@@ -1,0 +1,39 @@
+"""The warnings that bear on the decision, which page one and a `Rule` carry."""
+
+from rocreport._record.format import Finding, Recommendation
+from rocreport._text.review import Review
+
+# A card says these itself.
+_ON_A_CARD = (
+    "rule_rejected",
+    "rule_unconfirmed",
+    "target_not_met",
+    "costs_more_than_baseline",
+    "ranking_reversal",
+)
+# These speak against the labels, whichever model shows it.
+_ABOUT_THE_DATA = ("below_chance", "label_may_be_prediction")
+
+
+def cautions(run: Review, only: Recommendation | None = None) -> list[Finding]:
+    """The warnings about the recommended rules, or one of them, and about the data."""
+    advised = [only] if only else run.recommendations
+    models = {advice.model for advice in advised} or run.models
+    unused = set(run.datasets) - set(run.shown) if run.is_under_review else ()
+
+    def bears(finding: Finding) -> bool:
+        if finding.code == "chosen_on_same_data":
+            return bool(run.judges)
+        if finding.code == "few_cases":
+            return finding.dataset not in unused
+        if finding.criterion is None:
+            return finding.model in (None, *models) or finding.code in _ABOUT_THE_DATA
+        rules = [run.shown_for(advice)[0] for advice in advised]
+        about = advised if finding.code == "test_favours_other" else rules
+        subjects = [(rule.model, rule.criterion, rule.target) for rule in about]
+        return not subjects or (finding.model, finding.criterion, finding.target) in subjects
+
+    told = _ON_A_CARD if advised else ()
+    return [
+        f for f in run.record.findings if f.level == "warning" and f.code not in told and bears(f)
+    ]
