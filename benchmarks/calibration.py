@@ -3,7 +3,7 @@
 Draws simulated datasets from populations whose truth is known, runs rocreport's own evaluation on
 them, and prints the tables of docs/calibration.md. Exits 1 if a promised setting falls short.
 
-    python benchmarks/calibration.py [--runs 1000] [--only coverage|two|twelve]
+    python benchmarks/calibration.py [--runs 1000] [--only PART]
 """
 
 import argparse
@@ -27,12 +27,12 @@ from rocreport._inputs.sources import Source
 from rocreport._options.parse import parse
 from rocreport._stats.bootstrap import cost_batches
 from rocreport._stats.cells import REPLICATES
-from rocreport._stats.intervals import auc_interval
 
 TARGET, ALPHA, PREVALENCE = 0.9, 1 / 3, 0.25
 NEGATIVES_PER_POSITIVE = 3
 CORRELATION = 0.5
 WEAKER_BY = 0.05
+MEAN_CLUSTER = 4
 #: The positives' standard deviation, and the step that scores are rounded down to.
 SHAPES = {"equal": (1, 0), "unequal": (1.5, 0), "tied": (1, 0.25), "coarse": (1, 1)}
 INTERVALS = ["AUC", "TPR", "FPR", "precision", "cost", "FPR needed"]
@@ -40,6 +40,7 @@ INTERVALS += ["Δ AUC", "Δ FPR needed", "Δ lowest cost", "Δ TPR", "Δ FPR", "
 #: Each part's number of equal models, and its multiple of the runs. Tests of two models sit at
 #: 5%, so they need more runs for chance alone not to lift one of their many cells past 7%.
 PARTS = {"coverage": (0, 1), "two": (2, 2), "twelve": (12, 1)}
+PARTS |= {"design-coverage": (0, 1), "design-two": (2, 1)}
 TESTS = ["AUC", "FPR needed", "lowest cost", "TPR", "FPR"]
 
 
@@ -109,23 +110,75 @@ class Setting:
     def promised(self):
         return self.positives >= 100 and self.auc <= 0.9 and self.smallest_cell >= 10
 
-    def study(self, rng, truths, **options):
-        """A validation set and a test set, scored by one model for each of `truths`."""
+    @property
+    def head(self):
+        harder = "" if self.promised else " (harder)"
+        return f"{self.shape}{harder} | {self.auc} | {self.positives} | {self.smallest_cell:.0f}"
+
+    def table(self, rng, truths):
+        """One dataset, scored by one model for each of `truths`."""
         label = np.arange((1 + NEGATIVES_PER_POSITIVE) * self.positives) < self.positives
-        sources = []
-        for role in ("validation", "test"):
-            shared = CORRELATION**0.5 * rng.normal(size=len(label))
-            table = {"label": label}
-            for index, truth in enumerate(truths):
-                noise = shared + (1 - CORRELATION) ** 0.5 * rng.normal(size=len(label))
-                scores = np.where(label, truth.mean + truth.spread * noise, noise)
-                table[f"m{index}"] = (
-                    np.floor(scores / truth.step) * truth.step if truth.step else scores
-                )
-            sources.append(Source(table, role))
-        options |= {"label": "label", "score": list(table)[1:], "min_tpr": TARGET, "alpha": "1/3"}
+        return scored(label, truths, lambda: rng.normal(size=len(label)))
+
+    def study(self, rng, truths, **options):
+        """A validation set and a test set."""
+        sources = [Source(self.table(rng, truths), role) for role in ("validation", "test")]
+        models = [f"m{index}" for index in range(len(truths))]
+        options |= {"label": "label", "score": models, "min_tpr": TARGET, "alpha": "1/3"}
         parsed = parse(options | {"seed": rng.integers(2**31)})
         return study_of(read_data(sources, parsed), parsed)
+
+
+@dataclass(frozen=True)
+class Designed(Setting):
+    """A sample that is thinned by its scores, or made of unequal clusters, or both."""
+
+    design: str
+
+    def table(self, rng, truths):
+        rows = (1 + NEGATIVES_PER_POSITIVE) * self.positives
+        clusters = np.arange(rows)
+        if self.design != "weights":
+            clusters = np.repeat(clusters, rng.geometric(1 / MEAN_CLUSTER, rows))[:rows]
+
+        def noise():
+            return (rng.normal(size=rows)[clusters] + rng.normal(size=rows)) / 2**0.5
+
+        table = scored(noise() < ndtri(PREVALENCE), truths, noise) | {"cluster": clusters}
+        if self.design == "clusters":
+            return table
+        is_high = np.mean([table[f"m{i}"] for i in range(len(truths))], axis=0) > truths[0].mean / 2
+        weight = np.where(is_high, 1, np.where(table["label"], 2, 5))
+        kept = rng.random(rows) < 1 / weight
+        return {name: column[kept] for name, column in (table | {"weight": weight}).items()}
+
+    def study(self, rng, truths, **options):
+        options |= {} if self.design == "clusters" else {"weight": "weight"}
+        options |= {} if self.design == "weights" else {"cluster": "cluster"}
+        return super().study(rng, truths, prevalence=PREVALENCE, **options)
+
+    @property
+    def effective(self):
+        """The usual effective number of positives."""
+        studies = (self.study(np.random.default_rng(seed), [self.truth]) for seed in range(15))
+        return round(np.median([study.chooser.summary.effective[0] for study in studies]))
+
+    @property
+    def promised(self):
+        return self.effective >= 100
+
+    @property
+    def head(self):
+        return f"{self.design}{'' if self.promised else ' (harder)'} | {self.effective}"
+
+
+def scored(label, truths, noise):
+    shared, table = CORRELATION**0.5 * noise(), {"label": label}
+    for index, truth in enumerate(truths):
+        own = shared + (1 - CORRELATION) ** 0.5 * noise()
+        scores = np.where(label, truth.mean + truth.spread * own, own)
+        table[f"m{index}"] = np.floor(scores / truth.step) * truth.step if truth.step else scores
+    return table
 
 
 def cut(point):
@@ -150,7 +203,7 @@ def coverage(setting, rng):
     ]
     deployed = found["min_tpr", "m0", "test"]
     estimates = [
-        (auc_interval(validation.models[0].auc, 0.95), a.auc),
+        (validation.design.auc(validation.models[0].tally, validation.models[0].auc), a.auc),
         (deployed.tpr, tpr),
         (deployed.fpr, fpr),
         (deployed.precision, tpr / (tpr + NEGATIVES_PER_POSITIVE * fpr)),
@@ -177,6 +230,8 @@ def lowest_cost_tests(study):
     that falls on the far side of zero.
     """
     sample, criterion = study.chooser, study.criteria[1]
+    if not sample.design.is_simple:
+        return comparisons.compare_rechosen(sample, criterion)
     pairs = comparisons.pairs_of(sample, comparisons.leader_of(sample, criterion))
     for pair in pairs:
         tallies = [sample.models[model].tally for model in pair]
@@ -230,8 +285,10 @@ def simulate(job):
 
 def print_table(title, columns, rows, runs):
     """Print a Markdown table, and return how many promised figures fall short."""
-    print(f"\n## {title}\n\n| Scores | AUC | P | Least cell | {' | '.join(columns)} |")
-    print("|---" + "|--:" * (len(columns) + 3) + "|")
+    is_designed = isinstance(rows[0][0], Designed)
+    head = ["Design", "Effective P"] if is_designed else ["Scores", "AUC", "P", "Least cell"]
+    print(f"\n## {title}\n\n| {' | '.join([*head, *columns])} |")
+    print("|---" + "|--:" * (len(columns) + len(head) - 1) + "|")
     shortfalls = 0
     for setting, figures in rows:
         cells = []
@@ -243,10 +300,7 @@ def print_table(title, columns, rows, runs):
             short = not least <= round(share, 6) <= most
             shortfalls += short and setting.promised
             cells.append(f"{'**' * short}{share:.1f}{'**' * short}{'†' * (given < 0.9 * runs)}")
-        head = f"{setting.shape}{'' if setting.promised else ' (harder)'} | {setting.auc}"
-        print(
-            f"| {head} | {setting.positives} | {setting.smallest_cell:.0f} | {' | '.join(cells)} |"
-        )
+        print(f"| {setting.head} | {' | '.join(cells)} |")
     return shortfalls
 
 
@@ -269,11 +323,19 @@ def main():
         "two": {"Two equal models": tests},
         "twelve": {"Twelve equal models": tests},
     }
+    tables["design-coverage"] = {
+        f"{title}, by design": columns for title, columns in tables["coverage"].items()
+    }
+    looser = {name: (name, 0, 8) for name in TESTS} | {"Assured holds": ("assured_tpr", 92, 100)}
+    tables["design-two"] = {"Two equal models, by design": looser}
+    drawn = {"weights": (140, 500), "clusters": (450, 1500), "both": (150, 450, 1500)}
+    designed = [Designed("equal", 0.9, n, design) for design, each in drawn.items() for n in each]
     shortfalls = 0
     with ProcessPoolExecutor() as pool:
         for part in options.only or PARTS:
             models, times = PARTS[part]
             settings, runs = core if part == "twelve" else wide, times * options.runs
+            settings = designed if part.startswith("design") else settings
             figures = pool.map(simulate, [(setting, models, runs) for setting in settings])
             rows = list(zip(settings, figures, strict=True))
             shortfalls += sum(print_table(*table, rows, runs) for table in tables[part].items())

@@ -52,8 +52,9 @@
   }
 
   function drawCurves(stop) {
-    const { name, positives, negatives } = dataset();
-    const place = (fp, tp) => [(SIDE * fp) / negatives, SIDE * (1 - tp / positives)];
+    const { name } = dataset();
+    const { tp: caught, fp: alarms, fn, tn } = stop.point.weighted ?? stop.point;
+    const place = (fp, tp) => [(SIDE * fp) / (alarms + tn), SIDE * (1 - tp / (caught + fn))];
     const [leader] = stop.models;
     plot.replaceChildren();
     drawAxes();
@@ -64,11 +65,11 @@
     // The leader is drawn last, over the others.
     for (const model of [...record.models.filter((other) => other !== leader), leader]) {
       const { curve } = record.results.find((r) => r.dataset === name && r.model === model && !r.subgroup);
-      const points = curve.fp.map((fp, i) => place(fp, curve.tp[i])).join(" ");
+      const points = (curve.weighted_fp ?? curve.fp).map((fp, i) => place(fp, (curve.weighted_tp ?? curve.tp)[i])).join(" ");
       draw("polyline", { points, ...lineStyle(model, model === leader ? 2.4 : 1.1) });
       keyOf(model).classList.toggle("leads", stop.models.includes(model));
     }
-    const [cx, cy] = place(stop.point.fp, stop.point.tp);
+    const [cx, cy] = place(alarms, caught);
     const fill = lineStyle(leader).stroke;
     draw("circle", { id: "explore-point", cx, cy, r: 5.5, fill, stroke: "#fff", "stroke-width": 1.5 });
   }
@@ -87,10 +88,12 @@
     const isTpr = criterion.value === "tpr";
     const { prevalence } = record.settings;
     const basis = !isTpr && prevalence ? `, with cost projected to prevalence ${prevalence}` : "";
+    const totals = stop.point.weighted ?? stop.point;
+    const [rows, weighted] = stop.point.weighted ? ["rows of ", "weighted "] : ["", ""];
     return (
       `On ${datasets.selectedOptions[0].dataset.phrase}${basis}, ${choice} catches ${count(tp)} of ` +
-      `${count(positives)} positives (${percent(tp, positives, isTpr ? stop.target : 0)}) and ` +
-      `flags ${count(fp)} of ${count(negatives)} negatives (${percent(fp, negatives)}).`
+      `${count(positives)} ${rows}positives (${weighted}${percent(totals.tp, totals.tp + totals.fn, isTpr ? stop.target : 0)}) and ` +
+      `flags ${count(fp)} of ${count(negatives)} ${rows}negatives (${weighted}${percent(totals.fp, totals.fp + totals.tn)}).`
     );
   }
 
@@ -103,7 +106,7 @@
     part("target").textContent = target;
     slider.setAttribute("aria-valuetext", target);
     part("answer").textContent = describe(stop);
-    for (const cell of ["tp", "fp", "fn", "tn"]) part(cell).textContent = count(stop.point[cell]);
+    for (const cell of ["tp", "fp", "fn", "tn"]) part(cell).textContent = count(stop.point[cell]) + (stop.point.weighted ? " rows" : "");
     drawCurves(stop);
   }
 

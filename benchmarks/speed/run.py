@@ -92,6 +92,18 @@ def arrays(repeats):
         row(work, evaluate, sklearn, "scikit-learn", goal=8 if judged else None, faster=True)
 
 
+def designs(repeats):
+    path = data(10 * MILLION, 1, "designed")
+    for task, work, other, goal in (
+        ("weighted", "with weights", "sklearn_weighted", 0.33),
+        ("clustered", "in 2M clusters", "sklearn", 1),
+    ):
+        own, sklearn = medians(repeats, ours(task, path), peer(other, path))
+        against = "scikit-learn, weighted" if task == "weighted" else "scikit-learn"
+        row(f"`evaluate`, 10M rows {work}", own.seconds, sklearn.seconds, against, goal=goal)
+        row("Its memory", own.gigabytes, 2, "Budget", "GB", 1)
+
+
 def pages(repeats):
     small, large = (data(rows, suffix="csv") for rows in (10_000, MILLION))
     config = ROOT / "examples" / "fraud" / "rocreport.toml"
@@ -134,7 +146,7 @@ def describe_machine():
 
 
 def main():
-    parts = {part.__name__: part for part in (arrays, pages, models, huge, growth)}
+    parts = {part.__name__: part for part in (arrays, designs, pages, models, huge, growth)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--only", choices=list(parts), action="append")

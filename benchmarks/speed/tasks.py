@@ -13,7 +13,7 @@ def timed(work, path):
     table = parquet.read_table(path)
     columns = {name: table[name].to_numpy() for name in table.column_names}
     # A virtual machine's first use of fresh memory can take longer than the work itself.
-    work({name: columns[name] for name in ("label", "m0")})
+    work({name: column for name, column in columns.items() if name not in ("m1", "m2")})
     start = perf_counter()
     work(columns)
     print(perf_counter() - start)
@@ -47,12 +47,28 @@ def evaluate(columns):
     rocreport.evaluate(columns, dataset="test")
 
 
-def sklearn(columns):
+def weighted(columns):
+    import rocreport
+
+    rocreport.evaluate(columns["label"], columns["m0"], dataset="test", weight=columns["weight"])
+
+
+def clustered(columns):
+    import rocreport
+
+    rocreport.evaluate(columns["label"], columns["m0"], dataset="test", cluster=columns["cluster"])
+
+
+def sklearn(columns, weight=None):
     from sklearn.metrics import roc_auc_score, roc_curve
 
-    for model in columns.keys() - {"label"}:
-        roc_curve(columns["label"], columns[model])
-        roc_auc_score(columns["label"], columns[model])
+    for model in columns.keys() - {"label", "weight", "cluster"}:
+        roc_curve(columns["label"], columns[model], sample_weight=weight)
+        roc_auc_score(columns["label"], columns[model], sample_weight=weight)
+
+
+def sklearn_weighted(columns):
+    sklearn(columns, columns["weight"])
 
 
 def evidently(path):
@@ -70,4 +86,4 @@ if __name__ == "__main__":
     if name == "evidently":
         evidently(file)
     else:
-        timed({work.__name__: work for work in (sort, kernel, evaluate, sklearn)}[name], file)
+        timed(globals()[name], file)

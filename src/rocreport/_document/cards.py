@@ -82,7 +82,9 @@ def _judges(run: Review, advice: Recommendation) -> Table:
         if len(asked) < len(worst)
         else ""
     )
-    return Table(some, [first, "Caught", "False alarms", *(h for _, h in outcomes)], {"": rows})
+    return Table(
+        run, some, [first, "Caught", "False alarms", *(h for _, h in outcomes)], {"": rows}
+    )
 
 
 def _outcome(

@@ -89,4 +89,4 @@ def _overview(run: Review, cards: Sequence[Card], room: int) -> Table:
         groups.setdefault(heading, []).append(Row(cells))
     some = f"{len(listed)} of {len(cards)} are listed. " if len(listed) < len(cards) else ""
     caption = f"{some}Each has its card in its own section."
-    return Table(caption, ["Criterion", "Model", "Score", "Status"], groups, 3)
+    return Table(run, caption, ["Criterion", "Model", "Score", "Status"], groups, 3)

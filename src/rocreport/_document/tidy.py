@@ -11,6 +11,7 @@ from rocreport._text.review import Review
 Columns = dict[str, list[Any]]
 
 _POINT = "point.rule point.threshold point.tp point.fp point.fn point.tn"
+_WEIGHTED = " ".join(f"weighted_{cell}=point.weighted.{cell}" for cell in ("tp", "fp", "fn", "tn"))
 _RULE = "dataset=measured_on model criterion target chosen_on"
 _GROUP = "subgroup_column=subgroup.column subgroup=subgroup.value"
 
@@ -27,7 +28,8 @@ class Tidy(NamedTuple):
 
     def columns(self, run: Review) -> Columns:
         paths = {}
-        for field in self.fields.split():
+        weighted = _WEIGHTED if run.options.weight else ""
+        for field in self.fields.replace(_POINT, f"{_POINT} {weighted}").split():
             name, _, path = field.rpartition("=")
             name, path = (name or path.rpartition(".")[2]).rstrip("*"), path.rstrip("*")
             paths[name] = f"{path}.value" if field.endswith("*") else path
@@ -81,7 +83,8 @@ _ALWAYS = {
     "datasets": Tidy(
         "Each dataset's role and size",
         lambda run: run.record.datasets,
-        "dataset=name role positives negatives dropped",
+        "dataset=name role positives negatives dropped clusters effective_positives "
+        "effective_negatives weighted_positives weighted_negatives",
     ),
     "auc": Tidy(
         "Each model's areas on each dataset",

@@ -18,7 +18,7 @@ from rocreport._inputs.sources import Source
 from rocreport._options.declared import Options
 from rocreport._options.values import Given, Threshold
 from rocreport._parallel import parallel_map
-from rocreport._record.format import FORMAT, Record
+from rocreport._record.format import FORMAT, WEIGHTED_FORMAT, Record
 from rocreport._text.review import Review
 
 _log = logging.getLogger("rocreport")
@@ -37,9 +37,17 @@ def review_of(sources: Sequence[Source], given: Options, ties_by_scores: bool = 
     frontiers = parallel_map(lambda sample: frontier_of(study, sample, results), study.samples)
     _log.info("Comparing the models")
     comparisons, rankings = compare(study, points)
-    models, datasets = tuple(data.datasets[0].models), tuple(d.summary for d in data.datasets)
+    models, datasets = tuple(data.datasets[0].models), tuple(s.summary for s in study.samples)
     numbers = results, points, comparisons, rankings, tuple(frontiers)
-    record = Record(FORMAT, models, datasets, *numbers, (), settings, provenance)
+    record = Record(
+        WEIGHTED_FORMAT if options.weight else FORMAT,
+        models,
+        datasets,
+        *numbers,
+        (),
+        settings,
+        provenance,
+    )
     record = with_recommendations(Review(record, options), study)
     findings = findings_of(Evidence(record, study, data))
     return Review(replace(record, findings=findings), options)

@@ -30,9 +30,7 @@ def frontier_of(study: Study, sample: Sample, results: Iterable[Result]) -> Fron
         for vertex in joint_hull([m.hull for m in sample.models], balance.cost(Fraction(1)))
     ]
     lines = [
-        CostLine(c.target, float(x.per_fp * balance.negatives), float(x.per_fn * balance.positives))
-        for c in study.criteria
-        if (x := c.cost(balance))
+        CostLine(c.target, *cost.per_rate) for c in study.criteria if (cost := c.cost(balance))
     ]
     tprs = tuple(_stops(study, sample, MinTpr, _TPR_STOPS))
     alphas = tuple(_stops(study, sample, Alpha, _ALPHA_STOPS))
@@ -44,7 +42,7 @@ def _tpr_leads(sample: Sample) -> Iterator[TprLead]:
         yield TprLead(0.0, 1.0, (sample.models[0].model,), False)
         return
     leads = merge_short_leads(tpr_leads([scored.tally for scored in sample.models]), MOST_TPR_LEADS)
-    bounds = [0.0, *(leads.ends / sample.summary.positives).tolist()]
+    bounds = [0.0, *(leads.ends / int(sample.balance.positives)).tolist()]
     for index, leaders in enumerate(leads.leaders.tolist()):
         models = tuple(s.model for bit, s in enumerate(sample.models) if leaders >> bit & 1)
         yield TprLead(bounds[index], bounds[index + 1], models, bool(leads.alternating[index]))

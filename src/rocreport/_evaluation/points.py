@@ -17,6 +17,7 @@ from rocreport._record.format import (
     TargetVerdict,
 )
 from rocreport._stats.criteria.criterion import Criterion
+from rocreport._stats.designs.design import parts
 from rocreport._stats.intervals import cost_interval, projected_precision
 from rocreport._stats.rules import Rule, fixed_rule, measure
 from rocreport._stats.scored import Scored
@@ -71,10 +72,11 @@ def _measured(
     sample: Sample, model: str, tally: Tally, choice: _Choice, part: Subgroup | None
 ) -> OperatingPoint:
     point, design = measure(tally, choice.rule), sample.design
-    tpr = design.qualified(design.share(point.tp, point.positives), _certainty(point))
-    fpr = design.qualified(design.share(point.fp, point.negatives), _certainty(point))
+    (tp, fn), (fp, tn) = (parts(side, choice.rule.cut) for side in tally.classes)
+    tpr = design.qualified(design.share(tally, tp, fn), _certainty(point))
+    fpr = design.qualified(design.share(tally, fp, tn), _certainty(point))
     what = choice.kind, choice.target, model, choice.chosen_on, sample.name, part
-    precision = design.share(point.tp, point.flagged)
+    precision = design.share(tally, tp, fp)
     measured = OperatingPoint(*what, point, tpr, fpr, None, None, None, precision)
     if choice.chosen_on == sample.name and design.sampled:
         return measured
@@ -105,10 +107,9 @@ def _whole(study: Study, sample: Sample, scored: Scored, choice: _Choice) -> Ope
         if (cost := c.cost(sample.balance))
     }
     if (prevalence := sample.balance.prevalence) is not None:
-        per_positive = PROJECTED_CASES * prevalence / point.positives
-        per_negative = PROJECTED_CASES * (1 - prevalence) / point.negatives
-        tp, fn = float(per_positive * point.tp), float(per_positive * point.fn)
-        fp, tn = float(per_negative * point.fp), float(per_negative * point.tn)
+        positives, negatives = PROJECTED_CASES * prevalence, PROJECTED_CASES * (1 - prevalence)
+        tp, fn = float(positives * point.exact(0)), float(positives * (1 - point.exact(0)))
+        fp, tn = float(negatives * point.exact(1)), float(negatives * (1 - point.exact(1)))
         precision = projected_precision(measured.tpr, measured.fpr, prevalence)
         projection = Projection(tp, fp, fn, tn, precision, tuple(costs.values()))
         measured = replace(measured, projection=projection)
@@ -141,10 +142,11 @@ def _by_subgroup(
     clear = {group for (group, _), p in adjusted if p is not None and p < 1 - design.confidence}
     for subgroup, tally in tallies.items():
         part = _measured(sample, model, tally, choice, subgroup)
-        sizes = [criterion.cases_judged(part.point) for criterion in choice.judged_by]
+        effective = design.effective(tally)
+        sizes = [criterion.cases_judged(effective) for criterion in choice.judged_by]
         if subgroup in clear:
             yield replace(part, standing="below_target")
-        elif design.sampled and min(sizes or tally.size) < SMALL_GROUP:
+        elif design.sampled and min(sizes or effective) < SMALL_GROUP:
             yield replace(part, standing="too_small")
         else:
             yield part

@@ -131,23 +131,30 @@ def study_of(data: Data, options: Options, ties_by_scores: bool = True) -> Study
 def _sample(dataset: Dataset, data: Data, options: Options, ties_by_scores: bool) -> Sample:
     summary, design = dataset.summary, design_of(dataset.summary, options)
     prevalence = options.prevalence.value if options.prevalence else None
-    balance = Balance(summary.positives, summary.negatives, prevalence)
 
     def score(model: str) -> tuple[Scored, dict[Subgroup, Tally]]:
         lower, classes = model in options.lower_is_positive, dataset.models[model]
 
         def sort(cases: Cases) -> ClassScores:
-            return ClassScores.of(-cases.scores if lower else cases.scores, cases.counts)
+            return ClassScores.of(
+                -cases.scores if lower else cases.scores, cases.counts, cases.clusters
+            )
 
-        positives, negatives = parallel_map(sort, classes)
-        tally = Tally(positives, negatives, lower)
-        return Scored.of(model, tally, balance, design), dict(_subgroups(tally, classes, data))
+        tally = Tally.of(parallel_map(sort, classes), lower, classes[0].unit)
+        scored = Scored.of(model, tally, Balance(*tally.size, prevalence), design)
+        return scored, dict(_subgroups(tally, classes, data))
 
-    models = parallel_map(score, dataset.models)
-    subgroups = {scored.model: parts for scored, parts in models}
-    return Sample(
-        summary, design, balance, [scored for scored, _ in models], subgroups, ties_by_scores
-    )
+    results = parallel_map(score, dataset.models)
+    models, subgroups = [m for m, _ in results], {m.model: parts for m, parts in results}
+    summary = design.described(summary, models[0].tally)
+    if summary.clusters and design.sampled and min(summary.effective) <= 1:
+        cases = "positives" if summary.effective[0] <= 1 else "negatives"
+        raise RocReportError(
+            f"In the dataset {summary.name!r}, all the {cases} have one value of "
+            f"{options.cluster!r}. A variance needs two clusters in each class, and a sound one "
+            "dozens. Check --cluster; to compare a few sites, use --by."
+        )
+    return Sample(summary, design, models[0].balance, models, subgroups, ties_by_scores)
 
 
 def _subgroups(
@@ -159,6 +166,6 @@ def _subgroups(
             sizes = np.bincount(cases.groups[index], minlength=len(codes))
             members.append(np.split(np.argsort(cases.groups[index], kind="stable"), sizes.cumsum()))
         for value, code in codes.items():
-            positives, negatives = (whole.classes[i].subset(members[i][code]) for i in (0, 1))
-            if positives.total or negatives.total:
-                yield Subgroup(column, value), Tally(positives, negatives, whole.lower_is_positive)
+            own = [whole.classes[side].subset(members[side][code]) for side in (0, 1)]
+            if own[0].total or own[1].total:
+                yield Subgroup(column, value), Tally.of(own, whole.lower_is_positive, whole.unit)

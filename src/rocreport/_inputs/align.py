@@ -54,7 +54,8 @@ def _check_unique(block: Block, vocabulary: Vocabulary) -> None:
         raise RocReportError(
             f"In {block.origin}, the id {list(vocabulary.ids)[repeated]!r} is on "
             f"{block.place(once)} and again on {block.place(again)}; {repeats.sum():,} rows share "
-            "an id. Remove the repeats, or add --model-column if each model has its own rows."
+            "an id. Remove the repeats; or add --model-column if each model has its own rows; or, "
+            "for repeats of a case, name that column with --cluster instead."
         )
 
 
@@ -86,6 +87,8 @@ def _check_agreement(blocks: Sequence[Block], fix: str) -> None:
         for what, mine, theirs in (
             ("labels", first.classes, other.classes),
             ("counts", first.counts, other.counts),
+            ("weights", _weights(first), _weights(other)),
+            ("clusters", first.clusters, other.clusters),
             *(("--by values", *pair) for pair in zip(first.groups, other.groups, strict=True)),
         ):
             if len(differing := np.flatnonzero(np.asarray(mine != theirs))):
@@ -95,6 +98,10 @@ def _check_agreement(blocks: Sequence[Block], fix: str) -> None:
                     f"first between {first.origin}, {first.place(at)} and {other.origin}, "
                     f"{other.place(at)}. {fix}"
                 )
+
+
+def _weights(block: Block) -> Any:
+    return None if block.weights is None else np.nan_to_num(block.weights, nan=-1)
 
 
 def _is_sorted(block: Block, parts: Sequence[Any]) -> bool:

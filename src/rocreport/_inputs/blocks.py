@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import RocReportError, listing
+from rocreport._inputs.design import read_keys, read_weights
 from rocreport._inputs.guessing.columns import Reading, check_few
 from rocreport._inputs.numbers import read_counts
 from rocreport._inputs.sources import Source, dataset_named
@@ -20,9 +21,10 @@ from rocreport._record.format import Role
 
 @dataclass
 class Vocabulary:
-    """Numbers for the ids and subgroup values, shared by all tables."""
+    """Numbers for the ids, clusters and subgroup values, shared by all tables."""
 
     ids: dict[str, int] = field(default_factory=dict)
+    keys: dict[str, int] = field(default_factory=dict)
     groups: dict[str, dict[str, int]] = field(default_factory=dict)
 
 
@@ -38,6 +40,8 @@ class Block:
     counts: NDArray[np.int64] | None
     ids: NDArray[np.int64] | None
     groups: tuple[NDArray[np.uint8], ...]
+    weights: NDArray[np.float64] | None = None
+    clusters: NDArray[np.int64] | None = None
 
     def take(self, index: NDArray[np.intp]) -> Self:
         return replace(
@@ -48,6 +52,8 @@ class Block:
             counts=None if self.counts is None else self.counts[index],
             ids=None if self.ids is None else self.ids[index],
             groups=tuple(codes[index] for codes in self.groups),
+            weights=None if self.weights is None else self.weights[index],
+            clusters=None if self.clusters is None else self.clusters[index],
         )
 
     def row(self, position: int) -> int:
@@ -70,6 +76,10 @@ def blocks_of(
     by = zip(options.by, reading.by, strict=True)
     groups = tuple(_groups(reading, name, column, vocabulary) for name, column in by)
     whole = Block(reading.table.name, reading, None, classes, scores, counts, ids, groups)
+    if (column := reading.named.get("weight")) is not None:
+        whole = replace(whole, weights=read_weights(reading.table, column))
+    if (column := reading.named.get("cluster")) is not None:
+        whole = replace(whole, clusters=read_keys(reading.table, column, vocabulary.keys))
     models = None
     if (column := reading.named.get("model_column")) is not None:
         models = _few(reading, column, "model_column")

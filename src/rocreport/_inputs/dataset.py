@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from rocreport._errors import RocReportError, counted
 from rocreport._inputs.blocks import Block, too_many_cases
+from rocreport._inputs.design import NO_KEY, whole_weights
 from rocreport._inputs.labels import NEGATIVE, OTHER, POSITIVE, UNLABELLED
 from rocreport._options.limits import MOST_CASES, MOST_GROUPS
 from rocreport._parallel import parallel_map
@@ -19,11 +21,16 @@ _CHUNK = 1 << 16
 
 @dataclass(frozen=True, eq=False)
 class Cases:
-    """One class as one model scored it. `groups` has each row's code for each --by column."""
+    """One class as one model scored it. `groups` has each row's code for each --by column.
+
+    With weights, `counts` has them as whole numbers, of which 1 stands for the weight `unit`.
+    """
 
     scores: NDArray[np.floating[Any]]
     counts: NDArray[np.int64] | None
     groups: tuple[NDArray[np.uint8], ...]
+    unit: Fraction | None
+    clusters: NDArray[np.int64] | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +66,15 @@ def build_dataset(
             )
     if pairing == "none":
         _check_subgroups(blocks, models)
+        weighed = (
+            [c.unit * int(np.sum(c.counts)) for c in own if c.unit and c.counts is not None]
+            for own in models.values()
+        )
+        if len(set(map(tuple, weighed))) > 1:
+            raise RocReportError(
+                f"The weights of the dataset {name!r} differ between its models. Every model must "
+                "score the same cases; --id COLUMN shows which differ."
+            )
     return Dataset(max(summaries, key=lambda summary: summary.dropped), models)
 
 
@@ -83,8 +99,18 @@ def _rows_to_keep(blocks: Sequence[Block], drop_missing: bool) -> tuple[Any, tup
     reasons = [("other label", first.classes == OTHER)]
     if first.counts is not None:
         reasons.insert(0, ("count of zero", first.counts == 0))
+    if first.weights is not None:
+        reasons.insert(0, ("weight of zero", first.weights == 0))
     unused = np.logical_or.reduce([mask for _, mask in reasons])
     gaps = [("missing label", first, first.reading.named["label"], first.classes == UNLABELLED)]
+    if first.weights is not None:
+        gaps.append(
+            ("missing weight", first, first.reading.named["weight"], np.isnan(first.weights))
+        )
+    if first.clusters is not None:
+        gaps.append(
+            ("missing cluster", first, first.reading.named["cluster"], first.clusters == NO_KEY)
+        )
     for block in blocks:
         columns = block.reading.scores.values()
         for (column, _), scores in zip(columns, block.scores.values(), strict=True):
@@ -136,10 +162,17 @@ def _by_class(blocks: Sequence[Block], masks: Sequence[Any]) -> dict[str, tuple[
     first = blocks[0]
     scores = {model: column for block in blocks for model, column in block.scores.items()}
 
+    counts, unit = first.counts, None
+    if first.weights is not None:
+        kept = masks[0] | masks[1]
+        counts = np.zeros(len(kept), np.int64)
+        rows = slice(None) if kept.all() else kept
+        counts[rows], unit = whole_weights(first.weights[rows])
+
     def of_class(mask: NDArray[np.bool]) -> list[Cases]:
-        counts = None if first.counts is None else first.counts[mask]
+        own, clusters = (None if x is None else _select(x, mask) for x in (counts, first.clusters))
         groups = tuple(_select(codes, mask) for codes in first.groups)
-        return [Cases(_select(column, mask), counts, groups) for column in scores.values()]
+        return [Cases(_select(s, mask), own, groups, unit, clusters) for s in scores.values()]
 
     positives, negatives = parallel_map(of_class, masks)
     return dict(zip(scores, zip(positives, negatives, strict=True), strict=True))

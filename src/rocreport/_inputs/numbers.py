@@ -51,6 +51,11 @@ def read_scores(
     return read
 
 
+def read_numbers(table: Table, column: int) -> NDArray[np.floating[Any]]:
+    [numbers] = table.floats([column])
+    return _parse(table, column, whole=False) if numbers is None else numbers
+
+
 def loose_number(cell: str) -> float:
     """A cell's number or NaN, for a first look at a column."""
     return _value(text, cell) if _PLAIN.fullmatch(text := _bare(cell)) else np.nan
@@ -176,6 +181,6 @@ def _not_a_number(table: Table, column: int, cells: Categories, codes: list[int]
 
 def _infinite(table: Table, row: int, column: int, cell: str) -> RocReportError:
     return RocReportError(
-        f"{table.at(row, column)}: {cell!r} is infinite. Scores must be finite: replace it with a "
-        "number beyond all the others, which keeps its rank."
+        f"{table.at(row, column)}: {cell!r} is infinite, and must be finite. For a score, a number "
+        "beyond all the others keeps its rank."
     )

@@ -1,14 +1,16 @@
-"""Cases that two datasets share, going by an id column."""
+"""Cases or clusters that two datasets share."""
 
 from collections.abc import Mapping
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._inputs.blocks import Block
+from rocreport._inputs.design import NO_KEY, read_keys
 from rocreport._inputs.guessing import names
+from rocreport._inputs.guessing.cells import are_ids
 
 
 class Overlap(NamedTuple):
@@ -16,45 +18,39 @@ class Overlap(NamedTuple):
     size: int
 
 
-def overlaps_of(blocks: Mapping[str, Block]) -> dict[frozenset[str], Overlap]:
-    """For each pair of datasets that share ids, how many. `blocks` has one of each dataset."""
-    if len(blocks) < 2:
-        return {}
-    ids = {name: own for name, block in blocks.items() if (own := _ids(block))}
+class _Ids(NamedTuple):
+    column: str
+    distinct: NDArray[np.int64]
+    are_row_numbers: bool
+
+
+def overlaps_of(
+    blocks: Mapping[str, Block], known: dict[str, int]
+) -> dict[frozenset[str], Overlap]:
+    """For each pair of datasets that share ids or clusters, how many. `blocks` has one of each."""
     shared = {}
-    for (a, (column, ours)), (b, (_, theirs)) in combinations(ids.items(), 2):
-        if not (_is_row_numbers(ours) and _is_row_numbers(theirs)) and (
-            size := _common(ours, theirs)
-        ):
-            shared[frozenset((a, b))] = Overlap(column, size)
+    for option in ("id", "cluster") if len(blocks) > 1 else ():
+        ids = {name: own for name, block in blocks.items() if (own := _ids(block, option, known))}
+        for (a, ours), (b, theirs) in combinations(ids.items(), 2):
+            size = len(np.intersect1d(ours.distinct, theirs.distinct, assume_unique=True))
+            if size and not (ours.are_row_numbers and theirs.are_row_numbers):
+                shared[frozenset((a, b))] = Overlap(min(ours.column, theirs.column), size)
     return shared
 
 
-def _ids(block: Block) -> tuple[str, NDArray[Any]] | None:
-    """The name and distinct values of the --id column, or else of one that is named like it."""
-    table, column = block.reading.table, block.reading.named.get("id")
-    if column is None:
-        usual = (c for c, name in enumerate(table.columns) if names.says_case_id(name))
-        if (column := next(usual, None)) is None:
-            return None
-    rows = slice(None) if block.rows is None else block.rows
-    # Millions of ids are far quicker as numbers than as text, and up to 15 digits as exact.
-    if all(cell.isdecimal() and len(cell) < 16 for cell in table.sample(column)):
-        [numbers] = table.floats([column])
-        if numbers is not None and (np.abs(numbers) < 2**53).all():
-            return table.columns[column], np.unique(numbers[rows].astype(np.int64))
-    cells = table.categories(column)
-    values = np.array(cells.values, object)[np.unique(cells.codes[rows])]
-    values = values[values != ""]
-    # One value throughout, such as the name of a run, is no case's id.
-    return (table.columns[column], values) if len(values) > 1 else None
-
-
-def _is_row_numbers(ids: NDArray[Any]) -> bool:
-    return bool(ids.dtype != object and ids[0] in (0, 1) and ids[-1] - ids[0] == len(ids) - 1)
-
-
-def _common(ours: NDArray[Any], theirs: NDArray[Any]) -> int:
-    if object in (ours.dtype, theirs.dtype):
-        return len({*map(str, ours.tolist())} & {*map(str, theirs.tolist())})
-    return len(np.intersect1d(ours, theirs, assume_unique=True))
+def _ids(block: Block, option: str, known: dict[str, int]) -> _Ids | None:
+    """The values of an option's column, or else of one that is named like it."""
+    table, is_like = (
+        block.reading.table,
+        names.says_case_id if option == "id" else names.says_person,
+    )
+    # A column that holds one value, or the names of folds, says nothing about cases.
+    usual = (
+        c for c, name in enumerate(table.columns) if is_like(name) and are_ids(table.sample(c))
+    )
+    if (column := block.reading.named.get(option, next(usual, None))) is None:
+        return None
+    keys = read_keys(table, column, known)[slice(None) if block.rows is None else block.rows]
+    distinct = np.unique(keys[keys != NO_KEY])
+    counting = len(distinct) == len(keys) and distinct[-1] - distinct[0] == len(keys) - 1
+    return _Ids(table.columns[column], distinct, bool(counting and distinct[0] in (0, 1)))

@@ -56,7 +56,9 @@ def read_data(sources: Sequence[Source], options: Options) -> Data:
         readings = {block.reading: None for group in blocks.values() for block in group}
         _check_options_were_used(options, [reading.table for reading in readings], blocks)
         check_limit(len(blocks), MOST_DATASETS, "datasets", "Give fewer.")
-        overlaps = overlaps_of({name: group[0] for (name, _), group in blocks.items()})
+        overlaps = overlaps_of(
+            {name: group[0] for (name, _), group in blocks.items()}, vocabulary.keys
+        )
         datasets = []
         for name, role in sorted(blocks, key=lambda d: (ROLES.index(d[1]), natural_order(d[0]))):
             _check_distinct_models(name, blocks[name, role])

@@ -79,6 +79,11 @@ def _check(options: Options) -> None:
     for name, role in (given.value for given in options.role):
         if options.roles[name] != role:
             raise RocReportError(f"--role gives {name!r} two roles. Keep one.")
+    if options.weight is not None and options.count is not None:
+        raise RocReportError(
+            "--count is for rows that stand for several observed cases, and --weight for sampling "
+            "weights. Keep one."
+        )
     if options.split is not None and options.dataset is not None:
         raise RocReportError("--split and --dataset both say what the rows' role is. Keep one.")
     if options.model_column is not None and len(options.score) > 1:

@@ -5,11 +5,13 @@ is added needs a default, so that older records still open.
 """
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Annotated, Literal, TypeAlias
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
-FORMAT = 1
+#: A weighted record has a format of its own, as its rates no longer follow from its counts.
+FORMAT, WEIGHTED_FORMAT = 1, 2
 PROJECTED_CASES = 100_000
 #: With more models than this, each is compared with the leader alone.
 ALL_PAIRS_UP_TO = 6
@@ -28,6 +30,7 @@ Level: TypeAlias = Literal["info", "warning"]
 Pairing: TypeAlias = Literal["rows", "id", "position", "none"]
 Paper: TypeAlias = Literal["a4", "letter"]
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=10**15)]
+Total: TypeAlias = Annotated[float, Meta(ge=0)]
 Share: TypeAlias = Annotated[float, Meta(ge=0, le=1)]
 
 #: The criterion of a threshold that the user gave, and that of each criterion's assured rules.
@@ -38,8 +41,21 @@ WORST_FIRST: tuple[Verdict, ...] = ("not_met", "inconclusive", "met")
 
 
 @dataclass(frozen=True)
+class Totals:
+    """A confusion table in sums of weights."""
+
+    tp: Total
+    fp: Total
+    fn: Total
+    tn: Total
+
+
+@dataclass(frozen=True)
 class Point:
-    """A rule and its confusion table. `flag_none` and `flag_all` have no threshold."""
+    """A rule and its confusion table. `flag_none` and `flag_all` have no threshold.
+
+    With weights, the four counts are of rows, and the rates follow from `weighted`.
+    """
 
     rule: RuleKind
     threshold: float | None
@@ -47,6 +63,7 @@ class Point:
     fp: Count
     fn: Count
     tn: Count
+    weighted: Totals | UnsetType = UNSET
 
     @property
     def positives(self) -> int:
@@ -59,6 +76,25 @@ class Point:
     @property
     def flagged(self) -> int:
         return self.tp + self.fp
+
+    @property
+    def totals(self) -> "Totals | Point":
+        """The numbers that the rates follow from."""
+        return self.weighted if isinstance(self.weighted, Totals) else self
+
+    def exact(self, side: int) -> Fraction:
+        """The share flagged of the positives (side 0) or the negatives (1); 0 if there are none."""
+        cells = (self.totals.fp, self.totals.tn) if side else (self.totals.tp, self.totals.fn)
+        flagged, rest = (Fraction(repr(cell)) for cell in cells)
+        return flagged and flagged / (flagged + rest)
+
+    @property
+    def tpr(self) -> float:
+        return self.totals.tp / (self.totals.tp + self.totals.fn)
+
+    @property
+    def fpr(self) -> float:
+        return self.totals.fp / (self.totals.fp + self.totals.tn)
 
 
 @dataclass(frozen=True)
@@ -91,7 +127,10 @@ class Drop:
 
 @dataclass(frozen=True)
 class DatasetSummary:
-    """A dataset's role and size. `pairing` says how the models' cases were matched."""
+    """A dataset's role and size. `pairing` says how the models' cases were matched.
+
+    With weights or clusters, an effective size is Kish's, over the totals of the class's clusters.
+    """
 
     name: str
     role: Role
@@ -100,6 +139,23 @@ class DatasetSummary:
     dropped: Count
     drops: tuple[Drop, ...]
     pairing: Pairing
+    clusters: Count | None = None
+    effective_positives: Total | None = None
+    effective_negatives: Total | None = None
+    weighted_positives: Total | None = None
+    weighted_negatives: Total | None = None
+
+    @property
+    def totals(self) -> tuple[float, float]:
+        """P and N, in sums of weights if there are any."""
+        return self.weighted_positives or self.positives, self.weighted_negatives or self.negatives
+
+    @property
+    def effective(self) -> tuple[float, float]:
+        return (
+            self.effective_positives or self.positives,
+            self.effective_negatives or self.negatives,
+        )
 
 
 @dataclass(frozen=True)
@@ -109,6 +165,12 @@ class Curve:
     threshold: tuple[float | None, ...]
     tp: tuple[Count, ...]
     fp: tuple[Count, ...]
+    weighted_tp: tuple[Total, ...] | UnsetType = UNSET
+    weighted_fp: tuple[Total, ...] | UnsetType = UNSET
+
+    @property
+    def totals(self) -> tuple[tuple[float, ...], tuple[float, ...]]:
+        return self.weighted_tp or self.tp, self.weighted_fp or self.fp
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,14 @@
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 
-from rocreport._record.format import CriterionKind, Metric, OperatingPoint, Point, Result
+from rocreport._record.format import (
+    WEIGHTED_FORMAT,
+    CriterionKind,
+    Metric,
+    OperatingPoint,
+    Point,
+    Result,
+)
 from rocreport._record.lookup import Lookup
 
 
@@ -23,6 +30,8 @@ def first_fault(run: Lookup, goals: Mapping[tuple[CriterionKind, float], Metric]
 def _faults(run: Lookup, goals: Mapping[tuple[CriterionKind, float], Metric]) -> Iterator[str]:
     record, settings = run.record, run.settings
     datetime.fromisoformat(record.provenance.time)
+    if (record.format == WEIGHTED_FORMAT) != (settings.weight is not None):
+        yield "its format number does not fit its settings"
     if settings.choose_on not in (None, *run.datasets):
         yield "its settings do not fit its contents"
     if sorted((r.dataset, r.criterion, r.target) for r in record.rankings) != sorted(
@@ -87,9 +96,10 @@ def _operating_point_faults(run: Lookup, measured: OperatingPoint) -> Iterator[s
     run.result(measured.measured_on, measured.model, measured.subgroup)
     if measured.chosen_on not in (None, *run.datasets):
         yield f"{where} names an unknown dataset"
-    rates = (measured.tpr, point.tp, point.positives), (measured.fpr, point.fp, point.negatives)
-    for rate, cases, total in rates:
-        if total and (rate.value is None or abs(rate.value - cases / total) > 1e-9):
+    for side, (rate, total) in enumerate(
+        [(measured.tpr, point.positives), (measured.fpr, point.negatives)]
+    ):
+        if total and (rate.value is None or abs(rate.value - point.exact(side)) > 1e-9):
             yield f"{where} has a rate that does not fit its counts"
     if measured.subgroup is None:
         yield from _point_faults(run, measured.measured_on, point, where)
@@ -101,5 +111,7 @@ def _point_faults(run: Lookup, name: str, point: Point, where: str) -> Iterator[
     dataset = run.datasets[name]
     if (point.positives, point.negatives) != (dataset.positives, dataset.negatives):
         yield f"counts in {where} do not add up to the P and N of {name!r}"
+    if (point.totals is point) != (run.settings.weight is None):
+        yield f"the weighted totals in {where} do not fit the settings"
     if (point.threshold is None) != point.rule.startswith("flag"):
         yield f"a threshold in {where} does not fit its rule"

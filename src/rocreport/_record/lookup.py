@@ -249,9 +249,9 @@ class Lookup:
     def cost_line(self, dataset: str, alpha: float) -> CostLine:
         return {line.alpha: line for line in self.frontiers[dataset].cost_lines}[alpha]
 
-    def cases_costed(self, dataset: str) -> int:
+    def cases_costed(self, dataset: str) -> float:
         """The number of cases that a total cost is for."""
-        return PROJECTED_CASES if self.settings.prevalence else self.size(dataset)
+        return PROJECTED_CASES if self.settings.prevalence else sum(self.datasets[dataset].totals)
 
     def size(self, dataset: str) -> int:
         return self.datasets[dataset].positives + self.datasets[dataset].negatives

@@ -13,7 +13,7 @@ from typing import Any, Literal
 import msgspec
 
 from rocreport._errors import RocReportError
-from rocreport._record.format import FORMAT, Record
+from rocreport._record.format import WEIGHTED_FORMAT, Record
 
 ATTACHMENT = "rocreport.json"
 _IN_HTML = re.compile(
@@ -98,10 +98,10 @@ def _decode(path: Path, text: bytes) -> Record:
         if version is None:
             raise RocReportError(f"{path} is not a rocreport record: it has no format number.")
         number = msgspec.convert(version, int)
-        if number > FORMAT:
+        if number > WEIGHTED_FORMAT:
             raise RocReportError(
                 f"{path} has record format {number}, and this rocreport reads formats up to "
-                f"{FORMAT}. Upgrade rocreport to open it."
+                f"{WEIGHTED_FORMAT}. Upgrade rocreport to open it."
             )
         if number < 1:
             raise damaged(path, f"there is no format {number}")

@@ -7,7 +7,7 @@ from functools import lru_cache
 from scipy.special import betainc
 
 
-def at_most(successes: int, trials: int, chance: float) -> float:
+def at_most(successes: float, trials: float, chance: float) -> float:
     """The binomial distribution function."""
     if successes >= trials:
         return 1.0

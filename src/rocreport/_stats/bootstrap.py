@@ -6,7 +6,6 @@ from math import ceil, floor, sqrt
 import numpy as np
 
 from rocreport._record.format import Estimate
-from rocreport._stats.binomial import plausible_ranks
 from rocreport._stats.cells import REPLICATES, Cells
 from rocreport._stats.cost import Cost
 from rocreport._stats.exact import Floats, Scores
@@ -19,7 +18,6 @@ from rocreport._stats.tally import Tally
 _COST_REACH = 4.5
 # Where the cost is flat every threshold can matter, and the work would grow as rows x replicates.
 MOST_COST_CANDIDATES = 256
-_LARGE_TIE = 5
 
 
 def target_replicates(pair: Sequence[Tally], target: Bound, seed: int) -> Floats:
@@ -61,16 +59,20 @@ def cost_replicates(pair: Sequence[Tally], cost: Cost, seed: int) -> Floats:
     return np.concatenate(list(cost_batches(pair, cost, seed)))
 
 
-def cost_batches(pair: Sequence[Tally], cost: Cost, seed: int) -> Iterator[Floats]:
+def flagged_batches(
+    pair: Sequence[Tally], cuts: Sequence[Scores], seed: int
+) -> Iterator[list[tuple[Floats, Floats]]]:
+    """Batches of replicates: for each model, the true and false positives at each of its cuts."""
     rng = np.random.default_rng(seed)
-    cuts = [_cost_candidates(tally, cost) for tally in pair]
     tps, fps = (Cells.of([t.classes[s] for t in pair], cuts).resampled(rng) for s in (0, 1))
-    per_fp, per_fn = float(cost.per_fp), float(cost.per_fn)
     for batch in zip(tps, fps, strict=True):
-        a, b = (
-            (per_fp * fp + per_fn * (cost.positives - tp)).min(axis=1)
-            for tp, fp in zip(*batch, strict=True)
-        )
+        yield [(tp.astype(float), fp.astype(float)) for tp, fp in zip(*batch, strict=True)]
+
+
+def cost_batches(pair: Sequence[Tally], cost: Cost, seed: int) -> Iterator[Floats]:
+    per_fp, per_fn, positives = map(float, (cost.per_fp, cost.per_fn, cost.positives))
+    for batch in flagged_batches(pair, [_cost_candidates(tally, cost) for tally in pair], seed):
+        a, b = ((per_fp * fp + per_fn * (positives - tp)).min(axis=1) for tp, fp in batch)
         # Equal costs made of different counts can differ in the last bit, and must count as equal.
         yield np.where(np.abs(a - b) <= 1e-14 * a, 0.0, a - b)
 
@@ -108,16 +110,3 @@ def percentile_test(value: float, replicates: Floats, confidence: float) -> Diff
     if across == 0:
         p = min(p, normal_p(float(replicates.mean()) / se))
     return Difference(Estimate(value, se, low, high), p)
-
-
-def tie_decides(tally: Tally, target: Bound, confidence: float) -> bool:
-    """Whether reaching the target may or may not take one large group of tied scores.
-
-    The price of the target then jumps from sample to sample, and the bootstrap undercovers. A tie
-    is large if it holds a third of the other class's cases among the plausible thresholds.
-    """
-    fixed, free = tally.classes[::-1] if target.side else tally.classes
-    scores = fixed.distinct_between(*plausible_ranks(fixed.total, target.value, confidence))
-    at_least, above = free.at_least(scores), free.above(scores)
-    largest = int((at_least - above).max())
-    return len(scores) > 1 and largest >= max(_LARGE_TIE, (at_least[-1] - above[0]) / 3)

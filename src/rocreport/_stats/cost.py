@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from rocreport._record.format import Point
+
 
 @dataclass(frozen=True)
 class Cost:
@@ -10,18 +12,27 @@ class Cost:
 
     per_fp: Fraction
     per_fn: Fraction
-    positives: int
+    positives: int | Fraction
+    negatives: int | Fraction
 
-    def per_case(self, tp: int, fp: int) -> Fraction:
+    def per_case(self, tp: int | Fraction, fp: int | Fraction) -> Fraction:
         return self.per_fp * fp + self.per_fn * (self.positives - tp)
+
+    def of(self, point: Point) -> Fraction:
+        return self.per_case(point.exact(0) * self.positives, point.exact(1) * self.negatives)
+
+    @property
+    def per_rate(self) -> tuple[float, float]:
+        """What an FPR of 1, and missing every positive, add to the cost per case."""
+        return float(self.per_fp * self.negatives), float(self.per_fn * self.positives)
 
 
 @dataclass(frozen=True)
 class Balance:
     """P and N, and the share of positives in use if that is stated."""
 
-    positives: int
-    negatives: int
+    positives: int | Fraction
+    negatives: int | Fraction
     prevalence: Fraction | None = None
 
     @property
@@ -34,4 +45,4 @@ class Balance:
         return self.share / self.positives, (1 - self.share) / self.negatives
 
     def cost(self, alpha: Fraction) -> Cost:
-        return Cost(alpha * self.per_case[1], self.per_case[0], self.positives)
+        return Cost(alpha * self.per_case[1], self.per_case[0], self.positives, self.negatives)

@@ -12,10 +12,13 @@ _MOST_CUTS = 2000
 
 def cross_validated(criterion: Criterion, scored: Scored) -> CrossValidated | None:
     """Choose on nine tenths of each class, count on the other tenth, and pool the ten."""
-    folds = scored.design.folds(scored.tally, criterion.cuts(scored, _MOST_CUTS))
-    if folds is None or not folds[:, :, -1].all():
+    if min(scored.design.effective(scored.tally)) < FOLDS:
+        return None
+    if (folds := scored.design.folds(scored.tally, criterion.cuts(scored, _MOST_CUTS))) is None:
         return None
     rest = folds.sum(axis=1, keepdims=True) - folds
+    if not rest[:, :, -1].all():
+        return None
     picks = criterion.pick(rest[0].astype(float), rest[1].astype(float), scored.balance)
     tp, fp = folds[:, np.arange(FOLDS), picks].sum(axis=1).tolist()
     (positives, negatives), cost = scored.tally.size, criterion.cost(scored.balance)

@@ -1,6 +1,7 @@
 """The ROC curve, thinned for drawing. Every point that is kept is exact."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -22,11 +23,11 @@ def drawn_curve(tally: Tally, hull: Hull, chosen: Iterable[Rule] = ()) -> Curve:
     kept = np.unique(np.concatenate([scores, hull.scores]))
     points = measure_all(tally, [*rules_flagging(tally, kept), *chosen])
     ordered = sorted({(p.fp, p.tp): p for p in reversed(points)}.items())
-    return Curve(
-        threshold=tuple(point.threshold for _, point in ordered),
-        tp=tuple(point.tp for _, point in ordered),
-        fp=tuple(point.fp for _, point in ordered),
-    )
+    curve = Curve(*zip(*((p.threshold, p.tp, p.fp) for _, p in ordered), strict=True))
+    if tally.unit is None:
+        return curve
+    tp, fp = zip(*((p.totals.tp, p.totals.fp) for _, p in ordered), strict=True)
+    return replace(curve, weighted_tp=tp, weighted_fp=fp)
 
 
 def _spread(tally: Tally) -> Scores:

@@ -6,12 +6,9 @@ from fractions import Fraction
 from math import exp, hypot, log, sqrt
 from statistics import NormalDist
 
-from rocreport._record.format import Estimate, OperatingPoint, Point, Verdict
+from rocreport._record.format import Estimate, OperatingPoint, Verdict
 from rocreport._stats.areas import Auc
-from rocreport._stats.binomial import plausible_ranks
 from rocreport._stats.cost import Cost
-from rocreport._stats.rules import Bound
-from rocreport._stats.tally import Tally
 
 UNDEFINED = Estimate(None, reason="undefined")
 
@@ -20,54 +17,32 @@ def z_value(confidence: float) -> float:
     return NormalDist().inv_cdf((1 + confidence) / 2)
 
 
-def auc_interval(auc: Auc, confidence: float) -> Estimate:
-    """DeLong's standard error, with the interval taken on the logit scale."""
+def auc_interval(auc: Auc, confidence: float, reach: float | None = None) -> Estimate:
+    """On the logit scale, `reach` standard errors to each side; by default the normal quantile."""
     value = float(auc.value)
     if not auc.variance:
         return Estimate(value, reason="single_case" if auc.variance is None else "zero_variance")
     se = sqrt(auc.variance)
     centre = log(auc.value / (1 - auc.value))
-    reach = z_value(confidence) * se / float(auc.value * (1 - auc.value))
+    reach = (reach or z_value(confidence)) * se / float(auc.value * (1 - auc.value))
     return Estimate(value, se, _logistic(centre - reach), _logistic(centre + reach))
 
 
-def wilson(count: int, total: int, confidence: float) -> Estimate:
+def wilson(count: float, total: float, confidence: float, z: float | None = None) -> Estimate:
     if total == 0:
         return UNDEFINED
-    z = z_value(confidence)
+    z = z or z_value(confidence)
     reach = z * sqrt(count * (total - count) / total + z * z / 4)
     low, high = ((count + z * z / 2 + sign * reach) / (total + z * z) for sign in (-1, 1))
     se = sqrt(count * (total - count) / total**3)
     return Estimate(count / total, se, low if count else 0.0, high if count < total else 1.0)
 
 
-def price_of_target(tally: Tally, target: Bound, point: Point, confidence: float) -> Estimate:
-    """The FPR that a required TPR costs, or the TPR that an FPR limit leaves.
-
-    The threshold was estimated too, so the interval spans every threshold that could be the
-    true one.
-    """
-    if target.side == 0:
-        fixed, free, count, flagged = *tally.classes, point.fp, tally.negatives.at_least
-    else:
-        free, fixed, count, flagged = *tally.classes, point.tp, tally.positives.above
-    first, last = plausible_ranks(fixed.total, target.value, confidence)
-
-    def at(rank: int) -> Estimate:
-        return wilson(int(flagged(fixed.ranked(rank))), free.total, confidence)
-
-    low = at(first).low if first >= 1 else 0.0
-    high = at(last).high if last <= fixed.total else 1.0
-    return Estimate(count / free.total, None, low, high)
-
-
 def cost_interval(measured: OperatingPoint, cost: Cost) -> Estimate:
     """The cost per case of a fixed rule, combining the two rates' limits (MOVER)."""
-    point = measured.point
-    value = float(cost.per_case(point.tp, point.fp))
+    value, (per_fpr, per_miss) = float(cost.of(measured.point)), cost.per_rate
     if measured.tpr.low is None:
         return Estimate(value, reason=measured.tpr.reason)
-    per_fpr, per_miss = float(cost.per_fp * point.negatives), float(cost.per_fn * point.positives)
     (fp_se, fp_down, fp_up), (tp_se, tp_down, tp_up) = _spread(measured.fpr), _spread(measured.tpr)
     pairs = (fp_se, tp_se), (fp_down, tp_up), (fp_up, tp_down)
     se, down, up = (hypot(per_fpr * alarms, per_miss * misses) for alarms, misses in pairs)
@@ -118,4 +93,4 @@ def _least_ratio(top: float, top_down: float, bottom: float, bottom_up: float) -
 
 
 def _logistic(logit: float) -> float:
-    return 1 / (1 + exp(-logit))
+    return 1 / (1 + exp(min(-logit, 700)))

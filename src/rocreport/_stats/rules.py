@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rocreport._record.format import Point, RuleKind
+from rocreport._record.format import Point, RuleKind, Totals
 from rocreport._stats.exact import Scores
 from rocreport._stats.tally import Tally
 
@@ -34,10 +34,6 @@ class Bound:
 
     side: int
     value: Fraction
-
-    def counts(self, point: Point) -> tuple[int, int]:
-        """The cases of that class that are flagged, and all of them."""
-        return (point.fp, point.negatives) if self.side else (point.tp, point.positives)
 
     @property
     def due(self) -> Fraction:
@@ -81,12 +77,19 @@ def _shortest(tally: Tally, flagged: Any, unflagged: Any) -> Rule:
 
 def measure_all(tally: Tally, rules: Sequence[Rule]) -> tuple[Point, ...]:
     cuts = [rule.cut for rule in rules]
-    positives, negatives = tally.size
-    tps, fps = (side.at_least(cuts).tolist() for side in tally.classes)
+    cases = _tables([side.at_least(cuts).tolist() for side in tally.classes], tally.size)
+    if (unit := tally.unit) is None:
+        return tuple(Point(r.kind, r.threshold, *t) for r, t in zip(rules, cases, strict=True))
+    flagged = [(len(side.rows) - side.position(cuts)).tolist() for side in tally.classes]
+    rows = _tables(flagged, [len(side.rows) for side in tally.classes])
+    totals = [Totals(*(n * unit.numerator / unit.denominator for n in table)) for table in cases]
     return tuple(
-        Point(rule.kind, rule.threshold, tp, fp, positives - tp, negatives - fp)
-        for rule, tp, fp in zip(rules, tps, fps, strict=True)
+        Point(r.kind, r.threshold, *t, w) for r, t, w in zip(rules, rows, totals, strict=True)
     )
+
+
+def _tables(flagged: Sequence[list[int]], size: Sequence[int]) -> list[tuple[int, int, int, int]]:
+    return [(tp, fp, size[0] - tp, size[1] - fp) for tp, fp in zip(*flagged, strict=True)]
 
 
 def measure(tally: Tally, rule: Rule) -> Point:

@@ -5,38 +5,84 @@ negated, which is exact, and its thresholds are negated back on the way out.
 """
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._stats.exact import Integers, Scores
+from rocreport._stats.exact import Floats, Integers, Scores
 
 
 @dataclass(frozen=True, eq=False)
 class ClassScores:
     """The scores of one class.
 
-    `rows` and `counts` keep the input's order, which pairs the cases across models. Counts are
-    above zero; None means one case per row.
+    `rows`, `counts` and `clusters` keep the input's order, which pairs the cases across models.
+    Counts are above zero; None means one case per row. With counts or clusters, `order` sorts the
+    rows.
     """
 
     rows: Scores
     counts: Integers | None
     ascending: Scores
     cumulative: Integers | None
+    clusters: Integers | None = None
+    order: Integers | None = None
 
     @classmethod
-    def of(cls, rows: Scores, counts: Integers | None = None) -> Self:
-        if counts is None:
+    def of(
+        cls, rows: Scores, counts: Integers | None = None, clusters: Integers | None = None
+    ) -> Self:
+        if counts is None and clusters is None:
             return cls(rows, None, np.sort(rows), None)
-        order = np.argsort(rows)
-        return cls(rows, counts, rows[order], np.concatenate(([0], np.cumsum(counts[order]))))
+        order, cumulative = np.argsort(rows), None
+        if counts is not None:
+            cumulative = np.zeros(len(rows) + 1, np.int64)
+            np.cumsum(counts.take(order), out=cumulative[1:])
+        return cls(rows, counts, rows.take(order), cumulative, clusters, order)
 
     def subset(self, rows: Integers) -> Self:
-        return self.of(self.rows[rows], None if self.counts is None else self.counts[rows])
+        counts, clusters = (None if x is None else x[rows] for x in (self.counts, self.clusters))
+        return self.of(self.rows[rows], counts, clusters)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Each row's count, in the order of `ascending`."""
+        return (
+            np.ones(len(self.rows))
+            if self.cumulative is None
+            else np.diff(self.cumulative).astype(float)
+        )
+
+    @cached_property
+    def sorted_clusters(self) -> Integers:
+        assert self.clusters is not None and self.order is not None
+        return self.clusters.take(self.order)
+
+    @cached_property
+    def cluster_totals(self) -> Floats:
+        assert self.clusters is not None
+        return np.bincount(self.clusters, self.counts).astype(float)
+
+    def doubled_above(self, ascending: Scores) -> Floats:
+        """For each of some sorted scores, twice the cases above it, plus those tied with it."""
+        if len(ascending) <= len(self.rows):
+            return (self.at_least(ascending) + self.above(ascending)).astype(float)
+        # The fewer scores are searched among the more.
+        ends = np.r_[
+            ascending.searchsorted(self.ascending), ascending.searchsorted(self.ascending, "right")
+        ]
+        steps: Any = np.bincount(ends, np.tile(self.weights, 2), len(ascending) + 1)
+        doubled: Floats = 2 * self.total - np.cumsum(steps[:-1])
+        return doubled
+
+    def position(self, cuts: Any) -> Any:
+        """How many rows lie below each cut."""
+        return self.ascending.searchsorted(self._typed(cuts))
 
     @property
     def total(self) -> int:
@@ -67,10 +113,14 @@ class ClassScores:
         return np.unique(self.ascending[span])[::-1]
 
     def _from(self, scores: Any, side: Literal["left", "right"]) -> Integers:
+        return self.total - self.cases_before(
+            self.ascending.searchsorted(self._typed(scores), side)
+        )
+
+    def _typed(self, scores: Any) -> Scores:
         # A query of another dtype would compare in the wider one, and copy the whole column.
         with np.errstate(over="ignore"):
-            queries = np.asarray(scores, self.ascending.dtype)
-        return self.total - self.cases_before(self.ascending.searchsorted(queries, side))
+            return np.asarray(scores, self.ascending.dtype)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,9 +139,31 @@ class Corners:
 
 @dataclass(frozen=True, eq=False)
 class Tally:
+    """With a `unit`, the counts are weights, and a count of 1 stands for that weight.
+
+    Clusters are numbered from 0 over both classes, and `clusters` is how many there are.
+    """
+
     positives: ClassScores
     negatives: ClassScores
     lower_is_positive: bool = False
+    unit: Fraction | None = None
+    clusters: int = 0
+
+    @classmethod
+    def of(
+        cls, classes: Sequence[ClassScores], lower_is_positive: bool, unit: Fraction | None
+    ) -> Self:
+        """From classes whose clusters have any numbers."""
+        keys = [side.clusters for side in classes if side.clusters is not None]
+        if not keys:
+            return cls(classes[0], classes[1], lower_is_positive, unit)
+        codes = _numbered(np.concatenate(keys))
+        positives, negatives = (
+            replace(side, clusters=own)
+            for side, own in zip(classes, np.split(codes, [len(keys[0])]), strict=True)
+        )
+        return cls(positives, negatives, lower_is_positive, unit, int(codes.max(initial=-1)) + 1)
 
     @property
     def classes(self) -> tuple[ClassScores, ClassScores]:
@@ -132,8 +204,8 @@ class Tally:
 
     def reversed(self) -> "Tally":
         """The same scores, read in the opposite direction."""
-        positives, negatives = (ClassScores.of(-side.rows, side.counts) for side in self.classes)
-        return Tally(positives, negatives, not self.lower_is_positive)
+        first, second = (ClassScores.of(-s.rows, s.counts, s.clusters) for s in self.classes)
+        return Tally(first, second, not self.lower_is_positive, self.unit, self.clusters)
 
     def few_distinct(self, most: int) -> Scores | None:
         """The distinct scores, highest first, or None if there are more than `most`."""
@@ -170,3 +242,12 @@ class Tally:
             fp=run(0, fp, negatives.total),
             fp_above=run(0, fp_above, negatives.total),
         )
+
+
+def _numbered(keys: Integers) -> Integers:
+    """Each key's place among the distinct ones. Keys that lie close together need no sort."""
+    if not len(keys) or np.ptp(keys) > 4 * len(keys):
+        return np.unique(keys, return_inverse=True)[1]
+    keys = keys - keys.min()
+    places: Integers = np.cumsum(np.bincount(keys) > 0) - 1
+    return places.take(keys)

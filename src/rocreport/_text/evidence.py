@@ -1,8 +1,8 @@
 """Sentences that weigh one model against another, shared by the findings and page one."""
 
 from collections.abc import Sequence
+from math import floor
 
-from rocreport._errors import counted
 from rocreport._record.format import Judged, Ranking, Recommendation
 from rocreport._record.lookup import Decision
 from rocreport._text.grammar import REASONS, count, joined, percent, quoted, sentence
@@ -29,9 +29,10 @@ def brief_reversal(run: Review, ranking: Ranking, best_auc: str) -> str:
     """The same for page one, where the gap is clear."""
     behind, ahead = run.own(ranking, best_auc), run.own(ranking)
     best, own = (run.say.auc(run.auc(ranking.dataset, p.model)) for p in (behind, ahead))
+    worse, better = behind.point.totals, ahead.point.totals
     gap = {
-        "fpr": f"needs {counted(behind.point.fp - ahead.point.fp, 'more false alarm')}",
-        "tpr": f"catches {count(ahead.point.tp - behind.point.tp)} fewer",
+        "fpr": f"needs {run.say.amount(worse.fp - better.fp, 'more false alarm')}",
+        "tpr": f"catches {run.say.amount(better.tp - worse.tp)} fewer",
         "cost": "costs more",
     }[run.criterion(ranking).metric]
     return (
@@ -74,13 +75,15 @@ def _shortfall(run: Review, ranking: Ranking, model: str) -> str:
     leader = quoted(ahead.model)
     if behind.cost is not None:
         unit = " per 100,000 projected cases" if behind.projection else ""
+        unit = unit or (" in weighted misses" if run.say.weighted else "")
         more, less = map(run.say.total_cost, (behind, ahead))
         return f"costs {more}{unit} where {leader} costs {less}"
     if run.criterion(ranking).metric == "tpr":
-        return f"catches {count(behind.point.tp)} where {leader} catches {count(ahead.point.tp)}"
-    alarms = counted(behind.point.fp, "false alarm")
+        fewer, more = (run.say.amount(p.point.totals.tp) for p in (behind, ahead))
+        return f"catches {fewer} where {leader} catches {more}"
+    alarms = run.say.amount(behind.point.totals.fp, "false alarm")
     needs = "must flag every case ({})" if behind.point.rule == "flag_all" else "needs {}"
-    return f"{needs.format(alarms)} where {leader} needs {count(ahead.point.fp)}"
+    return f"{needs.format(alarms)} where {leader} needs {run.say.amount(ahead.point.totals.fp)}"
 
 
 def _why(run: Review, ranking: Ranking) -> str:
@@ -102,7 +105,8 @@ def lack_of_assurance(run: Review, decision: Decision) -> str:
     dataset, models = run.datasets[decision.chosen_on], len(run.models)
     level = run.designs[dataset.name].among(models).confidence
     needed, side = run.criterion(decision).cases_to_assure(level)
-    cases, held = (("positives", dataset.positives), ("negatives", dataset.negatives))[side]
+    cases, held = ("positives", "negatives")[side], floor(dataset.effective[side])
+    cases = f"effective {cases}" if dataset.effective_positives else cases
     if needed is None:
         what = "no future negative is flagged" if side else "every future positive is caught"
         return f"no sample can assure that {what}"

@@ -73,7 +73,7 @@ def percent(value: float | None, marks: Iterable[float] = (), sign: str = "%") -
     return fixed(value, 0 if value in (0, 1) else 1, (0, 1, *marks), 2) + sign
 
 
-def share(part: int, whole: int) -> str:
+def share(part: float, whole: float) -> str:
     return percent(part / whole if whole else None)
 
 

@@ -31,9 +31,8 @@ class Review(Lookup):
         self.criteria = criteria_of(options)
         self.designs = {name: design_of(d, options) for name, d in self.datasets.items()}
         prevalence = options.prevalence.value if options.prevalence else None
-        self.balances = {
-            name: Balance(d.positives, d.negatives, prevalence) for name, d in self.datasets.items()
-        }
+        totals = {name: [Fraction(repr(n)) for n in d.totals] for name, d in self.datasets.items()}
+        self.balances = {name: Balance(p, n, prevalence) for name, (p, n) in totals.items()}
         self._criteria = {
             (kind, c.target): c for c in self.criteria for kind in (c.kind, ASSURED.get(c.kind))
         }
@@ -80,9 +79,9 @@ class Review(Lookup):
 
     def precision(self, point: Point) -> float | None:
         """A rule's precision; at the stated prevalence, if there is one."""
-        tp, fp = Fraction(point.tp), Fraction(point.fp)
+        tp, fp = Fraction(point.totals.tp), Fraction(point.totals.fp)
         if share := self.options.prevalence:
-            tp, fp = share.value * tp / point.positives, (1 - share.value) * fp / point.negatives
+            tp, fp = share.value * point.exact(0), (1 - share.value) * point.exact(1)
         return float(tp / (tp + fp)) if tp + fp else None
 
     def judged_by(self, point: OperatingPoint) -> Sequence[TargetVerdict | OperatingPoint]:

@@ -1,10 +1,12 @@
 """The wording that depends on one record: its classes, datasets, targets and AUCs."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from rocreport._errors import counted
 from rocreport._record.format import (
     GIVEN,
     Estimate,
@@ -21,6 +23,15 @@ if TYPE_CHECKING:
     from rocreport._stats.criteria.criterion import Criterion
     from rocreport._text.review import Review
 
+_COUNT = re.compile(r"\b(TP of P|FP of N|[TF][PN])\b")
+_RATE = re.compile(r"\b([TF]PR|Precision|Total cost|Cost in misses|Share positive)\b(?! [≤≥])")
+_WEIGHTED = {
+    "Caught": "Rows caught (weighted rate)",
+    "False alarms": "False alarm rows (weighted rate)",
+    "Cases read": "Rows read",
+    "Positives, P": "Positive rows",
+    "Negatives, N": "Negative rows",
+}
 _PLAIN_LABELS = {"true", "false", "yes", "no", "pos", "neg", "positive", "negative"}
 
 
@@ -44,9 +55,29 @@ class Words:
         self.projected = ", projected" if options.prevalence else ""
         self.precision = f"Precision at {self.prevalence}" if options.prevalence else "Precision"
         self.at_prevalence = f", at {self.prevalence} prevalence" if options.prevalence else ""
+        self.weighted = "weighted " if options.weight else ""
         aucs = [{run.auc(name, model) for model in run.models} for name in run.datasets]
         apart = (d for d in (3, 4) if all(len({round(a, d) for a in s}) == len(s) for s in aucs))
         self.auc_digits = next(apart, 5)
+
+    def heading(self, text: str) -> str:
+        """A column's name. With weights, it says that counts are rows and rates are weighted."""
+        if self.weighted:
+            text = _RATE.sub(
+                lambda rate: f"weighted {_uncapitalised(rate[0])}", _COUNT.sub(r"\g<0> rows", text)
+            )
+            text = _WEIGHTED.get(text, text)
+            return grammar.sentence(text) if text.startswith("weighted") else text
+        return text
+
+    def amount(self, total: float, one: str = "") -> str:
+        """ "2,710 false alarms"; a sum of weights is "an estimated 2,710 false alarms"."""
+        figure = f"an estimated {grammar.expected(total)}" if self.weighted else count(total)
+        return f"{figure} {one}{'' if total == 1 else 's'}" if one else figure
+
+    def cases(self, rows: int, kind: str) -> str:
+        """ "600 positives"; with weights, "600 positive rows"."""
+        return counted(rows, f"{kind} row" if self.weighted else kind)
 
     def dataset(self, name: str) -> str:
         role = self._run.datasets[name].role
@@ -139,14 +170,17 @@ class Words:
         """ "95 of 100 positives (95.0%; 88.8 to 97.8)"."""
         cases = {"tpr": self.positives, "fpr": self.negatives, "precision": "flagged cases rightly"}
         shown = self.rate(getattr(measured, rate), rate, interval)
-        return f"{self.counts(measured, rate)} {cases[rate]} ({shown})"
+        rows = "rows of " if self.weighted else ""
+        return f"{self.counts(measured, rate)} {rows}{cases[rate]} ({self.weighted}{shown})"
 
     def total_cost(self, point: OperatingPoint, criterion: "Criterion | None" = None) -> str:
         """The cost on the whole dataset or, at a stated prevalence, per 100,000 projected cases."""
         alpha = (criterion or self._run.criterion(point)).value
         if point.projection is not None:
             return grammar.expected(alpha * point.projection.fp + point.projection.fn)
-        total = alpha * point.point.fp + point.point.fn
+        total = alpha * Fraction(repr(point.point.totals.fp)) + Fraction(
+            repr(point.point.totals.fn)
+        )
         places = next((p for p in range(4) if (total * 10**p).denominator == 1), None)
         if places is None:
             return significant(float(total), 4) if total < 100 else f"{float(total):,.1f}"
@@ -163,3 +197,7 @@ def _class_name(values: Sequence[str], plain: str) -> str:
         return plain
     is_word = 1 < len(values[0]) <= 24 and any(map(str.isalpha, values[0]))
     return f"{quoted(values[0])} cases" if is_word else plain
+
+
+def _uncapitalised(term: str) -> str:
+    return term if term.isupper() else term.lower()

@@ -103,4 +103,4 @@ def _same(stored: object, fresh: object, exact: bool) -> bool:
 
 
 def _shown(value: object) -> str:
-    return msgspec.json.encode(value).decode()[:300]
+    return "absent" if value is msgspec.UNSET else msgspec.json.encode(value).decode()[:300]

@@ -20,7 +20,7 @@ from rocreport._document.page_one import PageOne
 from rocreport._document.palette import stroke
 from rocreport._document.views.front import Summary
 from rocreport._errors import counted, visible
-from rocreport._text.grammar import count, share
+from rocreport._text.grammar import count, expected, share
 from rocreport._text.review import Review
 from rocreport._version import VERSION
 from rocreport._writers.house_style import BASE, HouseStyle
@@ -92,7 +92,13 @@ def _environment(kind: type[jinja2.Environment], *loaders: jinja2.BaseLoader) ->
         lstrip_blocks=True,
         finalize=lambda value: visible(value) if type(value) is str else value,
     )
-    environment.filters |= {"data_uri": _data_uri, "cases": count, "counted": counted, "of": share}
+    environment.filters |= {
+        "data_uri": _data_uri,
+        "cases": count,
+        "total": expected,
+        "counted": counted,
+        "of": share,
+    }
     return environment
 
 

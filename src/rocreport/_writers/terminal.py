@@ -7,7 +7,7 @@ from rocreport._document.tables.data import reading
 from rocreport._document.tables.table import Table
 from rocreport._errors import visible
 from rocreport._record.format import OperatingPoint
-from rocreport._text.grammar import VERDICTS, count, quoted, rule, sentence
+from rocreport._text.grammar import VERDICTS, count, joined, quoted, rule, sentence
 from rocreport._text.review import Review
 
 
@@ -20,10 +20,13 @@ def _lines(run: Review) -> Iterator[str]:
         yield reading(run, source)
     for name, dataset in run.datasets.items():
         dropped = f", {count(dataset.dropped)} dropped" if dataset.dropped else ""
+        design = " rows" if run.say.weighted else ""
+        if dataset.effective_positives:
+            design += f" (effectively {joined([*map(count, dataset.effective)])})"
         aucs = ", ".join(f"{quoted(m)} {run.say.auc(run.auc(name, m))}" for m in run.by_auc(name))
         yield (
             f"{sentence(run.say.dataset(name))}: P = {count(dataset.positives)}, "
-            f"N = {count(dataset.negatives)}{dropped}. AUC: {aucs}."
+            f"N = {count(dataset.negatives)}{design}{dropped}. AUC: {aucs}."
         )
     page = PageOne(run)
     for card in page.cards:

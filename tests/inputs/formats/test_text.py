@@ -233,7 +233,7 @@ def test_numbers(save, delimiter, high, low, value):
         ("", ["is empty"]),
         ("\ufeff\n\n", ["is empty"]),
         ("\n".join(map(str, SCORES)), ["only one column"]),
-        (CLEAN.replace(",", " "), ["comma, semicolon, tab or pipe"]),
+        (CLEAN.replace(",", ":"), ["comma, semicolon, tab or pipe"]),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x81\x8d", ["is not CSV"]),
         (gzip.compress(CLEAN.encode())[:-9], ["cut short"]),
     ],

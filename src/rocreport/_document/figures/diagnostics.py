@@ -87,7 +87,9 @@ def reliability(run: Review, axes: Axes) -> Frame:
     per_tp, per_fp = map(float, run.balances[run.main].per_case)
     for model, calibration in calibrated.items():
         hull = run.result(run.main, model).hull
-        tp, fp = np.diff([[per_tp * p.tp for p in hull], [per_fp * p.fp for p in hull]])
+        tp, fp = np.diff(
+            [[per_tp * p.totals.tp for p in hull], [per_fp * p.totals.fp for p in hull]]
+        )
         dots: dict[str, Any] = {"marker": "o", "markersize": 2.2} if len(tp) <= 20 else {}
         axes.plot(calibration.mean_scores, tp / (tp + fp), **style_in_crowd(run, model) | dots)
     canvas.limit(axes, (0, 1), (0, 1))

@@ -50,13 +50,14 @@ def style_in_crowd(run: Review, model: str) -> dict[str, Any]:
 
 def rates(run: Review, dataset: str, model: str) -> tuple[NDArray[Any], NDArray[Any]]:
     """The drawn curve's FPR and TPR."""
-    curve, size = run.result(dataset, model).curve, run.datasets[dataset]
+    curve = run.result(dataset, model).curve
     assert curve is not None
-    return np.array(curve.fp) / size.negatives, np.array(curve.tp) / size.positives
+    tp, fp = np.array(curve.totals)
+    return fp / fp[-1], tp / tp[-1]
 
 
 def _corners(points: Sequence[Point]) -> tuple[list[float], list[float]]:
-    return [p.fp / p.negatives for p in points], [p.tp / p.positives for p in points]
+    return [p.fpr for p in points], [p.tpr for p in points]
 
 
 def _curves(run: Review, dataset: str, axes: Axes, keys: Sequence[Key]) -> Frame:

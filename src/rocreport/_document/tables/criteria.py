@@ -7,7 +7,7 @@ from rocreport._document.tables import table as cell
 from rocreport._document.tables.table import Cell, Cells, Row, Table, only
 from rocreport._record.format import OperatingPoint, Ranking
 from rocreport._record.lookup import Decision
-from rocreport._text.grammar import count, percent, rule, sentence, signed
+from rocreport._text.grammar import count, expected, percent, rule, sentence, signed
 from rocreport._text.review import Review
 
 
@@ -43,7 +43,7 @@ def ranking(run: Review, decision: Decision) -> Table:
     if metric != "cost" and run.sampled(decision.chosen_on):
         caption += " The interval allows for the threshold being estimated too."
     ranks = only(several, "Rank"), only(several, "AUC rank")
-    return Table(caption, ["Model", "Score", *columns, *ranks], groups, 2)
+    return Table(run, caption, ["Model", "Score", *columns, *ranks], groups, 2)
 
 
 class Confusions:
@@ -74,26 +74,32 @@ def assured(run: Review, decision: Decision) -> Table:
         ("TP", "TPR", "FP (FPR)", "Extra FP") if on_tpr else ("FP", "FPR", "TP (TPR)", "Extra FN")
     )
     columns = ["Model", "Plain", "Assured", *figures, only(decision.judges, "Verdict")]
-    return Table(caption, columns, {"": rows}, 3)
+    return Table(run, caption, columns, {"": rows}, 3)
 
 
 def mixtures(run: Review, decision: Decision) -> Table:
     paid, rows = "FP" if run.criterion(decision).metric == "fpr" else "TP", []
     for own in (run.own(decision.ranking, model) for model in decision.ranking.models):
         if mix := own.mixture:
-            plain, mixed = own.point.tp, mix.tpr * own.point.positives
+            positives, negatives = run.datasets[own.measured_on].totals
+            plain, mixed = own.point.totals.tp, mix.tpr * positives
             if paid == "FP":
-                plain, mixed = own.point.fp, mix.fpr * own.point.negatives
+                plain, mixed = own.point.totals.fp, mix.fpr * negatives
             rules = rule(mix.strict, ""), rule(mix.lenient, ""), percent(mix.lenient_share)
-            rows.append(Row([own.model, *rules, count(plain), f"{mixed:,.1f}"]))
+            rows.append(Row([own.model, *rules, expected(plain), f"{mixed:,.1f}"]))
     noise = " A small gain is usually noise." if run.sampled(decision.chosen_on) else ""
     caption = (
         "Randomised rules that beat every single threshold on "
         f"{run.say.dataset(decision.chosen_on)}: the lenient rule decides a random share of the "
         f"cases, and the strict rule the rest. The report applies none of them.{noise}"
     )
-    columns = ["Model", "Strict", "Lenient", "Lenient share"]
-    return Table(caption, [*columns, f"{paid}, one rule", f"{paid}, expected"], {"": rows}, 3)
+    columns, paid = (
+        ["Model", "Strict", "Lenient", "Lenient share"],
+        sentence(run.say.weighted + paid),
+    )
+    return Table(
+        run, caption, [*columns, f"{paid}, one rule", f"{paid}, expected"], {"": rows}, 3, False
+    )
 
 
 def fixed(run: Review, datasets: Collection[str], most: int | None = None) -> Table:
@@ -108,4 +114,4 @@ def fixed(run: Review, datasets: Collection[str], most: int | None = None) -> Ta
     caption += f" These are the first {each}." if each and len(run.fixed(run.main)) > each else ""
     caption += " The verdict is the worst over the targets." if len(run.targets) > 1 else ""
     columns = ["Model", "Score", *cell.rate_columns(run), only(run.targets, "Verdict")]
-    return Table(caption, columns, groups, 2)
+    return Table(run, caption, columns, groups, 2)

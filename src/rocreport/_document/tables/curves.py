@@ -22,7 +22,7 @@ def aucs(run: Review) -> Table:
     caption = "AUC from all scores. Hull AUC is optimistic, as the hull is fitted to these cases."
     if len(run.models) > 1:
         caption += " A model with no corner on the joint hull is never the cheapest, for any alpha."
-    return Table(caption, columns, {f"On {run.say.dataset(n)}": rows(n) for n in run.datasets})
+    return Table(run, caption, columns, {f"On {run.say.dataset(n)}": rows(n) for n in run.datasets})
 
 
 def reversed_rules(run: Review) -> Table:
@@ -36,7 +36,7 @@ def reversed_rules(run: Review) -> Table:
     groups = {f"Chosen and measured on {run.say.dataset(n)}": rows(n) for n in run.datasets}
     caption = "What the curves under the diagonal would offer if read the other way. "
     columns = ["Model", "Criterion", "Reversed rule", "AUC", "TP", "FP"]
-    return Table(caption + "No reversal is applied.", columns, groups, 3)
+    return Table(run, caption + "No reversal is applied.", columns, groups, 3)
 
 
 def precision(run: Review) -> Table:
@@ -49,7 +49,7 @@ def precision(run: Review) -> Table:
     also = " and Brier score" if any(map(run.calibration, results[run.main])) else ""
     groups = {f"On {run.say.dataset(name)}": map(row, each) for name, each in results.items()}
     caption = f"Average precision{also}{run.say.at_prevalence}."
-    return Table(caption, ["Model", "Average precision", only(also, "Brier score")], groups)
+    return Table(run, caption, ["Model", "Average precision", only(also, "Brier score")], groups)
 
 
 def partial_aucs(run: Review) -> Table:
@@ -61,4 +61,4 @@ def partial_aucs(run: Review) -> Table:
             groups.setdefault(run.say.criterion(area), []).append(row)
     where = run.say.dataset(run.main)
     caption = f"Partial AUC on {where}. McClish's scale runs from 0.5 for chance to 1."
-    return Table(caption, ["Model", "Area", "McClish"], groups)
+    return Table(run, caption, ["Model", "Area", "McClish"], groups)

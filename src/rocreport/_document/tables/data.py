@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import product
 
-from rocreport._document.tables.table import Cell, Row, Table
+from rocreport._document.tables.table import Cell, Row, Table, only
 from rocreport._errors import counted
 from rocreport._record.format import Input, Point
-from rocreport._text.grammar import count, names, percent, quoted, rule, share
+from rocreport._text.grammar import count, expected, names, percent, quoted, rule, share
 from rocreport._text.review import Review
 
 
@@ -15,11 +15,26 @@ def datasets(run: Review) -> Table:
     for name, d in run.datasets.items():
         why = ", ".join(f"{drop.reason}: {counted(drop.rows, 'row')}" for drop in d.drops)
         read = count(run.size(name) + d.dropped), Cell(count(d.dropped), why or None)
-        sizes = count(d.positives), count(d.negatives), share(d.positives, run.size(name))
+        sizes = count(d.positives), count(d.negatives), share(d.totals[0], sum(d.totals))
         rows.append(Row([run.say.dataset_title(name), use_of(run, name), *read, *sizes]))
     columns = ["Dataset", "Use", "Cases read", "Dropped", "Positives, P", "Negatives, N"]
     caption = "Every case read is a positive, a negative or dropped."
-    return Table(caption, [*columns, "Share positive"], {"": rows}, 2)
+    return Table(run, caption, [*columns, "Share positive"], {"": rows}, 2)
+
+
+def design(run: Review) -> Table:
+    """What weights and clusters make of each dataset's rows. Without either it is empty."""
+    options, rows = run.options, []
+    for name, d in run.datasets.items() if options.weight or options.cluster else ():
+        effective = map(count, d.effective) if run.sampled(name) else ("a census",) * 2
+        sizes = count(d.clusters or 0), *map(expected, d.totals), *effective
+        rows.append(Row([run.say.dataset_title(name), *sizes]))
+    columns = ["Dataset", only(options.cluster, "Clusters")]
+    columns += [only(options.weight, f"Estimated {cases}") for cases in ("positives", "negatives")]
+    caption = (
+        "An effective size is the number of independent cases that would be about as informative."
+    )
+    return Table(run, caption, [*columns, "Effective positives", "Effective negatives"], {"": rows})
 
 
 def use_of(run: Review, dataset: str) -> str:
@@ -58,7 +73,7 @@ def source_name(source: Input) -> str:
 
 def grids(run: Review) -> Iterator[Table]:
     def row(p: Point) -> Row:
-        rates = run.say.tpr(p.tp / p.positives), run.say.fpr(p.fp / p.negatives)
+        rates = run.say.tpr(p.tpr), run.say.fpr(p.fpr)
         return Row(
             [rule(p, ""), *map(count, (p.tp, p.fp, p.fn, p.tn)), *rates, percent(run.precision(p))]
         )
@@ -66,5 +81,6 @@ def grids(run: Review) -> Iterator[Table]:
     columns = ["Score", "TP", "FP", "FN", "TN", "TPR", "FPR", run.say.precision]
     for model, dataset in product(run.models, run.datasets.values()):
         sizes = f"P = {count(dataset.positives)}, N = {count(dataset.negatives)}"
+        sizes += " rows" if run.say.weighted else ""
         caption = f"{quoted(model)} on {run.say.dataset(dataset.name)} ({sizes})."
-        yield Table(caption, columns, {"": map(row, run.result(dataset.name, model).grid)})
+        yield Table(run, caption, columns, {"": map(row, run.result(dataset.name, model).grid)})

@@ -37,7 +37,7 @@ def frozen(run: Review, decision: Decision) -> Table:
     caption = f"The rules for {run.say.criterion(decision)}, frozen on "
     caption += f"{run.say.dataset(decision.chosen_on)}."
     last = f"Cost per case{run.say.projected}" if run.deployed(decision).cost else "Verdict"
-    return Table(caption, ["Model", *cell.rate_columns(run), last], groups)
+    return Table(run, caption, ["Model", *cell.rate_columns(run), last], groups)
 
 
 def projections(run: Review) -> Table:
@@ -59,7 +59,7 @@ def projections(run: Review) -> Table:
     # Past two alphas the columns would not fit; each alpha's own optimum shows its cost anyway.
     alphas = [f"Cost, alpha {alpha}" for alpha in run.settings.alpha[:2]]
     columns = ["Model", "Score", "TP", "FP", "FN", "TN", "Precision", *alphas]
-    return Table(caption, columns, groups, 2)
+    return Table(run, caption, columns, groups, 2, observed=False)
 
 
 def subgroup_rules(run: Review) -> Sequence[OperatingPoint]:
@@ -85,4 +85,4 @@ def subgroups(run: Review, whole: OperatingPoint) -> Table:
     aim = "" if whole.is_given else f" for {run.say.criterion(whole)}"
     caption = f"{quoted(whole.model)} at {rule(whole.point)}{aim}, {run.say.where(whole)}."
     flag = only(any(part.standing for part in run.subgroups(whole)), "Flag")
-    return Table(caption, ["Group", "TP of P", "TPR", "FP of N", "FPR", "AUC", flag], groups)
+    return Table(run, caption, ["Group", "TP of P", "TPR", "FP of N", "FPR", "AUC", flag], groups)

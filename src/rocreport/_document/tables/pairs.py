@@ -66,7 +66,7 @@ def _table(
     for heading, pairs in cells.items():
         named = f"; model A is {quoted(next(iter(pairs))[0])}" if once else ""
         groups[heading + named] = [Row([*pair, *figures]) for pair, figures in pairs.items()]
-    return Table(caption, [only(not once, "Model A"), "Model B", *columns], groups, 2 - once)
+    return Table(run, caption, [only(not once, "Model A"), "Model B", *columns], groups, 2 - once)
 
 
 def _difference(run: Review, comparison: Comparison) -> Cell:

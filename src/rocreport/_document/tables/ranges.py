@@ -22,7 +22,7 @@ def tpr_leads(run: Review, dataset: str) -> Table:
         rows.append(Row([Cell(who, how), *ends]))
     where = run.say.dataset(dataset)
     caption = f"Which model needs the fewest false positives on {where}, by required TPR."
-    return Table(caption, ["Leader", "Above", "Up to"], {"": rows})
+    return Table(run, caption, ["Leader", "Above", "Up to"], {"": rows})
 
 
 def alpha_ranges(run: Review, dataset: str) -> Table:
@@ -37,7 +37,7 @@ def alpha_ranges(run: Review, dataset: str) -> Table:
         who = "any" if c.point.threshold is None else joined(c.models, most=3)
         counts = caught(run, c.point), alarms(run, c.point)
         rows.append(Row([who, rule(c.point, ""), _span([c]), *counts], _holds_any(c, asked)))
-    return Table(caption, ["Model", "Score", "Alpha", "TP (TPR)", "FP (FPR)"], {"": rows}, 2)
+    return Table(run, caption, ["Model", "Score", "Alpha", "TP (TPR)", "FP (FPR)"], {"": rows}, 2)
 
 
 def alpha_winners(run: Review, dataset: str) -> str | None:

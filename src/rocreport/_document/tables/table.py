@@ -33,18 +33,21 @@ class Table:
     """Rows under headings, of which "" is none. It is false if it has no rows.
 
     A column whose name is None is left out. The first `text_columns` hold words and align left.
+    Its counts are of rows if they are `observed`, and else expected values.
     """
 
     def __init__(
         self,
+        run: Review,
         caption: str,
         columns: Sequence[str | None],
         groups: Mapping[str, Iterable[Row]],
         text_columns: int = 1,
+        observed: bool = True,
     ):
         kept = [index for index, name in enumerate(columns) if name is not None]
         self.caption, self.text_columns = caption, text_columns
-        self.columns = [name for name in columns if name is not None]
+        self.columns = [run.say.heading(n) if observed else n for n in columns if n is not None]
         self.groups = {
             heading: shown
             for heading, rows in groups.items()
@@ -78,11 +81,11 @@ def estimate(run: Review, value: Estimate, metric: str) -> Cell:
 
 
 def caught(run: Review, point: Point) -> Cell:
-    return Cell(grammar.count(point.tp), run.say.tpr(point.tp / point.positives))
+    return Cell(grammar.count(point.tp), run.say.tpr(point.tpr))
 
 
 def alarms(run: Review, point: Point) -> Cell:
-    return Cell(grammar.count(point.fp), run.say.fpr(point.fp / point.negatives))
+    return Cell(grammar.count(point.fp), run.say.fpr(point.fpr))
 
 
 def rate_columns(run: Review) -> Sequence[str]:

@@ -17,7 +17,7 @@ class Terminology(Section):
     id, title = "terminology", "Terminology"
 
     def __init__(self, run: Review, example: OperatingPoint):
-        self.say, self.point, self.where = run.say, example.point, run.say.where(example)
+        self.say, self.point, self.where = run.say, example.point.totals, run.say.where(example)
         [self.confusion] = criteria.Confusions(run, [example]).tables
         self.tpr, self.fpr = run.say.tpr(example.tpr.value), run.say.fpr(example.fpr.value)
         self.auc = run.say.auc(run.auc(example.measured_on, example.model))
@@ -32,6 +32,7 @@ class Methods(Section):
         self.several, self.compared = len(run.models) > 1, bool(run.record.comparisons)
         self.leader_only, self.assured = len(run.models) > ALL_PAIRS_UP_TO, run.has_assurance
         self.cross_validated = any(advice.cross_validated for advice in run.recommendations)
+        self.designed = bool(run.options.weight or run.options.cluster)
         self.subgroups_tested = bool(run.options.by and run.targets)
 
 

@@ -57,4 +57,5 @@ class Limits(Section):
     id, title = "limits", "Limits and sign-off"
 
     def __init__(self, run: Review):
-        self.has_subgroups = bool(run.options.by)
+        self.has_subgroups, self.clustered = bool(run.options.by), bool(run.options.cluster)
+        self.weighted = run.say.weighted

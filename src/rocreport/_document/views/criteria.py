@@ -7,7 +7,7 @@ from rocreport._document.page_one import PageOne
 from rocreport._document.tables import criteria, pairs, ranges
 from rocreport._document.views import Section
 from rocreport._record.lookup import Decision
-from rocreport._text.grammar import count, joined, sentence, short
+from rocreport._text.grammar import expected, joined, sentence, short
 from rocreport._text.review import Review
 
 
@@ -39,7 +39,7 @@ class Choice:
 
 def _slope(run: Review, decision: Decision) -> str:
     dataset, p = run.datasets[decision.chosen_on], run.settings.prevalence
-    odds = f"{count(dataset.negatives)} / {count(dataset.positives)}"
+    odds = run.say.weighted + " / ".join(map(expected, dataset.totals[::-1]))
     formula, odds = ("(1 − p) / p", f"(1 − {p}) / {p}") if p else ("N / P", odds)
     slope = short(run.cost_line(dataset.name, decision.target).slope)
     return f"alpha × {formula} = {run.criterion(decision).text} × {odds} ≈ {slope}"

@@ -4,8 +4,9 @@ from rocreport._document.figures.catalogue import Figures
 from rocreport._document.page_one import PageOne
 from rocreport._document.tables import data
 from rocreport._document.views import Section
+from rocreport._errors import counted
 from rocreport._options.limits import MOST_MODELS
-from rocreport._text.grammar import names, quoted
+from rocreport._text.grammar import count, joined, names, quoted
 from rocreport._text.review import Review
 
 
@@ -15,9 +16,21 @@ class Summary:
         self.page, self.figure, self.confidence = page, figures["overview"], say.confidence
         self.positive, self.negative = say.positive, say.negative
         self.datasets = [
-            (say.dataset_title(n), data.use_of(run, n), d) for n, d in run.datasets.items()
+            (say.dataset_title(n), data.use_of(run, n), _sizes(run, n)) for n in run.datasets
         ]
+        self.weighted = say.weighted
         self.has_intervals, self.prevalence = run.sampled(*run.shown), say.prevalence
+
+
+def _sizes(run: Review, name: str) -> str:
+    dataset = run.datasets[name]
+    sizes = run.say.cases(dataset.positives, "positive")
+    sizes += f", {run.say.cases(dataset.negatives, 'negative')}"
+    if dataset.clusters:
+        sizes += f" in {counted(dataset.clusters, 'cluster')}"
+    if dataset.effective_positives:
+        sizes += f"; effectively {joined([*map(count, dataset.effective)])}"
+    return sizes
 
 
 class Explore:
@@ -32,11 +45,14 @@ class Data(Section):
     id, title = "data", "Data"
 
     def __init__(self, run: Review):
-        lower, count = run.options.lower_is_positive, run.options.count
+        lower, counts = run.options.lower_is_positive, run.options.count
         self.table = data.datasets(run)
         self.roles = list(dict.fromkeys(dataset.role for dataset in run.datasets.values()))
         self.lower_is_positive = names(lower, most=MOST_MODELS) if lower else None
-        self.count = count and quoted(count)
+        self.count, self.design = counts and quoted(counts), data.design(run)
+        self.weight, self.cluster = (
+            c and quoted(c) for c in (run.options.weight, run.options.cluster)
+        )
         self.inputs = [data.reading(run, source) for source in run.record.provenance.inputs]
 
 

@@ -1,16 +1,19 @@
 """Findings about the datasets: what limits the numbers, whatever is decided."""
 
+from collections.abc import Iterator
+from fractions import Fraction
 from itertools import product
+from math import floor
 
 from rocreport._errors import counted
 from rocreport._evaluation.findings.registry import Evidence, Findings, Need, Raised, finding
+from rocreport._record.format import Point
 from rocreport._text.grammar import count, joined, quoted, sentence
 from rocreport._text.review import Review
 
 # The intervals are shown to keep their promise from this many cases in a class, and in a cell.
 FEW_IN_CLASS, FEW_IN_CELL = 100, 10
-_CELLS = {"tp": "true positive", "fn": "false negative"}
-_CELLS |= {"fp": "false positive", "tn": "true negative"}
+_CELLS = ("true positive", "false negative", "false positive", "true negative")
 _SEVERAL: Need = ("two models or more", lambda run: len(run.models) > 1)
 
 
@@ -75,17 +78,23 @@ def chosen_on_same_data(run: Evidence) -> Findings:
 
 @finding(110, "warning")
 def few_cases(run: Evidence) -> Findings:
-    """A sample has under 100 cases in a class, or a picked rule has under 10 in a cell."""
+    """A sample has under 100 effective cases in a class, or a picked rule under 10 in a cell."""
     thin = {}
     for name in filter(run.sampled, run.datasets):
-        sizes = {"positive": run.datasets[name].positives, "negative": run.datasets[name].negatives}
-        small = [counted(size, kind) for kind, size in sizes.items() if size < FEW_IN_CLASS]
+        effective, is_plain = run.datasets[name].effective, run.designs[name].is_simple
+        kinds = [kind if is_plain else f"effective {kind}" for kind in ("positive", "negative")]
+        small = [
+            counted(floor(n + 1e-6), kind)
+            for kind, n in zip(kinds, effective, strict=True)
+            if n + 1e-6 < FEW_IN_CLASS
+        ]
         points = [p for p in run.picked_points() if p.measured_on == name]
         points += [run.own(d.ranking) for d in run.decisions if d.chosen_on == name]
         cells = [
-            (getattr(p.point, cell), kind, run.say.criterion(p))
-            for p, (cell, kind) in product(points, _CELLS.items())
+            (floor(size + 1e-6), kind if is_plain else f"effective {kind}", run.say.criterion(p))
+            for p in points
             if p.point.threshold is not None
+            for kind, size in zip(_CELLS, _effective_cells(p.point, effective), strict=True)
         ]
         if small:
             thin[name] = f"{run.say.dataset(name)} has only {joined(small)}"
@@ -100,6 +109,13 @@ def few_cases(run: Evidence) -> Findings:
         )
 
 
+def _effective_cells(point: Point, effective: tuple[float, float]) -> Iterator[float]:
+    for side, size in enumerate(effective):
+        yield from (
+            float(share * Fraction(size)) for share in (point.exact(side), 1 - point.exact(side))
+        )
+
+
 @finding(130, "warning")
 def rows_dropped(run: Evidence) -> Findings:
     """Cases were left out, for a missing value or a third label."""
@@ -107,9 +123,10 @@ def rows_dropped(run: Evidence) -> Findings:
         if dataset.dropped:
             reasons = ", ".join(f"{d.reason}: {count(d.cases)}" for d in dataset.drops if d.cases)
             yield Raised(
-                f"{count(dataset.dropped)} of {count(run.size(name) + dataset.dropped)} cases in "
-                f"{run.say.dataset(name)} are left out ({reasons}). No number here says how the "
-                "models treat them.",
+                f"{count(dataset.dropped)} of {count(run.size(name) + dataset.dropped)} "
+                f"{'rows' if run.say.weighted else 'cases'} in {run.say.dataset(name)} are left out "
+                f"({reasons}). No number here says how the models "
+                "treat them.",
                 dataset=name,
             )
 

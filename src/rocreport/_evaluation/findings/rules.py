@@ -2,7 +2,7 @@
 
 from rocreport._errors import counted
 from rocreport._evaluation.findings.registry import Evidence, Findings, Need, Raised, finding
-from rocreport._record.format import ASSURED, OperatingPoint, Subgroup, Verdict
+from rocreport._record.format import ASSURED, RATES, OperatingPoint, Subgroup, Verdict
 from rocreport._record.lookup import Decision
 from rocreport._text.evidence import lack_of_assurance
 from rocreport._text.grammar import (
@@ -128,7 +128,13 @@ def _counts(run: Review, whole: OperatingPoint, part: OperatingPoint) -> str:
         "fpr": f"{counted(point.fp, 'false alarm')} in {count(point.negatives)}",
     }
     judged = {run.criterion(target).judged for target in run.judged_by(whole) or run.decisions}
-    rates = [(counts[r], run.say.value(getattr(part, r).value, r)) for r in counts if r in judged]
+    if run.say.weighted:
+        counts = {rate: f"{run.say.counts(part, rate)} rows flagged" for rate in RATES}
+    rates = [
+        (counts[r], run.say.weighted + run.say.value(getattr(part, r).value, r))
+        for r in counts
+        if r in judged
+    ]
     return "; ".join(map(", ".join, rates))
 
 
@@ -151,13 +157,14 @@ def hull_gain(run: Evidence) -> Findings:
     gains: dict[str, list[tuple[float, str, OperatingPoint]]] = {}
     for own in (run.own(d.ranking, model) for d in run.decisions for model in d.ranking.models):
         if mix := own.mixture:
-            what, before, after = "misses", own.point.fn, (1 - mix.tpr) * own.point.positives
+            totals, (positives, negatives) = own.point.totals, run.datasets[own.measured_on].totals
+            what, before, after = "misses", totals.fn, (1 - mix.tpr) * positives
             if run.criterion(own).metric == "fpr":
-                what, before, after = "false alarms", own.point.fp, mix.fpr * own.point.negatives
+                what, before, after = "false alarms", totals.fp, mix.fpr * negatives
             text = (
                 f"On {run.say.dataset(own.measured_on)}, a random mix of two rules of "
                 f"{quoted(own.model)} reaches {run.say.criterion(own)} with fewer {what} than any "
-                f"one: {expected(after)} expected against {count(before)}, with "
+                f"one: {expected(after)} expected against {run.say.amount(before)}, with "
                 f"{quoted(rule(mix.lenient))} on {percent(mix.lenient_share)} of the cases and "
                 f"{quoted(rule(mix.strict))} on the rest."
             )

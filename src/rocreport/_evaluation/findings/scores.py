@@ -38,6 +38,7 @@ def below_chance(run: Evidence) -> Findings:
                 text += (
                     f"; for {run.say.criterion(offer)}, {rule(point)} would catch {count(point.tp)}"
                     f" of {count(point.positives)} with {counted(point.fp, 'false alarm')}"
+                    f"{', in rows' if run.say.weighted else ''}"
                 )
         fix = f"If low scores mean positive, pass {option}"
         if model in run.options.lower_is_positive:

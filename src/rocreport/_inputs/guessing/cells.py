@@ -7,6 +7,7 @@ from rocreport._inputs.labels import USUAL_PAIRS, label_key
 from rocreport._inputs.numbers import VECTOR, looks_numeric
 from rocreport._inputs.table import MISSING
 
+_FOLD = re.compile(r"(?i)(fold|bootstrap|resample|repeat|slice)\D?\d")
 _FRACTION = re.compile(r"[.,]0*[1-9]|[eE]-")
 
 
@@ -31,6 +32,11 @@ def is_serial(cells: Sequence[str]) -> bool:
 def is_numeric(cells: Collection[str]) -> bool:
     filled = [cell for cell in cells if cell.casefold() not in MISSING]
     return 2 * sum(map(looks_numeric, filled)) > len(filled)
+
+
+def are_ids(cells: Sequence[str]) -> bool:
+    """Whether the cells could tell cases apart, unlike one value throughout or `Fold01`."""
+    return len(labels_in(cells)) > 1 and not _FOLD.match(cells[0])
 
 
 def is_vector(cells: Sequence[str]) -> bool:

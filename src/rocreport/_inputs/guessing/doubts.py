@@ -1,13 +1,12 @@
 """Unused columns that would change the report: counts, weights, models, splits and repeats."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from rocreport._inputs.guessing import names
-from rocreport._inputs.guessing.cells import is_numeric, is_serial, is_whole, labels_in
+from rocreport._inputs.guessing.cells import are_ids, is_numeric, is_serial, is_whole, labels_in
 from rocreport._inputs.table import Categories, Table, folded
 from rocreport._options.declared import Options
 from rocreport._options.limits import MOST_MODELS
@@ -20,7 +19,6 @@ _MEANINGS = {
 }
 # A pattern in fewer rows than this could be chance.
 _FEWEST_PAIRS, _FEWEST_CASES = 5, 20
-_FOLD = re.compile(r"(?i)(fold|bootstrap|resample|repeat|slice)\D?\d")
 
 
 class Doubt(NamedTuple):
@@ -110,10 +108,10 @@ def _repeats(table: Table, label: int, free: Sequence[int], options: Options) ->
     for column in free:
         name, head = table.columns[column], table.sample(column)
         is_case, is_person = names.says_case_id(name), names.says_person(name)
-        if not (is_case or is_person or (names.says_id(name) and name)) or _FOLD.match(head[0]):
+        if not (is_case or is_person or (names.says_id(name) and name)) or not are_ids(head):
             continue
         filled = [cell for cell in head if cell]
-        if len(set(filled)) < 2 or (len(set(filled)) == len(filled) and not table.recurs(column)):
+        if len(set(filled)) == len(filled) and not table.recurs(column):
             continue
         if (
             not (is_long or options.cluster)

@@ -28,7 +28,7 @@ MODEL_NAMES = {"algorithm", "classifier", "model", "model_id", "model_name"}
 
 ROLE_SPELLINGS: dict[str, Role] = {
     **dict.fromkeys(("train", "training", "trn"), "train"),
-    **dict.fromkeys(("validation", "validate", "valid", "val", "dev"), "validation"),
+    **dict.fromkeys(("validation", "validate", "valid", "val", "dev", "cv", "oof"), "validation"),
     **dict.fromkeys(("test", "testing", "holdout", "hold-out", "hold_out", "heldout"), "test"),
     "population": "population",
 }

@@ -38,22 +38,24 @@ class Alpha(Criterion):
         return self.cost(scored.balance).per_case(tp, fp), fp
 
     def pick(self, tp: Floats, fp: Floats, balance: Balance) -> Integers:
-        cost = self.cost(balance)
-        alarms = float(cost.per_fp * balance.negatives) * fp / fp[:, -1:]
-        costs = alarms + float(cost.per_fn * balance.positives) * (1 - tp / tp[:, -1:])
+        costs = self._metric_at(tp / tp[:, -1:], fp / fp[:, -1:], balance)
         first: Integers = (costs <= costs.min(axis=1, keepdims=True) * SLACK).argmax(axis=1)
         return first
 
+    def _metric_at(self, tpr: Floats, fpr: Floats, balance: Balance) -> Floats:
+        per_fpr, per_miss = self.cost(balance).per_rate
+        return per_fpr * fpr + per_miss * (1 - tpr)
+
     def judge(self, measured: OperatingPoint, balance: Balance) -> Judgement | None:
         """The target is the cheaper of flagging every case and flagging none."""
-        cost, point = self.cost(balance), measured.point
+        cost = self.cost(balance)
         limit = min(cost.per_case(0, 0), cost.per_case(balance.positives, balance.negatives))
-        estimate, exact = cost_interval(measured, cost), cost.per_case(point.tp, point.fp)
+        estimate, exact = cost_interval(measured, cost), cost.of(measured.point)
         return Judgement(verdict_of(estimate, exact, lambda x: x <= limit), estimate, float(limit))
 
     def gap(self, a: Scored, b: Scored) -> Difference:
-        value = float(self.merit(a)[0] - self.merit(b)[0])
-        return a.design.cost_gap((a.tally, b.tally), self.cost(a.balance), value)
+        pair, cost = (a.tally, b.tally), self.cost(a.balance)
+        return a.design.cost_gap(pair, cost, self._search(a, b), self._gap(a, b))
 
     def where_chosen(self, measured: OperatingPoint, scored: Scored) -> OperatingPoint:
         tally, hull, vertex = scored.tally, scored.hull, self._cheapest(scored)

@@ -15,12 +15,11 @@ from rocreport._record.format import (
     Metric,
     OperatingPoint,
     PartialAuc,
-    Point,
     Quantity,
     Verdict,
 )
 from rocreport._stats.cost import Balance, Cost
-from rocreport._stats.designs.design import Design
+from rocreport._stats.designs.design import Design, Search
 from rocreport._stats.exact import Floats, Integers, Scores
 from rocreport._stats.paired import Difference
 from rocreport._stats.rules import Rule, rules_flagging
@@ -29,6 +28,7 @@ from rocreport._stats.tally import Tally
 
 #: A sort key among the models' best rules. The least is best, and its first part is the metric.
 Merit = tuple[Fraction, int]
+_MOST_RESAMPLED = 256
 #: Resampled counts are floats, and one that sits right on a target must still meet it.
 SLACK = 1 + 1e-12
 
@@ -85,9 +85,24 @@ class Criterion(ABC):
     @abstractmethod
     def merit(self, scored: Scored) -> Merit: ...
 
-    @abstractmethod
     def gap(self, a: Scored, b: Scored) -> Difference:
         """The difference in the metric between two models, each at its best rule."""
+        return a.design.searched_gap((a.tally, b.tally), self._search(a, b), self._gap(a, b))
+
+    def _gap(self, a: Scored, b: Scored) -> float:
+        gap = float(self.merit(a)[0] - self.merit(b)[0])
+        return 0.0 - gap if self.metric == "tpr" else gap
+
+    def _search(self, a: Scored, b: Scored) -> Search:
+        def outcome(tp: Floats, fp: Floats) -> Floats:
+            best = self.pick(tp, fp, a.balance)[:, None]
+            tpr, fpr = (np.take_along_axis(n, best, axis=1)[:, 0] / n[:, -1] for n in (tp, fp))
+            return self._metric_at(tpr, fpr, a.balance)
+
+        return Search(lambda: [self.cuts(scored, _MOST_RESAMPLED) for scored in (a, b)], outcome)
+
+    def _metric_at(self, tpr: Floats, fpr: Floats, balance: Balance) -> Floats:
+        return tpr if self.metric == "tpr" else fpr
 
     @abstractmethod
     def pick(self, tp: Floats, fp: Floats, balance: Balance) -> Integers:
@@ -124,8 +139,8 @@ class Criterion(ABC):
         """How many cases an assured threshold needs, and of which class."""
         return None, 0
 
-    def cases_judged(self, point: Point) -> int:
-        return min(point.positives, point.negatives)
+    def cases_judged(self, effective: tuple[float, float]) -> float:
+        return min(effective)
 
     def shortfall_p(self, design: Design, tally: Tally, rule: Rule) -> float | None:
         """The p-value for a subgroup's missing the target."""

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from rocreport._record.format import Mixture, OperatingPoint, PartialAuc, Point
+from rocreport._record.format import Mixture, OperatingPoint, PartialAuc
 from rocreport._stats import areas
 from rocreport._stats.cost import Balance
 from rocreport._stats.criteria.criterion import (
@@ -19,12 +19,12 @@ from rocreport._stats.criteria.criterion import (
     Merit,
     most_caught,
 )
-from rocreport._stats.designs.design import Design
+from rocreport._stats.designs.design import Design, parts
 from rocreport._stats.exact import Floats, Integers
 from rocreport._stats.frontier import lead_around
 from rocreport._stats.intervals import verdict_of
 from rocreport._stats.paired import Difference
-from rocreport._stats.rules import Bound, Rule, measure, measure_all, rules_flagging
+from rocreport._stats.rules import Bound, Rule, measure_all, rule_of, rules_flagging
 from rocreport._stats.scored import Scored
 from rocreport._stats.significance import cases_to_assure
 from rocreport._stats.tally import Tally
@@ -49,18 +49,15 @@ class RateTarget(Criterion):
         return Corner(corners.scores[first], int(most_tp), int(corners.fp[first]))
 
     def gap(self, a: Scored, b: Scored) -> Difference:
-        free = 1 - self.side
-        flagged = [self.best(scored)[1 + free] for scored in (a, b)]
-        value = (flagged[0] - flagged[1]) / a.tally.size[free]
-        return a.design.price_gap((a.tally, b.tally), self.bound, value)
+        return a.design.price_gap(
+            (a.tally, b.tally), self.bound, self._search(a, b), self._gap(a, b)
+        )
 
     def judge(self, measured: OperatingPoint, balance: Balance) -> Judgement | None:
-        (flagged, cases), rate = self.bound.counts(measured.point), getattr(measured, self.judged)
-        if cases == 0:
+        if (rate := getattr(measured, self.judged)).value is None:
             return None
-        return Judgement(
-            verdict_of(rate, Fraction(flagged, cases), self.bound.holds), rate, self.target
-        )
+        verdict = verdict_of(rate, measured.point.exact(self.side), self.bound.holds)
+        return Judgement(verdict, rate, self.target)
 
     def assured(self, scored: Scored, models: int) -> Rule | None:
         return scored.design.among(models).assured(scored.tally, self.bound)
@@ -68,22 +65,26 @@ class RateTarget(Criterion):
     def cases_to_assure(self, confidence: float) -> tuple[int | None, int]:
         return cases_to_assure(self.bound.due, confidence), self.side
 
-    def cases_judged(self, point: Point) -> int:
-        return self.bound.counts(point)[1]
+    def cases_judged(self, effective: tuple[float, float]) -> float:
+        return effective[self.side]
 
     def shortfall_p(self, design: Design, tally: Tally, rule: Rule) -> float | None:
-        return design.shortfall_p(tally, rule, self.bound) if tally.size[self.side] else None
+        flagged, others = parts(tally.classes[self.side], rule.cut)
+        right, wrong = (others, flagged) if self.side else (flagged, others)
+        return (
+            design.shortfall_p(tally, right, wrong, self.bound.due)
+            if tally.size[self.side]
+            else None
+        )
 
     def where_chosen(self, measured: OperatingPoint, scored: Scored) -> OperatingPoint:
-        price: Any = scored.design.price(scored.tally, self.bound, measured.point)
+        price: Any = scored.design.price(scored.tally, self.bound, rule_of(measured.point))
         return replace(measured, mixture=self._mixture(scored), **{str(self.metric): price})
 
     def apart(self, a: Scored, b: Scored, models: int) -> bool:
         """Whether the models' own intervals leave a gap: cautious, but valid with any ties."""
         design = a.design.among(models)
-        prices = [
-            design.price(m.tally, self.bound, measure(m.tally, self.choose(m))) for m in (a, b)
-        ]
+        prices = [design.price(m.tally, self.bound, self.choose(m)) for m in (a, b)]
         return max(price.low or 0 for price in prices) > min(price.high or 1 for price in prices)
 
     def lead(self, winner: Scored, loser: Scored) -> tuple[float, float]:
@@ -101,8 +102,7 @@ class RateTarget(Criterion):
             return None
         strict, lenient = measure_all(tally, rules_flagging(tally, hull.scores[end - 1 : end + 1]))
         share = (goal - int(along[end - 1])) / int(along[end] - along[end - 1])
-        tp = strict.tp + share * (lenient.tp - strict.tp)
-        fp = strict.fp + share * (lenient.fp - strict.fp)
+        tp, fp = (int(n[end - 1]) + share * int(n[end] - n[end - 1]) for n in (hull.tp, hull.fp))
         plain, (positives, negatives) = self.best(scored), tally.size
         if not (tp > plain.tp if self.side else fp < plain.fp):
             return None

@@ -2,10 +2,12 @@
 
 from rocreport._options.declared import Options
 from rocreport._record.format import DatasetSummary
+from rocreport._stats.designs.clustered import Clustered
 from rocreport._stats.designs.design import Census, Design
 from rocreport._stats.designs.independent import Independent
+from rocreport._stats.designs.weighted import Weighted
 
 
 def design_of(dataset: DatasetSummary, options: Options) -> Design:
-    kind = Census if dataset.role == "population" else Independent
-    return kind(options.confidence, options.seed)
+    sample = Clustered if options.cluster else Weighted if options.weight else Independent
+    return (Census if dataset.role == "population" else sample)(options.confidence, options.seed)

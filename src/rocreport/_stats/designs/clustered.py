@@ -1,0 +1,69 @@
+"""A sample in which whole clusters were drawn, such as a patient's visits. It may have weights."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocreport._stats.designs.design import Part
+from rocreport._stats.designs.weighted import Weighted
+from rocreport._stats.exact import Floats, Integers
+from rocreport._stats.tally import ClassScores, Tally
+
+
+class Clustered(Weighted):
+    def summed(self, tally: Tally, side: ClassScores, values: Floats) -> Floats:
+        assert side.clusters is not None
+        return np.bincount(side.clusters, values, tally.clusters).astype(float, copy=False)
+
+    def units(self, tally: Tally) -> int:
+        return tally.clusters
+
+    def unit_of(self, tally: Tally) -> list[Integers]:
+        return [side.clusters for side in tally.classes if side.clusters is not None]
+
+    def units_holding(self, tally: Tally, side: ClassScores) -> int:
+        return int(np.count_nonzero(side.cluster_totals))
+
+    def crossed(self, positives: Floats, negatives: Floats) -> float:
+        return float(positives @ negatives)
+
+    def spread(self, tally: Tally, part: Part, rest: Part, share: float) -> tuple[float, float]:
+        if part.side is rest.side:
+            # The two make up a class, whose totals are known, so only the smaller is added up.
+            totals = _padded(tally, part.side.cluster_totals)
+            if rest.stop - rest.start < part.stop - part.start:
+                part, share = rest, 1 - share
+            own = _totals(tally, part)
+        else:
+            totals = (own := _totals(tally, part)) + _totals(tally, rest)
+        residuals = own - share * totals
+        return float(residuals @ residuals), float(totals @ totals)
+
+    def tail_spread(self, tally: Tally, side: ClassScores, rows: Any, wrong: Floats) -> Floats:
+        clusters, weights, totals = (
+            side.sorted_clusters[rows],
+            side.weights[rows],
+            side.cluster_totals,
+        )
+        # What each row's cluster has lost before it, from a running sum within each cluster.
+        order = np.argsort(clusters, kind="stable")
+        running = np.cumsum(weights[order]) - weights[order]
+        starts = np.diff(clusters[order], prepend=-1) != 0
+        before = np.empty_like(running)
+        before[order] = running - np.maximum.accumulate(np.where(starts, running, 0))
+        lost, mixed = (
+            np.cumsum(weights * (2 * before + weights)),
+            np.cumsum(weights * totals[clusters]),
+        )
+        squares: Floats = np.maximum(lost - 2 * wrong * mixed + wrong**2 * (totals @ totals), 0)
+        return squares
+
+
+def _totals(tally: Tally, part: Part) -> Floats:
+    rows = slice(part.start, part.stop)
+    return _padded(tally, np.bincount(part.side.sorted_clusters[rows], part.side.weights[rows]))
+
+
+def _padded(tally: Tally, totals: NDArray[Any]) -> Floats:
+    return np.concatenate([totals, np.zeros(tally.clusters - len(totals))])

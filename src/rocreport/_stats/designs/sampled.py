@@ -1,0 +1,91 @@
+"""What all samples share: a threshold that was chosen on one is itself uncertain."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from fractions import Fraction
+from math import ceil
+from typing import Any
+
+import numpy as np
+
+from rocreport._record.format import Estimate
+from rocreport._stats import binomial, intervals
+from rocreport._stats.designs.design import Design, Part, Search, parts
+from rocreport._stats.paired import Difference
+from rocreport._stats.rules import Bound, Rule, rules_flagging
+from rocreport._stats.tally import Tally
+
+_LARGE_TIE = 5
+
+
+class Sampled(Design, ABC):
+    sampled = True
+
+    @abstractmethod
+    def trials(self, tally: Tally, part: Part, rest: Part) -> float:
+        """The number of independent cases that would give one part's share as surely."""
+
+    def qualified(self, estimate: Estimate, reason: str | None = None) -> Estimate:
+        return intervals.without_interval(estimate, reason) if reason else estimate
+
+    def price(self, tally: Tally, bound: Bound, rule: Rule) -> Estimate:
+        """The interval spans every threshold that could be the true one."""
+        fixed, free = tally.classes[bound.side], tally.classes[1 - bound.side]
+        first, last = self._plausible_ranks(tally, bound)
+
+        def at(rank: int) -> Estimate:
+            score = fixed.ranked(rank)
+            # An FPR limit stops just above the first negative that it cannot afford.
+            return self.share(tally, *parts(free, tally.next_above(score) if bound.side else score))
+
+        low = at(first).low if first >= 1 else 0.0
+        high = at(last).high if last <= fixed.total else 1.0
+        return Estimate(parts(free, rule.cut)[0].cases / free.total, None, low, high)
+
+    def shortfall_p(self, tally: Tally, right: Part, wrong: Part, due: Fraction) -> float:
+        """Twice the exact chance of doing this badly if the rule were right on its target."""
+        trials = self.trials(tally, right, wrong)
+        successes = right.cases * (trials / (right.cases + wrong.cases))
+        return min(2 * binomial.at_most(successes, trials, float(due)), 1.0)
+
+    def tie_decides(self, tally: Tally, bound: Bound) -> bool:
+        """Whether reaching the target may or may not take one large group of tied scores.
+
+        The price of the target then jumps from sample to sample, and the bootstrap undercovers. A
+        tie is large if it holds a third of the other class's cases among the plausible thresholds.
+        """
+        fixed, free = tally.classes[bound.side], tally.classes[1 - bound.side]
+        scores = fixed.distinct_between(*self._plausible_ranks(tally, bound))
+        at_least, above = free.at_least(scores), free.above(scores)
+        largest, per_case = (
+            int((at_least - above).max()),
+            free.total / len(free.rows) if tally.unit else 1,
+        )
+        return len(scores) > 1 and largest >= max(
+            _LARGE_TIE * per_case, (at_least[-1] - above[0]) / 3
+        )
+
+    def price_gap(
+        self, pair: Sequence[Tally], bound: Bound, search: Search, value: float
+    ) -> Difference:
+        if min(pair[0].size) > 1 and any(self.tie_decides(tally, bound) for tally in pair):
+            return Difference(Estimate(value, reason="large_tie"))
+        return self._untied_gap(pair, bound, search, value)
+
+    def _untied_gap(
+        self, pair: Sequence[Tally], bound: Bound, search: Search, value: float
+    ) -> Difference:
+        return self.searched_gap(pair, search, value)
+
+    def _plausible_ranks(self, tally: Tally, bound: Bound) -> tuple[int, int]:
+        """Two ranks whose scores bracket the true threshold. They may lie beyond the ends."""
+        side = tally.classes[bound.side]
+        near = side.ranked(min(max(ceil(bound.value * side.total), 1), side.total))
+        trials = max(round(self.trials(tally, *parts(side, near))), 1)
+        first, last = binomial.plausible_ranks(trials, bound.value, self.confidence)
+        return first * side.total // trials, -(-last * side.total // trials)
+
+    def _rule_from(self, tally: Tally, bound: Bound, last_right: Any) -> Rule:
+        """The rule that is right about the cases of the bound's class as far as this score."""
+        cut = tally.next_above(last_right) if bound.side else last_right
+        return rules_flagging(tally, np.array([cut]))[0]

@@ -1,0 +1,243 @@
+"""A sample with sampling weights. Each row is a unit of its own; a subclass has larger units.
+
+Every variance is that of a sum over the units, of what each adds to the estimate's error.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from math import log, sqrt
+from sys import float_info
+from typing import Any
+
+import numpy as np
+from scipy.special import betainc, stdtr, stdtrit
+
+from rocreport._record.format import DatasetSummary, Estimate
+from rocreport._stats import bootstrap, grouped, intervals
+from rocreport._stats.areas import Auc
+from rocreport._stats.cells import FOLDS
+from rocreport._stats.cost import Cost
+from rocreport._stats.designs.design import Part, Search, parts
+from rocreport._stats.designs.sampled import Sampled
+from rocreport._stats.exact import Floats, Integers, Scores
+from rocreport._stats.paired import Difference
+from rocreport._stats.rules import Bound, Rule
+from rocreport._stats.tally import ClassScores, Tally
+
+# A variance this far under that of independent cases is rounding error.
+_NOTHING = 1e-10
+
+
+class Weighted(Sampled):
+    def summed(self, tally: Tally, side: ClassScores, values: Floats) -> Floats:
+        """Values for a class's rows, in the order of the input, added up by unit."""
+        return values
+
+    def units(self, tally: Tally) -> int:
+        return sum(len(side.rows) for side in tally.classes)
+
+    def unit_of(self, tally: Tally) -> list[Integers]:
+        """Each row's unit, by class."""
+        return np.split(np.arange(self.units(tally)), [len(tally.positives.rows)])
+
+    def crossed(self, positives: Floats, negatives: Floats) -> float:
+        """The sum of products over the units that hold both classes."""
+        return 0.0
+
+    def spread(self, tally: Tally, part: Part, rest: Part, share: float) -> tuple[float, float]:
+        """Over the units of two parts: the sum of squared residuals, and of squared totals."""
+        first, second = _squares(part), _squares(rest)
+        return (1 - share) ** 2 * first + share**2 * second, first + second
+
+    def tail_spread(self, tally: Tally, side: ClassScores, rows: Any, wrong: Floats) -> Floats:
+        """The sum of squared residuals as each of these sorted rows in turn is got wrong."""
+        taken, every = np.cumsum(side.weights[rows] ** 2), _squares(_whole(side))
+        squares: Floats = (1 - wrong) ** 2 * taken + wrong**2 * (every - taken)
+        return squares
+
+    def effective(self, tally: Tally) -> tuple[float, float]:
+        sizes = [self._sizes(tally, *parts(s, -np.inf))[2] if s.total else 0 for s in tally.classes]
+        return sizes[0], sizes[1]
+
+    def described(self, summary: DatasetSummary, tally: Tally) -> DatasetSummary:
+        positives, negatives = self.effective(tally)
+        summary = super().described(summary, tally)
+        return replace(summary, effective_positives=positives, effective_negatives=negatives)
+
+    def trials(self, tally: Tally, part: Part, rest: Part) -> float:
+        """Fewer still where the variance rests on few units (Korn and Graubard)."""
+        _, cases, units = self._sizes(tally, part, rest)
+        return cases * (intervals.z_value(self.confidence) / self._t(units)) ** 2
+
+    def share(self, tally: Tally, part: Part, rest: Part) -> Estimate:
+        if (total := part.cases + rest.cases) == 0:
+            return intervals.UNDEFINED
+        variance, cases, units = self._sizes(tally, part, rest)
+        limits = intervals.wilson(
+            part.cases / total * cases, cases, self.confidence, self._t(units)
+        )
+        return replace(limits, value=part.cases / total, se=sqrt(variance))
+
+    def _sizes(self, tally: Tally, part: Part, rest: Part) -> tuple[float, float, float]:
+        """A share's variance, the cases that it amounts to, and Kish's number of units."""
+        total, count = float(part.cases + rest.cases), self.units(tally)
+        share = part.cases / total
+        residuals, totals = self.spread(tally, part, rest, share)
+        variance, units = count / max(count - 1, 1) * residuals / total**2, total**2 / totals
+        cases = _cases(np.float64(share), np.float64(variance), _kish(tally, part, rest), units)
+        return variance, float(cases), units
+
+    def _t(self, units: float) -> float:
+        return float(stdtrit(max(units - 1, 1), (1 + self.confidence) / 2))
+
+    def assured(self, tally: Tally, bound: Bound) -> Rule | None:
+        """Start with the whole class right, and go on while the lower limit is what is due."""
+        side, due = tally.classes[bound.side], float(bound.due)
+        step = -1 if bound.side else 1
+        scores, wrong = side.ascending[::step], np.cumsum(side.weights[::step]) / side.total
+        reach = min(int(wrong.searchsorted(1 - due, "right")), len(scores) - 1)
+        rows = np.arange(len(scores))[::step][:reach]
+        # A rule can stop only where the score changes.
+        stops = np.flatnonzero(scores[:reach] != scores[1 : reach + 1])
+        count, everything = self.units(tally), parts(side, -np.inf)
+        squares = self.tail_spread(tally, side, rows, wrong[:reach])[stops]
+        variance = np.r_[0, squares] * count / max(count - 1, 1) / float(side.total) ** 2
+        right, units = 1 - np.r_[0, wrong[stops]], self._sizes(tally, *everything)[2]
+        cases = _cases(right, variance, _kish(tally, *everything), units)
+        # Hoeffding's bound spares most of the incomplete beta functions.
+        holds = 2 * cases * (right - due) ** 2 >= -log(1 - self.confidence)
+        chance = betainc((right * cases)[~holds], ((1 - right) * cases + 1)[~holds], due)
+        holds[~holds] = chance <= 1 - self.confidence
+        passed = int(np.r_[holds, False].argmin())
+        return (
+            self._rule_from(tally, bound, scores[np.r_[0, stops + 1][passed - 1]])
+            if passed
+            else None
+        )
+
+    def auc(self, tally: Tally, auc: Auc) -> Estimate:
+        variance = self._variance(tally, self._auc_errors(tally, float(auc.value)))
+        exact = None if variance is None else Fraction(variance if 0 < auc.value < 1 else 0)
+        return intervals.auc_interval(
+            Auc(auc.value, exact), self.confidence, self._t(min(self.effective(tally)))
+        )
+
+    def _auc_errors(self, tally: Tally, auc: float) -> list[Floats]:
+        """DeLong's placements less the AUC, weighted, by class and unit."""
+        errors = []
+        for side, other, centre in zip(
+            tally.classes, tally.classes[::-1], (1 - auc, auc), strict=True
+        ):
+            assert side.order is not None
+            placed = other.doubled_above(side.ascending) / (2 * other.total) - centre
+            placed *= side.weights
+            placed /= side.total if side is tally.negatives else -side.total
+            in_order = np.empty_like(placed)
+            in_order[side.order] = placed
+            errors.append(self.summed(tally, side, in_order))
+        return errors
+
+    def _variance(self, tally: Tally, errors: Sequence[Floats]) -> float | None:
+        """Obuchowski's, from each class's errors. It is None where a class has a single unit."""
+        held = [self.units_holding(tally, side) for side in tally.classes]
+        if min(held) < 2:
+            return None
+        own = sum(k / (k - 1) * float(e @ e) for k, e in zip(held, errors, strict=True))
+        count = self.units(tally)
+        variance = own + 2 * count / (count - 1) * self.crossed(errors[0], errors[1])
+        return variance if variance > _NOTHING * own and own > 1e-28 else 0.0
+
+    def units_holding(self, tally: Tally, side: ClassScores) -> int:
+        return len(side.rows)
+
+    def auc_gaps(
+        self, tallies: Sequence[Tally], aucs: Sequence[Fraction], pairs: Sequence[tuple[int, int]]
+    ) -> list[Difference]:
+        errors = [self._auc_errors(t, float(auc)) for t, auc in zip(tallies, aucs, strict=True)]
+        units, gaps = min(self.effective(tallies[0])), []
+        for a, b in pairs:
+            variance = self._variance(tallies[0], [errors[a][s] - errors[b][s] for s in (0, 1)])
+            gaps.append(self._test(float(aucs[a] - aucs[b]), variance, units))
+        return gaps
+
+    def rule_gaps(
+        self, pair: Sequence[Tally], rules: Sequence[Rule], cost: Cost | None
+    ) -> list[Difference]:
+        """Wald tests. As with independent cases, one is added to each kind of disagreement."""
+        tally, units = pair[0], self.effective(pair[0])
+        values, errors, padding, differ = [], [], [], []
+        for a, b in zip(*(t.classes for t in pair), strict=True):
+            with np.errstate(over="ignore"):
+                signs = (a.rows >= rules[0].cut).astype(np.int8) - (b.rows >= rules[1].cut)
+            weights = np.ones(len(signs), np.int64) if a.counts is None else a.counts
+            values.append(int(signs @ weights) / a.total)
+            errors.append(self.summed(tally, a, weights * (signs - values[-1]) / a.total))
+            padding.append(2 / _kish(tally, *parts(a, -np.inf)) ** 2)
+            differ.append(signs.any())
+        gaps = []
+        for scale in [
+            (1.0, 0.0),
+            (0.0, 1.0),
+            *([(-cost.per_rate[1], cost.per_rate[0])] if cost else []),
+        ]:
+            used = [side for side in (0, 1) if scale[side]]
+            if not any(differ[side] for side in used):
+                gaps.append(Difference(Estimate(0.0, reason="same_cases")))
+                continue
+            variance = self._variance(tally, [scale[s] * errors[s] for s in (0, 1)])
+            if variance is not None:
+                variance += sum(scale[s] ** 2 * padding[s] for s in used)
+            value = sum(scale[s] * values[s] for s in used)
+            gaps.append(self._test(value, variance, min(units[side] for side in used)))
+        return gaps
+
+    def _test(self, value: float, variance: float | None, units: float) -> Difference:
+        if not variance:
+            reason = "single_case" if variance is None else "zero_variance"
+            return Difference(Estimate(value, reason=reason))
+        se = sqrt(variance)
+        p = max(2 * float(stdtr(max(units - 1, 1), -abs(value) / se)), float_info.min)
+        reach = self._t(units) * se
+        return Difference(Estimate(value, se, value - reach, value + reach), p)
+
+    def folds(self, tally: Tally, cuts: Scores) -> Integers:
+        rng = np.random.default_rng(self.seed)
+        groups = grouped.dealt([tally], self.unit_of(tally), FOLDS, rng)
+        return grouped.flagged(tally, groups, FOLDS, cuts).round().astype(np.int64)
+
+    def searched_gap(self, pair: Sequence[Tally], search: Search, value: float) -> Difference:
+        """The bootstrap draws whole units, and its spread is widened from the normal to t."""
+        if min(self.units_holding(pair[0], side) for side in pair[0].classes) < 2:
+            return Difference(Estimate(value, reason="single_case"))
+        first, second = grouped.resampled(pair, self.unit_of(pair[0]), search.cuts(), self.seed)
+        a, b = search.outcome(*first), search.outcome(*second)
+        replicates = np.where(np.abs(a - b) <= 1e-13 * np.abs(a), 0, a - b)
+        wider = self._t(min(self.effective(pair[0]))) / intervals.z_value(self.confidence)
+        return bootstrap.percentile_test(
+            value, value + wider * (replicates - value), self.confidence
+        )
+
+
+def _whole(side: ClassScores) -> Part:
+    return Part(side, 0, len(side.rows))
+
+
+def _squares(part: Part) -> float:
+    weights = part.side.weights[part.start : part.stop]
+    return float(weights @ weights)
+
+
+def _kish(tally: Tally, part: Part, rest: Part) -> float:
+    """Kish's number of rows. Counts that are no weights are cases in their own right."""
+    total = float(part.cases + rest.cases)
+    return total if tally.unit is None else total**2 / (_squares(part) + _squares(rest))
+
+
+def _cases(share: Any, variance: Any, rows: float, units: float) -> Any:
+    """The number of independent cases that give a share this variance: at most Kish's rows."""
+    binomial = share * (1 - share)
+    varies = variance * rows > _NOTHING * binomial
+    return np.where(
+        varies & (binomial > 0), np.minimum(binomial / np.where(varies, variance, 1), rows), units
+    )

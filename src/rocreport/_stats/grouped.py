@@ -1,0 +1,83 @@
+"""Resampling whole units, such as clusters. Merging them into random groups bounds the work."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocreport._stats.cells import REPLICATES
+from rocreport._stats.exact import Floats, Integers, Scores
+from rocreport._stats.tally import Tally
+
+_MOST_GROUPS = 500
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+
+
+def dealt(
+    tallies: Sequence[Tally], units: Sequence[Integers], groups: int, rng: np.random.Generator
+) -> list[Integers]:
+    """Each row's group, by class. A unit's rows stay together.
+
+    The units are dealt in the order of a hash of their contents, so that neither their names nor
+    the order of the rows has a say.
+    """
+    count = max(int(own.max()) for own in units) + 1
+    hashes = np.zeros(count, np.uint64)
+    for index, own in enumerate(units):
+        counts = tallies[0].classes[index].counts
+        mixed = np.uint64(index + 1) + (0 if counts is None else 2 * counts.view(np.uint64))
+        for tally in tallies:
+            mixed = _stirred((tally.classes[index].rows.astype(float) + 0.0).view(np.uint64), mixed)
+        np.add.at(hashes, own, mixed)
+    # Each unit's number rides in the last bits of its hash through a plain sort.
+    mask = np.uint64((1 << count.bit_length()) - 1)
+    hashes &= ~mask
+    hashes |= np.arange(count, dtype=np.uint64)
+    hashes.sort()
+    group = np.empty(count, np.int16)
+    is_few = count <= 100 * groups
+    draws = (
+        rng.permutation(count) % groups
+        if is_few
+        else rng.integers(groups, size=count, dtype=np.int16)
+    )
+    group[(hashes & mask).view(np.int64)] = draws
+    return [group.take(own).astype(np.int64) for own in units]
+
+
+def _stirred(bits: NDArray[np.uint64], salt: Any) -> NDArray[np.uint64]:
+    bits ^= bits >> np.uint64(31)
+    bits *= _ODD
+    bits += salt
+    for _ in range(2):
+        bits ^= bits >> np.uint64(29)
+        bits *= _ODD
+    return bits
+
+
+def flagged(tally: Tally, groups: Sequence[Integers], size: int, cuts: Scores) -> Floats:
+    """The cases that each cut flags, by class and group. The cuts fall, and the last flags all."""
+    tables = []
+    for side, group in zip(tally.classes, groups, strict=True):
+        assert side.order is not None
+        between = np.diff(side.position(cuts[::-1]), append=len(side.rows))
+        cells = np.repeat(np.arange(len(cuts))[::-1] * size, between) + group.take(side.order)
+        sums = np.bincount(cells, side.weights, len(cuts) * size)
+        tables.append(sums.reshape(len(cuts), size).cumsum(axis=0).T)
+    return np.array(tables, float)
+
+
+def resampled(
+    pair: Sequence[Tally], units: Sequence[Integers], cuts: Sequence[Scores], seed: int
+) -> list[tuple[Floats, Floats]]:
+    """For each model, its true and false positives at each of its cuts, in each replicate."""
+    rng = np.random.default_rng(seed)
+    size = min(max(int(own.max()) for own in units) + 1, _MOST_GROUPS)
+    groups = dealt(pair, units, size, rng)
+    tables = [flagged(tally, groups, size, own) for tally, own in zip(pair, cuts, strict=True)]
+    # One draw fewer than there are groups makes the variance unbiased (Rao and Wu).
+    picks = rng.integers(size, size=(REPLICATES, size - 1)) + size * np.arange(REPLICATES)[:, None]
+    times = np.bincount(picks.ravel(), minlength=REPLICATES * size).reshape(-1, size).astype(float)
+    times = times[(times @ tables[0][:, :, -1].T).all(axis=1)]
+    return [(times @ tp, times @ fp) for tp, fp in tables]
