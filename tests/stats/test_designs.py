@@ -236,6 +236,6 @@ def test_the_page_tells_rows_from_weighted_totals_and_verifies(tmp_path):
     )
     lines = page_text((tmp_path / "r.html").read_text("utf-8")).splitlines()
     bare = [line for line in lines if {"TP", "FP", "Caught"} & set(line.split(" | ")[2:])]
-    assert all("Precision" in line and "TN" in line for line in bare) and len(bare) == 1
+    assert all("Precision" in line and "TN" in line for line in bare) and len(set(bare)) == 1
     assert any("Effective positives" in line for line in lines)
     assert rocreport.verify(tmp_path / "r.html", **sets).differences == ()

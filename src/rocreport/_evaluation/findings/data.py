@@ -124,9 +124,8 @@ def rows_dropped(run: Evidence) -> Findings:
             reasons = ", ".join(f"{d.reason}: {count(d.cases)}" for d in dataset.drops if d.cases)
             yield Raised(
                 f"{count(dataset.dropped)} of {count(run.size(name) + dataset.dropped)} "
-                f"{'rows' if run.say.weighted else 'cases'} in {run.say.dataset(name)} are left out "
-                f"({reasons}). No number here says how the models "
-                "treat them.",
+                f"{'rows' if run.say.weighted else 'cases'} in {run.say.dataset(name)} are left "
+                f"out ({reasons}). No number here says how the models treat them.",
                 dataset=name,
             )
 
