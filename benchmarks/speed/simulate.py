@@ -9,6 +9,8 @@ from pyarrow import csv, parquet
 
 #: The share of positives, and the decimals that scores are rounded to.
 SHAPES = {"distinct": (0.1, None), "balanced": (0.5, None), "tied": (0.1, 2)}
+SHAPES["designed"] = SHAPES["distinct"]
+CLUSTERS = 2_000_000
 CHUNK = 1_000_000
 
 
@@ -22,6 +24,9 @@ def predictions(rng, rows, models, shape):
         noise = (common + rng.normal(size=rows)) / 2**0.5
         scores = 1 / (1 + np.exp(1 - noise - label * (1.5 - 0.3 * model / models)))
         table[f"m{model}"] = scores if decimals is None else scores.round(decimals)
+    if shape == "designed":
+        table["weight"] = rng.uniform(1, 20, rows).round(2)
+        table["cluster"] = rng.integers(CLUSTERS, size=rows)
     return table
 
 

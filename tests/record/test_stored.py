@@ -66,7 +66,7 @@ def test_the_record_is_strict_json_that_fits_the_schema(cli):
 
 def test_unknown_fields_and_codes_are_accepted(built, cli):
     def extend(record):
-        record["added_later"] = record["settings"]["weight"] = record["results"][0]["lift"] = [1]
+        record["added_later"] = record["settings"]["colour"] = record["results"][0]["lift"] = [1]
         record["findings"].append({"code": "drift", "level": "warning", "text": "It drifts."})
         record["settings"]["fail_on"] = ["drift"]
         record["results"][0]["auc"] = {
@@ -89,8 +89,8 @@ def refusal(cli, *arguments):
 
 @pytest.mark.parametrize("command", ["render", "verify"])
 def test_a_newer_format_is_refused_whatever_its_shape(command, cli):
-    Path("new.json").write_text('{"format": 2, "results": "anything"}')
-    assert "format 2, and this rocreport reads formats up to 1" in refusal(cli, command, "new.json")
+    Path("new.json").write_text('{"format": 3, "results": "anything"}')
+    assert "format 3, and this rocreport reads formats up to 2" in refusal(cli, command, "new.json")
 
 
 @pytest.mark.parametrize(

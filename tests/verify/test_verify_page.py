@@ -115,8 +115,7 @@ def edit_pdf(change, producer=None):
 
 def erase_a_line(writer):
     stream = writer.pages[0].get_contents()
-    shown = [index for index, (_, operator) in enumerate(stream.operations) if operator == b"TJ"]
-    del stream.operations[shown[1]]
+    del stream.operations[[operator for _, operator in stream.operations].index(b"TJ")]
     writer.pages[0].replace_contents(stream)
 
 
@@ -133,7 +132,7 @@ def comment(writer):
 @pytest.mark.parametrize(
     ("change", "producer", "named"),
     [
-        (erase_a_line, "An editor", "where the record gives '14 November 2023'"),
+        (erase_a_line, "An editor", "has '' where the record gives"),
         (paint_over, None, "drawings"),
         (comment, "An editor", "annotations"),
     ],

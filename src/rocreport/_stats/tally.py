@@ -247,7 +247,8 @@ class Tally:
 def _numbered(keys: Integers) -> Integers:
     """Each key's place among the distinct ones. Keys that lie close together need no sort."""
     if not len(keys) or np.ptp(keys) > 4 * len(keys):
-        return np.asarray(np.unique(keys, return_inverse=True)[1], np.int64)
-    keys = keys - keys.min()
-    places: Integers = np.cumsum(np.bincount(keys) > 0) - 1
-    return places.take(keys)
+        places: Integers = np.unique(keys, return_inverse=True)[1]
+    else:
+        keys = keys - keys.min()
+        places = (np.cumsum(np.bincount(keys) > 0) - 1).take(keys)
+    return places

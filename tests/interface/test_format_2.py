@@ -1,0 +1,27 @@
+"""A stored weighted report, of record format 2, which every later release must open."""
+
+import json
+from pathlib import Path
+
+import jsonschema
+
+import rocreport
+
+FORMAT_2 = Path(__file__).parent / "format_2"
+RECORD = json.loads((FORMAT_2 / "report.json").read_bytes())
+
+
+def test_it_loads_whole_and_fits_the_schema():
+    loaded = rocreport.load(FORMAT_2 / "report.json").to_dict()
+    assert loaded["format"] == 2
+    assert {name: loaded[name] for name in RECORD} == RECORD
+    jsonschema.validate(RECORD, rocreport.schema())
+
+
+def test_it_renders_as_a_weighted_sample(cli, tmp_path):
+    assert cli("render", FORMAT_2 / "report.json").exit_code == 0
+    assert "<b>weighted</b> by “weight”" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_its_numbers_verify():
+    assert rocreport.verify(FORMAT_2 / "report.json").differences == ()
