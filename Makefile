@@ -34,6 +34,7 @@ speed: .venv/dev
 	$(BIN)/python benchmarks/speed/run.py
 
 calibration: .venv/runtime
+	$(BIN)/python benchmarks/decisions.py
 	$(BIN)/python benchmarks/calibration.py
 
 # Needs uv.

@@ -1,27 +1,16 @@
-// The explorer looks rules up in the record. It computes no count of its own.
+// The explorer looks its answers up, and draws the record's curves. It computes no count.
 (() => {
   "use strict";
   const part = (name) => document.getElementById(`explore-${name}`);
   const stored = (name) => JSON.parse(document.getElementById(`rocreport-${name}`).textContent);
   const record = stored("record");
-  const strokes = stored("strokes");
+  const { criteria, strokes } = stored("explorer");
   const [datasets, criterion, slider, plot] = ["dataset", "criterion", "slider", "plot"].map(part);
+  const keys = [...part("legend").children];
   const SIDE = 300;
-  const count = (number) => number.toLocaleString("en-US");
-  const dataset = () => record.datasets[datasets.value];
-  const keyOf = (model) => part("legend").children[record.models.indexOf(model)];
-  const stops = () =>
-    record.frontiers.find((f) => f.dataset === dataset().name)[`${criterion.value}_stops`];
-
-  // Rounding never shows a false 0% or 100%, nor a rate on the wrong side of its target.
-  function percent(cases, total, target = 0) {
-    const rate = cases / total;
-    for (let digits = 1; ; digits++) {
-      const text = (100 * rate).toFixed(digits);
-      const fair = (mark) => rate === mark || (text - 100 * mark) * (rate - mark) > 0;
-      if (digits > 14 || [0, 1, target].every(fair)) return `${text}%`;
-    }
-  }
+  const place = (fpr, tpr) => [SIDE * fpr, SIDE * (1 - tpr)];
+  // Each criterion keeps its own place on the slider.
+  const places = criteria.map(({ start }) => start);
 
   function draw(tag, attributes, text = "", parent = plot) {
     const node = document.createElementNS(plot.namespaceURI, tag);
@@ -31,7 +20,7 @@
   }
 
   function lineStyle(model, width) {
-    const [colour, dashes] = strokes[record.models.indexOf(model)];
+    const [colour, dashes] = strokes[model];
     const pattern = dashes.map((length) => 2 * length).join(" ") || "none";
     return { fill: "none", stroke: colour, "stroke-dasharray": pattern, "stroke-width": width };
   }
@@ -46,85 +35,54 @@
     }
     draw("path", { d: `M0 ${SIDE}L${SIDE} 0`, stroke: "#8a939f", "stroke-dasharray": "3 3" });
     draw("text", { y: -13, fill: "#1c2430", "font-weight": "bold" }, datasets.selectedOptions[0].text);
-    draw("text", { ...label, x: SIDE / 2, y: SIDE + 36 }, "False positive rate (FPR)");
+    draw("text", { ...label, x: SIDE / 2, y: SIDE + 36 }, plot.dataset.x);
     const upright = `translate(-39 ${SIDE / 2}) rotate(-90)`;
-    draw("text", { ...label, transform: upright }, "True positive rate (TPR)");
+    draw("text", { ...label, transform: upright }, plot.dataset.y);
   }
 
-  function drawCurves(stop) {
-    const { name } = dataset();
-    const { tp: caught, fp: alarms, fn, tn } = stop.point.weighted ?? stop.point;
-    const place = (fp, tp) => [(SIDE * fp) / (alarms + tn), SIDE * (1 - tp / (caught + fn))];
-    const [leader] = stop.models;
+  function drawCurves({ target, at, leaders }, guide) {
+    const { name } = record.datasets[datasets.selectedIndex];
+    const [leader] = leaders;
     plot.replaceChildren();
     drawAxes();
-    if (criterion.value === "tpr") {
-      const d = `M0 ${SIDE * (1 - stop.target)}H${SIDE}`;
-      draw("path", { d, stroke: "#1c2430", "stroke-width": 0.8 });
-    }
+    const [x, y] = place(target, target);
+    const d = { tpr: `M0 ${y}H${SIDE}`, fpr: `M${x} 0V${SIDE}` }[guide];
+    if (d) draw("path", { d, stroke: "#1c2430", "stroke-width": 0.8 });
     // The leader is drawn last, over the others.
-    for (const model of [...record.models.filter((other) => other !== leader), leader]) {
-      const { curve } = record.results.find((r) => r.dataset === name && r.model === model && !r.subgroup);
-      const points = (curve.weighted_fp ?? curve.fp).map((fp, i) => place(fp, (curve.weighted_tp ?? curve.tp)[i])).join(" ");
+    for (const model of [...[...keys.keys()].filter((other) => other !== leader), leader]) {
+      const own = (r) => r.dataset === name && r.model === record.models[model] && !r.subgroup;
+      const { curve } = record.results.find(own);
+      const [tp, fp] = [curve.weighted_tp ?? curve.tp, curve.weighted_fp ?? curve.fp];
+      const points = fp.map((alarms, i) => place(alarms / fp.at(-1), tp[i] / tp.at(-1))).join(" ");
       draw("polyline", { points, ...lineStyle(model, model === leader ? 2.4 : 1.1) });
-      keyOf(model).classList.toggle("leads", stop.models.includes(model));
+      keys[model].classList.toggle("leads", leaders.includes(model));
     }
-    const [cx, cy] = place(alarms, caught);
+    const [cx, cy] = place(...at);
     const fill = lineStyle(leader).stroke;
     draw("circle", { id: "explore-point", cx, cy, r: 5.5, fill, stroke: "#fff", "stroke-width": 1.5 });
   }
 
-  function describe(stop) {
-    const { rule, threshold, tp, fp } = stop.point;
-    const { positives, negatives } = dataset();
-    const [leader, ...tied] = stop.models.map((model) => `“${keyOf(model).textContent}”`);
-    const level = tied.length ? `, level with ${tied.join(", ")},` : "";
-    const choice = {
-      flag_none: "nothing beats flagging none, which",
-      flag_all: "nothing beats flagging every case, which",
-      at_least: `${leader} leads${level} at score\u00a0≥\u00a0${threshold}. It`,
-      at_most: `${leader} leads${level} at score\u00a0≤\u00a0${threshold}. It`,
-    }[rule];
-    const isTpr = criterion.value === "tpr";
-    const { prevalence } = record.settings;
-    const basis = !isTpr && prevalence ? `, with cost projected to prevalence ${prevalence}` : "";
-    const totals = stop.point.weighted ?? stop.point;
-    const [rows, weighted] = stop.point.weighted ? ["rows of ", "weighted "] : ["", ""];
-    return (
-      `On ${datasets.selectedOptions[0].dataset.phrase}${basis}, ${choice} catches ${count(tp)} of ` +
-      `${count(positives)} ${rows}positives (${weighted}${percent(totals.tp, totals.tp + totals.fn, isTpr ? stop.target : 0)}) and ` +
-      `flags ${count(fp)} of ${count(negatives)} ${rows}negatives (${weighted}${percent(totals.fp, totals.fp + totals.tn)}).`
-    );
-  }
-
   function show() {
-    const stop = stops()[slider.value];
-    const target =
-      criterion.value === "tpr"
-        ? `TPR ≥ ${Number((100 * stop.target).toPrecision(12))}%`
-        : `Alpha = ${Number(stop.target.toPrecision(6))}`;
-    part("target").textContent = target;
-    slider.setAttribute("aria-valuetext", target);
-    part("answer").textContent = describe(stop);
-    for (const cell of ["tp", "fp", "fn", "tn"]) part(cell).textContent = count(stop.point[cell]) + (stop.point.weighted ? " rows" : "");
-    drawCurves(stop);
+    const { answers, guide } = criteria[criterion.selectedIndex];
+    const stops = answers[datasets.selectedIndex];
+    const answer = stops[places[criterion.selectedIndex]];
+    Object.assign(slider, { max: stops.length - 1, hidden: stops.length === 1 });
+    slider.value = places[criterion.selectedIndex];
+    slider.setAttribute("aria-valuetext", answer.label);
+    part("target").textContent = answer.label;
+    part("answer").textContent = answer.text;
+    ["tp", "fn", "fp", "tn"].forEach((cell, i) => (part(cell).textContent = answer.cells[i]));
+    drawCurves(answer, guide);
   }
 
-  // The slider starts at the report's own target for the criterion, if it has one.
-  function reset() {
-    const [kind, usual] = criterion.value === "tpr" ? ["min_tpr", 0.9] : ["alpha", 1];
-    const target = record.rankings.find((r) => r.criterion === kind)?.target ?? usual;
-    slider.max = stops().length - 1;
-    slider.value = stops().findIndex((stop) => stop.target === target);
+  keys.forEach((key, model) => draw("path", { d: "M0 0H30", ...lineStyle(model, 2) }, "", key.firstChild));
+  for (const list of [criterion, datasets]) list.addEventListener("change", show);
+  slider.addEventListener("input", () => {
+    places[criterion.selectedIndex] = Number(slider.value);
     show();
-  }
-
-  for (const model of record.models) {
-    draw("path", { d: "M0 0H30", ...lineStyle(model, 2) }, "", keyOf(model).firstChild);
-  }
-  criterion.addEventListener("change", reset);
-  datasets.addEventListener("change", show);
-  slider.addEventListener("input", show);
-  reset();
+  });
+  // After Back, a browser may have put the lists as they were without an event.
+  addEventListener("pageshow", show);
+  show();
   document.getElementById("explore").hidden = part("link").hidden = false;
 })();

@@ -114,3 +114,25 @@ def partial_auc(points, kind, target):
         return area_up_to(points, target * negatives) / (positives * negatives)
     mirrored = [(positives - tp, negatives - fp) for fp, tp in reversed(points)]
     return area_up_to(mirrored, (1 - target) * positives) / (positives * negatives)
+
+
+def _alerts(point, size, prevalence):
+    """The shares of all cases that are false alarms, and that are caught."""
+    share = Fraction(size[1], sum(size)) if prevalence is None else prevalence
+    return (1 - share) * Fraction(point[0], size[0]), share * Fraction(point[1], size[1])
+
+
+def min_precision(points, target, prevalence=None):
+    shares = {point: _alerts(point, points[-1], prevalence) for point in points[1:]}
+    allowed = [point for point, (fp, tp) in shares.items() if tp / (tp + fp) >= target]
+    return min([(0, 0), *allowed], key=lambda point: (-point[1], point[0]))
+
+
+def max_flagged(points, target, prevalence=None):
+    allowed = [point for point in points if sum(_alerts(point, points[-1], prevalence)) <= target]
+    return min(allowed, key=lambda point: (-point[1], point[0]))
+
+
+def youden(points):
+    negatives, positives = points[-1]
+    return min(points, key=lambda p: (Fraction(p[0], negatives) - Fraction(p[1], positives), p[0]))

@@ -51,8 +51,14 @@ def evaluate(
     columns: Names | None = None,
     min_tpr: Numbers | None = None,
     max_fpr: Numbers | None = None,
+    min_precision: Numbers | None = None,
+    max_flagged: Numbers | None = None,
     alpha: Numbers | None = None,
+    youden: bool | None = None,
     threshold: Numbers | Mapping[str, Number] | None = None,
+    champion: str | None = None,
+    previous: FilePath | None = None,
+    audience: str | None = None,
     grid: Numbers | None = None,
     choose_on: str | None = None,
     prevalence: Number | None = None,
@@ -100,5 +106,5 @@ def report_of(given: Mapping[str, Any]) -> Report:
         named = (Given(f"{name}={role}", (name, role)) for name in named_datasets(given.get(role)))
         options = options.with_roles(named)
     sources = gather(given.get("data"), {role: given.get(role) for role in ROLES}, options)
-    inputs = [given.get("config"), *(source.path for source in sources)]
+    inputs = [given.get("config"), options.previous, *(source.path for source in sources)]
     return Report(review_of(sources, options), filter(None, inputs), options.templates)

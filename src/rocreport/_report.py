@@ -14,10 +14,10 @@ import msgspec
 from rocreport._document.tidy import metrics_of, tidy_tables
 from rocreport._errors import RocReportError, listing, nearest, with_keywords
 from rocreport._evaluation.provenance import command
-from rocreport._evaluation.recommend import with_recommendations
+from rocreport._evaluation.reopen import reopened
 from rocreport._evaluation.rule import Rule, rule_for, the_rule
-from rocreport._options.parse import options_of, parse
-from rocreport._record.stored import ATTACHMENT, Stored, damaged, read_stored, shown_from, to_json
+from rocreport._options.parse import parse
+from rocreport._record.stored import ATTACHMENT, read_stored, shown_from, to_json
 from rocreport._text.review import Review
 from rocreport._writers.files import check_not_inputs, check_outputs, write_all
 from rocreport._writers.pdf import PangoMissingError, pdf_of
@@ -201,12 +201,7 @@ def load(
 
     The keywords change how it is presented, and no number.
     """
-    review = review_in(read_stored(path))
-    if fault := review.fault:
-        raise damaged(path, fault)
-    if not review.recommendations:
-        with shown_from(path):
-            review = Review(with_recommendations(review), review.options)
+    review = reopened(read_stored(path))
     record = review.record
     look = {"title": title, "author": author, "note": note, "paper": paper, "templates": templates}
     given = parse(look)
@@ -218,10 +213,3 @@ def load(
         review = Review(replace(record, settings=settings, provenance=provenance), options)
     inputs = [path, *(source.path for source in record.provenance.inputs if source.path)]
     return Report(review, inputs, given.templates, path)
-
-
-def review_in(stored: Stored) -> Review:
-    try:
-        return Review(stored.record, options_of(stored.record.settings))
-    except RocReportError as error:
-        raise damaged(stored.path, str(error).rstrip(".")) from error

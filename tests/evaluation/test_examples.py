@@ -21,8 +21,8 @@ def test_the_best_auc_clearly_loses_the_fraud_screen(example):
     assert {"ranking_reversal", "subgroup_below_target"} <= codes(found)
 
 
-def test_credit_default_gives_the_books_tables(example):
-    found = example("credit_default")
+def test_textbook_gives_the_books_tables(example):
+    found = example("textbook")
     points = [p["point"] for p in every(found, "operating_points", criterion="threshold")]
     tables = {p["threshold"]: (p["tn"], p["fn"], p["fp"], p["tp"]) for p in points}
     assert tables == {0.5: (9644, 252, 23, 81), 0.2: (9432, 138, 235, 195)}
@@ -36,3 +36,9 @@ def test_the_digits_tree_has_the_higher_auc_and_must_flag_everything(example):
         == "flag_all"
     )
     assert "ranking_reversal" in codes(found)
+
+
+def test_the_yearly_review_finds_the_scorecard_worse_and_replaces_it(example):
+    found = example("credit")
+    assert one(found, "challenges")["replaced"]
+    assert one(found, "findings", code="worse_than_before")["model"] == "scorecard"

@@ -11,10 +11,19 @@ FORMAT_2 = Path(__file__).parent / "format_2"
 RECORD = json.loads((FORMAT_2 / "report.json").read_bytes())
 
 
+def written(loaded, stored):
+    """A loaded record without the fields that were added since it was stored."""
+    if isinstance(stored, dict):
+        return {key: written(loaded[key], value) for key, value in stored.items()}
+    if isinstance(stored, list):
+        return [written(*pair) for pair in zip(loaded, stored, strict=True)]
+    return loaded
+
+
 def test_it_loads_whole_and_fits_the_schema():
     loaded = rocreport.load(FORMAT_2 / "report.json").to_dict()
     assert loaded["format"] == 2
-    assert {name: loaded[name] for name in RECORD} == RECORD
+    assert written(loaded, RECORD) == RECORD
     jsonschema.validate(RECORD, rocreport.schema())
 
 

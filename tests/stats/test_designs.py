@@ -239,3 +239,15 @@ def test_the_page_tells_rows_from_weighted_totals_and_verifies(tmp_path):
     assert all("Precision" in line and "TN" in line for line in bare) and len(set(bare)) == 1
     assert any("Effective positives" in line for line in lines)
     assert rocreport.verify(tmp_path / "r.html", **sets).differences == ()
+
+
+def test_an_audit_that_drew_no_miss_confirms_nothing():
+    """Every alert is checked, and one in fifty of the rest. An unseen miss would weigh fifty."""
+    alerts, rest = np.linspace(0.5, 1, 200), np.linspace(0, 0.49, 100)
+    data = table(m=(alerts, [*alerts, *rest])) | {"w": [1] * 400 + [50] * 100}
+    found = record(data, weight="w", threshold=0.5, min_tpr=0.9)
+    assert one(found, "recommendations")["status"] == "unconfirmed"
+    assert one(found, "operating_points", criterion="threshold")["tpr"]["low"] < 200 / (
+        200 + 3 * 50
+    )
+    assert not every(found, "operating_points", criterion="assured_tpr")

@@ -9,6 +9,7 @@ from rocreport._text import evidence
 from rocreport._text.cautions import cautions
 from rocreport._text.grammar import (
     BASELINES,
+    QUANTITIES,
     STATUSES,
     VERDICTS,
     expected,
@@ -29,29 +30,40 @@ _MOST_REQUIREMENTS = 3
 class Card:
     def __init__(self, run: Review, advice: Recommendation):
         self.advice, self.status = advice, STATUSES[advice.status]
-        self.headline = _headline(run, advice)
+        self.headline = run.say.worded(_headline(run, advice))
         self.table = _judges(run, advice)
-        self.notes = [*_status_notes(run, advice), *_model_notes(run, advice)]
+        self.notes = [
+            run.say.worded(note)
+            for note in (*_status_notes(run, advice), *_model_notes(run, advice))
+        ]
 
 
 def _headline(run: Review, advice: Recommendation) -> str:
     choice = f"{quoted(advice.model)} at {rule(advice)}"
     if advice.source == "given":
-        return f"{'Do not use the' if advice.status == 'rejected' else 'The'} given rule: {choice}"
+        whose = (
+            "previous report’s"
+            if run.record.previous and "threshold" in run.options.defaults
+            else "given"
+        )
+        return (
+            f"{'Do not use the' if advice.status == 'rejected' else 'The'} {whose} rule: {choice}"
+        )
     criterion = run.criterion(advice)
     aim = run.say.fill(criterion.aims[advice.status == "rejected"], criterion)
     if run.options.choose_on is None and len(run.datasets) > 1:
         aim += f", going by {run.say.dataset(advice.chosen_on or '')}"
-    if advice.status == "rejected":
-        return (
-            f"{aim}: do not use {choice}"
-            if advice.threshold is not None
-            else f"{aim}: no rule holds"
-        )
     if advice.threshold is None:
-        whose = "any model" if len(run.models) > 1 else quoted(advice.model)
-        return f"{aim}: no threshold of {whose} does better than {BASELINES[advice.rule]}"
-    return f"{aim}: {choice}"
+        whose = (
+            "any model"
+            if len(run.models) > 1 and not run.options.champion
+            else quoted(advice.model)
+        )
+        futile = criterion.futile.format(model=whose, baseline=BASELINES[advice.rule])
+        is_out_of_reach = advice.rule == "flag_none" and not criterion.is_cost
+        fails = advice.status == "rejected" and not is_out_of_reach
+        return f"{aim}: {'no rule holds' if fails else futile}"
+    return f"{aim}: {'do not use ' if advice.status == 'rejected' else ''}{choice}"
 
 
 def _judges(run: Review, advice: Recommendation) -> Table:
@@ -101,7 +113,10 @@ def _outcome(
     if criterion.judged != "cost":
         interval = run.say.interval(estimate, criterion.judged) if is_judged else None
         shown = Cell(run.say.value(estimate.value, criterion.judged), interval)
-        return {sentence(criterion.judged) + run.say.projected: shown, sentence(label): outcome}
+        name = QUANTITIES[criterion.judged].name
+        if criterion.is_cost:
+            return {name: shown, "Above 0": outcome}
+        return {name + run.say.projected: shown, sentence(label): outcome}
     cases = run.cases_costed(measured.measured_on)
     ends = [expected(cases * end) for end in (estimate.low, estimate.high) if end is not None]
     cost = Cell(run.say.total_cost(measured, criterion), " to ".join(ends) if is_judged else None)
@@ -143,12 +158,18 @@ def _caveats(run: Review, advice: Recommendation) -> Iterator[str]:
     where, point = run.say.dataset(measured.measured_on), measured.point
     if advice.threshold is not None and point.flagged in (0, point.positives + point.negatives):
         yield f"On {where} it flags {'every' if point.flagged else 'no'} case."
-    elif measured.projection and point.flagged:
+    elif measured.projection and point.flagged and not _is_judged_on_precision(run, advice):
         share = percent(measured.projection.precision.value)
         yield f"Going by {where}, {share} of its alerts in use would be right."
 
 
+def _is_judged_on_precision(run: Review, advice: Recommendation) -> bool:
+    return any(run.criterion(asked).judged == "precision" for asked in advice.requirements)
+
+
 def _threshold_notes(run: Review, advice: Recommendation) -> Iterator[str]:
+    if advice.source != "given" and (criterion := run.criterion(advice)).remark:
+        yield run.say.fill(criterion.remark, criterion, advice.chosen_on)
     decision = run.decision_of(advice)
     if decision is None or advice.threshold is None or advice.status == "confirmed":
         return
@@ -170,12 +191,23 @@ def _threshold_notes(run: Review, advice: Recommendation) -> Iterator[str]:
 
 def _model_notes(run: Review, advice: Recommendation) -> Iterator[str]:
     """How the model stands among the others, on the data that chose it."""
+    kept = advice.source == "given" and advice.model == run.options.champion
+    asked = {run.criterion(requirement) for requirement in advice.requirements if kept}
+    contests = [
+        d
+        for d in run.decisions
+        if d.challenge and d.model == advice.model
+        if run.advice_for(d) is advice or run.criterion(d) in asked
+    ]
+    yield from (evidence.contest(run, decision) for decision in contests[:_MOST_REQUIREMENTS])
+    if contests and advice.model != run.options.champion:
+        yield from _replaced_rules(run, run.criterion(advice))
     if advice.threshold is None:
         return
     for measured in run.shown_for(advice):
         if run.auc(measured.measured_on, advice.model) <= 0.5:
             yield f"On {run.say.dataset(measured.measured_on)} it ranks no better than chance."
-    if (decision := run.decision_of(advice)) is None or advice.status == "rejected":
+    if (decision := run.decision_of(advice)) is None or advice.status == "rejected" or contests:
         return
     ranking, where = decision.ranking, run.say.dataset(decision.chosen_on)
     if (best := run.outranked(ranking)) and best not in advice.rivals:
@@ -191,3 +223,12 @@ def _model_notes(run: Review, advice: Recommendation) -> Iterator[str]:
             yield f"{sentence(where)} cannot separate this model from {rivals}."
         else:
             yield f"Its lead over {rivals} on {where} could not be tested."
+
+
+def _replaced_rules(run: Review, criterion: "Criterion") -> Iterator[str]:
+    """Whether the rule in use still holds, although another model takes over."""
+    given = [p for p in run.fixed(run.main) if p.model == run.options.champion]
+    if len(given) == 1 and run.main in run.final_judges:
+        verdict = VERDICTS[run.judgement(criterion, given[0]).verdict]
+        where = run.say.dataset(run.main)
+        yield f"For the champion's own rule, {rule(given[0].point)}, {where} gives: {verdict}."

@@ -53,7 +53,14 @@ class PageOne:
 
 def _remarks(run: Review) -> Iterator[str]:
     searched = [advice for advice in run.recommendations if advice.source != "given"]
-    if any(advice.criterion in run.options.defaults for advice in searched):
+    if (previous := run.record.previous) is not None:
+        if not previous.rules:
+            yield "The previous report recommends no threshold that could be reviewed."
+        if any(c.p is not None for c in run.record.changes) and not run.has_finding(
+            "worse_than_before"
+        ):
+            yield "Nothing is clearly worse than in the previous report."
+    elif any(advice.criterion in run.options.defaults for advice in searched):
         yield "No criterion was given, so each of these is a default."
     usable = [r for r in searched if r.threshold is not None and r.status != "rejected"]
     if len({advice.chosen_on for advice in searched}) > 1:
@@ -84,7 +91,12 @@ def _overview(run: Review, cards: Sequence[Card], room: int) -> Table:
     groups: dict[str, list[Row]] = {}
     for advice in (card.advice for card in cards if card in listed):
         status = Cell(STATUSES[advice.status], mark=advice.status)
-        cells = sentence(run.say.criterion(advice)), advice.model, rule(advice, ""), status
+        cells = (
+            run.say.worded(sentence(run.say.criterion(advice))),
+            advice.model,
+            rule(advice, ""),
+            status,
+        )
         heading = f"Chosen on {run.say.dataset(advice.chosen_on)}" if advice.chosen_on else "Given"
         groups.setdefault(heading, []).append(Row(cells))
     some = f"{len(listed)} of {len(cards)} are listed. " if len(listed) < len(cards) else ""

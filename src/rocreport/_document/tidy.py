@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from types import SimpleNamespace as Fields
 from typing import Any, NamedTuple
 
-from rocreport._record.format import Result
+from msgspec import UNSET
+
+from rocreport._record.format import GIVEN, Result
 from rocreport._text.review import Review
 
 Columns = dict[str, list[Any]]
@@ -42,12 +44,13 @@ class Tidy(NamedTuple):
 def _value(row: Any, path: str) -> Any:
     for step in path.split("."):
         row = None if row is None else getattr(row, step)
+        row = None if row is UNSET else row
     return ", ".join(row) if isinstance(row, tuple) else row
 
 
 def _within(parents: Iterable[Any], field: str, name: str) -> Iterator[object]:
     """Each entry of the parents' lists, under `name`, beside its parent's own fields."""
-    return (Fields(**vars(p) | {name: entry}) for p in parents for entry in getattr(p, field))
+    return (Fields(**vars(p) | {name: entry}) for p in parents for entry in getattr(p, field) or ())
 
 
 def _wholes(run: Review) -> list[Result]:
@@ -89,14 +92,14 @@ _ALWAYS = {
     "auc": Tidy(
         "Each model's areas on each dataset",
         _wholes,
-        "dataset model auc* hull_auc average_precision projected_average_precision "
+        "dataset model auc* gini ks hull_auc average_precision projected_average_precision "
         "calibration.brier projected_brier=projected_calibration.brier",
     ),
     "operating_points": Tidy(
         "Every model's rule for every criterion, on every dataset",
         lambda run: (p for p in run.record.operating_points if p.subgroup is None),
         f"{_RULE} {_POINT} tpr* fpr* precision* projected_precision=projection.precision* cost* "
-        "verdict",
+        "npv* projected_npv=projection.npv* lr_positive* lr_negative* verdict",
     ),
     "grid": Tidy(
         "The confusion table at each threshold of the grid",
@@ -130,6 +133,41 @@ _IF_ANY = {
         lambda run: (p for p in run.record.operating_points if p.subgroup),
         f"{_RULE} {_GROUP} {_POINT} tpr* fpr* standing",
     ),
+    "group_tests": Tidy(
+        "Whether a rule's rate differs among a column's groups",
+        lambda run: run.record.group_tests,
+        "dataset model threshold column metric p reason",
+    ),
+    "challenges": Tidy(
+        "Whether the champion is replaced",
+        lambda run: run.record.challenges,
+        "dataset=chosen_on criterion target champion challenger replaced p_adjusted",
+    ),
+    "changes": Tidy(
+        "This report against the previous one",
+        lambda run: run.record.changes,
+        "dataset model threshold metric before after difference* p p_adjusted worse",
+    ),
+    "calibration": Tidy(
+        "The calibration of each model that gives probabilities",
+        lambda run: (
+            Fields(dataset=r.dataset, model=r.model, **vars(fit))
+            for r in _wholes(run)
+            if (fit := run.calibration(r)) and fit.slope
+        ),
+        "dataset model intercept* slope* observed_expected* left_out",
+    ),
+    "net_benefit": Tidy(
+        "The decision curves",
+        lambda run: _within(_wholes(run), "net_benefit", "at"),
+        "dataset model at.threshold net_benefit=at.model at.flag_all",
+    ),
+    "bands": Tidy(
+        "The score bands, from low to high",
+        lambda run: _within(_wholes(run), "bands", "band"),
+        "dataset model band.low band.high band.positives band.negatives band.share band.observed "
+        "band.mean_score band.jeffreys_p psi psi_against",
+    ),
 }
 
 
@@ -147,7 +185,8 @@ def metrics_of(run: Review) -> dict[str, float]:
     for advice in run.recommendations:
         stem = f"{advice.criterion}_{advice.target:.12g}".replace("+", "")
         if advice.source == "given":
-            stem = f"given_{models[advice.model]}"
+            several = sum(other.model == advice.model for other in run.recommendations) > 1
+            stem = f"given_{models[advice.model]}{stem.removeprefix(GIVEN) if several else ''}"
         elif run.options.choose_on is None and len(datasets) > 1:
             stem += f"_on_{datasets[advice.chosen_on or '']}"
         metrics[f"{stem}/threshold"] = advice.threshold

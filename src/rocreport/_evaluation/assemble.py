@@ -5,10 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from rocreport._errors import RocReportError
+from rocreport._evaluation.audience import for_audience, group_tests
+from rocreport._evaluation.champion import challenges
+from rocreport._evaluation.changes import changes_of
 from rocreport._evaluation.comparisons import compare
 from rocreport._evaluation.findings.registry import Evidence, check_codes, findings_of
 from rocreport._evaluation.frontiers import frontier_of
 from rocreport._evaluation.points import operating_points
+from rocreport._evaluation.previous import inherit
 from rocreport._evaluation.provenance import provenance_of
 from rocreport._evaluation.recommend import with_recommendations
 from rocreport._evaluation.results import results_of
@@ -18,22 +23,33 @@ from rocreport._inputs.sources import Source
 from rocreport._options.declared import Options
 from rocreport._options.values import Given, Threshold
 from rocreport._parallel import parallel_map
-from rocreport._record.format import FORMAT, WEIGHTED_FORMAT, Record
+from rocreport._record.format import FORMAT, WEIGHTED_FORMAT, Previous, Record
+from rocreport._stats.criteria import criteria_of
 from rocreport._text.review import Review
 
 _log = logging.getLogger("rocreport")
 
 
-def review_of(sources: Sequence[Source], given: Options, ties_by_scores: bool = True) -> Review:
+def review_of(
+    sources: Sequence[Source],
+    given: Options,
+    ties_by_scores: bool = True,
+    previous: Previous | None = None,
+) -> Review:
+    """If `previous` is given, the options already have what the previous report supplies."""
     check_codes(given.fail_on)
     data = read_data(sources, given)
+    options = _resolved(given, data)
+    if options.previous is not None and previous is None:
+        options, previous = inherit(options, data)
+    _check_champion(options, data)
     _log.info("Sorting the scores")
-    study = study_of(data, _resolved(given, data), ties_by_scores)
+    study = study_of(data, options, ties_by_scores, previous)
     options, settings = study.options, study.options.recorded()
     provenance = provenance_of(data.inputs, settings)
     _log.info("Choosing thresholds")
     points = operating_points(study)
-    results = results_of(study, points)
+    results = for_audience(study, results_of(study, points))
     frontiers = parallel_map(lambda sample: frontier_of(study, sample, results), study.samples)
     _log.info("Comparing the models")
     comparisons, rankings = compare(study, points)
@@ -47,8 +63,11 @@ def review_of(sources: Sequence[Source], given: Options, ties_by_scores: bool = 
         (),
         settings,
         provenance,
+        challenges=challenges(study, comparisons),
+        previous=previous,
     )
-    record = with_recommendations(Review(record, options), study)
+    run = Review(with_recommendations(Review(record, options), study), options)
+    record = replace(run.record, changes=changes_of(run), group_tests=tuple(group_tests(run)))
     findings = findings_of(Evidence(record, study, data))
     return Review(replace(record, findings=findings), options)
 
@@ -72,4 +91,18 @@ def _resolved(options: Options, data: Data) -> Options:
             agreed[option] = values.pop()
     lower = tuple(model_named(m, models, "--lower-is-positive") for m in options.lower_is_positive)
     fixed = tuple(map(threshold, options.threshold))
-    return replace(options, lower_is_positive=lower, threshold=fixed, **agreed)
+    champion = (
+        None if options.champion is None else model_named(options.champion, models, "--champion")
+    )
+    return replace(options, lower_is_positive=lower, threshold=fixed, champion=champion, **agreed)
+
+
+def _check_champion(options: Options, data: Data) -> None:
+    if options.champion is not None and len(data.datasets[0].models) == 1:
+        raise RocReportError(
+            "--champion needs a challenger, and there is one model. Add its scores."
+        )
+    if options.champion is not None and not criteria_of(options):
+        raise RocReportError(
+            "--champion needs a criterion to compare the models by, such as --min-tpr 0.9."
+        )

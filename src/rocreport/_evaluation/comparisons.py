@@ -51,7 +51,10 @@ def pairs_of(sample: Sample, leader: int) -> list[_Pair]:
     models = range(len(sample.models))
     if len(models) <= ALL_PAIRS_UP_TO:
         return list(combinations(models, 2))
-    return [(leader, model) for model in models if model != leader]
+    pairs = [(leader, model) for model in models if model != leader]
+    if (champion := sample.champion) is not None and champion != leader:
+        pairs += [(champion, model) for model in models if model not in (leader, champion)]
+    return pairs
 
 
 def _family(

@@ -1,11 +1,13 @@
 """What the models together offer on a dataset, for every required TPR and every alpha."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
+
+from msgspec import UNSET
 
 from rocreport._evaluation.rankings import best_first
 from rocreport._evaluation.study import Sample, Study
-from rocreport._record.format import CostLine, Frontier, JointCorner, Result, Stop, TprLead
+from rocreport._record.format import CostLine, Frontier, JointCorner, Result, Stop, Stops, TprLead
 from rocreport._stats.criteria.alpha import Alpha
 from rocreport._stats.criteria.criterion import Criterion
 from rocreport._stats.criteria.rates import MinTpr
@@ -13,9 +15,6 @@ from rocreport._stats.frontier import joint_hull, merge_short_leads, tpr_leads
 from rocreport._stats.rules import measure
 
 MOST_TPR_LEADS = 12
-_TPR_STOPS = [Fraction(percent, 100) for percent in range(1, 101)]
-_STEPS = [Fraction(digits) for digits in ("1", "1.5", "2", "3", "5", "7")]
-_ALPHA_STOPS = [*(s * Fraction(10) ** n for n in range(-3, 3) for s in _STEPS), Fraction(1000)]
 
 
 def frontier_of(study: Study, sample: Sample, results: Iterable[Result]) -> Frontier:
@@ -30,11 +29,15 @@ def frontier_of(study: Study, sample: Sample, results: Iterable[Result]) -> Fron
         for vertex in joint_hull([m.hull for m in sample.models], balance.cost(Fraction(1)))
     ]
     lines = [
-        CostLine(c.target, *cost.per_rate) for c in study.criteria if (cost := c.cost(balance))
+        CostLine(float(c.alpha(balance)), *cost.per_rate)
+        for c in study.criteria
+        if (cost := c.cost(balance))
     ]
-    tprs = tuple(_stops(study, sample, MinTpr, _TPR_STOPS))
-    alphas = tuple(_stops(study, sample, Alpha, _ALPHA_STOPS))
-    return Frontier(sample.name, (*corners,), (*_tpr_leads(sample),), (*lines,), tprs, alphas)
+    tprs, alphas = (tuple(_stops(study, sample, kind)) for kind in (MinTpr, Alpha))
+    others = dict.fromkeys(type(c) for c in study.criteria if type(c) not in (MinTpr, Alpha))
+    further = tuple(Stops(kind.kind, tuple(_stops(study, sample, kind))) for kind in others)
+    leads = tuple(_tpr_leads(sample))
+    return Frontier(sample.name, (*corners,), leads, (*lines,), tprs, alphas, further or UNSET)
 
 
 def _tpr_leads(sample: Sample) -> Iterator[TprLead]:
@@ -48,10 +51,8 @@ def _tpr_leads(sample: Sample) -> Iterator[TprLead]:
         yield TprLead(bounds[index], bounds[index + 1], models, bool(leads.alternating[index]))
 
 
-def _stops(
-    study: Study, sample: Sample, kind: type[Criterion], usual: Sequence[Fraction]
-) -> Iterator[Stop]:
-    for value in sorted({*usual, *(c.value for c in study.criteria if isinstance(c, kind))}):
+def _stops(study: Study, sample: Sample, kind: type[Criterion]) -> Iterator[Stop]:
+    for value in sorted({*kind.stops, *(c.value for c in study.criteria if type(c) is kind)}):
         order = best_first(sample, criterion := kind(value))
         leaders = [sample.models[model] for model, merit in order if merit == order[0][1]]
         point = measure(leaders[0].tally, criterion.choose(leaders[0]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from rocreport._evaluation.study import Sample, Study
 from rocreport._record.format import (
@@ -18,7 +19,12 @@ from rocreport._record.format import (
 )
 from rocreport._stats.criteria.criterion import Criterion
 from rocreport._stats.designs.design import parts
-from rocreport._stats.intervals import cost_interval, projected_precision
+from rocreport._stats.intervals import (
+    cost_interval,
+    likelihood_ratio,
+    projected_precision,
+    projected_share_flagged,
+)
 from rocreport._stats.rules import Rule, fixed_rule, measure
 from rocreport._stats.scored import Scored
 from rocreport._stats.significance import holm
@@ -50,7 +56,7 @@ def operating_points(study: Study) -> tuple[OperatingPoint, ...]:
             own = [] if study.chooser in (None, sample) else choices[sample]
             points += [_whole(study, sample, scored, choice) for choice in (*own, *deployed)]
             for choice in deployed:
-                points += _by_subgroup(sample, scored.model, choice, _judges(study, choice))
+                points += _by_subgroup(study, sample, scored.model, choice)
     return tuple(sorted(points, key=lambda point: point.subgroup is not None))
 
 
@@ -63,31 +69,68 @@ def _choices(study: Study, sample: Sample, scored: Scored) -> Iterator[_Choice]:
 
 
 def _fixed(study: Study, scored: Scored) -> Iterator[_Choice]:
-    targets = [criterion for criterion in study.criteria if criterion.judged != "cost"]
     for threshold in study.thresholds[scored.model]:
+        asked = study.under_review.get((scored.model, threshold), study.criteria)
+        targets = [criterion for criterion in asked if not criterion.is_cost]
         yield _Choice(GIVEN, threshold, None, None, fixed_rule(scored.tally, threshold), targets)
 
 
 def _measured(
-    sample: Sample, model: str, tally: Tally, choice: _Choice, part: Subgroup | None
+    study: Study, sample: Sample, model: str, tally: Tally, choice: _Choice, part: Subgroup | None
 ) -> OperatingPoint:
-    point, design = measure(tally, choice.rule), sample.design
+    point, design, balance = (
+        measure(tally, choice.rule),
+        sample.design,
+        sample.balance.within(*tally.size),
+    )
     (tp, fn), (fp, tn) = (parts(side, choice.rule.cut) for side in tally.classes)
     tpr = design.qualified(design.share(tally, tp, fn), _certainty(point))
     fpr = design.qualified(design.share(tally, fp, tn), _certainty(point))
     what = choice.kind, choice.target, model, choice.chosen_on, sample.name, part
-    precision = design.share(tally, tp, fp)
-    measured = OperatingPoint(*what, point, tpr, fpr, None, None, None, precision)
+    measured = OperatingPoint(
+        *what,
+        point,
+        tpr,
+        fpr,
+        None,
+        None,
+        None,
+        design.share(tally, tp, fp),
+        npv=design.share(tally, tn, fn),
+        lr_positive=likelihood_ratio(tpr, fpr, design.confidence),
+        lr_negative=likelihood_ratio(tpr.complement, fpr.complement, design.confidence),
+    )
+    judged_on = {criterion.judged for criterion in study.criteria}
+    if "share_flagged" in judged_on:
+        flagged = design.share(tally, *parts(tally.pooled, choice.rule.cut))
+        measured = replace(measured, share_flagged=design.qualified(flagged, _certainty(point)))
+    if balance.prevalence and (part is None or judged_on & {"precision", "share_flagged"}):
+        measured = replace(measured, projection=_projection(measured, balance.prevalence))
     if choice.chosen_on == sample.name and design.sampled:
         return measured
     each = [
         TargetVerdict(c.kind, c.target, judged.verdict)
         for c in choice.judged_by
-        if c.judged != "cost" and (judged := c.judge(measured, sample.balance))
+        if not c.is_cost and (judged := c.judge(measured, balance))
     ]
     worst = min((judgement.verdict for judgement in each), key=WORST_FIRST.index, default=None)
     return replace(
         measured, verdict=worst, target_verdicts=tuple(each) if measured.is_given else ()
+    )
+
+
+def _projection(measured: OperatingPoint, prevalence: Fraction) -> Projection:
+    point, tpr, fpr = measured.point, measured.tpr, measured.fpr
+    positives, negatives = PROJECTED_CASES * prevalence, PROJECTED_CASES * (1 - prevalence)
+    return Projection(
+        tp=float(positives * point.exact(0)),
+        fp=float(negatives * point.exact(1)),
+        fn=float(positives * (1 - point.exact(0))),
+        tn=float(negatives * (1 - point.exact(1))),
+        precision=projected_precision(tpr, fpr, prevalence),
+        costs=(),
+        npv=projected_precision(fpr.complement, tpr.complement, 1 - prevalence),
+        share_flagged=measured.share_flagged and projected_share_flagged(tpr, fpr, prevalence),
     )
 
 
@@ -97,8 +140,8 @@ def _certainty(point: Point) -> str | None:
 
 
 def _whole(study: Study, sample: Sample, scored: Scored, choice: _Choice) -> OperatingPoint:
-    measured = _measured(sample, scored.model, scored.tally, choice, None)
-    point, own, design = measured.point, choice.chosen_on == sample.name, sample.design
+    measured = _measured(study, sample, scored.model, scored.tally, choice, None)
+    own, design = choice.chosen_on == sample.name, sample.design
     costs = {
         c: design.qualified(
             cost_interval(measured, cost), "optimistic" if own and c == choice.searched else None
@@ -106,13 +149,8 @@ def _whole(study: Study, sample: Sample, scored: Scored, choice: _Choice) -> Ope
         for c in study.criteria
         if (cost := c.cost(sample.balance))
     }
-    if (prevalence := sample.balance.prevalence) is not None:
-        positives, negatives = PROJECTED_CASES * prevalence, PROJECTED_CASES * (1 - prevalence)
-        tp, fn = float(positives * point.exact(0)), float(positives * (1 - point.exact(0)))
-        fp, tn = float(negatives * point.exact(1)), float(negatives * (1 - point.exact(1)))
-        precision = projected_precision(measured.tpr, measured.fpr, prevalence)
-        projection = Projection(tp, fp, fn, tn, precision, tuple(costs.values()))
-        measured = replace(measured, projection=projection)
+    if projection := measured.projection:
+        measured = replace(measured, projection=replace(projection, costs=tuple(costs.values())))
     if choice.searched is None:
         return measured
     measured = replace(measured, cost=costs.get(choice.searched))
@@ -128,20 +166,21 @@ def _judges(study: Study, choice: _Choice) -> list[Sample]:
 
 
 def _by_subgroup(
-    sample: Sample, model: str, choice: _Choice, family: Sequence[Sample]
+    study: Study, sample: Sample, model: str, choice: _Choice
 ) -> Iterator[OperatingPoint]:
-    tallies, design = sample.subgroups[model], sample.design
+    tallies, design, family = sample.subgroups[model], sample.design, _judges(study, choice)
     tests = [
         (subgroup if judge is sample else None, p)
         for judge in (family if sample in family else [sample])
         for subgroup, tally in judge.subgroups[model].items()
+        for balance in [judge.balance.within(*tally.size)]
         for criterion in choice.judged_by
-        if (p := criterion.shortfall_p(judge.design, tally, choice.rule)) is not None
+        if (p := criterion.shortfall_p(judge.design, tally, choice.rule, balance)) is not None
     ]
     adjusted = zip(tests, holm([p for _, p in tests], len(tests)), strict=True)
     clear = {group for (group, _), p in adjusted if p is not None and p < 1 - design.confidence}
     for subgroup, tally in tallies.items():
-        part = _measured(sample, model, tally, choice, subgroup)
+        part = _measured(study, sample, model, tally, choice, subgroup)
         effective = design.effective(tally)
         sizes = [criterion.cases_judged(effective) for criterion in choice.judged_by]
         if subgroup in clear:

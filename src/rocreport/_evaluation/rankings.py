@@ -29,11 +29,9 @@ def ranking_of(sample: Sample, criterion: Criterion, comparisons: Sequence[Compa
     tests = {frozenset((c.a, c.b)): c.p_adjusted for c in comparisons}
 
     def is_beaten(other: Scored) -> bool:
-        if merits[other] == merits[first] or not sample.design.sampled:
-            return merits[other] > merits[first]
-        if (p := tests.get(frozenset((first.model, other.model)))) is not None:
-            return p < 1 - sample.design.confidence
-        return criterion.apart(first, other, len(merits))
+        return beats(
+            sample, criterion, first, other, tests.get(frozenset((first.model, other.model)))
+        )
 
     best_auc = max(merits, key=lambda scored: scored.auc.value)
     lead = criterion.lead(first, best_auc) if merits[best_auc] > merits[first] else (None, None)
@@ -41,3 +39,13 @@ def ranking_of(sample: Sample, criterion: Criterion, comparisons: Sequence[Compa
     rivals = tuple(other.model for other in others if not is_beaten(other))
     models = tuple(scored.model for scored in merits)
     return Ranking(sample.name, criterion.kind, criterion.target, models, ranks, rivals, *lead)
+
+
+def beats(sample: Sample, criterion: Criterion, a: Scored, b: Scored, p: float | None) -> bool:
+    """Whether one model is shown to beat another, given the adjusted p of their paired test."""
+    is_ahead = criterion.merit(a)[0] < criterion.merit(b)[0]
+    if not (is_ahead and sample.design.sampled):
+        return is_ahead
+    if p is None:
+        return criterion.apart(a, b, len(sample.models))
+    return p < 1 - sample.design.confidence

@@ -4,10 +4,11 @@ The choosing data alone decides the model and the threshold. The judges decide o
 All but the cross-validation follows from the operating points, so it serves older records too.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from rocreport._evaluation.study import Study
+from rocreport._evaluation.under_review import under_review
 from rocreport._record.format import (
     WORST_FIRST,
     Judged,
@@ -32,24 +33,42 @@ _STATUS: dict[Verdict, Status] = {
 
 
 def with_recommendations(run: Review, study: Study | None = None) -> Record:
-    given = tuple(_given(run, model) for model in _under_review(run))
-    searched = (_searched(run, decision, study) for decision in run.decisions)
-    return replace(run.record, recommendations=given or tuple(searched))
+    given, searches = under_review(run.options, run.models, run.record.previous), []
+    champion = run.options.champion
+    for decision in run.decisions if champion or not given else ():
+        # A champion that stays keeps its rule under review. One that is replaced loses it.
+        criterion = run.criterion(decision)
+        own = [rule for rule, asked in given.items() if rule[0] == champion and criterion in asked]
+        if decision.model != champion or not own:
+            searches.append(decision)
+    kept = {run.criterion(d) for d in run.decisions if d not in searches}
+    advice = []
+    for (model, threshold), asked in given.items():
+        held = [c for c in asked if model != champion or c in kept]
+        if held or not asked:
+            advice.append(_given(run, model, threshold, held))
+    advice += [_searched(run, decision, study) for decision in searches]
+    return replace(run.record, recommendations=tuple(advice))
 
 
-def _under_review(run: Review) -> Iterator[str]:
-    """Each model that has just one threshold, which was given for it."""
-    given = [threshold.value for threshold in run.options.threshold]
-    for model in run.models:
-        own = {value for name, value in given if name in (None, model)}
-        if len(own) == 1 and (len(run.models) == 1 or model in dict(given)):
-            yield model
-
-
-def _given(run: Review, model: str) -> Recommendation:
-    points = {name: next(p for p in run.fixed(name) if p.model == model) for name in run.datasets}
-    asked = [c for c in run.criteria if c.kind not in run.options.defaults]
+def _given(run: Review, model: str, threshold: float, asked: Sequence[Criterion]) -> Recommendation:
+    points = {name: run.given(name, model, threshold) for name in run.datasets}
     return _judged(run, points[run.main], [points[name] for name in run.final_judges], asked)
+
+
+def _rivals(run: Review, decision: Decision) -> tuple[str, ...]:
+    """The models that the pick is not shown to beat. A champion need not come first."""
+    ranking, pick = decision.ranking, decision.model
+    if pick == ranking.models[0]:
+        return ranking.rivals
+
+    def is_beaten(model: str) -> bool:
+        test = run.rechosen(ranking, pick, model)
+        clear = test and test.p_adjusted is not None and test.p_adjusted < run.significance
+        is_behind = ranking.place(model) > ranking.place(pick)
+        return is_behind and bool(clear or not run.sampled(ranking.dataset))
+
+    return tuple(model for model in ranking.models if model != pick and not is_beaten(model))
 
 
 def _searched(run: Review, decision: Decision, study: Study | None) -> Recommendation:
@@ -63,7 +82,7 @@ def _searched(run: Review, decision: Decision, study: Study | None) -> Recommend
         _judged(run, rule_on(name), [*map(rule_on, judges)], [criterion]),
         criterion=criterion.kind,
         source="assured" if run.assured(run.deployed(decision, name)) else "plain",
-        rivals=decision.ranking.rivals,
+        rivals=_rivals(run, decision),
     )
     if study is None or judges or advice.source != "plain" or run.datasets[name].role == "train":
         return advice

@@ -51,13 +51,14 @@ def _result(
         weights.append(float(sample.balance.per_case[1] / sample.balance.per_case[0]))
     precision = [*(areas.average_precision(tally, weight) for weight in weights), None]
     calibration = [*calibrations(tally, hull, weights), None, None]
+    corners = measure_all(tally, rules_flagging(tally, hull.scores))
     return Result(
         dataset=sample.name,
         model=scored.model,
         subgroup=None,
         auc=sample.design.auc(tally, scored.auc),
         hull_auc=float(hull.area),
-        hull=measure_all(tally, rules_flagging(tally, hull.scores)),
+        hull=corners,
         grid=measure_all(tally, grid),
         curve=drawn_curve(tally, hull, chosen),
         average_precision=precision[0],
@@ -66,6 +67,8 @@ def _result(
         reversed_rules=tuple(_reversed_rules(study, scored)),
         projected_average_precision=precision[1],
         projected_calibration=calibration[1],
+        gini=float(2 * scored.auc.value - 1),
+        ks=max(point.tpr - point.fpr for point in corners),
     )
 
 

@@ -94,11 +94,12 @@ def the_rule(
 
 def _call(run: Review, advice: Recommendation) -> str:
     if advice.source == "given":
-        return f"rule(model={advice.model!r})"
+        is_alone = sum(other.model == advice.model for other in run.recommendations) == 1
+        asked = [] if is_alone else [run.criterion(r).keyword for r in advice.requirements]
+        return f"rule({', '.join([f'model={advice.model!r}', *asked])})"
     where = (
         ""
         if run.options.choose_on or len(run.datasets) == 1
         else f", chosen_on={advice.chosen_on!r}"
     )
-    text = run.criterion(advice).text
-    return f"rule({advice.criterion}={repr(text) if '/' in text else text}{where})"
+    return f"rule({run.criterion(advice).keyword}{where})"

@@ -9,13 +9,14 @@ from typing import Any, TypeVar
 import numpy as np
 
 from rocreport._errors import RocReportError, listing, nearest
+from rocreport._evaluation.under_review import UnderReview, under_review
 from rocreport._inputs.dataset import Cases, Dataset
 from rocreport._inputs.read import Data
 from rocreport._inputs.sources import dataset_named
 from rocreport._inputs.table import folded
 from rocreport._options.declared import Options
 from rocreport._parallel import parallel_map
-from rocreport._record.format import DatasetSummary, Subgroup
+from rocreport._record.format import DatasetSummary, Previous, Subgroup
 from rocreport._stats.cost import Balance
 from rocreport._stats.criteria import criteria_of
 from rocreport._stats.criteria.criterion import Criterion
@@ -41,6 +42,7 @@ class Sample:
     models: list[Scored]
     subgroups: dict[str, dict[Subgroup, Tally]]
     ties_by_scores: bool
+    champion: int | None
 
     @property
     def name(self) -> str:
@@ -67,6 +69,11 @@ class Study:
     chooser: Sample | None
     criteria: list[Criterion]
     thresholds: dict[str, list[float]]
+    previous: Previous | None
+
+    @cached_property
+    def under_review(self) -> UnderReview:
+        return under_review(self.options, [*self.thresholds], self.previous)
 
     @cached_property
     def ordered(self) -> list[Sample]:
@@ -115,7 +122,9 @@ def _chooser(samples: Sequence[Sample], options: Options) -> Sample | None:
     )
 
 
-def study_of(data: Data, options: Options, ties_by_scores: bool = True) -> Study:
+def study_of(
+    data: Data, options: Options, ties_by_scores: bool = True, previous: Previous | None = None
+) -> Study:
     """Sort the scores. The options' model names must be those of the data."""
     samples = [_sample(dataset, data, options, ties_by_scores) for dataset in data.datasets]
     fixed = [given.value for given in options.threshold]
@@ -125,7 +134,7 @@ def study_of(data: Data, options: Options, ties_by_scores: bool = True) -> Study
     }
     chooser = _chooser(samples, options)
     options = replace(options, choose_on=chooser.name if chooser else None)
-    return Study(options, samples, chooser, criteria_of(options), thresholds)
+    return Study(options, samples, chooser, criteria_of(options), thresholds, previous)
 
 
 def _sample(dataset: Dataset, data: Data, options: Options, ties_by_scores: bool) -> Sample:
@@ -154,7 +163,8 @@ def _sample(dataset: Dataset, data: Data, options: Options, ties_by_scores: bool
             f"{options.cluster!r}. A variance needs two clusters in each class, and a sound one "
             "dozens. Check --cluster; to compare a few sites, use --by."
         )
-    return Sample(summary, design, models[0].balance, models, subgroups, ties_by_scores)
+    champion = None if options.champion is None else [*dataset.models].index(options.champion)
+    return Sample(summary, design, models[0].balance, models, subgroups, ties_by_scores, champion)
 
 
 def _subgroups(

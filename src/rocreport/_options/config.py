@@ -13,7 +13,7 @@ from rocreport._options.values import ROLES
 
 DATA_KEYS = ("data", *ROLES)
 _PATH_LISTS = (*DATA_KEYS, "output")
-_FOLDERS = ("templates", "figures")
+_PATHS = ("templates", "figures", "previous")
 KEYS = (*OPTIONS, *_PATH_LISTS, "figures", "quiet")
 
 
@@ -46,7 +46,7 @@ def _read(file: str | PathLike[str]) -> dict[str, Any]:
             raise RocReportError(f"In {path}, quiet must be true or false.")
         if name in _PATH_LISTS:
             value = [_beside(path, key, p) for p in (value if isinstance(value, list) else [value])]
-        elif name in _FOLDERS:
+        elif name in _PATHS:
             value = _beside(path, key, value)
         options[name] = value
     return options

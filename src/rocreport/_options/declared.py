@@ -5,15 +5,16 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields, replace
 from decimal import Decimal
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 from rocreport._options import values
 from rocreport._options.values import ROLES, Exact, Given, Threshold, between, one_of
-from rocreport._record.format import Paper, Role, Settings
+from rocreport._record.format import Audience, Paper, Role, Settings
 
 #: The groups of the help, in its order.
 PURPOSES = {
     "criteria": "What to decide",
+    "review": "Against what is in use",
     "data": "Datasets and files",
     "columns": "Columns, where they are not found by themselves",
     "analysis": "Analysis",
@@ -80,14 +81,30 @@ class Options:
     max_fpr: tuple[Exact, ...] = _option(
         "criteria", "X*", "Flag at most this share of the negatives.", _SHARE
     )
+    min_precision: tuple[Exact, ...] = _option(
+        "criteria", "X*", "At least this share of the alerts must be right.", _SHARE
+    )
+    max_flagged: tuple[Exact, ...] = _option(
+        "criteria", "X*", "Flag at most this share of all cases.", _SHARE
+    )
     alpha: tuple[Exact, ...] = _option(
         "criteria", "X*", "Minimise the cost X * FP + FN.", between("1e-12", "1e12")
     )
+    youden: bool = _option("criteria", "", "Maximise TPR - FPR.", values.switch, default=False)
     threshold: tuple[Threshold, ...] = _option(
         "criteria",
         "[MODEL=]T*",
         "Review this threshold against the other criteria.",
         values.threshold,
+    )
+    champion: str | None = _option("review", "MODEL", "It stays unless another clearly beats it.")
+    previous: str | None = _option("review", "REPORT", "Review an earlier report's rules.")
+    audience: Audience = _option(
+        "analysis",
+        "NAME",
+        "clinical or credit: that field's words and tables.",
+        one_of(*get_args(Audience)),
+        default="general",
     )
     grid: Given[list[Decimal]] | None = _option(
         "analysis", "START:STOP:STEP", "Thresholds of the grid; or T1,T2,...", values.grid
@@ -115,6 +132,10 @@ class Options:
     def roles(self) -> dict[str, Role]:
         return dict(given.value for given in self.role)
 
+    @property
+    def is_designed(self) -> bool:
+        return bool(self.weight or self.cluster)
+
     def with_roles(self, roles: Iterable[Given[tuple[str, Role]]]) -> Self:
         role = (*self.role, *roles)
         return replace(
@@ -132,6 +153,8 @@ def _as_text(value: Any) -> Any:
 
 
 OPTIONS: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(Options) if f.metadata}
+#: The options that ask for a rule to be searched for.
+SEARCHES = tuple(n for n, o in OPTIONS.items() if o.purpose == "criteria" and n != "threshold")
 #: The options that change nothing in the report, and so are not in its record.
 DELIVERY = {
     "output": Option("document", "FILE*", "A .html, .pdf or .json file. Default: report.html."),

@@ -8,12 +8,12 @@ from fractions import Fraction
 from typing import Any
 
 from rocreport._errors import RocReportError, printable
-from rocreport._options.declared import OPTIONS, Options
+from rocreport._options.declared import OPTIONS, SEARCHES, Options
 from rocreport._options.limits import MOST_MODELS, MOST_TARGETS, check_limit
 from rocreport._options.values import flag
 from rocreport._record.format import Settings
 
-_CRITERIA = [name for name, option in OPTIONS.items() if option.purpose == "criteria"]
+_CRITERIA = (*SEARCHES, "threshold")
 _DEFAULT_CRITERIA = {"min_tpr": "0.9", "alpha": "1"}
 
 
@@ -23,6 +23,7 @@ def parse(given: Mapping[str, Any]) -> Options:
         name: value
         for name in OPTIONS
         if given.get(name) is not None and (value := _typed(name, given[name])) != ()
+        if value is not False or name not in SEARCHES
     }
     defaults = tuple(name for name in OPTIONS if name not in typed)
     if not any(name in typed for name in _CRITERIA):
@@ -70,7 +71,7 @@ def _check(options: Options) -> None:
     # Each model may have its own fixed thresholds, so those count per model.
     owners = Counter(given.value[0] for given in options.threshold)
     most = {"threshold": owners.pop(None, 0) + max(owners.values(), default=0)}
-    for name in _CRITERIA:
+    for name in (name for name in _CRITERIA if OPTIONS[name].repeats):
         if (targets := most.get(name, len(getattr(options, name)))) > MOST_TARGETS:
             raise RocReportError(
                 f"{flag(name)} has {targets} values; the limit is {MOST_TARGETS}. Give fewer, and "

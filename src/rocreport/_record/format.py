@@ -1,7 +1,7 @@
 """The record: every number of a report, as frozen dataclasses.
 
 These classes are the JSON format, and their docstrings are its schema's descriptions. A field that
-is added needs a default, so that older records still open.
+is added needs a default, so that older records still open. One that is UNSET is left out.
 """
 
 from dataclasses import dataclass
@@ -19,15 +19,24 @@ ALL_PAIRS_UP_TO = 6
 Role: TypeAlias = Literal["train", "validation", "test", "population"]
 RuleKind: TypeAlias = Literal["at_least", "at_most", "flag_none", "flag_all"]
 CriterionKind: TypeAlias = Literal[
-    "min_tpr", "assured_tpr", "max_fpr", "assured_fpr", "alpha", "threshold"
+    "min_tpr",
+    "assured_tpr",
+    "max_fpr",
+    "assured_fpr",
+    "alpha",
+    "threshold",
+    "min_precision",
+    "max_flagged",
+    "youden",
 ]
 Metric: TypeAlias = Literal["auc", "tpr", "fpr", "cost"]
-Quantity: TypeAlias = Literal["tpr", "fpr", "precision", "cost"]
+Quantity: TypeAlias = Literal["tpr", "fpr", "precision", "share_flagged", "cost", "index"]
 Verdict: TypeAlias = Literal["met", "inconclusive", "not_met"]
 Status: TypeAlias = Literal["confirmed", "unconfirmed", "rejected", "untested"]
 RuleSource: TypeAlias = Literal["given", "assured", "plain"]
 Level: TypeAlias = Literal["info", "warning"]
 Pairing: TypeAlias = Literal["rows", "id", "position", "none"]
+Audience: TypeAlias = Literal["general", "clinical", "credit"]
 Paper: TypeAlias = Literal["a4", "letter"]
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=10**15)]
 Total: TypeAlias = Annotated[float, Meta(ge=0)]
@@ -107,6 +116,12 @@ class Estimate:
     high: float | None = None
     reason: str | None = None
 
+    @property
+    def complement(self) -> "Estimate":
+        """One minus a rate."""
+        value, low, high = (None if x is None else 1 - x for x in (self.value, self.high, self.low))
+        return Estimate(value, self.se, low, high, self.reason)
+
 
 @dataclass(frozen=True)
 class Subgroup:
@@ -185,10 +200,45 @@ class PartialAuc:
 
 @dataclass(frozen=True)
 class Calibration:
-    """For probabilities: the Brier score, and the mean score on each edge of the hull."""
+    """For probabilities: the Brier score, and the mean score on each edge of the hull.
+
+    An audience adds the rest. The fit leaves out the `left_out` scores that are exactly 0 or 1.
+    """
 
     brier: float
     mean_scores: tuple[float, ...]
+    intercept: Estimate | UnsetType = UNSET
+    slope: Estimate | UnsetType = UNSET
+    observed_expected: Estimate | UnsetType = UNSET
+    left_out: Count | UnsetType = UNSET
+
+
+@dataclass(frozen=True)
+class NetBenefit:
+    """Of flagging the probabilities from `threshold` up, and of flagging every case."""
+
+    threshold: float
+    model: float
+    flag_all: float
+
+
+@dataclass(frozen=True)
+class Band:
+    """The scores between two cuts, of which null is open. A cut belongs to its flagged side.
+
+    `share` of all cases, the `observed` share of positives and `mean_score` follow the weights and
+    the stated prevalence. `reason` says why there is no `jeffreys_p`.
+    """
+
+    low: float | None
+    high: float | None
+    positives: Count
+    negatives: Count
+    mean_score: float | None
+    jeffreys_p: Share | None
+    share: Share
+    observed: Share | None
+    reason: str | None
 
 
 @dataclass(frozen=True)
@@ -204,7 +254,8 @@ class ReversedRule:
 class Result:
     """One model on one dataset. A subgroup's result has only the AUC and the grid.
 
-    The projected values are at the stated prevalence.
+    The projected values, and those for an audience, are at the stated prevalence. `psi` is against
+    the dataset `psi_against`; if that is null, against the previous report.
     """
 
     dataset: str
@@ -221,6 +272,12 @@ class Result:
     reversed_rules: tuple[ReversedRule, ...] = ()
     projected_average_precision: float | None = None
     projected_calibration: Calibration | None = None
+    gini: float | UnsetType = UNSET
+    ks: float | UnsetType = UNSET
+    net_benefit: tuple[NetBenefit, ...] | UnsetType = UNSET
+    bands: tuple[Band, ...] | UnsetType = UNSET
+    psi: float | UnsetType = UNSET
+    psi_against: str | UnsetType | None = UNSET
 
 
 @dataclass(frozen=True)
@@ -244,6 +301,8 @@ class Projection:
     tn: float
     precision: Estimate
     costs: tuple[Estimate, ...]
+    npv: Estimate | UnsetType = UNSET
+    share_flagged: Estimate | UnsetType = UNSET
 
 
 @dataclass(frozen=True)
@@ -279,6 +338,15 @@ class OperatingPoint:
     tied_with: Point | None = None
     standing: Literal["below_target", "too_small"] | None = None
     target_verdicts: tuple[TargetVerdict, ...] = ()
+    npv: Estimate | UnsetType = UNSET
+    lr_positive: Estimate | UnsetType = UNSET
+    lr_negative: Estimate | UnsetType = UNSET
+    share_flagged: Estimate | UnsetType = UNSET
+
+    def estimate(self, quantity: str) -> Estimate:
+        """At the stated prevalence, if there is one and the quantity depends on it."""
+        estimate: Estimate = getattr(self.projection, quantity, None) or getattr(self, quantity)
+        return estimate
 
     @property
     def is_given(self) -> bool:
@@ -379,6 +447,14 @@ class Stop:
 
 
 @dataclass(frozen=True)
+class Stops:
+    """The stops of a criterion other than the required TPR and alpha."""
+
+    criterion: CriterionKind
+    stops: tuple[Stop, ...]
+
+
+@dataclass(frozen=True)
 class Frontier:
     """What the models together offer on one dataset."""
 
@@ -388,6 +464,12 @@ class Frontier:
     cost_lines: tuple[CostLine, ...]
     tpr_stops: tuple[Stop, ...]
     alpha_stops: tuple[Stop, ...]
+    further_stops: tuple[Stops, ...] | UnsetType = UNSET
+
+    @property
+    def stops(self) -> dict[CriterionKind, tuple[Stop, ...]]:
+        further = {each.criterion: each.stops for each in self.further_stops or ()}
+        return {"min_tpr": self.tpr_stops, "alpha": self.alpha_stops, **further}
 
 
 @dataclass(frozen=True)
@@ -436,6 +518,102 @@ class Recommendation:
     rivals: tuple[str, ...]
     cross_validated: CrossValidated | None
     requirements: tuple[Requirement, ...]
+
+
+@dataclass(frozen=True)
+class Challenge:
+    """Whether the champion is replaced under one criterion, and by whom or else against whom.
+
+    `p_adjusted` is Holm's over the challengers. The differences are among the comparisons.
+    """
+
+    criterion: CriterionKind
+    target: float
+    chosen_on: str
+    champion: str
+    challenger: str
+    replaced: bool
+    p_adjusted: Share | None
+
+    @property
+    def winner(self) -> str:
+        return self.challenger if self.replaced else self.champion
+
+
+@dataclass(frozen=True)
+class EarlierRate:
+    """A rate in the previous report, and the independent cases behind it: null for a census."""
+
+    value: Share
+    cases: Total | None
+
+
+@dataclass(frozen=True)
+class EarlierRule:
+    """A rule that the previous report recommended, and how it did there on `dataset`."""
+
+    model: str
+    rule: RuleKind
+    threshold: float
+    requirements: tuple[Requirement, ...]
+    dataset: str
+    optimistic: bool
+    tpr: EarlierRate
+    fpr: EarlierRate
+
+
+@dataclass(frozen=True)
+class EarlierModel:
+    """A model on one dataset of the previous report: its AUC, and for credit its bands."""
+
+    model: str
+    dataset: str
+    auc: Estimate
+    cuts: tuple[float, ...]
+    shares: tuple[Share, ...]
+    cases: Count
+
+
+@dataclass(frozen=True)
+class Previous:
+    """The previous report: its file's hash, and every value that was taken from it."""
+
+    sha256: str
+    time: str
+    rules: tuple[EarlierRule, ...]
+    models: tuple[EarlierModel, ...]
+
+
+@dataclass(frozen=True)
+class Change:
+    """A judge against the previous report. `threshold` names the rule, and is null for AUC.
+
+    `difference` is after minus before. `p_adjusted` is Holm's, over all changes.
+    """
+
+    model: str
+    metric: Metric
+    dataset: str
+    before: float
+    after: float
+    difference: Estimate
+    p: Share | None
+    p_adjusted: Share | None
+    threshold: float | None
+    worse: bool
+
+
+@dataclass(frozen=True)
+class GroupTest:
+    """Whether a recommended rule's rate differs among the groups of one column at all."""
+
+    model: str
+    threshold: float | None
+    dataset: str
+    column: str
+    metric: Metric
+    p: Share | None
+    reason: str | None
 
 
 @dataclass(frozen=True)
@@ -496,6 +674,12 @@ class Settings:
     predicted: str | None = None
     weight: str | None = None
     cluster: str | None = None
+    min_precision: tuple[str, ...] = ()
+    max_flagged: tuple[str, ...] = ()
+    youden: bool = False
+    champion: str | None = None
+    previous: str | None = None
+    audience: Audience = "general"
 
 
 @dataclass(frozen=True)
@@ -552,3 +736,7 @@ class Record:
     settings: Settings
     provenance: Provenance
     recommendations: tuple[Recommendation, ...] = ()
+    challenges: tuple[Challenge, ...] = ()
+    previous: Previous | None = None
+    changes: tuple[Change, ...] = ()
+    group_tests: tuple[GroupTest, ...] = ()

@@ -53,11 +53,10 @@ def _faults(run: Lookup, goals: Mapping[tuple[CriterionKind, float], Metric]) ->
     for ranking in record.rankings:
         if sorted(ranking.models) != sorted(run.models) or len(ranking.ranks) != len(run.models):
             yield "a ranking does not list its models"
-        if goals[ranking.criterion, ranking.target] == "cost":
-            run.cost_line(ranking.dataset, ranking.target)
         for model in (*run.models, *ranking.rivals):
             run.own(ranking, model)
     for decision in run.decisions:
+        run.own(decision.ranking, decision.model)
         for name in run.datasets if settings.choose_on else ():
             for model in run.models:
                 run.deployed(decision, name, model)

@@ -9,15 +9,14 @@ from rocreport._record.format import (
     PROJECTED_CASES,
     WORST_FIRST,
     Calibration,
+    Challenge,
     Comparison,
-    CostLine,
     CriterionKind,
     OperatingPoint,
     Ranking,
     Recommendation,
     Record,
     Result,
-    RuleKind,
     Subgroup,
 )
 
@@ -39,6 +38,7 @@ class Decision:
 
     ranking: Ranking
     judges: tuple[str, ...]
+    challenge: Challenge | None
 
     @property
     def criterion(self) -> CriterionKind:
@@ -50,7 +50,7 @@ class Decision:
 
     @property
     def model(self) -> str:
-        return self.ranking.models[0]
+        return self.challenge.winner if self.challenge else self.ranking.models[0]
 
     @property
     def chosen_on(self) -> str:
@@ -89,16 +89,17 @@ class Lookup:
         final = (name for name in unseen if self.datasets[name].role != "validation")
         self.final_judges = tuple(final) or tuple(unseen)
         self.recommendations = record.recommendations
-        self.is_under_review = any(r.source == "given" for r in self.recommendations)
+        self.is_under_review = {r.source for r in self.recommendations} == {"given"}
 
         #: The datasets whose counts answer the report's questions. Figures show `main`: of
         #: those, the one on which the recommended rules do worst.
         self.shown = self.final_judges if self.is_under_review or not chooser else self.judges
         self.shown = self.shown or ((chooser,) if chooser else self.fixed_judges)
         self.main = min(self.shown, key=self._standing)
+        challenges = {(c.chosen_on, c.criterion, c.target): c for c in record.challenges}
         self.decisions = [
-            Decision(ranking, tuple(sorted(self.judges, key=self._standing)))
-            for ranking in record.rankings
+            Decision(ranking, tuple(sorted(self.judges, key=self._standing)), challenges.get(key))
+            for key, ranking in self._rankings.items()
             if chooser in (None, ranking.dataset)
         ]
 
@@ -165,7 +166,8 @@ class Lookup:
 
     def field(self, decision: Decision, dataset: str | None = None) -> list[OperatingPoint]:
         """Every model's rule, from the best to the worst. The pick's assured one comes second."""
-        pick, *others = (self.deployed(decision, dataset, m) for m in decision.ranking.models)
+        models = dict.fromkeys([decision.model, *decision.ranking.models])
+        pick, *others = (self.deployed(decision, dataset, model) for model in models)
         return [pick, *filter(None, [self.safer(pick)]), *others]
 
     def assured(self, plain: OperatingPoint) -> OperatingPoint | None:
@@ -212,16 +214,6 @@ class Lookup:
     def decision_of(self, advice: Recommendation) -> Decision | None:
         return next((d for d in self.decisions if self.advice_for(d) is advice), None)
 
-    def cheaper_baseline(self, rule: OperatingPoint) -> RuleKind | None:
-        """Flagging all or none, if that costs less than an `alpha` rule that has a threshold."""
-        if rule.cost is None or rule.cost.value is None or rule.point.threshold is None:
-            return None
-        line = self.cost_line(rule.measured_on, rule.target)
-        # Equal costs can differ in their last bit.
-        if rule.cost.value <= min(line.fpr_weight, line.fnr_weight) * (1 + 1e-12):
-            return None
-        return "flag_all" if line.fpr_weight < line.fnr_weight else "flag_none"
-
     def has_finding(self, *codes: str, model: str | None = None) -> bool:
         return any(f.code in codes and model in (None, f.model) for f in self.record.findings)
 
@@ -232,6 +224,9 @@ class Lookup:
             if criterion == GIVEN and measured_on == dataset and not is_subgroup
         ]
 
+    def given(self, dataset: str, model: str, threshold: float) -> OperatingPoint:
+        return self._points[GIVEN, threshold, model, None, dataset, False][0]
+
     def subgroups(self, whole: OperatingPoint) -> list[OperatingPoint]:
         key = (whole.criterion, whole.target, whole.model, whole.chosen_on, whole.measured_on)
         return self._points.get((*key, True), [])
@@ -240,14 +235,13 @@ class Lookup:
         """Those of a criterion, a target and a choosing dataset; with none, those of AUC."""
         return self._comparisons.get((dataset, *(*asked, None, None, None)[:3]), [])
 
-    def versus_leader(self, ranking: Ranking, model: str) -> Comparison | None:
+    def rechosen(self, ranking: Ranking, *pair: str) -> Comparison | None:
+        """Two models, each at its best rule on the ranking's dataset."""
         asked = ranking.dataset, ranking.criterion, ranking.target, ranking.dataset
-        return next(
-            (c for c in self.comparisons(*asked) if {c.a, c.b} == {ranking.models[0], model}), None
-        )
+        return next((c for c in self.comparisons(*asked) if {c.a, c.b} == {*pair}), None)
 
-    def cost_line(self, dataset: str, alpha: float) -> CostLine:
-        return {line.alpha: line for line in self.frontiers[dataset].cost_lines}[alpha]
+    def versus_leader(self, ranking: Ranking, model: str) -> Comparison | None:
+        return self.rechosen(ranking, ranking.models[0], model)
 
     def cases_costed(self, dataset: str) -> float:
         """The number of cases that a total cost is for."""

@@ -44,5 +44,12 @@ class Balance:
         """The share of all cases in use that one positive, and one negative, stands for."""
         return self.share / self.positives, (1 - self.share) / self.negatives
 
+    def within(self, positives: int, negatives: int) -> "Balance":
+        """That of a subgroup, whose cases keep the weights that the prevalence gives them."""
+        if not (self.prevalence and positives and negatives):
+            return Balance(positives, negatives)
+        first, second = positives * self.per_case[0], negatives * self.per_case[1]
+        return Balance(positives, negatives, first / (first + second))
+
     def cost(self, alpha: Fraction) -> Cost:
         return Cost(alpha * self.per_case[1], self.per_case[0], self.positives, self.negatives)

@@ -63,6 +63,37 @@ def projected_precision(tpr: Estimate, fpr: Estimate, prevalence: Fraction) -> E
     return Estimate(value, None, least / (1 + least), 1 / (1 + inverse))
 
 
+def projected_share_flagged(tpr: Estimate, fpr: Estimate, prevalence: Fraction) -> Estimate:
+    """The share of all cases that is flagged at a given prevalence (MOVER)."""
+    share = float(prevalence)
+    value = share * (tpr.value or 0) + (1 - share) * (fpr.value or 0)
+    if tpr.low is None or fpr.low is None:
+        return Estimate(value, reason=tpr.reason or fpr.reason)
+    pairs = zip(_spread(tpr), _spread(fpr), strict=True)
+    se, down, up = (hypot(share * caught, (1 - share) * alarms) for caught, alarms in pairs)
+    return Estimate(value, se, max(value - down, 0.0), min(value + up, 1.0))
+
+
+def likelihood_ratio(top: Estimate, bottom: Estimate, confidence: float) -> Estimate:
+    """One class's rate over the other's, with the interval on the log scale."""
+    if top.value is None or bottom.value is None:
+        return UNDEFINED
+    if not (top.value and bottom.value):
+        return Estimate(0.0 if bottom.value else None, reason="zero_cell")
+    if top.se is None or bottom.se is None:
+        return Estimate(top.value / bottom.value, reason=top.reason or bottom.reason)
+    error = hypot(top.se / top.value, bottom.se / bottom.value)
+    return on_log_scale(top.value / bottom.value, error, confidence)
+
+
+def on_log_scale(value: float, error: float, confidence: float) -> Estimate:
+    """`error` is the standard error of the value's logarithm."""
+    if not error:
+        return Estimate(value, reason="zero_variance")
+    reach = exp(z_value(confidence) * error)
+    return Estimate(value, value * error, value / reach, value * reach)
+
+
 def without_interval(estimate: Estimate, reason: str) -> Estimate:
     if estimate.value is None:
         return estimate

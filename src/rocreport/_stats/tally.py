@@ -169,6 +169,13 @@ class Tally:
     def classes(self) -> tuple[ClassScores, ClassScores]:
         return self.positives, self.negatives
 
+    @cached_property
+    def pooled(self) -> ClassScores:
+        """Both classes as one."""
+        pairs = zip(*((s.rows, s.counts, s.clusters) for s in self.classes), strict=True)
+        columns: list[Any] = [None if a is None else np.concatenate([a, b]) for a, b in pairs]
+        return ClassScores.of(*columns)
+
     @property
     def size(self) -> tuple[int, int]:
         """P and N."""

@@ -11,8 +11,8 @@ _ON_A_CARD = (
     "costs_more_than_baseline",
     "ranking_reversal",
 )
-# These speak against the labels, whichever model shows it.
-_ABOUT_THE_DATA = ("below_chance", "label_may_be_prediction")
+# These speak against the labels or the rule in use, whichever model is recommended.
+_OF_ANY_MODEL = ("below_chance", "label_may_be_prediction", "worse_than_before")
 
 
 def cautions(run: Review, only: Recommendation | None = None) -> list[Finding]:
@@ -27,7 +27,7 @@ def cautions(run: Review, only: Recommendation | None = None) -> list[Finding]:
         if finding.code == "few_cases":
             return finding.dataset not in unused
         if finding.criterion is None:
-            return finding.model in (None, *models) or finding.code in _ABOUT_THE_DATA
+            return finding.model in (None, *models) or finding.code in _OF_ANY_MODEL
         rules = [run.shown_for(advice)[0] for advice in advised]
         about = advised if finding.code == "test_favours_other" else rules
         subjects = [(rule.model, rule.criterion, rule.target) for rule in about]

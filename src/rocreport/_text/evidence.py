@@ -8,6 +8,11 @@ from rocreport._record.lookup import Decision
 from rocreport._text.grammar import REASONS, count, joined, percent, quoted, sentence
 from rocreport._text.review import Review
 
+DIFFERENCES = {
+    "fpr": "FPR needed, points",
+    "tpr": "TPR reached, points",
+    "cost": "lowest cost per case",
+}
 _GAPS = {"fpr": "false alarms", "tpr": "cases caught", "cost": "cost"}
 
 
@@ -73,6 +78,12 @@ def _shortfall(run: Review, ranking: Ranking, model: str) -> str:
     """A model against the leader: "needs 2,710 false alarms where “boosted” needs 1,820"."""
     behind, ahead = run.own(ranking, model), run.own(ranking)
     leader = quoted(ahead.model)
+    if (criterion := run.criterion(ranking)).judged == "index":
+        less, more = (
+            run.say.value(run.judgement(criterion, p).estimate.value, "index")
+            for p in (behind, ahead)
+        )
+        return f"has an index of {less} where {leader} has {more}"
     if behind.cost is not None:
         unit = " per 100,000 projected cases" if behind.projection else ""
         unit = unit or (" in weighted misses" if run.say.weighted else "")
@@ -89,7 +100,8 @@ def _shortfall(run: Review, ranking: Ranking, model: str) -> str:
 def _why(run: Review, ranking: Ranking) -> str:
     low, high = ranking.leads_from, ranking.leads_to
     if low is None or high is None:
-        return "AUC averages over every threshold and the cost depends on one"
+        what = "the cost" if run.criterion(ranking).is_cost else "this criterion"
+        return f"AUC averages over every threshold and {what} depends on one"
     rate = run.criterion(ranking).judged
     if rate == "tpr":
         crossing = low if low > 0 else high if high < 1 else None
@@ -123,8 +135,8 @@ def outcome(run: Review, advice: Recommendation, judges: Sequence[Judged]) -> st
     verdict = judges[0].verdict
     asked = {run.criterion(t): t for j in judges for t in j.target_verdicts if t.verdict == verdict}
     where = joined([run.say.dataset(judged.dataset) for judged in judges], most=3)
-    rates = [run.say.aim(t) for criterion, t in asked.items() if criterion.judged != "cost"]
-    costs = [run.say.aim(t) for criterion, t in asked.items() if criterion.judged == "cost"]
+    rates = [run.say.aim(t) for criterion, t in asked.items() if not criterion.is_cost]
+    costs = [run.say.aim(t) for criterion, t in asked.items() if criterion.is_cost]
     if verdict == "not_met":
         faults = [f"misses {joined(rates)}"] if rates else []
         faults += [f"does worse than using no model, at {joined(costs)}"] if costs else []
@@ -132,3 +144,23 @@ def outcome(run: Review, advice: Recommendation, judges: Sequence[Judged]) -> st
     claims = [joined(rates)] if rates else []
     claims += [f"that it beats using no model, at {joined(costs)}"] if costs else []
     return f"{sentence(where)} can neither confirm nor rule out {', or '.join(claims)}."
+
+
+def contest(run: Review, decision: Decision) -> str:
+    """Whether the champion stays, and the challenger's lead where it was chosen and judged."""
+    challenge = decision.challenge
+    assert challenge is not None
+    champion, challenger = quoted(challenge.champion), quoted(challenge.challenger)
+    where, aim = run.say.dataset(decision.chosen_on), run.say.aim(decision)
+    p = "" if challenge.p_adjusted is None else f" (adjusted {run.say.p(challenge.p_adjusted)})"
+    text = f"The champion stays: {where} does not show {challenger} to beat {champion} at {aim}{p}."
+    if challenge.replaced:
+        text = f"It replaces the champion {champion}, which it clearly beats on {where}{p}."
+    criterion, gaps = run.criterion(decision), []
+    for name in decision.judges or [decision.chosen_on]:
+        ranking = run.ranking(name, decision)
+        if (test := run.rechosen(ranking, challenge.challenger, challenge.champion)) is None:
+            return f"{text} The models' cases cannot be matched, so no difference is tested."
+        gaps.append(f"{run.say.gap(test, challenge.challenger)} on {run.say.dataset(name)}")
+    what = DIFFERENCES[criterion.metric]
+    return f"{text} {challenger} minus {champion} in {what}: {joined(gaps, most=12)}."

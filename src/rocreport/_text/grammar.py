@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import NamedTuple
 
-from rocreport._record.format import Point, Recommendation, Subgroup
+from rocreport._record.format import Point, Quantity, Recommendation, Subgroup
 
 UNDEFINED = "undefined"
 VERDICTS = {"met": "met", "inconclusive": "inconclusive", "not_met": "not met", None: "–"}
@@ -18,13 +19,39 @@ BASELINES = {"flag_all": "flagging every case", "flag_none": "flagging none"}
 REASONS = {
     "census": "a census",
     "certain": "true of any data",
+    "design": "weighted or clustered",
+    "empty_band": "no cases",
+    "extreme_scores": "scores of 0 or 1",
+    "few_cases": "too few cases",
+    "no_fit": "no fit found",
+    "no_probability": "no probabilities",
+    "projected": "projected",
+    "separation": "perfect separation",
+    "zero_cell": "a zero cell",
     "large_tie": "one large tie decides",
     "one_class": "one class only",
     "optimistic": "optimistic",
     "same_cases": "the same cases",
-    "single_case": "one case in a class",
+    "single_case": "one case or cluster in a class",
     "zero_variance": "no variation",
 }
+
+
+class Named(NamedTuple):
+    """A judged quantity's name, and what its counts are of."""
+
+    name: str
+    counted: str = ""
+
+
+QUANTITIES: dict[Quantity, Named] = {
+    "tpr": Named("TPR", "caught"),
+    "fpr": Named("FPR", "flagged wrongly"),
+    "precision": Named("Precision", "alerts right"),
+    "share_flagged": Named("Share flagged", "flagged"),
+    "index": Named("Youden’s index"),
+}
+_MONTHS = "January February March April May June July August September October November December"
 _HALF_UP = Context(prec=60, rounding=ROUND_HALF_UP)
 
 
@@ -89,6 +116,11 @@ def signed(text: str) -> str:
 
 def p_value(p: float, significance: float) -> str:
     return "< 0.001" if p < 0.001 else fixed(p, 3 if p < 0.1 else 2, [round(significance, 12)])
+
+
+def date(time: str) -> str:
+    year, month, day = map(int, time[:10].split("-"))
+    return f"{day} {_MONTHS.split()[month - 1]} {year}"
 
 
 def quoted(name: str) -> str:

@@ -7,7 +7,16 @@ from math import comb
 from typing import TYPE_CHECKING
 
 from rocreport._options.declared import Options
-from rocreport._record.format import ASSURED, OperatingPoint, Point, Ranking, Record, TargetVerdict
+from rocreport._record.format import (
+    ASSURED,
+    CostLine,
+    OperatingPoint,
+    Point,
+    Ranking,
+    Record,
+    RuleKind,
+    TargetVerdict,
+)
 from rocreport._record.integrity import first_fault
 from rocreport._record.lookup import About, Lookup
 from rocreport._stats.cost import Balance
@@ -23,12 +32,12 @@ class Review(Lookup):
 
     def __init__(self, record: Record, options: Options):
         # These import NumPy, and `--help` imports this module for the findings' codes.
-        from rocreport._stats.criteria import criteria_of
+        from rocreport._stats.criteria import CRITERIA, criteria_of
         from rocreport._stats.designs import design_of
 
         super().__init__(record)
         self.options = options
-        self.criteria = criteria_of(options)
+        self.kinds, self.criteria = CRITERIA, criteria_of(options)
         self.designs = {name: design_of(d, options) for name, d in self.datasets.items()}
         prevalence = options.prevalence.value if options.prevalence else None
         totals = {name: [Fraction(repr(n)) for n in d.totals] for name, d in self.datasets.items()}
@@ -48,7 +57,11 @@ class Review(Lookup):
     @property
     def targets(self) -> list["Criterion"]:
         """The criteria that set a target for a rate."""
-        return [criterion for criterion in self.criteria if criterion.judged != "cost"]
+        return [criterion for criterion in self.criteria if not criterion.is_cost]
+
+    @property
+    def costs(self) -> list["Criterion"]:
+        return [criterion for criterion in self.criteria if criterion.is_cost]
 
     def criterion(self, about: About) -> "Criterion":
         return self._criteria[about.criterion, about.target]
@@ -56,6 +69,21 @@ class Review(Lookup):
     def sampled(self, *datasets: str) -> bool:
         """Whether any of these datasets' numbers carry sampling error."""
         return any(self.designs[name].sampled for name in datasets)
+
+    def cost_line(self, dataset: str, about: About) -> CostLine:
+        balance = self.balances[dataset]
+        alpha = self.criterion(about).alpha(balance)
+        return CostLine(float(alpha), *balance.cost(alpha).per_rate)
+
+    def cheaper_baseline(self, rule: OperatingPoint) -> RuleKind | None:
+        """Flagging all or none, if that costs less than a cost's rule that has a threshold."""
+        if rule.cost is None or rule.cost.value is None or rule.point.threshold is None:
+            return None
+        line = self.cost_line(rule.measured_on, rule)
+        # Equal costs can differ in their last bit.
+        if rule.cost.value <= min(line.fpr_weight, line.fnr_weight) * (1 + 1e-12):
+            return None
+        return "flag_all" if line.fpr_weight < line.fnr_weight else "flag_none"
 
     def judgement(self, criterion: "Criterion", measured: OperatingPoint) -> "Judgement":
         """How a rule does against a criterion on a whole dataset."""

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 from rocreport._errors import counted
 from rocreport._record.format import (
     GIVEN,
+    RATES,
+    Comparison,
     Estimate,
     OperatingPoint,
     Quantity,
@@ -17,14 +19,17 @@ from rocreport._record.format import (
 )
 from rocreport._record.lookup import About
 from rocreport._text import grammar
-from rocreport._text.grammar import UNDEFINED, count, names, percent, quoted, significant
+from rocreport._text.audiences import worded
+from rocreport._text.grammar import UNDEFINED, count, names, percent, quoted, signed, significant
 
 if TYPE_CHECKING:
     from rocreport._stats.criteria.criterion import Criterion
     from rocreport._text.review import Review
 
 _COUNT = re.compile(r"\b(TP of P|FP of N|[TF][PN])\b")
-_RATE = re.compile(r"\b([TF]PR|Precision|Total cost|Cost in misses|Share positive)\b(?! [≤≥])")
+_RATE = re.compile(
+    r"\b([TF]PR|Precision|Share flagged|Total cost|Cost in misses|Share positive)\b(?! [≤≥])"
+)
 _WEIGHTED = {
     "Caught": "Rows caught (weighted rate)",
     "False alarms": "False alarm rows (weighted rate)",
@@ -69,6 +74,9 @@ class Words:
             text = _WEIGHTED.get(text, text)
             return grammar.sentence(text) if text.startswith("weighted") else text
         return text
+
+    def worded(self, text: str) -> str:
+        return worded(text, self._run.options.audience)
 
     def amount(self, total: float, one: str = "") -> str:
         """ "2,710 false alarms"; a sum of weights is "an estimated 2,710 false alarms"."""
@@ -117,13 +125,16 @@ class Words:
     def group(self, subgroup: Subgroup) -> str:
         return f"{subgroup.column} {quoted(grammar.group(subgroup))}"
 
-    def fill(self, phrase: str, criterion: "Criterion") -> str:
+    def fill(self, phrase: str, criterion: "Criterion", dataset: str | None = None) -> str:
         """One of a criterion's phrases, with its target and this report's classes."""
+        alpha = criterion.alpha(self._run.balances[dataset or self._run.main]) or Fraction(1)
         percent, value = grammar.target_percent(criterion.target), criterion.value or Fraction(1)
         times = grammar.short(float(ratio := max(value, 1 / value)))
         return phrase.format(
             text=criterion.text,
             percent=percent,
+            alpha=grammar.short(float(alpha)),
+            alarms=grammar.short(float(1 / alpha)),
             times=times if Fraction(times) == ratio else f"about {times}",
             share_of_positives=f"{percent} of {self.positives}",
             share_of_negatives=f"{percent} of {self.negatives}",
@@ -147,8 +158,10 @@ class Words:
     def value(self, value: float | None, metric: str, sign: str = "%") -> str:
         if metric == "auc":
             return self.auc(value)
-        if metric == "cost":
+        if metric in ("cost", "ratio"):
             return UNDEFINED if value is None else significant(value)
+        if metric == "index":
+            return UNDEFINED if value is None else grammar.fixed(value, 3, (0, 1)).replace("-", "−")
         return percent(value, self._marks.get(metric, []), sign)
 
     def rate(self, estimate: Estimate, metric: str, interval: bool = True) -> str:
@@ -163,19 +176,24 @@ class Words:
             "tpr": (point.tp, point.positives),
             "fpr": (point.fp, point.negatives),
             "precision": (point.tp, point.flagged),
+            "share_flagged": (point.flagged, point.positives + point.negatives),
         }[rate]
         return f"{count(part)} of {count(whole)}"
 
     def flagged(self, measured: OperatingPoint, rate: Quantity, interval: bool = True) -> str:
         """ "95 of 100 positives (95.0%; 88.8 to 97.8)"."""
-        cases = {"tpr": self.positives, "fpr": self.negatives, "precision": "flagged cases rightly"}
-        shown = self.rate(getattr(measured, rate), rate, interval)
+        cases = {"tpr": self.positives, "fpr": self.negatives, "share_flagged": "cases"}
+        shown = self.rate(measured.estimate(rate), rate, interval)
+        shown += "" if rate in RATES else self.at_prevalence
         rows = "rows of " if self.weighted else ""
-        return f"{self.counts(measured, rate)} {rows}{cases[rate]} ({self.weighted}{shown})"
+        whose = rows + cases.get(rate, "flagged cases rightly")
+        return f"{self.counts(measured, rate)} {whose} ({self.weighted}{shown})"
 
     def total_cost(self, point: OperatingPoint, criterion: "Criterion | None" = None) -> str:
         """The cost on the whole dataset or, at a stated prevalence, per 100,000 projected cases."""
-        alpha = (criterion or self._run.criterion(point)).value
+        alpha = (criterion or self._run.criterion(point)).alpha(
+            self._run.balances[point.measured_on]
+        )
         if point.projection is not None:
             return grammar.expected(alpha * point.projection.fp + point.projection.fn)
         total = alpha * Fraction(repr(point.point.totals.fp)) + Fraction(
@@ -185,6 +203,23 @@ class Words:
         if places is None:
             return significant(float(total), 4) if total < 100 else f"{float(total):,.1f}"
         return f"{Decimal(total.numerator) / total.denominator:,.{places}f}"
+
+    def difference(self, gap: Estimate, metric: str) -> tuple[str, str | None]:
+        """A signed difference and its interval. Rates differ by percentage points."""
+        unit = metric if metric in ("auc", "cost") else "points"
+        value, low, high = (
+            signed(self.value(x or 0, unit, "")) for x in (gap.value, gap.low, gap.high)
+        )
+        return value, None if gap.low is None else f"{low} to {high}"
+
+    def gap(self, test: Comparison, first: str) -> str:
+        """ "−2.1 (−3.0 to −1.2)": one model of a comparison minus the other."""
+        gap = test.difference
+        if first != test.a:
+            value, low, high = (x and -x for x in (gap.value, gap.high, gap.low))
+            gap = Estimate(value, gap.se, low, high)
+        shown, interval = self.difference(gap, test.metric)
+        return f"{shown} ({interval})" if interval else shown
 
     def p(self, p: float) -> str:
         text = grammar.p_value(p, self._run.significance)

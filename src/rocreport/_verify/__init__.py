@@ -14,12 +14,14 @@ from typing import Any
 
 from rocreport._errors import RocReportError, visible, with_keywords
 from rocreport._evaluation.assemble import review_of
+from rocreport._evaluation.previous import values_of
 from rocreport._evaluation.provenance import command
+from rocreport._evaluation.reopen import review_in
 from rocreport._inputs.sources import Source, gather
-from rocreport._options.declared import Options
+from rocreport._options.declared import SEARCHES, Options
 from rocreport._record.format import Input, Record
 from rocreport._record.stored import Stored, read_stored
-from rocreport._report import FilePath, review_in
+from rocreport._report import FilePath
 from rocreport._text.review import Review
 from rocreport._verify.first_release import is_of_first_release
 from rocreport._verify.numbers import changed_versions, compare_numbers
@@ -78,20 +80,23 @@ def verify(
     sources = _sources(stored, gather(data, by_role, options))
     outcome = Outcome()
     try:
-        fresh = review_of(sources, options, not is_of_first_release(stored.record)).record
+        ties_by_scores = not is_of_first_release(stored.record)
+        fresh = review_of(sources, options, ties_by_scores, stored.record.previous).record
     except RocReportError as error:
         outcome.differences.append(f"the report cannot be recomputed from these inputs. {error}")
     else:
         _compare_inputs(stored.record, fresh, outcome)
         _compare_command(stored.record, fresh, outcome)
         compare_numbers(stored, fresh, outcome)
+    _compare_previous(stored, review, outcome)
     compare_page(stored, review, None if templates is None else fspath(templates), outcome)
     return Verification(*map(tuple, astuple(outcome)))
 
 
 def _to_repeat(review: Review) -> Options:
     """The recorded options. What was found by itself is now given."""
-    options = replace(review.options, fail_on=(), templates=None, defaults=())
+    unasked = tuple(name for name in review.options.defaults if name in (*SEARCHES, "threshold"))
+    options = replace(review.options, fail_on=(), templates=None, defaults=unasked)
     if "score" in review.options.defaults and any(s.model for s in review.record.provenance.inputs):
         return replace(options, score=())
     return options
@@ -126,21 +131,49 @@ def _likeness(source: Source, recorded: Input) -> int:
     return sum(a[:n] == b[:n] for n in range(1, len(a) + 1))
 
 
+def _located(stored: Stored, recorded: str) -> Path | None:
+    """A file that the record names: from the current folder, or else from the report's."""
+    # This reads either kind of slash, for a report that was made on another system.
+    written, beside = PureWindowsPath(recorded), stored.path.parent
+    on_a_server = written.drive.startswith("\\\\")
+    places = [] if on_a_server else [Path(recorded), beside / recorded]
+    for path in (*places, *([beside / written.name] if written.name else [])):
+        with suppress(OSError):
+            if path.is_file() or path.is_dir():
+                return path
+    return None
+
+
 def _as_recorded(stored: Stored, recorded: Input) -> str:
-    if recorded.path is not None and recorded.path != "-":
-        # This reads either kind of slash, for a report that was made on another system.
-        written, beside = PureWindowsPath(recorded.path), stored.path.parent
-        on_a_server = written.drive.startswith("\\\\")
-        places = [] if on_a_server else [Path(recorded.path), beside / recorded.path]
-        for path in (*places, *([beside / written.name] if written.name else [])):
-            with suppress(OSError):
-                if path.is_file() or path.is_dir():
-                    return str(path)
+    if recorded.path not in (None, "-") and (path := _located(stored, recorded.path or "")):
+        return str(path)
     role = f"{recorded.dataset}=" if recorded.dataset else ""
     raise RocReportError(
         f"Cannot find the input {_describe(recorded)}. Give it after the report: "
         f"rocreport verify {stored.path} {role}FILE (in Python, pass it to verify as to evaluate)."
     )
+
+
+def _compare_previous(stored: Stored, review: Review, outcome: Outcome) -> None:
+    if (previous := stored.record.previous) is None:
+        return
+    name = review.options.previous or ""
+    if (path := _located(stored, name)) is None or path.is_dir():
+        outcome.not_checked.append(
+            f"the values taken from the previous report, {name}: it was not found. Put it beside "
+            "this one."
+        )
+        return
+    try:
+        again = values_of(read_stored(path), review.options, review.models)
+    except RocReportError as error:
+        outcome.differences.append(f"the previous report. {error}")
+        return
+    if again == previous:
+        outcome.checked.append(f"the SHA-256 of {path}, and the values taken from it.")
+    else:
+        what = "the values taken from" if again.sha256 == previous.sha256 else "the bytes of"
+        outcome.differences.append(f"{what} the previous report, {path}.")
 
 
 def _describe(recorded: Input) -> str:

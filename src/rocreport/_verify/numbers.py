@@ -63,6 +63,8 @@ def _comparable(record: Record, without_bootstrap: bool) -> dict[str, Any]:
                 del comparison["p"], comparison["p_adjusted"]
         for ranking in found["rankings"]:
             del ranking["rivals"]
+        for challenge in found["challenges"]:
+            del challenge["p_adjusted"]
         for advice in found["recommendations"]:
             del advice["rivals"], advice["cross_validated"]
         found["findings"] = [f for f in found["findings"] if f["code"] not in _BOOTSTRAP_CODES]

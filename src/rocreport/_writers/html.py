@@ -2,7 +2,8 @@
 
 import base64
 import hashlib
-from functools import cache, cached_property
+from collections.abc import Iterator
+from functools import cache, cached_property, partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -11,15 +12,18 @@ from urllib.parse import quote
 import jinja2
 import matplotlib
 import msgspec
+from jinja2.ext import Extension
+from jinja2.lexer import Token, TokenStream
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
 from rocreport._document.contents import Contents
 from rocreport._document.figures.catalogue import figures_of
 from rocreport._document.page_one import PageOne
-from rocreport._document.palette import stroke
 from rocreport._document.views.front import Summary
 from rocreport._errors import counted, visible
+from rocreport._record.format import Audience
+from rocreport._text.audiences import worded
 from rocreport._text.grammar import count, expected, share
 from rocreport._text.review import Review
 from rocreport._version import VERSION
@@ -49,14 +53,15 @@ class Document:
     def html(self, *, for_print: bool = False) -> str:
         context = self._context | {"for_print": for_print}
         if self._style is None:
-            return _built_in().get_template(BASE).render(context)
+            return _built_in(self.run.options.audience).get_template(BASE).render(context)
         context["record"] = msgspec.to_builtins(self.run.record)
-        return self._style.render(_environment(SandboxedEnvironment, self._style), context)
+        environment = _environment(SandboxedEnvironment, self.run.options.audience, self._style)
+        return self._style.render(environment, context)
 
     def page_one(self) -> str:
         """Page one alone, with no record and no script."""
         view = Summary(self.run, self.figures, PageOne(self.run))
-        page = _built_in().get_template("rocreport/notebook.html")
+        page = _built_in(self.run.options.audience).get_template("rocreport/notebook.html")
         return page.render(title=self.run.options.title, view=view)
 
     @cached_property
@@ -72,21 +77,37 @@ class Document:
             "custom_stylesheet": None,
             "script": Markup(script),
             "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-            "strokes": _script_json([stroke(index) for index in range(len(record.models))]),
             "record_json": _script_json(record),
         }
 
 
 @cache
-def _built_in() -> jinja2.Environment:
-    return _environment(jinja2.Environment)
+def _built_in(audience: Audience) -> jinja2.Environment:
+    return _environment(jinja2.Environment, audience)
 
 
-def _environment(kind: type[jinja2.Environment], *loaders: jinja2.BaseLoader) -> jinja2.Environment:
+class _AudienceWords(Extension):
+    """Puts an audience's words into the sections' own prose, which holds no text of the user's."""
+
+    def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
+        name, word = stream.name or "", self.environment.filters["worded"]
+        is_prose = name.startswith("sections/") and "terminology" not in name
+        for token in stream:
+            yield (
+                token._replace(value=word(token.value))
+                if is_prose and token.test("data")
+                else token
+            )
+
+
+def _environment(
+    kind: type[jinja2.Environment], audience: Audience, *loaders: jinja2.BaseLoader
+) -> jinja2.Environment:
     packaged = jinja2.PrefixLoader({"rocreport": jinja2.PackageLoader("rocreport.templates", "")})
     environment = kind(
         loader=jinja2.ChoiceLoader([packaged, *loaders]),
         autoescape=True,
+        extensions=[_AudienceWords],
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -94,10 +115,12 @@ def _environment(kind: type[jinja2.Environment], *loaders: jinja2.BaseLoader) ->
     )
     environment.filters |= {
         "data_uri": _data_uri,
+        "script_json": _script_json,
         "cases": count,
         "total": expected,
         "counted": counted,
         "of": share,
+        "worded": partial(worded, audience=audience),
     }
     return environment
 

@@ -34,8 +34,11 @@ def _lines(run: Review) -> Iterator[str]:
         yield from (f"  {line}" for line in (*_rows(card.table), *card.notes))
     reviewed = {advice.model for advice in run.recommendations if advice.source == "given"}
     if others := [p for name in run.shown for p in run.fixed(name) if p.model not in reviewed]:
-        yield from ("", "Fixed thresholds", *(f"  {_fixed(run, point)}" for point in others))
-    warnings = [f"Warning ({finding.code}): {finding.text}" for finding in page.all_warnings]
+        yield from (
+            "",
+            *map(run.say.worded, ["Fixed thresholds", *(f"  {_fixed(run, p)}" for p in others)]),
+        )
+    warnings = [f"Warning ({f.code}): {run.say.worded(f.text)}" for f in page.all_warnings]
     if page.remarks or warnings:
         yield from ("", *page.remarks, *warnings)
 

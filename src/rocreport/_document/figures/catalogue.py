@@ -2,8 +2,10 @@
 
 from functools import partial
 
+from matplotlib.axes import Axes
+
 from rocreport._document.figures import diagnostics, roc
-from rocreport._document.figures.canvas import Plot
+from rocreport._document.figures.canvas import Frame, Panel, Plot
 from rocreport._document.tables.deployment import subgroup_rules
 from rocreport._record.format import RATES
 from rocreport._record.lookup import Decision
@@ -21,9 +23,19 @@ def figures_of(run: Review) -> Figures:
     for kind in dict.fromkeys(criterion.kind for criterion in run.criteria):
         decisions = [(n, d) for n, d in enumerate(run.decisions, 1) if d.criterion == kind]
         for number, decision in decisions[:_MOST_OF_A_KIND]:
-            drawn = (_cost if run.criterion(decision).metric == "cost" else _target)(run, decision)
+            drawn = (_cost if run.criterion(decision).is_cost else _target)(run, decision)
             plots |= {f"{name}-{number}": plot for name, plot in drawn.items()}
-    return plots | _subgroups(run) | _precision(run)
+    plots |= _subgroups(run) | _precision(run) | _net_benefit(run)
+    return {name: _worded(run, plot) for name, plot in plots.items()}
+
+
+def _worded(run: Review, plot: Plot) -> Plot:
+    def drawn(panel: Panel, axes: Axes) -> Frame:
+        frame = panel(axes)
+        return frame._replace(x_label=worded(frame.x_label), y_label=worded(frame.y_label))
+
+    worded = run.say.worded
+    return Plot(worded(plot.caption), worded(plot.alt), [partial(drawn, p) for p in plot.panels])
 
 
 def _bars(run: Review, dataset: str) -> str:
@@ -32,7 +44,7 @@ def _bars(run: Review, dataset: str) -> str:
 
 def _whole_curves(run: Review) -> Figures:
     name, where, points = run.main, run.say.dataset(run.main), run.marked()
-    aucs = "; ".join(f"{m}, AUC {run.say.auc(run.auc(name, m))}" for m in run.by_auc(name))
+    aucs = "; ".join(f"{quoted(m)}, AUC {run.say.auc(run.auc(name, m))}" for m in run.by_auc(name))
     alt, several = f"ROC curves on {where}: {aucs}.", len(run.models) > 1
     caption = f"ROC curves and the rules above, on {where}. Top left is best."
     plots = {"overview": Plot(caption, alt, [partial(roc.overview, run, points)])}
@@ -62,23 +74,24 @@ def _whole_curves(run: Review) -> Figures:
 
 def _target(run: Review, decision: Decision) -> Figures:
     points = [run.own(decision.ranking, model) for model in roc.coloured(run)]
-    points += filter(None, [run.safer(run.own(decision.ranking))])
+    points += filter(None, [run.safer(run.own(decision.ranking, decision.model))])
     where, place = run.say.dataset(decision.chosen_on), run.criterion(decision).place
     best = f" The best rule is the one {place} the black line." if place else ""
     caption = f"The region that decides, on {where}.{best}{_bars(run, decision.chosen_on)}"
     alt = (
         f"A close view of the ROC curves at {run.say.criterion(decision)} on {where}, where "
-        f"{quoted(decision.model)} comes first."
+        f"{quoted(decision.ranking.models[0])} comes first."
     )
     return {"target": Plot(caption, alt, [partial(roc.zoom, run, points)])}
 
 
 def _cost(run: Review, decision: Decision) -> Figures:
     where, model = run.say.dataset(decision.chosen_on), quoted(decision.model)
+    leader, lowest = quoted(decision.ranking.models[0]), run.own(decision.ranking, decision.model)
     tangent = Plot(
         f"On {where}, every point of the black line costs the same, and no curve rises above it. "
         "Where it touches is the cheapest rule.",
-        f"ROC curves on {where} with the cost tangent touching that of {model}.",
+        f"ROC curves on {where} with the cost tangent touching that of {leader}.",
         [partial(roc.tangent, run, decision)],
     )
     curve, chosen = run.result(decision.chosen_on, decision.model).curve, run.deployed(decision)
@@ -90,7 +103,7 @@ def _cost(run: Review, decision: Decision) -> Figures:
     cost = Plot(
         f"The cost of {model} by threshold. A flat valley means that the exact threshold matters "
         f"little.{'' if chosen.point.threshold is None else dot}",
-        f"Cost against threshold for {model}, lowest at {rule(run.own(decision.ranking).point)}.",
+        f"Cost against threshold for {model}, lowest at {rule(lowest.point)}.",
         [partial(diagnostics.cost_by_threshold, run, decision)],
     )
     return {"tangent": tangent, "cost": cost}
@@ -106,7 +119,7 @@ def _subgroups(run: Review) -> Figures:
             notes += " Hollow dots are groups too small to tell."
         caption = f"Each group at the one shared rule, {rule(whole.point)}, {run.say.where(whole)}."
         for number, column in enumerate(run.options.by, 1):
-            alt = f"TPR and FPR of {model} for each value of {column}, as in the table."
+            alt = f"TPR and FPR of {model} for each value of {quoted(column)}, as in the table."
             draw = [partial(diagnostics.subgroup_intervals, run, whole, column, r) for r in RATES]
             plots[f"subgroups-{number}"] = Plot(caption + notes, alt, draw)
     return plots
@@ -131,3 +144,15 @@ def _precision(run: Review) -> Figures:
             [partial(diagnostics.reliability, run)],
         )
     return plots
+
+
+def _net_benefit(run: Review) -> Figures:
+    if not (models := [m for m in run.models if run.result(run.main, m).net_benefit]):
+        return {}
+    where = run.say.dataset(run.main)
+    caption = (
+        f"Decision curve on {where}{run.say.at_prevalence}. A model is of use at the risks where "
+        "it lies above both flagging all and flagging none."
+    )
+    alt = f"Net benefit of {names(models)} on {where}, by the risk from which a case is flagged."
+    return {"net-benefit": Plot(caption, alt, [partial(diagnostics.net_benefit, run, models)])}

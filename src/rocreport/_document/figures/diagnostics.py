@@ -32,13 +32,13 @@ def cost_by_threshold(run: Review, decision: Decision, axes: Axes) -> Frame:
         assert curve is not None
         fpr, tpr = (rate[1:-1] for rate in rates(run, name, decision.model))
         thresholds = np.array(curve.threshold[1:-1], float)
-        line = run.cost_line(name, decision.target)
+        line = run.cost_line(name, decision)
         order = np.argsort(thresholds)
         steps = "steps-post" if decision.model in run.options.lower_is_positive else "steps-pre"
         costs = np.array(list(map(line.at, tpr, fpr)))
         axes.plot(thresholds[order], costs[order], drawstyle=steps, **style)
         span += thresholds[(fpr + tpr > 0.01) & (fpr + tpr < 1.9)].tolist()
-    line = run.cost_line(decision.chosen_on, decision.target)
+    line = run.cost_line(decision.chosen_on, decision)
     baseline = min(line.at(0, 0), line.at(1, 1))
     axes.axhline(baseline, **GUIDE)
     axes.set_ylim(0, min(1.6 * baseline, 1.05 * (line.at(0, 0) + line.at(1, 1))))
@@ -95,6 +95,24 @@ def reliability(run: Review, axes: Axes) -> Frame:
     canvas.limit(axes, (0, 1), (0, 1))
     labels = "Mean score", "Share that is positive"
     return Frame(run.say.dataset_title(run.main), *labels, [*keys, ("calibrated", GUIDE)])
+
+
+def net_benefit(run: Review, models: Sequence[str], axes: Axes) -> Frame:
+    share, reach = float(run.balances[run.main].share), 0.05
+    for model in models:
+        curve = run.result(run.main, model).net_benefit or ()
+        risks = [at.threshold for at in curve]
+        axes.plot(risks, [at.model for at in curve], **style_in_crowd(run, model))
+        reach = max([reach, *(at.threshold for at in curve if at.model > share / 50)])
+    none: dict[str, Any] = {"color": INK, "linewidth": 0.6}
+    axes.plot(risks, [at.flag_all for at in curve], **GUIDE)
+    axes.axhline(0, **none)
+    axes.set(xlim=(0, min(1.2 * reach, 1)), ylim=(-share / 5, 1.05 * share))
+    canvas.as_percent(axes.xaxis)
+    axes.yaxis.set_major_formatter(_PLAIN)
+    keys = [key for key in model_keys(run) if key[0] in models or key[0] not in run.models]
+    keys += [("flag all", GUIDE), ("flag none", none)]
+    return Frame(run.say.dataset_title(run.main), "Threshold probability", "Net benefit", keys)
 
 
 def _interval(

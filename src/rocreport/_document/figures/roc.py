@@ -91,7 +91,9 @@ def _point_keys(run: Review, points: Sequence[OperatingPoint]) -> list[Key]:
         alone = all(p.target == point.target for p in same)
         return run.say.aim(point) if alone else run.criterion(point).title
 
-    return list({label(point): _marker(run, point, INK) for point in points}.items())
+    return list(
+        {run.say.worded(label(point)): _marker(run, point, INK) for point in points}.items()
+    )
 
 
 def _span(estimate: Estimate) -> list[float] | None:
@@ -155,9 +157,12 @@ def _around(values: Sequence[float]) -> tuple[float, float]:
 
 def tangent(run: Review, decision: Decision, axes: Axes) -> Frame:
     best = run.own(decision.ranking)
-    slope = run.cost_line(decision.chosen_on, decision.target).slope
+    slope = run.cost_line(decision.chosen_on, decision).slope
     line: dict[str, Any] = {"color": INK, "linewidth": 0.8}
-    keys = [(f"tangent, slope {short(slope)}", line), ("lowest cost", _marker(run, best, INK))]
+    keys = [
+        (f"tangent, slope {short(slope)}", line),
+        (run.criterion(best).title, _marker(run, best, INK)),
+    ]
     frame = _curves(run, decision.chosen_on, axes, keys)
     [x], [y] = _corners([best.point])
     reach = np.array([-2, 2]) / max(slope, 1)

@@ -13,14 +13,16 @@ from rocreport._text.review import Review
 
 def ranking(run: Review, decision: Decision) -> Table:
     """Each model's best rule on each dataset, with its rank beside its AUC rank."""
-    metric, several = run.criterion(decision).metric, len(run.models) > 1
+    criterion, several = run.criterion(decision), len(run.models) > 1
+    metric, further = criterion.metric, cell.judged_column(run, criterion)
 
     def figures(own: OperatingPoint) -> Cells:
-        if own.cost is not None:
-            per_case = run.say.value(own.cost.value, "cost")
-            return count(own.point.fn), count(own.point.fp), run.say.total_cost(own), per_case
+        judged = cell.judged(run, criterion, own)
+        if criterion.is_cost:
+            return count(own.point.fn), count(own.point.fp), run.say.total_cost(own), judged
         held, paid = (cell.caught, own.point.fp) if metric == "fpr" else (cell.alarms, own.point.tp)
-        return held(run, own.point), count(paid), cell.estimate(run, getattr(own, metric), metric)
+        reached = cell.estimate(run, own.estimate(metric), metric)
+        return judged, held(run, own.point), count(paid), reached
 
     def row(order: Ranking, model: str) -> Row:
         own, rank, name = run.own(order, model), order.place(model), order.dataset
@@ -30,17 +32,17 @@ def ranking(run: Review, decision: Decision) -> Table:
 
     groups = {}
     for order in (run.ranking(name, decision) for name in run.ranked_on(decision)):
-        hopeful = ", so optimistic" if metric == "cost" and run.sampled(order.dataset) else ""
+        hopeful = ", so optimistic" if not criterion.guide and run.sampled(order.dataset) else ""
         groups[sentence(run.say.where(run.own(order))) + hopeful] = map(
             partial(row, order), order.models
         )
     columns = {
-        "fpr": ["TP (TPR)", "FP", "FPR needed"],
-        "tpr": ["FP (FPR)", "TP", "TPR reached"],
-        "cost": ["FN", "FP", cell.cost_heading(run), "Per case"],
+        "fpr": [further, "TP (TPR)", "FP", "FPR needed"],
+        "tpr": [further, "FP (FPR)", "TP", "TPR reached"],
+        "cost": ["FN", "FP", cell.cost_heading(run), further],
     }[metric]
     caption = f"The best that each curve offers at {run.say.criterion(decision)}."
-    if metric != "cost" and run.sampled(decision.chosen_on):
+    if criterion.guide and run.sampled(decision.chosen_on):
         caption += " The interval allows for the threshold being estimated too."
     ranks = only(several, "Rank"), only(several, "AUC rank")
     return Table(run, caption, ["Model", "Score", *columns, *ranks], groups, 2)
@@ -103,15 +105,16 @@ def mixtures(run: Review, decision: Decision) -> Table:
 
 
 def fixed(run: Review, datasets: Collection[str], most: int | None = None) -> Table:
+    further = cell.beyond_rates(run, run.targets)
+
     def row(given: OperatingPoint) -> Row:
-        return Row(
-            [given.model, rule(given.point, ""), *cell.rates(run, given), cell.verdict(run, given)]
-        )
+        figures = *cell.rates(run, given), *(cell.judged(run, c, given) for c in further.values())
+        return Row([given.model, rule(given.point, ""), *figures, cell.verdict(run, given)])
 
     each = most and max(most // len(datasets), 1)
     groups = {f"Measured on {run.say.dataset(n)}": map(row, run.fixed(n)[:each]) for n in datasets}
     caption = "The thresholds that were given, not chosen here."
     caption += f" These are the first {each}." if each and len(run.fixed(run.main)) > each else ""
     caption += " The verdict is the worst over the targets." if len(run.targets) > 1 else ""
-    columns = ["Model", "Score", *cell.rate_columns(run), only(run.targets, "Verdict")]
+    columns = ["Model", "Score", *cell.rate_columns(run), *further, only(run.targets, "Verdict")]
     return Table(run, caption, columns, groups, 2)

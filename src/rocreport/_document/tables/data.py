@@ -25,7 +25,7 @@ def datasets(run: Review) -> Table:
 def design(run: Review) -> Table:
     """What weights and clusters make of each dataset's rows. Without either it is empty."""
     options, rows = run.options, []
-    for name, d in run.datasets.items() if options.weight or options.cluster else ():
+    for name, d in run.datasets.items() if options.is_designed else ():
         effective = map(count, d.effective) if run.sampled(name) else ("a census",) * 2
         sizes = count(d.clusters or 0), *map(expected, d.totals), *effective
         rows.append(Row([run.say.dataset_title(name), *sizes]))

@@ -6,7 +6,7 @@ from rocreport._document.tables import table as cell
 from rocreport._document.tables.table import Cell, Cells, Row, Table, only
 from rocreport._record.format import PROJECTED_CASES, OperatingPoint
 from rocreport._record.lookup import Decision
-from rocreport._text.grammar import count, expected, group, quoted, rule, sentence
+from rocreport._text.grammar import count, expected, group, number, quoted, rule, sentence
 from rocreport._text.review import Review
 
 _STANDINGS = {
@@ -25,9 +25,12 @@ def _rows(
 
 
 def frozen(run: Review, decision: Decision) -> Table:
+    criterion = run.criterion(decision)
+    further = cell.beyond_rates(run, [criterion])
+
     def figures(p: OperatingPoint) -> Cells:
-        last = cell.estimate(run, p.cost, "cost") if p.cost else cell.verdict(run, p)
-        return *cell.rates(run, p), last
+        judged = (cell.judged(run, criterion, p) for _ in further)
+        return *cell.rates(run, p), *judged, cell.verdict(run, p)
 
     groups = {
         f"Measured on {run.say.dataset(name)}": _rows(run, run.field(decision, name), figures)
@@ -36,8 +39,8 @@ def frozen(run: Review, decision: Decision) -> Table:
     }
     caption = f"The rules for {run.say.criterion(decision)}, frozen on "
     caption += f"{run.say.dataset(decision.chosen_on)}."
-    last = f"Cost per case{run.say.projected}" if run.deployed(decision).cost else "Verdict"
-    return Table(run, caption, ["Model", *cell.rate_columns(run), last], groups)
+    columns = ["Model", *cell.rate_columns(run), *further, only(not criterion.is_cost, "Verdict")]
+    return Table(run, caption, columns, groups)
 
 
 def projections(run: Review) -> Table:
@@ -57,7 +60,7 @@ def projections(run: Review) -> Table:
     caption = f"Projected counts per 100,000 cases of which {run.say.prevalence} are positive. "
     caption += "They are expected values, not observed counts."
     # Past two alphas the columns would not fit; each alpha's own optimum shows its cost anyway.
-    alphas = [f"Cost, alpha {alpha}" for alpha in run.settings.alpha[:2]]
+    alphas = [f"Cost, {run.say.fill(c.label, c)}" for c in run.costs[:2]]
     columns = ["Model", "Score", "TP", "FP", "FN", "TN", "Precision", *alphas]
     return Table(run, caption, columns, groups, 2, observed=False)
 
@@ -72,6 +75,8 @@ def subgroup_rules(run: Review) -> Sequence[OperatingPoint]:
 
 def subgroups(run: Review, whole: OperatingPoint) -> Table:
     groups: dict[str, list[Row]] = {}
+    asked = (c for c in map(run.criterion, run.judged_by(whole)) if not c.is_cost)
+    further = cell.beyond_rates(run, asked, ())
     for part in run.subgroups(whole):
         assert part.subgroup is not None
         (tp, tpr, fp, fpr, _), point = cell.rates(run, part), part.point
@@ -80,9 +85,23 @@ def subgroups(run: Review, whole: OperatingPoint) -> Table:
             Cell(f"{fp} of {count(point.negatives)}"),
         )
         auc = cell.estimate(run, run.result(part.measured_on, part.model, part.subgroup).auc, "auc")
-        cells = group(part.subgroup), of_p, tpr, of_n, fpr, auc, _STANDINGS[part.standing]
-        groups.setdefault(f"By {part.subgroup.column}", []).append(Row(cells))
+        judged = (cell.judged(run, criterion, part) for criterion in further.values())
+        cells = group(part.subgroup), of_p, tpr, of_n, fpr, *judged, auc, _STANDINGS[part.standing]
+        groups.setdefault(f"By {quoted(part.subgroup.column)}", []).append(Row(cells))
     aim = "" if whole.is_given else f" for {run.say.criterion(whole)}"
     caption = f"{quoted(whole.model)} at {rule(whole.point)}{aim}, {run.say.where(whole)}."
     flag = only(any(part.standing for part in run.subgroups(whole)), "Flag")
-    return Table(run, caption, ["Group", "TP of P", "TPR", "FP of N", "FPR", "AUC", flag], groups)
+    columns = ["Group", "TP of P", "TPR", "FP of N", "FPR", *further, "AUC", flag]
+    return Table(run, caption, columns, groups)
+
+
+def group_tests(run: Review) -> Table:
+    groups: dict[str, dict[tuple[str, ...], list[Cell]]] = {}
+    for test in run.record.group_tests:
+        rules = groups.setdefault(f"Measured on {run.say.dataset(test.dataset)}", {})
+        at = "–" if test.threshold is None else number(test.threshold)
+        rules.setdefault((test.column, test.model, at), []).append(cell.p(run, test.p, test.reason))
+    rows = {h: [Row([*rule, *ps]) for rule, ps in rules.items()] for h, rules in groups.items()}
+    caption = "Whether a rate differs among a column's groups at all: Pearson's test, unadjusted."
+    columns = ["Column", "Model", "Threshold", "p for TPR", "p for FPR"]
+    return Table(run, caption, columns, rows, 3, False)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from rocreport._document.tables import table as cell
 from rocreport._document.tables.table import Cell, Row, Table, only
 from rocreport._record.format import GIVEN, Comparison
 from rocreport._record.lookup import Decision
-from rocreport._text.grammar import REASONS, number, p_value, quoted, signed
+from rocreport._text.evidence import DIFFERENCES
+from rocreport._text.grammar import number, quoted, sentence
 from rocreport._text.review import Review
 
-_DIFFERENCES = {"auc": "AUC", "fpr": "FPR needed, points", "tpr": "TPR reached, points"}
 _Families = Mapping[str, Sequence[Comparison]]
 
 
@@ -39,7 +40,9 @@ def fixed(run: Review) -> Iterator[Table]:
 def _in_one_metric(run: Review, families: _Families, what: str) -> Table:
     metric = next((c.metric for family in families.values() for c in family), "auc")
     bold = " A bold p marks a difference beyond sampling noise." if run.sampled(*families) else ""
-    column = _DIFFERENCES.get(metric, f"Lowest cost per case{run.say.projected}")
+    column = sentence(DIFFERENCES.get(metric, "AUC")) + (
+        run.say.projected if metric == "cost" else ""
+    )
     columns = [column, only(bold, "Adjusted p")]
     return _table(run, f"Model A minus model B {what}.{bold}", columns, "On", families)
 
@@ -60,26 +63,15 @@ def _table(
     cells: dict[str, dict[tuple[str, str], list[Cell]]] = {}
     for c in (c for family in families.values() for c in family):
         pairs = cells.setdefault(f"{on} {run.say.dataset(c.dataset)}", {})
-        pairs.setdefault((c.a, c.b), []).extend([_difference(run, c), _adjusted_p(run, c)])
+        pairs.setdefault((c.a, c.b), []).extend(
+            [
+                Cell(*run.say.difference(c.difference, c.metric)),
+                cell.p(run, c.p_adjusted, c.difference.reason),
+            ]
+        )
     once = all(len(pairs) > 3 and len({a for a, _ in pairs}) == 1 for pairs in cells.values())
     groups = {}
     for heading, pairs in cells.items():
         named = f"; model A is {quoted(next(iter(pairs))[0])}" if once else ""
         groups[heading + named] = [Row([*pair, *figures]) for pair, figures in pairs.items()]
     return Table(run, caption, [only(not once, "Model A"), "Model B", *columns], groups, 2 - once)
-
-
-def _difference(run: Review, comparison: Comparison) -> Cell:
-    """A signed difference with its interval. Rates differ by percentage points."""
-    gap, metric = comparison.difference, comparison.metric
-    value, low, high = (
-        signed(run.say.value(x or 0, metric if metric in ("auc", "cost") else "points", ""))
-        for x in (gap.value, gap.low, gap.high)
-    )
-    return Cell(value, None if gap.low is None else f"{low} to {high}")
-
-
-def _adjusted_p(run: Review, comparison: Comparison) -> Cell:
-    if (p := comparison.p_adjusted) is None:
-        return Cell("–", REASONS.get(comparison.difference.reason or ""))
-    return Cell(p_value(p, run.significance), mark="clear" if p < run.significance else None)

@@ -1,11 +1,14 @@
 """A table as the templates see it, and the cells that many tables share."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from rocreport._record.format import Estimate, OperatingPoint, Point
+from rocreport._record.format import RATES, Estimate, OperatingPoint, Point
 from rocreport._text import grammar
 from rocreport._text.review import Review
+
+if TYPE_CHECKING:
+    from rocreport._stats.criteria.criterion import Criterion
 
 LONG_NAME = 34
 
@@ -46,10 +49,12 @@ class Table:
         observed: bool = True,
     ):
         kept = [index for index, name in enumerate(columns) if name is not None]
-        self.caption, self.text_columns = caption, text_columns
-        self.columns = [run.say.heading(n) if observed else n for n in columns if n is not None]
+        self.caption, self.text_columns = run.say.worded(caption), text_columns
+        self.columns = [
+            run.say.worded(run.say.heading(n) if observed else n) for n in columns if n is not None
+        ]
         self.groups = {
-            heading: shown
+            run.say.worded(heading): shown
             for heading, rows in groups.items()
             if (shown := [Row([row.cells[i] for i in kept], row.strong) for row in rows])
         }
@@ -75,7 +80,9 @@ def only(condition: object, column: str) -> str | None:
 
 def estimate(run: Review, value: Estimate, metric: str) -> Cell:
     """A value with its interval; a surprising lack of one is explained."""
-    reason = "" if value.reason in ("census", "certain") else value.reason or ""
+    reason = (
+        "" if value.reason in ("census", "certain", "design", "projected") else value.reason or ""
+    )
     note = run.say.interval(value, metric) or grammar.REASONS.get(reason)
     return Cell(run.say.value(value.value, metric), note)
 
@@ -113,3 +120,41 @@ def verdict(run: Review, measured: OperatingPoint) -> Cell:
 
 def cost_heading(run: Review) -> str:
     return "Total cost" if run.options.prevalence is None else "Cost per 100,000, projected"
+
+
+def judged_column(run: Review, criterion: "Criterion") -> str | None:
+    """The name of what a criterion is judged on, unless that is TPR or FPR."""
+    if criterion.judged in RATES:
+        return None
+    if criterion.judged == "cost":
+        return f"Cost per case{run.say.projected}"
+    return grammar.QUANTITIES[criterion.judged].name + (
+        "" if criterion.is_cost else run.say.projected
+    )
+
+
+def judged(run: Review, criterion: "Criterion", measured: OperatingPoint) -> Cell:
+    """That quantity. It has no interval on the data that chose the rule."""
+    value = (
+        run.judgement(criterion, measured).estimate
+        if criterion.is_cost
+        else measured.estimate(criterion.judged)
+    )
+    if measured.chosen_on == measured.measured_on:
+        return Cell(run.say.value(value.value, criterion.judged))
+    return estimate(run, value, criterion.judged)
+
+
+def beyond_rates(
+    run: Review, criteria: Iterable["Criterion"], shown: Sequence[str] = ("precision",)
+) -> dict[str, "Criterion"]:
+    """A criterion for each column that judging them needs, besides TPR, FPR and those shown."""
+    return {n: c for c in criteria if c.judged not in shown and (n := judged_column(run, c))}
+
+
+def p(run: Review, value: float | None, reason: str | None) -> Cell:
+    """A p-value, in bold if it is beyond sampling noise; or why there is none."""
+    if value is None:
+        return Cell("–", grammar.REASONS.get(reason or ""))
+    mark = "clear" if value < run.significance else None
+    return Cell(grammar.p_value(value, run.significance), mark=mark)

@@ -3,6 +3,7 @@
 from rocreport._document.tables import criteria, data
 from rocreport._document.views import Section
 from rocreport._record.format import ALL_PAIRS_UP_TO, OperatingPoint
+from rocreport._text.audiences import glossary
 from rocreport._text.review import Review
 
 
@@ -20,6 +21,7 @@ class Terminology(Section):
         self.say, self.point, self.where = run.say, example.point.totals, run.say.where(example)
         [self.confusion] = criteria.Confusions(run, [example]).tables
         self.tpr, self.fpr = run.say.tpr(example.tpr.value), run.say.fpr(example.fpr.value)
+        self.glossary = glossary(run.options.audience)
         self.auc = run.say.auc(run.auc(example.measured_on, example.model))
 
 
@@ -32,7 +34,11 @@ class Methods(Section):
         self.several, self.compared = len(run.models) > 1, bool(run.record.comparisons)
         self.leader_only, self.assured = len(run.models) > ALL_PAIRS_UP_TO, run.has_assurance
         self.cross_validated = any(advice.cross_validated for advice in run.recommendations)
-        self.designed = bool(run.options.weight or run.options.cluster)
+        self.designed = run.options.is_designed
+        self.champion, self.previous = bool(run.options.champion), bool(run.record.previous)
+        self.fitted = any(r.calibration and r.calibration.slope for r in run.record.results)
+        self.benefit = any(result.net_benefit for result in run.record.results)
+        self.banded = any(result.bands for result in run.record.results)
         self.subgroups_tested = bool(run.options.by and run.targets)
 
 
@@ -42,4 +48,5 @@ class Origin(Section):
     def __init__(self, run: Review):
         self.made = run.record.provenance
         self.inputs = [(data.source_name(source), source) for source in self.made.inputs]
+        self.previous = run.record.previous and (run.options.previous, run.record.previous.sha256)
         self.in_memory = any(source.path is None for source in self.made.inputs)

@@ -14,7 +14,7 @@ class Curves(Section):
         self.second = figures.get("zoom") or figures.get("auc")
         self.aucs, self.pairs = curves.aucs(run), pairs.aucs(run)
         self.reversed = curves.reversed_rules(run)
-        self.winners = None if run.options.alpha else ranges.alpha_winners(run, run.main)
+        self.winners = None if run.costs else ranges.alpha_winners(run, run.main)
 
 
 class Testing(Section):
@@ -41,6 +41,7 @@ class Subgroups(Section):
     def __init__(self, run: Review, figures: Figures):
         self.tested = run.sampled(run.main)
         self.tables = [deployment.subgroups(run, whole) for whole in deployment.subgroup_rules(run)]
+        self.tests, self.designed = deployment.group_tests(run), run.options.is_designed
         self.figures = [figures.get(f"subgroups-{n + 1}") for n in range(len(run.options.by))]
 
 
@@ -48,7 +49,8 @@ class Precision(Section):
     id = "precision"
 
     def __init__(self, run: Review, figures: Figures):
-        self.curves, self.reliability = figures["precision-recall"], figures.get("reliability")
+        self.curves = figures["precision-recall"]
+        self.reliability = None if "net-benefit" in figures else figures.get("reliability")
         self.title = "Precision and calibration" if self.reliability else "Precision"
         self.table, self.partial = curves.precision(run), curves.partial_aucs(run)
 
@@ -58,4 +60,4 @@ class Limits(Section):
 
     def __init__(self, run: Review):
         self.has_subgroups, self.clustered = bool(run.options.by), bool(run.options.cluster)
-        self.weighted = run.say.weighted
+        self.weighted, self.sampled = run.say.weighted, run.sampled(*run.datasets)

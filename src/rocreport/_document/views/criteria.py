@@ -41,8 +41,11 @@ def _slope(run: Review, decision: Decision) -> str:
     dataset, p = run.datasets[decision.chosen_on], run.settings.prevalence
     odds = run.say.weighted + " / ".join(map(expected, dataset.totals[::-1]))
     formula, odds = ("(1 − p) / p", f"(1 − {p}) / {p}") if p else ("N / P", odds)
-    slope = short(run.cost_line(dataset.name, decision.target).slope)
-    return f"alpha × {formula} = {run.criterion(decision).text} × {odds} ≈ {slope}"
+    slope = short(run.cost_line(dataset.name, decision).slope)
+    criterion = run.criterion(decision)
+    alpha = criterion.alpha(run.balances[dataset.name])
+    shown = criterion.text if alpha == criterion.value else short(float(alpha))
+    return f"alpha × {formula} = {shown} × {odds} ≈ {slope}"
 
 
 class Targets(Section):
@@ -58,9 +61,11 @@ class Targets(Section):
 
 
 class Costs(Section):
-    id, title = "cost", "Cost"
+    id = "cost"
 
     def __init__(self, run: Review, choices: Sequence[Choice]):
+        self.title = sentence(joined([*dict.fromkeys(c.title for c in run.costs)]))
+        self.methods = list(dict.fromkeys(c.method for c in run.costs if c.method))
         self.prevalence, dataset = run.settings.prevalence, run.options.choose_on or run.main
         self.for_comparison = run.is_under_review
         self.choices = [choice for choice in choices if choice.slope]

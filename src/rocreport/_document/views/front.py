@@ -33,14 +33,6 @@ def _sizes(run: Review, name: str) -> str:
     return sizes
 
 
-class Explore:
-    def __init__(self, run: Review):
-        first, say = run.options.choose_on or run.main, run.say
-        self.datasets = [(say.dataset_title(n), say.dataset(n), n == first) for n in run.datasets]
-        self.models = run.models
-        self.opens_on_alpha = bool(run.options.alpha and not run.options.min_tpr)
-
-
 class Data(Section):
     id, title = "data", "Data"
 

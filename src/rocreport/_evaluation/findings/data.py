@@ -7,7 +7,7 @@ from math import floor
 
 from rocreport._errors import counted
 from rocreport._evaluation.findings.registry import Evidence, Findings, Need, Raised, finding
-from rocreport._record.format import Point
+from rocreport._record.format import OperatingPoint, Point
 from rocreport._text.grammar import count, joined, quoted, sentence
 from rocreport._text.review import Review
 
@@ -84,14 +84,14 @@ def few_cases(run: Evidence) -> Findings:
         effective, is_plain = run.datasets[name].effective, run.designs[name].is_simple
         kinds = [kind if is_plain else f"effective {kind}" for kind in ("positive", "negative")]
         small = [
-            counted(floor(n + 1e-6), kind)
+            counted(min(round(n), FEW_IN_CLASS - 1), kind)
             for kind, n in zip(kinds, effective, strict=True)
             if n + 1e-6 < FEW_IN_CLASS
         ]
         points = [p for p in run.picked_points() if p.measured_on == name]
         points += [run.own(d.ranking) for d in run.decisions if d.chosen_on == name]
         cells = [
-            (floor(size + 1e-6), kind if is_plain else f"effective {kind}", run.say.criterion(p))
+            (floor(size + 1e-6), kind if is_plain else f"effective {kind}", _rule_name(run, p))
             for p in points
             if p.point.threshold is not None
             for kind, size in zip(_CELLS, _effective_cells(p.point, effective), strict=True)
@@ -99,14 +99,20 @@ def few_cases(run: Evidence) -> Findings:
         if small:
             thin[name] = f"{run.say.dataset(name)} has only {joined(small)}"
         elif cells and min(cells)[0] < FEW_IN_CELL:
-            size, kind, criterion = min(cells)
-            thin[name] = f"{run.say.dataset(name)} has {counted(size, kind)} at {criterion}"
+            size, kind, name_of_rule = min(cells)
+            thin[name] = f"{run.say.dataset(name)} has {counted(size, kind)} at {name_of_rule}"
     if thin:
         yield Raised(
             f"{sentence(joined([*thin.values()]))}. With under {FEW_IN_CLASS} cases in a class or "
             f"{FEW_IN_CELL} in a cell of the 2×2 table, intervals and tests are only rough.",
             dataset=next(iter(thin)) if len(thin) == 1 else None,
         )
+
+
+def _rule_name(run: Evidence, point: OperatingPoint) -> str:
+    """Beside a rule under review, a searched one must not be taken for it."""
+    searched = "the rule searched for " if run.is_under_review and not point.is_given else ""
+    return searched + run.say.criterion(point)
 
 
 def _effective_cells(point: Point, effective: tuple[float, float]) -> Iterator[float]:

@@ -20,7 +20,9 @@ def test_favours_other(run: Evidence) -> Findings:
     for d in run.decisions:
         for judged in (run.ranking(name, d) for name in d.judges):
             if judged.place(d.model) > 1:
-                near = not run.beaten(judged, d.model) and judged.models[0] in d.ranking.rivals
+                near = not run.beaten(judged, d.model) and (
+                    judged.models[0] in d.ranking.rivals or bool(d.challenge)
+                )
                 yield Raised(upset(run, d, judged), d.model, judged.dataset, d, near)
 
 
@@ -37,7 +39,7 @@ def ranking_reversal(run: Evidence) -> Findings:
 @finding(170, "info", _RANKED)
 def no_clear_winner(run: Evidence) -> Findings:
     """The choosing dataset does not show the pick to beat every other model."""
-    for d in (d for d in run.decisions if d.ranking.rivals):
+    for d in (d for d in run.decisions if d.ranking.rivals and not d.challenge):
         text = (
             f"At {run.say.criterion(d)}, {run.say.dataset(d.chosen_on)} does not show that "
             f"{quoted(d.model)} beats {names(d.ranking.rivals, 'or')}. It is carried forward only "

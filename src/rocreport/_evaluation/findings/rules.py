@@ -1,14 +1,13 @@
 """Findings about the picked rules: whether each holds, and what else its curve offers."""
 
-from rocreport._errors import counted
 from rocreport._evaluation.findings.registry import Evidence, Findings, Need, Raised, finding
-from rocreport._record.format import ASSURED, RATES, OperatingPoint, Subgroup, Verdict
+from rocreport._record.format import ASSURED, OperatingPoint, Subgroup, Verdict
 from rocreport._record.lookup import Decision
 from rocreport._text.evidence import lack_of_assurance
 from rocreport._text.grammar import (
     BASELINES,
+    QUANTITIES,
     VERDICTS,
-    count,
     expected,
     joined,
     percent,
@@ -18,18 +17,21 @@ from rocreport._text.grammar import (
 from rocreport._text.review import Review
 
 _JUDGED = (
-    "--min-tpr or --max-fpr, and either a --threshold or one dataset to choose on and another to "
-    "test on (validation=FILE test=FILE)"
+    "a target such as --min-tpr, and either a --threshold or one dataset to choose on and "
+    "another to test on (validation=FILE test=FILE)"
 )
 _JUDGED_ON_A_SAMPLE: Need = (
     f"{_JUDGED}; a population is never inconclusive",
     lambda run: run.sampled(*_judging(run)),
 )
 _COST_JUDGED: Need = (
-    "--alpha, one dataset to choose on and another to test on",
-    lambda run: run.options.alpha and run.judges,
+    "--alpha or --youden, one dataset to choose on and another to test on",
+    lambda run: run.costs and run.judges,
 )
-_GROUPED: Need = ("--by, and --min-tpr or --max-fpr", lambda run: run.options.by and run.targets)
+_GROUPED: Need = (
+    "--by, and a target such as --min-tpr",
+    lambda run: run.options.by and run.targets,
+)
 
 
 def _judging(run: Review) -> list[str]:
@@ -122,20 +124,13 @@ def _listed(run: Review, whole: OperatingPoint, groups: set[Subgroup | None]) ->
 
 
 def _counts(run: Review, whole: OperatingPoint, part: OperatingPoint) -> str:
-    point = part.point
-    counts = {
-        "tpr": f"{count(point.tp)} of {count(point.positives)} caught",
-        "fpr": f"{counted(point.fp, 'false alarm')} in {count(point.negatives)}",
-    }
-    judged = {run.criterion(target).judged for target in run.judged_by(whole) or run.decisions}
-    if run.say.weighted:
-        counts = {rate: f"{run.say.counts(part, rate)} rows flagged" for rate in RATES}
-    rates = [
-        (counts[r], run.say.weighted + run.say.value(getattr(part, r).value, r))
-        for r in counts
-        if r in judged
-    ]
-    return "; ".join(map(", ".join, rates))
+    judged = dict.fromkeys(run.criterion(target).judged for target in run.judged_by(whole))
+    rows = "rows " if run.say.weighted else ""
+    return "; ".join(
+        f"{run.say.counts(part, quantity)} {rows}{QUANTITIES[quantity].counted}, "
+        f"{run.say.weighted}{run.say.value(part.estimate(quantity).value, quantity)}"
+        for quantity in judged
+    )
 
 
 def _assurable(run: Review) -> list[Decision]:
@@ -151,7 +146,7 @@ def assurance_unavailable(run: Evidence) -> Findings:
         yield Raised(text, None, d.chosen_on, d)
 
 
-@finding(190, "info", ("--min-tpr or --max-fpr", lambda run: run.targets))
+@finding(190, "info", ("--min-tpr or --max-fpr", lambda run: any(c.guide for c in run.criteria)))
 def hull_gain(run: Evidence) -> Findings:
     """A randomised rule beats every single threshold of a model. Only the largest gain is named."""
     gains: dict[str, list[tuple[float, str, OperatingPoint]]] = {}
@@ -175,10 +170,10 @@ def hull_gain(run: Evidence) -> Findings:
         yield _about(text + others, own)
 
 
-@finding(200, "info", ("--alpha", lambda run: run.options.alpha))
+@finding(200, "info", ("--alpha or --youden", lambda run: run.costs))
 def cost_tie(run: Evidence) -> Findings:
     """Two rules of the pick share the lowest cost."""
-    for own in (run.own(d.ranking) for d in run.decisions):
+    for own in (run.own(d.ranking, d.model) for d in run.decisions):
         if own.tied_with is not None:
             text = (
                 f"At {run.say.criterion(own)} on {run.say.dataset(own.measured_on)}, two rules of "

@@ -4,10 +4,12 @@ from rocreport._options.declared import Options
 from rocreport._stats.criteria.alpha import Alpha
 from rocreport._stats.criteria.criterion import Criterion
 from rocreport._stats.criteria.rates import MaxFpr, MinTpr
+from rocreport._stats.criteria.workload import MaxFlagged, MinPrecision
+from rocreport._stats.criteria.youden import Youden
 
 #: In the order in which a report takes them.
-CRITERIA: tuple[type[Criterion], ...] = (MinTpr, MaxFpr, Alpha)
+CRITERIA: tuple[type[Criterion], ...] = (MinTpr, MaxFpr, MinPrecision, MaxFlagged, Alpha, Youden)
 
 
 def criteria_of(options: Options) -> list[Criterion]:
-    return [kind(x.value, x.text) for kind in CRITERIA for x in getattr(options, kind.kind)]
+    return [criterion for kind in CRITERIA for criterion in kind.asked(options)]

@@ -1,9 +1,12 @@
 """The lowest cost, alpha x FP + FN."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
+from typing import ClassVar
 
-from rocreport._record.format import OperatingPoint
+from rocreport._record.format import CriterionKind, OperatingPoint, Quantity
 from rocreport._stats.cost import Balance, Cost
 from rocreport._stats.criteria.criterion import SLACK, Corner, Criterion, Judgement, Merit
 from rocreport._stats.exact import Floats, Integers
@@ -15,8 +18,15 @@ from rocreport._stats.scored import Scored
 
 
 class Alpha(Criterion):
-    kind, metric, judged = "alpha", "cost", "cost"
+    kind: ClassVar[CriterionKind] = "alpha"
+    judged: ClassVar[Quantity] = "cost"
+    metric = "cost"
     label, title, marker = "alpha = {text}", "lowest cost", "s"
+    usual = Fraction(1)
+    stops: ClassVar[Sequence[Fraction]] = [
+        *(Fraction(s, 2) * Fraction(10) ** n for n in range(-3, 3) for s in (2, 3, 4, 6, 10, 14)),
+        Fraction(1000),
+    ]
 
     @property
     def aims(self) -> tuple[str, str]:
@@ -27,7 +37,7 @@ class Alpha(Criterion):
         return ("If a false alarm costs as much as {times} misses",) * 2
 
     def cost(self, balance: Balance) -> Cost:
-        return balance.cost(self.value)
+        return balance.cost(self.alpha(balance))
 
     def best(self, scored: Scored) -> Corner:
         hull, vertex = scored.hull, self._cheapest(scored)
@@ -46,7 +56,7 @@ class Alpha(Criterion):
         per_fpr, per_miss = self.cost(balance).per_rate
         return per_fpr * fpr + per_miss * (1 - tpr)
 
-    def judge(self, measured: OperatingPoint, balance: Balance) -> Judgement | None:
+    def judge(self, measured: OperatingPoint, balance: Balance) -> Judgement:
         """The target is the cheaper of flagging every case and flagging none."""
         cost = self.cost(balance)
         limit = min(cost.per_case(0, 0), cost.per_case(balance.positives, balance.negatives))

@@ -1,14 +1,16 @@
 """What every criterion knows: how to choose a rule, rank the models and judge a rule."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import isqrt
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rocreport._options.declared import Options
 from rocreport._record.format import (
     CriterionKind,
     Estimate,
@@ -69,6 +71,25 @@ class Criterion(ABC):
     marker: ClassVar[str]
     guide: ClassVar[Quantity | None] = None
     place: ClassVar[str] = ""
+    #: What its card adds, and what that says if the best rule is to flag every case or none.
+    remark: ClassVar[str] = ""
+    futile: ClassVar[str] = "no threshold of {model} does better than {baseline}"
+    #: The targets that the explorer offers, and its first if the report has none.
+    usual: ClassVar[Fraction] = Fraction(9, 10)
+    stops: ClassVar[Sequence[Fraction]] = [Fraction(percent, 100) for percent in range(1, 101)]
+
+    @classmethod
+    def asked(cls, options: Options) -> list[Self]:
+        return [cls(given.value, given.text) for given in getattr(options, cls.kind)]
+
+    @property
+    def keyword(self) -> str:
+        """As it is asked for in Python."""
+        return f"{self.kind}={repr(self.text) if '/' in self.text else self.text}"
+
+    @property
+    def is_cost(self) -> bool:
+        return self.metric == "cost"
 
     @property
     def target(self) -> float:
@@ -135,6 +156,10 @@ class Criterion(ABC):
     def cost(self, balance: Balance) -> Cost | None:
         return None
 
+    def alpha(self, balance: Balance) -> Fraction:
+        """For a cost, the misses that one false alarm is worth."""
+        return self.value
+
     def cases_to_assure(self, confidence: float) -> tuple[int | None, int]:
         """How many cases an assured threshold needs, and of which class."""
         return None, 0
@@ -142,8 +167,10 @@ class Criterion(ABC):
     def cases_judged(self, effective: tuple[float, float]) -> float:
         return min(effective)
 
-    def shortfall_p(self, design: Design, tally: Tally, rule: Rule) -> float | None:
-        """The p-value for a subgroup's missing the target."""
+    def shortfall_p(
+        self, design: Design, tally: Tally, rule: Rule, balance: Balance
+    ) -> float | None:
+        """The p-value for a subgroup's missing the target. The balance is the subgroup's."""
         return None
 
     def where_chosen(self, measured: OperatingPoint, scored: Scored) -> OperatingPoint:

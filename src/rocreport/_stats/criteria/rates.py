@@ -68,7 +68,9 @@ class RateTarget(Criterion):
     def cases_judged(self, effective: tuple[float, float]) -> float:
         return effective[self.side]
 
-    def shortfall_p(self, design: Design, tally: Tally, rule: Rule) -> float | None:
+    def shortfall_p(
+        self, design: Design, tally: Tally, rule: Rule, balance: Balance
+    ) -> float | None:
         flagged, others = parts(tally.classes[self.side], rule.cut)
         right, wrong = (others, flagged) if self.side else (flagged, others)
         return (

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 from rocreport._record.format import DatasetSummary, Estimate
 from rocreport._stats import intervals, paired
 from rocreport._stats.areas import Auc
-from rocreport._stats.cost import Cost
+from rocreport._stats.cost import Balance, Cost
 from rocreport._stats.exact import Floats, Integers, Scores
 from rocreport._stats.paired import Difference
 from rocreport._stats.rules import Bound, Rule
@@ -83,6 +83,12 @@ class Design:
     def qualified(self, estimate: Estimate, reason: str | None = None) -> Estimate:
         """An estimate from `intervals` with as much as holds here. `reason` speaks against it."""
         return intervals.without_interval(estimate, self.reason)
+
+    def objection(self, balance: Balance) -> str | None:
+        """Why a method for independent cases of equal weight does not hold here, if it does not."""
+        if not self.is_simple:
+            return "design" if self.sampled else self.reason
+        return "projected" if balance.prevalence else None
 
     def price(self, tally: Tally, bound: Bound, rule: Rule) -> Estimate:
         """The other class's rate at the rule that was chosen here for a bound."""

@@ -6,7 +6,7 @@ Every variance is that of a sum over the units, of what each adds to the estimat
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from math import log, sqrt
+from math import inf, log, sqrt
 from sys import float_info
 from typing import Any
 
@@ -27,6 +27,8 @@ from rocreport._stats.tally import ClassScores, Tally
 
 # A variance this far under that of independent cases is rounding error.
 _NOTHING = 1e-10
+# The rows that stand for the edge of a class, and how much heavier than those is another stratum.
+_EDGE, _HEAVIER = 30, 2
 
 
 class Weighted(Sampled):
@@ -86,7 +88,8 @@ class Weighted(Sampled):
         residuals, totals = self.spread(tally, part, rest, share)
         variance, units = count / max(count - 1, 1) * residuals / total**2, total**2 / totals
         cases = _cases(np.float64(share), np.float64(variance), _kish(tally, part, rest), units)
-        return variance, float(cases), units
+        most = _most_cases(tally, part.side) if part.side is rest.side else inf
+        return variance, min(float(cases), most), units
 
     def _t(self, units: float) -> float:
         return float(stdtrit(max(units - 1, 1), (1 + self.confidence) / 2))
@@ -105,6 +108,7 @@ class Weighted(Sampled):
         variance = np.r_[0, squares] * count / max(count - 1, 1) / float(side.total) ** 2
         right, units = 1 - np.r_[0, wrong[stops]], self._sizes(tally, *everything)[2]
         cases = _cases(right, variance, _kish(tally, *everything), units)
+        cases = np.minimum(cases, _most_cases(tally, side))
         # Hoeffding's bound spares most of the incomplete beta functions.
         holds = 2 * cases * (right - due) ** 2 >= -log(1 - self.confidence)
         chance = betainc((right * cases)[~holds], ((1 - right) * cases + 1)[~holds], due)
@@ -119,9 +123,8 @@ class Weighted(Sampled):
     def auc(self, tally: Tally, auc: Auc) -> Estimate:
         variance = self._variance(tally, self._auc_errors(tally, float(auc.value)))
         exact = None if variance is None else Fraction(variance if 0 < auc.value < 1 else 0)
-        return intervals.auc_interval(
-            Auc(auc.value, exact), self.confidence, self._t(min(self.effective(tally)))
-        )
+        units = min(*self.effective(tally), *(_most_cases(tally, side) for side in tally.classes))
+        return intervals.auc_interval(Auc(auc.value, exact), self.confidence, self._t(units))
 
     def _auc_errors(self, tally: Tally, auc: float) -> list[Floats]:
         """DeLong's placements less the AUC, weighted, by class and unit."""
@@ -232,6 +235,43 @@ def _kish(tally: Tally, part: Part, rest: Part) -> float:
     """Kish's number of rows. Counts that are no weights are cases in their own right."""
     total = float(part.cases + rest.cases)
     return total if tally.unit is None else total**2 / (_squares(part) + _squares(rest))
+
+
+def _most_cases(tally: Tally, side: ClassScores) -> float:
+    """The most cases that a class's rate can be worth, if part of the scale was sampled thinly.
+
+    An audit checks every alert and one in fifty of the rest. If that draws no positive, the
+    positives' weights look even, but each unseen miss would weigh fifty. The other class shows it,
+    as its rows are heavier beyond this class's worst score than just inside it.
+    """
+    is_positive = side is tally.positives
+    other, step = (tally.negatives, 1) if is_positive else (tally.positives, -1)
+    if tally.unit is None or not (side.total and other.total):
+        return inf
+    worst = side.ascending[::step][0]
+    beyond = _rows_up_to(other, worst, step, False)
+    if not 0 < beyond < len(other.rows):
+        return inf
+    weights, (own, inside) = (
+        other.weights[::step],
+        (_edge(side, 0, step), _edge(other, beyond, step)),
+    )
+    heavier = float(weights[:beyond].mean()) / inside
+    # A few rows can be heavier by chance, so they must be heavier still.
+    is_clear = heavier > _HEAVIER * (1 + _EDGE**0.5 / beyond)
+    return max(side.total / (own * heavier), 2) if is_clear else inf
+
+
+def _rows_up_to(side: ClassScores, score: Any, step: int, inclusive: bool) -> int:
+    """Counted from the lowest score, or with a step of -1 from the highest."""
+    place = int(side.ascending.searchsorted(score, "right" if inclusive == (step > 0) else "left"))
+    return place if step > 0 else len(side.rows) - place
+
+
+def _edge(side: ClassScores, start: int, step: int) -> float:
+    """The mean weight of the next rows from a place, with all that tie with them."""
+    last = side.ascending[::step][start : start + _EDGE][-1]
+    return float(side.weights[::step][start : _rows_up_to(side, last, step, True)].mean())
 
 
 def _cases(share: Any, variance: Any, rows: float, units: float) -> Any:

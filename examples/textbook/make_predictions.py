@@ -4,7 +4,7 @@ The data is simulated, and comes from James, Witten, Hastie and Tibshirani, *An 
 Statistical Learning*. It ships in the ISLP wheel, which need not be installed:
 
     pip download --no-deps ISLP
-    python examples/credit_default/make_predictions.py islp-*.whl
+    python examples/textbook/make_predictions.py islp-*.whl
 
 Both fits are deterministic, so there is no seed.
 """

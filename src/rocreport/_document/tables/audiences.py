@@ -1,0 +1,132 @@
+"""The further tables of the clinical and credit audiences."""
+
+from collections.abc import Iterator
+
+from rocreport._document.tables import table as cell
+from rocreport._document.tables.table import Cell, Row, Table, only
+from rocreport._record.format import Band, Estimate, OperatingPoint, Recommendation, Result
+from rocreport._text.grammar import (
+    REASONS,
+    count,
+    number,
+    percent,
+    quoted,
+    rule,
+    sentence,
+    significant,
+)
+from rocreport._text.review import Review
+
+
+def accuracy(run: Review, advice: Recommendation) -> Table:
+    def rows(measured: OperatingPoint) -> Iterator[Row]:
+        point, balance = measured.point, run.say.at_prevalence
+        for name, part, rest, value in (
+            ("Sensitivity", point.tp, point.fn, cell.estimate(run, measured.tpr, "tpr")),
+            ("Specificity", point.tn, point.fp, cell.estimate(run, measured.fpr.complement, "")),
+            (f"PPV{balance}", point.tp, point.fp, _of(run, measured, "precision", "precision")),
+            (f"NPV{balance}", point.tn, point.fn, _of(run, measured, "npv", "")),
+        ):
+            is_projected = balance and name.endswith(balance)
+            yield Row(
+                [name, "" if is_projected else f"{count(part)} of {count(part + rest)}", value]
+            )
+        yield Row(["Likelihood ratio, positive", "", _of(run, measured, "lr_positive", "ratio")])
+        yield Row(["Likelihood ratio, negative", "", _of(run, measured, "lr_negative", "ratio")])
+
+    shown = run.shown_for(advice)
+    groups = {sentence(run.say.where(measured)): rows(measured) for measured in shown}
+    aim = "" if advice.source == "given" else f", the rule for {run.say.aim(advice)}"
+    caption = f"Accuracy of {quoted(advice.model)} at {rule(advice)}{aim}."
+    caption += " This rule is rejected." if advice.status == "rejected" else ""
+    cases, value = ("Rows", "Weighted estimate") if run.say.weighted else ("Cases", "Estimate")
+    value += (
+        f" ({run.say.confidence} interval)" if run.sampled(*(p.measured_on for p in shown)) else ""
+    )
+    return Table(run, caption, ["Measure", cases, value], groups)
+
+
+def _of(run: Review, measured: OperatingPoint, quantity: str, unit: str) -> Cell:
+    return cell.estimate(run, measured.estimate(quantity), unit)
+
+
+def calibration(run: Review) -> Table:
+    def rows(name: str) -> Iterator[Row]:
+        for model in run.models:
+            if (fit := run.calibration(run.result(name, model))) and fit.slope:
+                estimates = fit.slope, fit.intercept, fit.observed_expected
+                cells = (
+                    cell.estimate(run, value or Estimate(None), "index") for value in estimates
+                )
+                yield Row([model, *cells, count(fit.left_out or 0)])
+
+    groups = {f"On {run.say.dataset(name)}": [*rows(name)] for name in run.shown}
+    fits = [run.calibration(run.result(n, m)) for n in run.shown for m in run.models]
+    extreme = only(any(fit and fit.left_out for fit in fits), "Scores of 0 or 1, left out")
+    caption = f"Calibration{run.say.at_prevalence}. Ideally the slope and the ratio are 1, and the "
+    caption += "intercept 0. A slope under 1 means that the risks are too extreme."
+    if objection := run.designs[run.main].objection(run.balances[run.main]):
+        caption += f" There are no intervals ({REASONS[objection]})."
+    columns = ["Model", "Slope", "Intercept", "Observed / expected", extreme]
+    return Table(run, caption, columns, groups)
+
+
+def discrimination(run: Review) -> Table:
+    def row(result: Result) -> Row:
+        auc = result.auc
+        low, high = (None if end is None else 2 * end - 1 for end in (auc.low, auc.high))
+        gini = cell.estimate(
+            run, Estimate(result.gini or 0.0, None, low, high, auc.reason), "index"
+        )
+        basis = result.psi_against
+        psi = Cell("–", "the reference")
+        if basis != result.dataset:
+            against = run.say.dataset(basis) if basis else "the previous report"
+            psi = Cell(run.say.value(result.psi or 0.0, "index"), f"against {against}")
+        return Row([result.model, gini, run.say.value(result.ks or 0.0, "index"), psi])
+
+    groups = {
+        f"On {run.say.dataset(name)}": [row(run.result(name, model)) for model in run.by_auc(name)]
+        for name in run.datasets
+    }
+    caption = "Gini is 2 × AUC − 1, and KS the highest TPR − FPR. PSI measures how far the cases "
+    return Table(
+        run, caption + "have moved among the score bands.", ["Model", "Gini", "KS", "PSI"], groups
+    )
+
+
+def bands(run: Review, model: str) -> Table:
+    results = [run.result(name, model) for name in run.shown]
+    every = [band for result in results for band in result.bands or ()]
+    is_tested = any(band.jeffreys_p is not None for band in every)
+    is_risk = bool(run.calibration(results[0]))
+
+    def row(band: Band) -> Row:
+        mean = (
+            "–"
+            if band.mean_score is None
+            else (percent if is_risk else significant)(band.mean_score)
+        )
+        observed = (
+            Cell("–", REASONS["empty_band"]) if band.observed is None else percent(band.observed)
+        )
+        counts = count(band.positives), count(band.negatives)
+        test = cell.p(run, band.jeffreys_p, None)
+        return Row([_range(run, model, band), *counts, percent(band.share), observed, mean, test])
+
+    caption = f"Score bands of {quoted(model)}{run.say.at_prevalence}."
+    caption += " Counts are of rows, and rates are weighted." if run.say.weighted else ""
+    if is_tested:
+        caption += " A small p, which is not adjusted, says that the risk is underestimated."
+    elif reasons := {band.reason for band in every} - {"empty_band", None}:
+        caption += f" There is no Jeffreys test ({REASONS[min(filter(None, reasons))]})."
+    columns = ["Score", "Positives", "Negatives", "Share of cases", "Observed rate"]
+    rates = "Predicted rate" if is_risk else "Mean score", only(is_tested, "Jeffreys p")
+    groups = {f"On {run.say.dataset(r.dataset)}": map(row, r.bands or ()) for r in results}
+    return Table(run, caption, [*columns, *rates], groups)
+
+
+def _range(run: Review, model: str, band: Band) -> str:
+    above, below = (">", "≤") if model in run.options.lower_is_positive else ("≥", "<")
+    ends = [f"{s} {number(x)}" for s, x in ((above, band.low), (below, band.high)) if x is not None]
+    return ", ".join(ends) or "all"

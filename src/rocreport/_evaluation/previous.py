@@ -1,0 +1,155 @@
+"""What is taken from a previous report: its rules, their requirements, and how they did."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from rocreport._errors import RocReportError, listing
+from rocreport._evaluation.reopen import reopened
+from rocreport._inputs.read import Data
+from rocreport._options.declared import SEARCHES, Options
+from rocreport._options.values import Given
+from rocreport._record.format import (
+    EarlierModel,
+    EarlierRate,
+    EarlierRule,
+    OperatingPoint,
+    Previous,
+    Result,
+)
+from rocreport._record.stored import Stored, read_stored, shown_from
+from rocreport._stats.bands import nearest_deciles
+from rocreport._text.review import Review
+
+_TRUE = {"1", "true", "yes"}
+
+
+def inherit(options: Options, data: Data) -> tuple[Options, Previous]:
+    """The options with what the previous report supplies, and the values taken from it."""
+    assert options.previous is not None
+    stored, models = read_stored(options.previous), [*data.datasets[0].models]
+    earlier = reopened(stored)
+    before, now = (
+        {value for source in inputs for value in source.positive}
+        for inputs in (earlier.record.provenance.inputs, data.inputs)
+    )
+    if _classes(before) != _classes(now):
+        raise RocReportError(
+            f"The positive class is {listing(sorted(now))} here and {listing(sorted(before))} in "
+            f"{stored.path}, so the two cannot be compared. Check --positive."
+        )
+    options = _with_settings(options, earlier, models)
+    previous = values_of(stored, options, models)
+    wanted = [rule.model for rule in previous.rules if "threshold" in options.defaults]
+    missing = [model for model in wanted if model not in models]
+    if missing or not previous.models:
+        name = (missing or earlier.models)[0]
+        raise RocReportError(
+            f"{stored.path} is about the model {name!r}, which is not in this data. The models "
+            f"here are {listing(models, 24)}. Give its column that name with --score NAME=COLUMN."
+        )
+    for model in (past.model for past in previous.models):
+        if (model in options.lower_is_positive) != (model in earlier.options.lower_is_positive):
+            raise RocReportError(
+                f"{stored.path} reads the scores of {model!r} the other way round. Leave out "
+                "--lower-is-positive for that model, or give it as that report did."
+            )
+    if wanted:
+        rules = [(rule.model, rule.threshold) for rule in previous.rules]
+        options = replace(options, threshold=tuple(Given(f"{m}={t!r}", (m, t)) for m, t in rules))
+    return options, previous
+
+
+def _classes(labels: set[str]) -> set[str]:
+    return {"1" if label.casefold() in _TRUE else label.casefold() for label in labels}
+
+
+def _with_settings(options: Options, earlier: Review, models: Sequence[str]) -> Options:
+    """What a requirement means depends on the prevalence and on the scores' direction."""
+    taken: dict[str, Any] = {}
+    if set(SEARCHES) <= set(options.defaults):
+        taken = {name: getattr(earlier.options, name) for name in SEARCHES}
+    if "prevalence" in options.defaults:
+        taken["prevalence"] = earlier.options.prevalence
+    if "lower_is_positive" in options.defaults:
+        taken["lower_is_positive"] = tuple(
+            m for m in earlier.options.lower_is_positive if m in models
+        )
+    return replace(options, **taken)
+
+
+def values_of(stored: Stored, options: Options, models: Sequence[str]) -> Previous:
+    earlier = reopened(stored)
+    with shown_from(stored.path):
+        rules: dict[tuple[str, float], EarlierRule] = {}
+        for advice in earlier.recommendations:
+            if advice.status != "rejected" and advice.threshold is not None:
+                same = rules.get(key := (advice.model, advice.threshold))
+                asked = (*(same.requirements if same else ()), *advice.requirements)
+                measured = earlier.shown_for(advice)[-1]
+                name = measured.measured_on
+                seen = name == advice.chosen_on or earlier.datasets[name].role == "train"
+                rates = rates_of(earlier, measured)
+                rules[key] = EarlierRule(
+                    key[0], advice.rule, key[1], asked, name, seen and earlier.sampled(name), *rates
+                )
+        judge = {rule.model: rule.dataset for rule in rules.values()}
+        past = [
+            _model(earlier, model, judge.get(model, earlier.shown[-1]), options)
+            for model in earlier.models
+            if model in models
+        ]
+    sha256 = hashlib.sha256(stored.content).hexdigest()
+    return Previous(sha256, stored.record.provenance.time, tuple(rules.values()), tuple(past))
+
+
+def rates_of(run: Review, measured: OperatingPoint) -> tuple[EarlierRate, EarlierRate]:
+    """A rule's TPR and FPR, each with the independent cases that its variance amounts to."""
+    dataset, rates = run.datasets[measured.measured_on], []
+    for rate, size in zip((measured.tpr, measured.fpr), dataset.effective, strict=True):
+        value = rate.value or 0.0
+        varies = dataset.effective_positives and rate.se and 0 < value < 1
+        cases = value * (1 - value) / (rate.se or 1) ** 2 if varies else float(size)
+        rates.append(EarlierRate(value, cases if run.sampled(dataset.name) else None))
+    return rates[0], rates[1]
+
+
+def _model(earlier: Review, model: str, dataset: str, options: Options) -> EarlierModel:
+    result = earlier.result(dataset, model)
+    cuts, shares = _bands(earlier, result, options) if options.audience == "credit" else ((), ())
+    return EarlierModel(model, dataset, result.auc, cuts, shares, earlier.size(dataset))
+
+
+def _bands(
+    earlier: Review, result: Result, options: Options
+) -> tuple[tuple[float, ...], tuple[float, ...]]:
+    """Cuts at which the earlier counts are known exactly, and the shares between them.
+
+    They are its own bands, or else the points of its curve that lie nearest to the deciles. There
+    are none if it has no count at a threshold of the given grid.
+    """
+    grid = sorted({float(t) for t in options.grid.value}) if options.grid else None
+    own = [band.low for band in result.bands or () if band.low is not None]
+    if result.bands and grid in (None, own) and options.prevalence == earlier.options.prevalence:
+        return tuple(own), tuple(band.share for band in result.bands)
+    assert result.curve is not None
+    share = float(
+        options.prevalence.value if options.prevalence else earlier.balances[result.dataset].share
+    )
+    tp, fp = result.curve.totals
+    points = [
+        (t, a / tp[-1], b / fp[-1]) for t, a, b in zip(result.curve.threshold, tp, fp, strict=True)
+    ]
+    points += [(p.threshold, p.tpr, p.fpr) for p in result.grid if grid]
+    flagged = {t: share * tpr + (1 - share) * fpr for t, tpr, fpr in points if t is not None}
+    cuts = grid or sorted([*flagged][i] for i in nearest_deciles(np.array([*flagged.values()])))
+    if not flagged.keys() >= set(cuts):
+        return (), ()
+    below = [flagged[cut] for cut in cuts]
+    if result.model not in earlier.options.lower_is_positive:
+        below = [1 - above for above in below]
+    return tuple(cuts), tuple(min(max(b - a, 0.0), 1.0) for a, b in pairwise([0.0, *below, 1.0]))
