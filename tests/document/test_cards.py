@@ -41,7 +41,7 @@ def test_a_card_has_one_model_and_one_threshold():
             "Rejected. For catching at least 90% of positives: do not use",
         ),
         (sample(0, a=2.5, b=1), sample(1, a=1, b=2.5), {}, "the test set favours another model"),
-        (sample(0, m=-0.3), sample(1, m=-0.3), {}, "no better than chance"),
+        (sample(0, m=-0.3), sample(1, m=-0.3), {}, "worse than chance"),
         (*[table(m=([0.3] * 5, [0.3] * 5))] * 2, {}, "does better than flagging every case"),
         (sample(0, m=3), sample(1, m=1), {"alpha": 0.05}, "does worse than using no model"),
         (*[sample(0, m=2.5)] * 2, {}, "the very same scores"),

@@ -127,3 +127,14 @@ def test_the_default_report_has_none_of_these_sections(tmp_path):
     report(VISITS, score="a").save(tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text("utf-8")
     assert not [name for name in ("changes", *AUDIENCES) if f'id="{name}"' in page]
+
+
+def test_formulas_stay_true_in_other_words():
+    assert worded("so TPR − FPR", "clinical") == "so sensitivity + specificity − 1"
+    assert worded("to (1 − FPR, 1 − TPR)", "clinical") == "to (specificity, 1 − sensitivity)"
+
+
+def test_page_one_has_the_audiences_key_figures():
+    clinical = report(VISITS, score="a", threshold=0.4, audience="clinical").summary()
+    assert "AUC is 0.865 and specificity 81.8%; PPV is 72.3% and NPV 86.4%" in clinical
+    assert "Gini 0.731 and KS 0.621" in report(VISITS, score="a", audience="credit").summary()

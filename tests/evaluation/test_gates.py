@@ -52,5 +52,7 @@ def test_an_unknown_gate_is_refused(inputs, cli):
 
 def test_every_code_can_gate_a_run_that_has_everything(inputs):
     files = {"train": "validation.csv", "validation": "validation.csv", "test": "test.csv"}
-    report = rocreport.evaluate(**files, min_tpr=0.9, alpha=1, by="remark", fail_on=list(CHECKS))
+    rocreport.evaluate(**files).save("previous.json")
+    options = {"by": "remark", "previous": "previous.json", "champion": "forest"}
+    report = rocreport.evaluate(**files, min_tpr=0.9, alpha=1, fail_on=list(CHECKS), **options)
     assert report.failed_gates() == report.to_dict()["findings"] != []

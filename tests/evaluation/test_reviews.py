@@ -145,3 +145,24 @@ def test_a_report_of_the_first_release_serves(kind, audience):
     assert [change["difference"]["value"] for change in found["changes"]] == [0, 0, 0]
     result = one(found, "results", model="forest", dataset=found["changes"][0]["dataset"])
     assert result.get("psi", 0) == pytest.approx(0)
+
+
+def test_the_earlier_reports_own_data_is_no_new_test(last_year):
+    assert "Nothing is clearly worse" not in last_year(caught(180), "--score", "m").output
+    assert "cases_overlap" in codes(read_record())
+
+
+def test_a_replaced_champions_failure_is_on_the_card():
+    assert (
+        "own rule, score ≥ 2, on the test set: not met" in contest(2.3, threshold="old=2").summary()
+    )
+
+
+def test_an_untested_challenger_does_not_hide_the_failure_of_the_rule_in_use():
+    options = {"threshold": "old=2", "min_tpr": 0.8, "fail_on": "rule_rejected"}
+    made = report(binormal(0, 400, 800, old=1.5, new=2.3), champion="old", **options)
+    assert {r.model: r.status for r in made.recommendations} == {
+        "old": "rejected",
+        "new": "untested",
+    }
+    assert made.failed_gates()

@@ -34,7 +34,11 @@ class Card:
         self.table = _judges(run, advice)
         self.notes = [
             run.say.worded(note)
-            for note in (*_status_notes(run, advice), *_model_notes(run, advice))
+            for note in (
+                *_status_notes(run, advice),
+                *_model_notes(run, advice),
+                *_key_figures(run, advice),
+            )
         ]
 
 
@@ -181,7 +185,8 @@ def _threshold_notes(run: Review, advice: Recommendation) -> Iterator[str]:
         yield f"Its threshold has no margin: for one, {evidence.lack_of_assurance(run, decision)}."
     if held := advice.cross_validated:
         cases = run.cases_costed(decision.chosen_on)
-        cost = "" if held.cost is None else f", and costs {expected(cases * held.cost)}"
+        is_costed = held.cost is not None and run.criterion(advice).judged == "cost"
+        cost = f", and costs {expected(cases * (held.cost or 0))}" if is_costed else ""
         picking = " That does not allow for picking among models." if len(run.models) > 1 else ""
         yield (
             f"Cross-validated on {run.say.dataset(decision.chosen_on)}, such a rule has TPR "
@@ -199,17 +204,23 @@ def _model_notes(run: Review, advice: Recommendation) -> Iterator[str]:
         if d.challenge and d.model == advice.model
         if run.advice_for(d) is advice or run.criterion(d) in asked
     ]
-    yield from (evidence.contest(run, decision) for decision in contests[:_MOST_REQUIREMENTS])
+    for decision in contests[:_MOST_REQUIREMENTS]:
+        yield evidence.contest(run, decision, advice.status == "rejected")
     if contests and advice.model != run.options.champion:
         yield from _replaced_rules(run, run.criterion(advice))
     if advice.threshold is None:
         return
     for measured in run.shown_for(advice):
-        if run.auc(measured.measured_on, advice.model) <= 0.5:
-            yield f"On {run.say.dataset(measured.measured_on)} it ranks no better than chance."
-    if (decision := run.decision_of(advice)) is None or advice.status == "rejected" or contests:
+        if (auc := run.auc(measured.measured_on, advice.model)) <= 0.5:
+            how = (
+                "worse than chance, so do not use it as it is"
+                if auc < 0.5
+                else "no better than chance"
+            )
+            yield f"On {run.say.dataset(measured.measured_on)} it ranks {how}."
+    if (choice := run.decision_of(advice)) is None or advice.status == "rejected" or contests:
         return
-    ranking, where = decision.ranking, run.say.dataset(decision.chosen_on)
+    ranking, where = choice.ranking, run.say.dataset(choice.chosen_on)
     if (best := run.outranked(ranking)) and best not in advice.rivals:
         yield evidence.brief_reversal(run, ranking, best)
     elif len(run.models) > 1 and not advice.rivals:
@@ -227,8 +238,42 @@ def _model_notes(run: Review, advice: Recommendation) -> Iterator[str]:
 
 def _replaced_rules(run: Review, criterion: "Criterion") -> Iterator[str]:
     """Whether the rule in use still holds, although another model takes over."""
-    given = [p for p in run.fixed(run.main) if p.model == run.options.champion]
-    if len(given) == 1 and run.main in run.final_judges:
-        verdict = VERDICTS[run.judgement(criterion, given[0]).verdict]
-        where = run.say.dataset(run.main)
-        yield f"For the champion's own rule, {rule(given[0].point)}, {where} gives: {verdict}."
+    given = [p for p in run.fixed(run.main) if p.model == run.options.champion and run.judges]
+    for point in given:
+        if len(given) == 1 or criterion in map(run.criterion, point.target_verdicts):
+            verdict, estimate, _ = run.judgement(criterion, point)
+            value = (
+                ""
+                if criterion.judged == "cost"
+                else f" ({run.say.rate(estimate, criterion.judged)})"
+            )
+            yield (
+                f"The champion's own rule, {rule(point.point)}, on {run.say.dataset(run.main)}: "
+                f"{VERDICTS[verdict]}{value}."
+            )
+
+
+def _key_figures(run: Review, advice: Recommendation) -> Iterator[str]:
+    """What an audience looks for first. Its own section has the intervals."""
+    measured = min(run.shown_for(advice), key=lambda point: point.measured_on != run.main)
+    result, where = (
+        run.result(measured.measured_on, advice.model),
+        run.say.dataset(measured.measured_on),
+    )
+    if result.bands:
+        gini, ks, psi = (
+            run.say.value(x or 0.0, "index") for x in (result.gini, result.ks, result.psi)
+        )
+        drift = (
+            f", and PSI {psi} against {run.say.psi_basis(result)}"
+            if run.say.psi_basis(result)
+            else ""
+        )
+        yield f"On {where} the model has Gini {gini} and KS {ks}{drift}."
+    elif run.options.audience == "clinical" and advice.threshold is not None:
+        ppv, npv = (percent(measured.estimate(name).value) for name in ("precision", "npv"))
+        yield (
+            f"On {where}, AUC is {run.say.auc(result.auc.value)} and specificity "
+            f"{percent(measured.fpr.complement.value)}; PPV is {ppv} and NPV {npv}"
+            f"{run.say.at_prevalence}."
+        )

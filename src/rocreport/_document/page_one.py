@@ -57,7 +57,7 @@ def _remarks(run: Review) -> Iterator[str]:
         if not previous.rules:
             yield "The previous report recommends no threshold that could be reviewed."
         if any(c.p is not None for c in run.record.changes) and not run.has_finding(
-            "worse_than_before"
+            "worse_than_before", "cases_overlap"
         ):
             yield "Nothing is clearly worse than in the previous report."
     elif any(advice.criterion in run.options.defaults for advice in searched):

@@ -104,7 +104,9 @@ def values_of(stored: Stored, options: Options, models: Sequence[str]) -> Previo
             if model in models
         ]
     sha256 = hashlib.sha256(stored.content).hexdigest()
-    return Previous(sha256, stored.record.provenance.time, tuple(rules.values()), tuple(past))
+    made = stored.record.provenance
+    inputs = tuple(source.sha256 for source in made.inputs)
+    return Previous(sha256, made.time, tuple(rules.values()), tuple(past), inputs)
 
 
 def rates_of(run: Review, measured: OperatingPoint) -> tuple[EarlierRate, EarlierRate]:

@@ -44,7 +44,8 @@ def with_recommendations(run: Review, study: Study | None = None) -> Record:
     kept = {run.criterion(d) for d in run.decisions if d not in searches}
     advice = []
     for (model, threshold), asked in given.items():
-        held = [c for c in asked if model != champion or c in kept]
+        # Where nothing tests the challenger, the verdict on the rule in use must not be lost.
+        held = [c for c in asked if model != champion or c in kept or not run.judges]
         if held or not asked:
             advice.append(_given(run, model, threshold, held))
     advice += [_searched(run, decision, study) for decision in searches]

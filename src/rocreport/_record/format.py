@@ -576,12 +576,13 @@ class EarlierModel:
 
 @dataclass(frozen=True)
 class Previous:
-    """The previous report: its file's hash, and every value that was taken from it."""
+    """The previous report: its hash, those of its inputs, and every value taken from it."""
 
     sha256: str
     time: str
     rules: tuple[EarlierRule, ...]
     models: tuple[EarlierModel, ...]
+    inputs: tuple[str, ...]
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,11 @@ VOCABULARY: dict[Audience, dict[str, str]] = {
         "True positive rate (TPR)": "Sensitivity",
         "False positive rate (FPR)": "1 − specificity",
         "Recall (TPR)": "Sensitivity",
+        "TPR − FPR": "sensitivity + specificity − 1",
+        "1 − FPR": "specificity",
+        "An FPR limit": "A required specificity",
+        "FPR limit": "required specificity",
+        "Precision against recall": "PPV against sensitivity",
         "TPR": "sensitivity",
         "FPR": "1 − specificity",
         "Precision": "PPV",
@@ -48,7 +53,11 @@ def worded(text: str, audience: Audience) -> str:
 
 def glossary(audience: Audience) -> list[tuple[str, str]]:
     """Each of the audience's words, with the general term that it stands for."""
-    words = {word.casefold(): (word, term) for term, word in VOCABULARY[audience].items()}
+    words = {
+        word.casefold(): (word, term)
+        for term, word in VOCABULARY[audience].items()
+        if " " not in term
+    }
     return [
         pair for key, pair in words.items() if key.removesuffix("s") not in words.keys() - {key}
     ]

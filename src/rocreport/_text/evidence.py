@@ -146,16 +146,22 @@ def outcome(run: Review, advice: Recommendation, judges: Sequence[Judged]) -> st
     return f"{sentence(where)} can neither confirm nor rule out {', or '.join(claims)}."
 
 
-def contest(run: Review, decision: Decision) -> str:
+def contest(run: Review, decision: Decision, is_rejected: bool) -> str:
     """Whether the champion stays, and the challenger's lead where it was chosen and judged."""
     challenge = decision.challenge
     assert challenge is not None
     champion, challenger = quoted(challenge.champion), quoted(challenge.challenger)
     where, aim = run.say.dataset(decision.chosen_on), run.say.aim(decision)
-    p = "" if challenge.p_adjusted is None else f" (adjusted {run.say.p(challenge.p_adjusted)})"
-    text = f"The champion stays: {where} does not show {challenger} to beat {champion} at {aim}{p}."
+    p = "" if challenge.p_adjusted is None else f" ({run.say.p(challenge.p_adjusted)})"
+    p = p.replace(")", ", adjusted over the challengers)") if len(run.models) > 2 else p
+    unshown = f"{where} does not show {challenger} to beat"
     if challenge.replaced:
-        text = f"It replaces the champion {champion}, which it clearly beats on {where}{p}."
+        text = f"It clearly beats the champion {champion} on {where}{p}"
+        text += "." if is_rejected else ", and replaces it."
+    elif is_rejected:
+        text = f"{sentence(unshown)} the champion at {aim}{p}."
+    else:
+        text = f"The champion stays: {unshown} {champion} at {aim}{p}."
     criterion, gaps = run.criterion(decision), []
     for name in decision.judges or [decision.chosen_on]:
         ranking = run.ranking(name, decision)
@@ -163,4 +169,5 @@ def contest(run: Review, decision: Decision) -> str:
             return f"{text} The models' cases cannot be matched, so no difference is tested."
         gaps.append(f"{run.say.gap(test, challenge.challenger)} on {run.say.dataset(name)}")
     what = DIFFERENCES[criterion.metric]
-    return f"{text} {challenger} minus {champion} in {what}: {joined(gaps, most=12)}."
+    how = f"Each at its best threshold there, {challenger} minus {champion}"
+    return f"{text} {how} in {what}: {joined(gaps, most=12)}."

@@ -15,6 +15,7 @@ from rocreport._record.format import (
     OperatingPoint,
     Quantity,
     Recommendation,
+    Result,
     Subgroup,
 )
 from rocreport._record.lookup import About
@@ -125,6 +126,12 @@ class Words:
     def group(self, subgroup: Subgroup) -> str:
         return f"{subgroup.column} {quoted(grammar.group(subgroup))}"
 
+    def psi_basis(self, result: Result) -> str | None:
+        """What a PSI is against; None on the dataset that is the reference."""
+        if result.psi_against == result.dataset:
+            return None
+        return self.dataset(result.psi_against) if result.psi_against else "the previous report"
+
     def fill(self, phrase: str, criterion: "Criterion", dataset: str | None = None) -> str:
         """One of a criterion's phrases, with its target and this report's classes."""
         alpha = criterion.alpha(self._run.balances[dataset or self._run.main]) or Fraction(1)
@@ -186,8 +193,12 @@ class Words:
         shown = self.rate(measured.estimate(rate), rate, interval)
         shown += "" if rate in RATES else self.at_prevalence
         rows = "rows of " if self.weighted else ""
-        whose = rows + cases.get(rate, "flagged cases rightly")
-        return f"{self.counts(measured, rate)} {whose} ({self.weighted}{shown})"
+        counts = self.counts(measured, rate)
+        if rate not in cases:
+            counts = (
+                f"{count(measured.point.tp)} {self.positives} among {count(measured.point.flagged)}"
+            )
+        return f"{counts} {rows}{cases.get(rate, 'cases')} ({self.weighted}{shown})"
 
     def total_cost(self, point: OperatingPoint, criterion: "Criterion | None" = None) -> str:
         """The cost on the whole dataset or, at a stated prevalence, per 100,000 projected cases."""

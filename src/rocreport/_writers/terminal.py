@@ -52,7 +52,9 @@ def _rows(table: Table) -> Iterator[str]:
 
 def _fixed(run: Review, given: OperatingPoint) -> str:
     tested = run.datasets[given.measured_on].role != "train"
-    verdicts = [f" {run.say.aim(t)}: {VERDICTS[t.verdict]}." for t in given.target_verdicts]
+    verdicts = [
+        f" {sentence(run.say.aim(t))}: {VERDICTS[t.verdict]}." for t in given.target_verdicts
+    ]
     return (
         f"On {run.say.dataset(given.measured_on)}, {quoted(given.model)} at {rule(given.point)} "
         f"catches {run.say.flagged(given, 'tpr')} and flags {run.say.flagged(given, 'fpr')}."

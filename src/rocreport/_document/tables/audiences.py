@@ -78,21 +78,21 @@ def discrimination(run: Review) -> Table:
         gini = cell.estimate(
             run, Estimate(result.gini or 0.0, None, low, high, auc.reason), "index"
         )
-        basis = result.psi_against
         psi = Cell("–", "the reference")
-        if basis != result.dataset:
-            against = run.say.dataset(basis) if basis else "the previous report"
-            psi = Cell(run.say.value(result.psi or 0.0, "index"), f"against {against}")
+        if basis := run.say.psi_basis(result):
+            psi = Cell(run.say.value(result.psi or 0.0, "index"), f"against {basis}")
         return Row([result.model, gini, run.say.value(result.ks or 0.0, "index"), psi])
 
     groups = {
         f"On {run.say.dataset(name)}": [row(run.result(name, model)) for model in run.by_auc(name)]
         for name in run.datasets
     }
-    caption = "Gini is 2 × AUC − 1, and KS the highest TPR − FPR. PSI measures how far the cases "
-    return Table(
-        run, caption + "have moved among the score bands.", ["Model", "Gini", "KS", "PSI"], groups
+    caption = (
+        "Gini is 2 × AUC − 1, and KS the highest TPR − FPR. PSI measures how far the cases have "
+        "moved among the score bands, so compare only values against the same reference. By a "
+        "rule of thumb, under 0.1 is stable and over 0.25 a large shift."
     )
+    return Table(run, caption, ["Model", "Gini", "KS", "PSI"], groups)
 
 
 def bands(run: Review, model: str) -> Table:

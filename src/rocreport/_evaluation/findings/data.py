@@ -7,7 +7,7 @@ from math import floor
 
 from rocreport._errors import counted
 from rocreport._evaluation.findings.registry import Evidence, Findings, Need, Raised, finding
-from rocreport._record.format import OperatingPoint, Point
+from rocreport._record.format import Point
 from rocreport._text.grammar import count, joined, quoted, sentence
 from rocreport._text.review import Review
 
@@ -23,9 +23,19 @@ def column_ignored(run: Evidence) -> Findings:
     return map(Raised, run.data.doubts)
 
 
-@finding(15, "warning", ("a dataset to fit or choose on, and a judge", lambda r: _kept_apart(r)))
+@finding(
+    15,
+    "warning",
+    ("a dataset to fit or choose on, and a judge", lambda r: _kept_apart(r) or r.record.previous),
+)
 def cases_overlap(run: Evidence) -> Findings:
-    """A judge shares ids, other than row numbers, with the choosing or training data."""
+    """A judge shares ids with the choosing or training data; or `--previous` had all the inputs."""
+    hashes = {source.sha256 for source in run.record.provenance.inputs}
+    if run.record.previous and hashes <= {*run.record.previous.inputs}:
+        yield Raised(
+            "The data is the very data of the previous report, so this is no new test and shows "
+            "no change. Give the new cases."
+        )
     for first, judge in _kept_apart(run):
         if shared := run.data.overlaps.get(frozenset((first, judge))):
             yield Raised(
@@ -90,8 +100,9 @@ def few_cases(run: Evidence) -> Findings:
         ]
         points = [p for p in run.picked_points() if p.measured_on == name]
         points += [run.own(d.ranking) for d in run.decisions if d.chosen_on == name]
+        points = [p for p in points if p.is_given or not run.is_under_review]
         cells = [
-            (floor(size + 1e-6), kind if is_plain else f"effective {kind}", _rule_name(run, p))
+            (floor(size + 1e-6), kind if is_plain else f"effective {kind}", run.say.criterion(p))
             for p in points
             if p.point.threshold is not None
             for kind, size in zip(_CELLS, _effective_cells(p.point, effective), strict=True)
@@ -99,20 +110,14 @@ def few_cases(run: Evidence) -> Findings:
         if small:
             thin[name] = f"{run.say.dataset(name)} has only {joined(small)}"
         elif cells and min(cells)[0] < FEW_IN_CELL:
-            size, kind, name_of_rule = min(cells)
-            thin[name] = f"{run.say.dataset(name)} has {counted(size, kind)} at {name_of_rule}"
+            size, kind, criterion = min(cells)
+            thin[name] = f"{run.say.dataset(name)} has {counted(size, kind)} at {criterion}"
     if thin:
         yield Raised(
             f"{sentence(joined([*thin.values()]))}. With under {FEW_IN_CLASS} cases in a class or "
             f"{FEW_IN_CELL} in a cell of the 2×2 table, intervals and tests are only rough.",
             dataset=next(iter(thin)) if len(thin) == 1 else None,
         )
-
-
-def _rule_name(run: Evidence, point: OperatingPoint) -> str:
-    """Beside a rule under review, a searched one must not be taken for it."""
-    searched = "the rule searched for " if run.is_under_review and not point.is_given else ""
-    return searched + run.say.criterion(point)
 
 
 def _effective_cells(point: Point, effective: tuple[float, float]) -> Iterator[float]:
