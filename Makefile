@@ -19,9 +19,10 @@ golden: .venv/dev
 	PYTHONPATH=tests $(BIN)/python tests/golden/setups.py
 	$(BIN)/python tests/interface/pinned.py
 
-# veraPDF and axe-core, which some tests use. Needs micromamba and npm.
+# veraPDF, Firefox and axe-core, which some tests use. Needs micromamba and npm.
 checkers:
 	micromamba create -q -y -p $(CURDIR)/build/verapdf -c conda-forge verapdf=1.31.79
+	micromamba create -q -y -p $(CURDIR)/build/firefox -c conda-forge firefox=157.0 geckodriver=0.37.1
 	npm install --silent --no-save --prefix build axe-core@4.14.1
 
 lint: .venv/dev

@@ -14,6 +14,14 @@ def chromium():
     return _needed(shutil.which("chromium"), "chromium is not on PATH")
 
 
+def firefox():
+    """The browser and its driver."""
+    paths = [BUILD / "firefox/bin" / name for name in ("FirefoxApp/firefox", "geckodriver")]
+    return _needed(
+        paths[1].exists() and [*map(str, paths)], "Firefox is missing: run make checkers"
+    )
+
+
 def axe():
     path = BUILD / "node_modules/axe-core/axe.min.js"
     return _needed(path.exists() and path, "axe-core is missing: run make checkers")

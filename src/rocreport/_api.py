@@ -68,6 +68,7 @@ def evaluate(
     title: str | None = None,
     author: str | None = None,
     note: Names | None = None,
+    brief: bool | None = None,
     paper: str | None = None,
     templates: FilePath | None = None,
     fail_on: Names | None = None,

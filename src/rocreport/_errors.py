@@ -16,7 +16,7 @@ _FLAG = re.compile(
     rf"(?P<value>{_QUOTED}|(?=\S*(?:[\d=_]|,\S)|[A-Z]{{3}}|(?:train|validation|test|population)\b)"
     rf"{_WORD}|(?!instead)[\w-]+(?=[.;](?:\s|$))))?"
 )
-_SWITCHES = ("drop_missing", "youden")
+_SWITCHES = ("drop_missing", "youden", "brief")
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 

@@ -13,6 +13,7 @@ import msgspec
 
 from rocreport._document.tidy import metrics_of, tidy_tables
 from rocreport._errors import RocReportError, listing, nearest, with_keywords
+from rocreport._evaluation.findings.glyphs import with_glyphs_checked
 from rocreport._evaluation.provenance import command
 from rocreport._evaluation.reopen import reopened
 from rocreport._evaluation.rule import Rule, rule_for, the_rule
@@ -107,7 +108,7 @@ class Report:
 
     @with_keywords
     def save(self, *paths: FilePath, figures: FilePath | None = None) -> None:
-        """Write .html, .pdf and .json files, and each figure as SVG and PNG in `figures`.
+        """Write .html, .pdf, .json, .docx, .xlsx and .md files, and the figures in `figures`.
 
         If one cannot be written, none is changed. The exception is a PDF on a machine without
         Pango: the other files are written first, and then the error is raised.
@@ -141,6 +142,10 @@ class Report:
         if suffix == ".json":
             return to_json(self._record)
         with shown_from(self._stored_in):
+            if suffix == ".xlsx":
+                from rocreport._writers.workbook import workbook_of
+
+                return workbook_of(self._review)
             return content_of(self._document, suffix)
 
     def _figures(self, folder: Path) -> dict[Path, bytes]:
@@ -179,11 +184,18 @@ def _named(known: Mapping[str, _Item], name: str, what: str) -> _Item:
 
 
 def content_of(document: "Document", suffix: str) -> bytes:
-    """The bytes of a .html or .pdf file."""
+    """The bytes of a file that is made from the templates."""
     if suffix == ".html":
         return document.html().encode()
-    record = document.run.record
-    page = document.html(for_print=True)
+    if suffix == ".md":
+        from rocreport._writers.markdown import markdown_of
+
+        return markdown_of(document).encode()
+    if suffix == ".docx":
+        from rocreport._writers.word import word_of
+
+        return word_of(document)
+    record, page = document.run.record, document.html("pdf")
     return pdf_of(page, ATTACHMENT, to_json(record), record.provenance.time)
 
 
@@ -194,22 +206,25 @@ def load(
     title: str | None = None,
     author: str | None = None,
     note: str | Sequence[str] | None = None,
+    brief: bool = False,
     paper: str | None = None,
     templates: FilePath | None = None,
 ) -> Report:
     """Open the record in a .json, .html or .pdf report. No data is needed.
 
-    The keywords change how it is presented, and no number.
+    The keywords change how it is presented, and no number. A brief report opens as a full one.
     """
     review = reopened(read_stored(path))
     record = review.record
     look = {"title": title, "author": author, "note": note, "paper": paper, "templates": templates}
-    given = parse(look)
-    if changes := {name: getattr(given, name) for name in look if name not in given.defaults}:
+    given = parse(look | {"brief": brief})
+    changes = {name: getattr(given, name) for name in look if name not in given.defaults}
+    changes |= {} if given.brief == review.options.brief else {"brief": given.brief}
+    if changes:
         defaults = tuple(name for name in review.options.defaults if name not in changes)
         options = replace(review.options, **changes, defaults=defaults)
         settings = replace(record.settings, **changes, defaults=defaults)
         provenance = replace(record.provenance, command=command(record.provenance.inputs, settings))
         review = Review(replace(record, settings=settings, provenance=provenance), options)
     inputs = [path, *(source.path for source in record.provenance.inputs if source.path)]
-    return Report(review, inputs, given.templates, path)
+    return Report(with_glyphs_checked(review), inputs, given.templates, path)

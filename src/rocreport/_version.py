@@ -1,1 +1,1 @@
-VERSION = "1.1.0.dev2"
+VERSION = "1.1.0.dev3"

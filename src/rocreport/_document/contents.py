@@ -1,8 +1,10 @@
 """Which sections a report has, in which order."""
 
+from string import ascii_uppercase
+
 from rocreport._document.figures.catalogue import Figures
 from rocreport._document.page_one import PageOne
-from rocreport._document.views import appendices, body, criteria, front, review
+from rocreport._document.views import Section, appendices, body, criteria, front, review
 from rocreport._document.views.explore import Explore
 from rocreport._text.grammar import date
 from rocreport._text.review import Review
@@ -15,26 +17,36 @@ class Contents:
         self.date = date(self.time)
         self.author, self.notes, self.paper = options.author, options.note, options.paper
         self.large_counts = max(map(run.size, run.datasets)) >= 10**8
-        self.summary, self.explore = front.Summary(run, figures, page), Explore(run)
-        chooser = options.choose_on if run.decisions and len(run.datasets) > 1 else None
-        choices = [criteria.Choice(run, figures, d, page) for d in run.decisions]
-        previous, audience = run.record.previous, review.AUDIENCES.get(options.audience)
-        sections = [
-            front.Data(run),
-            front.Further(run, page) if page.further else None,
-            criteria.Targets(run, choices) if run.targets else None,
-            criteria.Fixed(run, page) if options.threshold else None,
-            criteria.Costs(run, choices) if run.costs else None,
-            body.Curves(run, figures),
-            body.Testing(run, chooser) if chooser else None,
-            body.Population(run) if options.prevalence else None,
-            body.Subgroups(run, figures) if options.by else None,
-            review.Changes(run, previous) if previous else None,
-            audience(run, figures) if audience else None,
-            body.Precision(run, figures) if "precision-recall" in figures else None,
-        ]
+        self.summary, self.origin = front.Summary(run, figures, page), appendices.Origin(run)
+        self.is_brief, self.explore = options.brief, None if options.brief else Explore(run)
+        further = front.Further(run, page) if page.further else None
+        subgroups = body.Subgroups(run, figures) if options.by else None
+        sections: list[Section | None]
+        last: list[Section] = []
+        if options.brief:
+            unsaid = further if page.more_warnings else None
+            sections = [criteria.Rules(run, page), unsaid, subgroups]
+        else:
+            choices = [criteria.Choice(run, figures, d, page) for d in run.decisions]
+            previous, audience = run.record.previous, review.AUDIENCES.get(options.audience)
+            fixed = criteria.Fixed(run, page) if options.threshold else None
+            sections = [
+                front.Data(run, figures),
+                further,
+                fixed if run.is_under_review else None,
+                criteria.Targets(run, choices) if run.targets else None,
+                criteria.Costs(run, choices) if run.costs else None,
+                None if run.is_under_review else fixed,
+                body.Curves(run, figures),
+                body.Population(run) if options.prevalence else None,
+                subgroups,
+                review.Changes(run, previous) if previous else None,
+                audience(run, figures) if audience else None,
+            ]
+            terms = appendices.Terminology(run, run.marked()[0])
+            last = [appendices.Grid(run), appendices.Detail(run, figures), terms]
+            last += [appendices.Methods(run), self.origin]
         self.body = list(enumerate(filter(None, sections), 1))
         self.limits = (len(self.body) + 1, body.Limits(run))
-        terms = appendices.Terminology(run, run.marked()[0])
-        last = [appendices.Grid(run), terms, appendices.Methods(run), appendices.Origin(run)]
-        self.appendices = list(zip("ABCD", last, strict=True))
+        letters = (f"Appendix {letter}" for letter in ascii_uppercase)
+        self.appendices = list(zip(letters, filter(None, last), strict=False))

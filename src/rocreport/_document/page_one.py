@@ -79,7 +79,7 @@ def _height(card: Card) -> int:
 
 
 def _overview_height(cards: Sequence[Card]) -> int:
-    lines = 2 if any(len(card.advice.model) > LONG_NAME for card in cards) else 1
+    lines = 1 + max((len(card.advice.model) for card in cards), default=0) // LONG_NAME
     return lines * len(cards) + 3 if cards else 0
 
 

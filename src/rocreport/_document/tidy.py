@@ -1,5 +1,7 @@
 """The record as tidy tables and as flat metrics, for data frames, workbooks and trackers."""
 
+import csv
+import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from types import SimpleNamespace as Fields
@@ -7,6 +9,7 @@ from typing import Any, NamedTuple
 
 from msgspec import UNSET
 
+from rocreport._errors import visible
 from rocreport._record.format import GIVEN, Result
 from rocreport._text.review import Review
 
@@ -208,3 +211,16 @@ def _keys(names: Iterable[str]) -> dict[str, str]:
             key += "_"
         keys[name] = key
     return keys
+
+
+def as_csv(columns: Columns) -> str:
+    """For a spreadsheet, so text that would run as a formula gets an apostrophe."""
+
+    def inert(value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        return f"'{visible(value)}" if value.startswith(tuple("=+-@")) else visible(value)
+
+    rows = (map(inert, row) for row in zip(*columns.values(), strict=True))
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows([columns, *rows])
+    return "\ufeff" + text.getvalue()

@@ -121,6 +121,9 @@ class Options:
     title: str = _option("document", "TEXT", "The report's title.", default="Classifier evaluation")
     author: str | None = _option("document", "TEXT", "Shown under the title.")
     note: tuple[str, ...] = _option("document", "TEXT*", "Shown under the title.")
+    brief: bool = _option(
+        "document", "", "The decision alone, in a few pages.", values.switch, default=False
+    )
     paper: Paper = _option(
         "document", "a4|letter", "The PDF's page size.", one_of("a4", "letter"), default="a4"
     )
@@ -157,7 +160,9 @@ OPTIONS: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(Optio
 SEARCHES = tuple(n for n, o in OPTIONS.items() if o.purpose == "criteria" and n != "threshold")
 #: The options that change nothing in the report, and so are not in its record.
 DELIVERY = {
-    "output": Option("document", "FILE*", "A .html, .pdf or .json file. Default: report.html."),
+    "output": Option(
+        "document", "FILE*", "A .html (default), .pdf, .json, .docx, .xlsx or .md file."
+    ),
     "figures": Option("document", "DIR", "Also save each figure there, as SVG and PNG."),
     "config": Option("pipeline", "FILE", "A TOML file with these options. Flags win."),
     "quiet": Option("pipeline", "", "Print only errors and failures."),

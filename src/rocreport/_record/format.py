@@ -681,6 +681,7 @@ class Settings:
     champion: str | None = None
     previous: str | None = None
     audience: Audience = "general"
+    brief: bool = False
 
 
 @dataclass(frozen=True)

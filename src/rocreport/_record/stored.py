@@ -57,8 +57,8 @@ def read_stored(file: str | PathLike[str]) -> Stored:
     if len(found) != 1:
         raise RocReportError(
             f"{path} holds {'more than one' if found else 'no'} rocreport record. Give a .json, "
-            ".html or .pdf file just as rocreport wrote it; printing or converting one loses the "
-            "record."
+            ".html or .pdf file just as rocreport wrote it. Word, Excel and Markdown files and "
+            "printed pages are working copies, which cannot be checked or opened."
         )
     return Stored(path, "pdf" if is_pdf else "html", content, found[0], _decode(path, found[0]))
 

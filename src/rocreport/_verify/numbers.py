@@ -56,6 +56,8 @@ def _comparable(record: Record, without_bootstrap: bool) -> dict[str, Any]:
     found = asdict(record)
     for name in _NOT_NUMBERS:
         del found[name]
+    # That finding is about the fonts of one machine.
+    found["findings"] = [f for f in found["findings"] if f["code"] != "missing_glyphs"]
     if without_bootstrap:
         for comparison in found["comparisons"]:
             if comparison["chosen_on"] == comparison["dataset"]:

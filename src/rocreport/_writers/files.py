@@ -13,14 +13,14 @@ from pathlib import Path
 
 from rocreport._errors import RocReportError
 
-SUFFIXES = (".html", ".pdf", ".json")
+SUFFIXES = (".html", ".pdf", ".json", ".docx", ".xlsx", ".md")
 
 
 def check_outputs(paths: Iterable[Path], figures: Path | None = None) -> None:
     """Refuse what can be seen to fail, before any work is done."""
     for path in paths:
         if path.suffix.lower() not in SUFFIXES:
-            fix = "End its name in .html, .pdf or .json."
+            fix = f"End its name in {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}."
             raise RocReportError(f"Cannot tell which format to write {path} in. {fix}")
         _check_target(path)
         if not os.path.isdir(path.parent):

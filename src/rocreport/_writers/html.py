@@ -2,11 +2,13 @@
 
 import base64
 import hashlib
+import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property, partial
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import quote
 
 import jinja2
@@ -18,6 +20,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
 from rocreport._document.contents import Contents
+from rocreport._document.figures.canvas import Plot
 from rocreport._document.figures.catalogue import figures_of
 from rocreport._document.page_one import PageOne
 from rocreport._document.views.front import Summary
@@ -30,6 +33,8 @@ from rocreport._version import VERSION
 from rocreport._writers.house_style import BASE, HouseStyle
 
 CUSTOM = "custom templates"
+Medium = Literal["screen", "pdf", "word", "markdown"]
+_UNNUMBERED = re.compile(r'(?<=<b class="label">)(Table|Figure)(?=\.</b>)')
 
 
 def generator(custom: bool) -> str:
@@ -50,25 +55,29 @@ class Document:
         """The user's files that the pages so far were made from."""
         return set() if self._style is None else self._style.files
 
-    def html(self, *, for_print: bool = False) -> str:
-        context = self._context | {"for_print": for_print}
+    def html(self, medium: Medium = "screen") -> str:
+        """The page for a screen, for the PDF, or for a working copy, whose figures are PNG."""
+        context = self._context | {"for_print": medium != "screen", "medium": medium}
         if self._style is None:
-            return _built_in(self.run.options.audience).get_template(BASE).render(context)
+            return _numbered(
+                _built_in(self.run.options.audience).get_template(BASE).render(context)
+            )
         context["record"] = msgspec.to_builtins(self.run.record)
         environment = _environment(SandboxedEnvironment, self.run.options.audience, self._style)
-        return self._style.render(environment, context)
+        return _numbered(self._style.render(environment, context))
 
     def page_one(self) -> str:
         """Page one alone, with no record and no script."""
         view = Summary(self.run, self.figures, PageOne(self.run))
         page = _built_in(self.run.options.audience).get_template("rocreport/notebook.html")
-        return page.render(title=self.run.options.title, view=view)
+        return _numbered(page.render(title=self.run.options.title, view=view, medium="screen"))
 
     @cached_property
     def _context(self) -> dict[str, Any]:
         record = self.run.record
-        script = files("rocreport.templates").joinpath("explorer.js").read_text("utf-8")
         contents = Contents(self.run, self.figures)
+        scripts = ["downloads.js", *(["explorer.js"] if contents.explore else [])]
+        script = "".join((files("rocreport.templates") / s).read_text("utf-8") for s in scripts)
         return {
             "title": record.settings.title,
             "date": contents.date,
@@ -79,6 +88,17 @@ class Document:
             "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             "record_json": _script_json(record),
         }
+
+
+def _numbered(page: str) -> str:
+    """Numbers in the text itself can be searched for and copied, unlike those of CSS."""
+    seen = Counter[str]()
+
+    def number(label: re.Match[str]) -> str:
+        seen[label[0]] += 1
+        return f"{label[0]} {seen[label[0]]}"
+
+    return _UNNUMBERED.sub(number, page)
 
 
 @cache
@@ -115,6 +135,7 @@ def _environment(
     )
     environment.filters |= {
         "data_uri": _data_uri,
+        "images": _images,
         "script_json": _script_json,
         "cases": count,
         "total": expected,
@@ -125,10 +146,17 @@ def _environment(
     return environment
 
 
-def _data_uri(svg: str) -> Markup:
+def _images(plot: Plot, medium: Medium) -> list[Markup]:
+    if medium == "word":
+        encoded = (base64.b64encode(picture).decode() for picture in plot.pictures)
+        return [Markup(f"data:image/png;base64,{text}") for text in encoded]
+    return [] if medium == "markdown" else [_data_uri(svg, "image/svg+xml") for svg in plot.images]
+
+
+def _data_uri(text: str, kind: str) -> Markup:
     # Percent-encoding only what must be is a fifth smaller than base64. Quotes are encoded, so the
     # result is safe inside an attribute.
-    return Markup("data:image/svg+xml," + quote(svg, safe=" =:/;,()'.-"))
+    return Markup(f"data:{kind}," + quote(text, safe=" =:/;,()'.-"))
 
 
 def _script_json(value: object) -> Markup:

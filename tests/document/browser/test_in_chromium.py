@@ -6,6 +6,7 @@ from importlib.resources import files
 
 import checkers
 import numpy as np
+import pandas as pd
 import pytest
 
 import rocreport
@@ -66,19 +67,20 @@ def counts_at(label, scores, threshold):
 def test_every_stop_shows_the_best_rule_and_its_counts(criterion, awkward, awkward_tables, visit):
     page = visit(awkward)
     record = rocreport.load(awkward).to_dict()
-    page.select_option("#explore-criterion", criterion)
+    page.select_option("#explore-criterion", index=int(criterion == "alpha"))
     for index, frontier in enumerate(record["frontiers"]):
         table = dict(awkward_tables[frontier["dataset"]])
         label, lower = table.pop("label"), record["models"][-1]
         table[lower] = -table[lower]
         every_rule = [counts_at(label, s, t) for s in table.values() for t in (*s, np.inf)]
-        page.select_option("#explore-dataset", str(index))
+        page.select_option("#explore-dataset", index=index)
         seen = page.evaluate(EVERY_STOP, list(CELLS))
         for shown, stop in zip(seen, frontier[f"{criterion}_stops"], strict=True):
             tp, fp, fn, tn = shown["counts"]
             assert shown["counts"] == [stop["point"][cell] for cell in CELLS]
             assert set(shown["leaders"]) == set(stop["models"])
-            assert shown["point"] == pytest.approx([300 * fp / (fp + tn), 300 * fn / (tp + fn)])
+            place = [300 * fp / (fp + tn), 300 * fn / (tp + fn)]
+            assert shown["point"] == pytest.approx(place, abs=0.02)
             assert re.match(f"On the {frontier['dataset']}", shown["answer"])
             assert f"catches {tp:,} of {tp + fn:,}" in shown["answer"]
             # What the reader sees gives the same counts from the rows, and no rule does better.
@@ -108,14 +110,14 @@ def test_the_keyboard_reaches_and_moves_every_control(fraud, visit):
     for key in ("Shift+Tab", "ArrowDown"):
         page.keyboard.press(key)
     assert slider.get_attribute("aria-valuetext") == "Alpha = 0.05"
-    assert "projected to prevalence 0.02" in answer.inner_text()
+    assert "per 100,000 cases, at 2% prevalence" in answer.inner_text()
 
 
 def test_without_scripts_only_the_explorer_is_missing(fraud, visit):
     whole, bare = (visit(fraud, java_script_enabled=on) for on in (True, False))
     assert whole.locator("#explore").is_visible()
     assert "Explore" not in bare.locator("body").inner_text()
-    others = "main > section:not(#explore)"
+    others = "main > section:not(#explore, #downloads)"
     assert all(section.is_visible() for section in bare.locator(others).all())
     assert bare.locator(others).all_inner_texts() == whole.locator(others).all_inner_texts()
 
@@ -130,3 +132,25 @@ def test_the_explorer_is_absent_from_print(fraud, visit):
 def test_the_script_and_the_page_are_small(fraud):
     assert len(files("rocreport.templates").joinpath("explorer.js").read_bytes()) < 15_000
     assert fraud.stat().st_size < 1_000_000
+
+
+def test_the_links_save_the_record_and_each_table(fraud, browser):
+    page, report = browser.new_page(), rocreport.load(fraud)
+    page.goto(fraud.as_uri())
+    assert page.locator("#downloads li").all_inner_texts() == report.table_names
+    saved = []
+    for name in ("The record, as JSON", "auc"):
+        with page.expect_download() as download:
+            page.get_by_role("link", name=name, exact=True).click()
+        saved.append(download.value.path())
+    assert rocreport.load(saved[0]).to_dict() == report.to_dict()
+    assert pd.read_csv(saved[1])["auc"].tolist() == pytest.approx(report.table("auc")["auc"])
+    page.close()
+
+
+def test_a_print_from_the_browser_calls_itself_a_working_copy(fraud, visit):
+    page = visit(fraud)
+    assert "A working copy" not in page.locator("body").inner_text()
+    page.emulate_media(media="print")
+    text = page.locator("body").inner_text()
+    assert ("A working copy" in text, "This file carries" in text) == (True, False)

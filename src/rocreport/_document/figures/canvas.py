@@ -11,12 +11,14 @@ from functools import cached_property, partial
 from io import BytesIO
 from math import ceil
 from typing import Any, NamedTuple
+from unicodedata import bidirectional
 
 import matplotlib
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patheffects import Normal
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from rocreport._document.palette import INK, MUTED
@@ -52,6 +54,9 @@ _STYLE: dict[Any, Any] = {
 
 GUIDE: dict[str, Any] = {"color": MUTED, "linewidth": 0.7, "linestyle": (0, (2, 2))}
 
+#: The axes of a panel that is one of three or four across.
+SMALL = (1.55, 1.3)
+
 Key = tuple[str, dict[str, Any]]
 
 
@@ -79,17 +84,21 @@ class Plot:
     caption: str
     alt: str
     panels: Sequence[Panel]
+    is_small: bool = False
 
     @cached_property
     def images(self) -> list[str]:
         return [_svg([panel]) for panel in self.panels]
 
+    @property
+    def pictures(self) -> list[bytes]:
+        return [_png([panel], 200) for panel in self.panels]
+
     def svg(self) -> str:
         return _svg(self.panels)
 
     def png(self) -> bytes:
-        fonts = [font for font in _PNG_FONTS if font in font_manager.get_font_names()]
-        return _saved(self.panels, fonts, format="png", dpi=300, metadata={"Software": None})
+        return _png(self.panels, 300)
 
     def draw_on(self, host: Axes) -> None:
         """On a user's axes and in their style. Several panels become insets of those axes."""
@@ -122,6 +131,11 @@ def _svg(panels: Sequence[Panel]) -> str:
     return re.sub(r' d="[^"]*"', _compact_path, re.sub(r">\n\s*<", "><", svg))
 
 
+def _png(panels: Sequence[Panel], dpi: int) -> bytes:
+    fonts = [font for font in _PNG_FONTS if font in font_manager.get_font_names()]
+    return _saved(panels, fonts, format="png", dpi=dpi, metadata={"Software": None})
+
+
 def _saved(panels: Sequence[Panel], fallback_fonts: Sequence[str], **options: Any) -> bytes:
     with styled(fallback_fonts):
         composed(panels).savefig(buffer := BytesIO(), **options)
@@ -150,6 +164,21 @@ def wrapped(text: str, width: int) -> str:
     return textwrap.fill(visible(text), width, max_lines=3, placeholder="…", break_on_hyphens=False)
 
 
+def _reads_leftward(text: str) -> bool:
+    return any(bidirectional(character) in ("R", "AL") for character in text)
+
+
+def closed(name: str) -> str:
+    """A name between left-to-right marks, if numbers after it could be drawn as part of it."""
+    return f"\u200e{name}\u200e" if _reads_leftward(name) else name
+
+
+def _write(figure: Figure, x: float, y: float, text: str, **style: Any) -> None:
+    """At a place in inches. WeasyPrint sets SVG text left to right, so other text is outlines."""
+    effects = [Normal()] if _reads_leftward(text) else []
+    figure.text(x, y, text, transform=figure.dpi_scale_trans, path_effects=effects, **style)
+
+
 def composed(panels: Sequence[Panel]) -> Figure:
     """The panels in rows. Fixed margins take half the time of a layout engine."""
     figure = Figure()
@@ -170,7 +199,7 @@ class _Box:
         self.axes, self.frame = axes, frame
         self.side, self.tall = frame.size
         self.width = self.side + _WIDTH - _SIDE
-        self.rows = [wrapped(label, 24) for label in frame.rows]
+        self.rows = [wrapped(label, 28) for label in frame.rows]
         self.left = _LEFT
         if self.rows:
             lines = [line for label in self.rows for line in label.split("\n")]
@@ -190,7 +219,7 @@ class _Box:
 
     def place(self, figure: Figure, x: float, top: float) -> None:
         inches, (width, height) = figure.dpi_scale_trans, figure.get_size_inches()
-        write = partial(figure.text, transform=inches)
+        write = partial(_write, figure)
         left, bottom = x + self.left, top - self.above - self.tall
         self.axes.set_position(
             (left / width, bottom / height, self.side / width, self.tall / height)

@@ -1,13 +1,14 @@
 """Which figures a report has, with their names and captions."""
 
 from functools import partial
+from itertools import product
 
 from matplotlib.axes import Axes
 
-from rocreport._document.figures import diagnostics, roc
+from rocreport._document.figures import diagnostics, roc, scores
 from rocreport._document.figures.canvas import Frame, Panel, Plot
 from rocreport._document.tables.deployment import subgroup_rules
-from rocreport._record.format import RATES
+from rocreport._record.format import RATES, Quantity
 from rocreport._record.lookup import Decision
 from rocreport._text.grammar import names, quoted, rule
 from rocreport._text.review import Review
@@ -35,23 +36,36 @@ def _worded(run: Review, plot: Plot) -> Plot:
         return frame._replace(x_label=worded(frame.x_label), y_label=worded(frame.y_label))
 
     worded = run.say.worded
-    return Plot(worded(plot.caption), worded(plot.alt), [partial(drawn, p) for p in plot.panels])
+    panels = [partial(drawn, panel) for panel in plot.panels]
+    return Plot(worded(plot.caption), worded(plot.alt), panels, plot.is_small)
 
 
 def _bars(run: Review, dataset: str) -> str:
     return f" Bars are {run.say.confidence} intervals." if run.sampled(dataset) else ""
 
 
+def _few(run: Review) -> str:
+    is_all = len(roc.leading(run)) == len(run.models)
+    return "" if is_all else f" Only the leading models of the {len(run.models)} are drawn."
+
+
 def _whole_curves(run: Review) -> Figures:
     name, where, points = run.main, run.say.dataset(run.main), run.marked()
     aucs = "; ".join(f"{quoted(m)}, AUC {run.say.auc(run.auc(name, m))}" for m in run.by_auc(name))
     alt, several = f"ROC curves on {where}: {aucs}.", len(run.models) > 1
-    caption = f"ROC curves and the rules above, on {where}. Top left is best."
+    caption = f"ROC curves and the rules above, on {where}. Top left is best.{_few(run)}"
     plots = {"overview": Plot(caption, alt, [partial(roc.overview, run, points)])}
     hull = "joint hull: the best that any model or mixture"
     hull = hull if several else "hull: the best that any mixture of thresholds"
     caption = f"On {where}, the grey band is the {hull} offers."
     plots["roc"] = Plot(caption, alt, [partial(roc.joint, run, name)])
+    plots["scores"] = Plot(
+        f"Scores on {where}: positives in colour, negatives in grey. A solid line is a threshold "
+        f"of page one{'; a dotted one is that of a model that is not there' if several else ''}.",
+        f"For each model, histograms of the scores of the two classes on {where}.",
+        [partial(scores.distribution, run, model) for model in run.models],
+        is_small=True,
+    )
     if not run.targets:
         plots["zoom"] = Plot(
             f"The region that decides, on {where}.{_bars(run, name)}",
@@ -68,16 +82,18 @@ def _whole_curves(run: Review) -> Figures:
             "shading marks a dent that a randomised rule would fill.",
             f"One ROC panel for each model, with its convex hull, on {where}.",
             [partial(roc.hull, run, name, model) for model in run.models],
+            is_small=True,
         )
     return plots
 
 
 def _target(run: Review, decision: Decision) -> Figures:
-    points = [run.own(decision.ranking, model) for model in roc.coloured(run)]
+    points = [run.own(decision.ranking, model) for model in roc.leading(run)]
     points += filter(None, [run.safer(run.own(decision.ranking, decision.model))])
     where, place = run.say.dataset(decision.chosen_on), run.criterion(decision).place
     best = f" The best rule is the one {place} the black line." if place else ""
     caption = f"The region that decides, on {where}.{best}{_bars(run, decision.chosen_on)}"
+    caption += _few(run)
     alt = (
         f"A close view of the ROC curves at {run.say.criterion(decision)} on {where}, where "
         f"{quoted(decision.ranking.models[0])} comes first."
@@ -90,7 +106,7 @@ def _cost(run: Review, decision: Decision) -> Figures:
     leader, lowest = quoted(decision.ranking.models[0]), run.own(decision.ranking, decision.model)
     tangent = Plot(
         f"On {where}, every point of the black line costs the same, and no curve rises above it. "
-        "Where it touches is the cheapest rule.",
+        f"Where it touches is the cheapest rule.{_few(run)}",
         f"ROC curves on {where} with the cost tangent touching that of {leader}.",
         [partial(roc.tangent, run, decision)],
     )
@@ -110,18 +126,22 @@ def _cost(run: Review, decision: Decision) -> Figures:
 
 
 def _subgroups(run: Review) -> Figures:
-    plots = {}
-    for whole in subgroup_rules(run)[:1]:
-        model, notes = quoted(whole.model), _bars(run, whole.measured_on)
-        if any(run.criterion(asked).guide for asked in run.judged_by(whole)):
-            notes += " The black line is the target."
+    """Those of page one's rules, on the datasets that are hardest on them first."""
+    advised = [point for advice in run.recommendations for point in run.shown_for(advice)]
+    rules = [p for p in subgroup_rules(run) if p in advised] or subgroup_rules(run)
+    plots: Figures = {}
+    for whole, column in product(rules[: _MOST_OF_A_KIND + 1], run.options.by):
+        asked = [c.judged for c in map(run.criterion, run.judged_by(whole)) if not c.is_cost]
+        notes = _bars(run, whole.measured_on) + (" The black line is the target." if asked else "")
         if any(part.standing == "too_small" for part in run.subgroups(whole)):
             notes += " Hollow dots are groups too small to tell."
-        caption = f"Each group at the one shared rule, {rule(whole.point)}, {run.say.where(whole)}."
-        for number, column in enumerate(run.options.by, 1):
-            alt = f"TPR and FPR of {model} for each value of {quoted(column)}, as in the table."
-            draw = [partial(diagnostics.subgroup_intervals, run, whole, column, r) for r in RATES]
-            plots[f"subgroups-{number}"] = Plot(caption + notes, alt, draw)
+        notes += " Counts are of rows, and rates are weighted." if run.say.weighted else ""
+        aim = "" if whole.is_given else f" for {run.say.criterion(whole)}"
+        caption = f"Each group at {rule(whole.point)}{aim}, {run.say.where(whole)}.{notes}"
+        alt = f"The rates of {quoted(whole.model)} for each value of {quoted(column)}."
+        rates: list[Quantity] = ["tpr", next((rate for rate in asked if rate not in RATES), "fpr")]
+        draw = [partial(diagnostics.subgroup_intervals, run, whole, column, r) for r in rates]
+        plots[f"subgroups-{len(plots) + 1}"] = Plot(caption, alt, draw)
     return plots
 
 
@@ -132,14 +152,15 @@ def _precision(run: Review) -> Figures:
         return {}
     plots["precision-recall"] = Plot(
         f"Precision against recall on {where}{run.say.at_prevalence}. Unlike the ROC curve, it "
-        "changes with the share of positives.",
+        f"changes with the share of positives.{_few(run)}",
         f"Precision-recall curves on {where}.",
         [partial(diagnostics.precision_recall, run)],
     )
-    if calibrated := [result.model for result in results if run.calibration(result)]:
+    if calibrated := [m for m in roc.leading(run) if run.calibration(run.result(run.main, m))]:
         plots["reliability"] = Plot(
             f"Reliability on {where}{run.say.at_prevalence}, by isotonic regression. Under the "
-            "diagonal a score overstates the chance of a positive; above, it understates it.",
+            "diagonal a score overstates the chance of a positive; above, it understates it."
+            + _few(run),
             f"Reliability diagram of {names(calibrated)} on {where}.",
             [partial(diagnostics.reliability, run)],
         )
@@ -147,12 +168,12 @@ def _precision(run: Review) -> Figures:
 
 
 def _net_benefit(run: Review) -> Figures:
-    if not (models := [m for m in run.models if run.result(run.main, m).net_benefit]):
+    if not (models := [m for m in roc.leading(run) if run.result(run.main, m).net_benefit]):
         return {}
     where = run.say.dataset(run.main)
     caption = (
         f"Decision curve on {where}{run.say.at_prevalence}. A model is of use at the risks where "
-        "it lies above both flagging all and flagging none."
+        f"it lies above both flagging all and flagging none.{_few(run)}"
     )
     alt = f"Net benefit of {names(models)} on {where}, by the risk from which a case is flagged."
     return {"net-benefit": Plot(caption, alt, [partial(diagnostics.net_benefit, run, models)])}

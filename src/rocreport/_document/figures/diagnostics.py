@@ -9,11 +9,11 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 
 from rocreport._document.figures import canvas
 from rocreport._document.figures.canvas import GUIDE, Frame, Key
-from rocreport._document.figures.roc import line_of, model_keys, rates, style_in_crowd
+from rocreport._document.figures.roc import leading, line_of, model_keys, rates
 from rocreport._document.palette import FAINT, INK
 from rocreport._record.format import Estimate, OperatingPoint, Quantity
 from rocreport._record.lookup import Decision
-from rocreport._text.grammar import group, quoted
+from rocreport._text.grammar import QUANTITIES, group, quoted
 from rocreport._text.review import Review
 
 _PLAIN = FuncFormatter(lambda value, _: f"{value:.6g}")
@@ -69,20 +69,20 @@ def _threshold_axis(axes: Axes, span: Sequence[float], chosen: float | None) -> 
 
 def precision_recall(run: Review, axes: Axes) -> Frame:
     share = float(run.balances[run.main].share)
-    for model in run.models:
+    for model in leading(run):
         fpr, tpr = (rate[1:] for rate in rates(run, run.main, model))
         precision = tpr * share / (tpr * share + fpr * (1 - share))
         steps = np.r_[0, tpr], np.r_[precision[0], precision]
-        axes.plot(*steps, drawstyle="steps-pre", **style_in_crowd(run, model))
+        axes.plot(*steps, drawstyle="steps-pre", **line_of(run, model))
     axes.axhline(share, **GUIDE)
     canvas.limit(axes, (0, 1), (0, 1))
-    keys = [*model_keys(run), ("random", GUIDE)]
+    keys = [*model_keys(run, leading(run)), ("random", GUIDE)]
     return Frame(run.say.dataset_title(run.main), "Recall (TPR)", run.say.precision, keys)
 
 
 def reliability(run: Review, axes: Axes) -> Frame:
-    calibrated = {m: c for m in run.models if (c := run.calibration(run.result(run.main, m)))}
-    keys = [key for key in model_keys(run) if key[0] in calibrated or key[0] not in run.models]
+    calibrated = {m: c for m in leading(run) if (c := run.calibration(run.result(run.main, m)))}
+    keys = model_keys(run, calibrated)
     axes.plot([0, 1], [0, 1], **GUIDE)
     per_tp, per_fp = map(float, run.balances[run.main].per_case)
     for model, calibration in calibrated.items():
@@ -91,7 +91,7 @@ def reliability(run: Review, axes: Axes) -> Frame:
             [[per_tp * p.totals.tp for p in hull], [per_fp * p.totals.fp for p in hull]]
         )
         dots: dict[str, Any] = {"marker": "o", "markersize": 2.2} if len(tp) <= 20 else {}
-        axes.plot(calibration.mean_scores, tp / (tp + fp), **style_in_crowd(run, model) | dots)
+        axes.plot(calibration.mean_scores, tp / (tp + fp), **line_of(run, model) | dots)
     canvas.limit(axes, (0, 1), (0, 1))
     labels = "Mean score", "Share that is positive"
     return Frame(run.say.dataset_title(run.main), *labels, [*keys, ("calibrated", GUIDE)])
@@ -102,7 +102,7 @@ def net_benefit(run: Review, models: Sequence[str], axes: Axes) -> Frame:
     for model in models:
         curve = run.result(run.main, model).net_benefit or ()
         risks = [at.threshold for at in curve]
-        axes.plot(risks, [at.model for at in curve], **style_in_crowd(run, model))
+        axes.plot(risks, [at.model for at in curve], **line_of(run, model))
         reach = max([reach, *(at.threshold for at in curve if at.model > share / 50)])
     none: dict[str, Any] = {"color": INK, "linewidth": 0.6}
     axes.plot(risks, [at.flag_all for at in curve], **GUIDE)
@@ -110,8 +110,7 @@ def net_benefit(run: Review, models: Sequence[str], axes: Axes) -> Frame:
     axes.set(xlim=(0, min(1.2 * reach, 1)), ylim=(-share / 5, 1.05 * share))
     canvas.as_percent(axes.xaxis)
     axes.yaxis.set_major_formatter(_PLAIN)
-    keys = [key for key in model_keys(run) if key[0] in models or key[0] not in run.models]
-    keys += [("flag all", GUIDE), ("flag none", none)]
+    keys = [*model_keys(run, models), ("flag all", GUIDE), ("flag none", none)]
     return Frame(run.say.dataset_title(run.main), "Threshold probability", "Net benefit", keys)
 
 
@@ -144,14 +143,19 @@ def subgroup_intervals(
     """A forest plot of one rate."""
     rows, colour = [], line_of(run, whole.model)["color"]
     parts = [p for p in run.subgroups(whole) if p.subgroup and p.subgroup.column == column]
+    judged = [run.criterion(asked).judged for asked in run.judged_by(whole)]
     for row, part in enumerate([whole, *parts]):
         small = part.standing == "too_small"
-        _interval(axes, getattr(part, rate), row, INK if part is whole else colour, hollow=small)
-        label = group(part.subgroup) if part.subgroup else "all cases"
-        rows.append(f"{label} (misses)" if part.standing == "below_target" else label)
+        _interval(axes, part.estimate(rate), row, INK if part is whole else colour, hollow=small)
+        label = canvas.closed(group(part.subgroup)) if part.subgroup else "all cases"
+        label += ", misses" if part.standing == "below_target" and rate in judged else ""
+        counts = run.say.counts(part, rate).replace(" ", "\u00a0")
+        rows.append(f"{label} ({counts})")
     for asked in map(run.criterion, run.judged_by(whole)):
-        if asked.guide == rate:
+        if asked.judged == rate:
             axes.axvline(asked.target, color=INK, linewidth=0.6)
     axes.set(ylim=(len(rows) - 0.5, -0.5), yticks=[])
     canvas.as_percent(axes.xaxis, bins=4)
-    return Frame(f"{quoted(whole.model)} by {column}", rate.upper(), rows=rows)
+    return Frame(
+        f"{canvas.closed(quoted(whole.model))} by {column}", QUANTITIES[rate].name, rows=rows
+    )

@@ -1,6 +1,6 @@
 """Figures on ROC axes: the curves, a zoom, the hulls and the cost tangent."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,14 +8,14 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from rocreport._document.figures import canvas
-from rocreport._document.figures.canvas import GUIDE, Frame, Key
-from rocreport._document.palette import FAINT, INK, MUTED, stroke
+from rocreport._document.figures.canvas import GUIDE, SMALL, Frame, Key
+from rocreport._document.palette import INK, MUTED, stroke
 from rocreport._record.format import ASSURED, Estimate, OperatingPoint, Point
 from rocreport._record.lookup import Decision
 from rocreport._text.grammar import short
 from rocreport._text.review import Review
 
-_MOST_COLOURED = 5
+_MOST_TOGETHER = 6
 _PERFECT: Key = ("perfect", {"marker": "*", "color": INK, "ms": 7, "ls": "none", "mew": 0})
 _BAR: dict[str, Any] = {"linewidth": 0.6, "markersize": 4, "markeredgewidth": 0.6, "zorder": 4}
 _HULL: dict[str, Any] = {"color": "#d9dde3", "linewidth": 4, "solid_joinstyle": "round"}
@@ -26,26 +26,19 @@ def line_of(run: Review, model: str) -> dict[str, Any]:
     return {"color": colour, "linestyle": (0, dashes) if dashes else "-"}
 
 
-def coloured(run: Review) -> list[str]:
-    """The models that get a colour where all share one figure. More would be unreadable."""
-    leaders = [advice.model for advice in run.recommendations] + run.by_auc(run.main)[:1]
+def leading(run: Review) -> list[str]:
+    """The models in a figure about the decision. More than a few would hide it."""
+    leaders = [advice.model for advice in run.recommendations] + [d.model for d in run.decisions]
+    leaders += [*filter(None, [run.options.champion]), *(p.model for p in run.marked())]
     order = run.decisions[0].ranking.models if run.decisions else run.by_auc(run.main)
-    chosen = list(dict.fromkeys([*leaders, *order]))
-    few = chosen if len(chosen) <= _MOST_COLOURED + 1 else chosen[: _MOST_COLOURED - 1]
+    few = list(dict.fromkeys([*leaders, run.by_auc(run.main)[0], *order]))
+    if len(few) > _MOST_TOGETHER:
+        few = few[: _MOST_TOGETHER - 2]
     return [model for model in run.models if model in few]
 
 
-def model_keys(run: Review) -> list[Key]:
-    keys: list[Key] = [(model, line_of(run, model)) for model in coloured(run)]
-    if others := len(run.models) - len(keys):
-        keys.append((f"{others} other models", {"color": FAINT, "linewidth": 0.7}))
-    return keys
-
-
-def style_in_crowd(run: Review, model: str) -> dict[str, Any]:
-    if model in coloured(run):
-        return line_of(run, model) | {"zorder": 3}
-    return {"color": FAINT, "linewidth": 0.7, "zorder": 2}
+def model_keys(run: Review, models: Iterable[str]) -> list[Key]:
+    return [(model, line_of(run, model)) for model in models]
 
 
 def rates(run: Review, dataset: str, model: str) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -60,13 +53,15 @@ def _corners(points: Sequence[Point]) -> tuple[list[float], list[float]]:
     return [p.fpr for p in points], [p.tpr for p in points]
 
 
-def _curves(run: Review, dataset: str, axes: Axes, keys: Sequence[Key]) -> Frame:
+def _curves(
+    run: Review, dataset: str, models: Sequence[str], axes: Axes, keys: Sequence[Key]
+) -> Frame:
     axes.plot([0, 1], [0, 1], **GUIDE)
-    for model in run.models:
-        axes.plot(*rates(run, dataset, model), **style_in_crowd(run, model))
+    for model in models:
+        axes.plot(*rates(run, dataset, model), zorder=3, **line_of(run, model))
     canvas.limit(axes, (0, 1), (0, 1))
     labels = "False positive rate (FPR)", "True positive rate (TPR)"
-    return Frame(run.say.dataset_title(dataset), *labels, [*model_keys(run), *keys])
+    return Frame(run.say.dataset_title(dataset), *labels, [*model_keys(run, models), *keys])
 
 
 def _landmarks(axes: Axes) -> None:
@@ -113,7 +108,8 @@ def _mark(run: Review, axes: Axes, points: Sequence[OperatingPoint]) -> None:
 
 
 def overview(run: Review, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
-    frame = _curves(run, run.main, axes, [*_point_keys(run, points), _PERFECT])
+    points = [point for point in points if point.model in leading(run)]
+    frame = _curves(run, run.main, leading(run), axes, [*_point_keys(run, points), _PERFECT])
     _landmarks(axes)
     _mark(run, axes, points)
     return frame
@@ -121,7 +117,7 @@ def overview(run: Review, points: Sequence[OperatingPoint], axes: Axes) -> Frame
 
 def joint(run: Review, dataset: str, axes: Axes) -> Frame:
     label = "joint hull" if len(run.models) > 1 else "convex hull"
-    frame = _curves(run, dataset, axes, [(label, _HULL), _PERFECT])
+    frame = _curves(run, dataset, run.models, axes, [(label, _HULL), _PERFECT])
     corners = [corner.point for corner in run.frontiers[dataset].joint_hull]
     axes.plot(*_corners(corners), zorder=1.8, **_HULL)
     _landmarks(axes)
@@ -133,7 +129,7 @@ def zoom(run: Review, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
     first = points[0]
     guide = None if first.is_given else run.criterion(first).guide
     keys = _point_keys(run, points)
-    frame = _curves(run, first.measured_on, axes, keys)
+    frame = _curves(run, first.measured_on, _with(run, points), axes, keys)
     xs, ys = _corners([point.point for point in points])
     for point in points:
         xs += _span(point.fpr) or []
@@ -150,6 +146,11 @@ def zoom(run: Review, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
     return frame
 
 
+def _with(run: Review, points: Sequence[OperatingPoint]) -> list[str]:
+    shown = {*leading(run), *(point.model for point in points)}
+    return [model for model in run.models if model in shown]
+
+
 def _around(values: Sequence[float]) -> tuple[float, float]:
     room = 0.4 * (max(values) - min(values)) or 0.1
     return max(min(values) - room, 0), min(max(values) + room, 1)
@@ -163,11 +164,11 @@ def tangent(run: Review, decision: Decision, axes: Axes) -> Frame:
         (f"tangent, slope {short(slope)}", line),
         (run.criterion(best).title, _marker(run, best, INK)),
     ]
-    frame = _curves(run, decision.chosen_on, axes, keys)
+    frame = _curves(run, decision.chosen_on, _with(run, [best]), axes, keys)
     [x], [y] = _corners([best.point])
     reach = np.array([-2, 2]) / max(slope, 1)
     axes.plot(x + reach, y + slope * reach, zorder=4, **line)
-    _mark(run, axes, [run.own(decision.ranking, model) for model in coloured(run)])
+    _mark(run, axes, [run.own(decision.ranking, model) for model in leading(run)])
     return frame
 
 
@@ -182,4 +183,4 @@ def hull(run: Review, dataset: str, model: str, axes: Axes) -> Frame:
     axes.plot(hull_fpr, hull_tpr, color=INK, linewidth=0.5, zorder=5)
     canvas.limit(axes, (0, 1), (0, 1))
     canvas.as_percent(axes.xaxis, axes.yaxis, bins=3)
-    return Frame(model, "FPR", "TPR", size=(1.55, 1.55))
+    return Frame(model, "FPR", "TPR", size=(SMALL[0], SMALL[0]))

@@ -1,6 +1,6 @@
 """Tables for choosing a rule: rankings, and assured, randomised and given rules."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 
 from rocreport._document.tables import table as cell
@@ -11,8 +11,8 @@ from rocreport._text.grammar import count, expected, percent, rule, sentence, si
 from rocreport._text.review import Review
 
 
-def ranking(run: Review, decision: Decision) -> Table:
-    """Each model's best rule on each dataset, with its rank beside its AUC rank."""
+def ranking(run: Review, decision: Decision, datasets: Iterable[str]) -> Table:
+    """Each model's best rule on these datasets, with its rank beside its AUC rank."""
     criterion, several = run.criterion(decision), len(run.models) > 1
     metric, further = criterion.metric, cell.judged_column(run, criterion)
 
@@ -31,7 +31,7 @@ def ranking(run: Review, decision: Decision) -> Table:
         return Row(cells, strong=several and rank == 1)
 
     groups = {}
-    for order in (run.ranking(name, decision) for name in run.ranked_on(decision)):
+    for order in (run.ranking(name, decision) for name in datasets):
         hopeful = ", so optimistic" if not criterion.guide and run.sampled(order.dataset) else ""
         groups[sentence(run.say.where(run.own(order))) + hopeful] = map(
             partial(row, order), order.models
@@ -52,11 +52,13 @@ class Confusions:
     """The 2x2 tables of some rules on one dataset: each one's model, rule and counts."""
 
     def __init__(self, run: Review, points: Sequence[OperatingPoint]):
-        self.caption = f"Confusion tables, {run.say.where(points[0])}."
-        self.tables = [
-            (p.model, ("assured: " if p.is_assured else "") + rule(p.point), p.point)
-            for p in points
-        ]
+        def named(p: OperatingPoint) -> str:
+            aim = "" if p.is_given else f", for {run.say.criterion(p)}"
+            return run.say.worded(rule(p.point) + aim)
+
+        tables = "tables" if len(points) > 1 else "table"
+        self.caption = f"Confusion {tables}, {run.say.where(points[0])}."
+        self.tables = [(p.model, named(p), p.point) for p in points]
 
 
 def assured(run: Review, decision: Decision) -> Table:

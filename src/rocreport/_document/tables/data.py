@@ -1,12 +1,11 @@
 """Tables about the data: the datasets, the confusion tables over the grid, and the provenance."""
 
 from collections.abc import Iterator
-from itertools import product
 
 from rocreport._document.tables.table import Cell, Row, Table, only
 from rocreport._errors import counted
 from rocreport._record.format import Input, Point
-from rocreport._text.grammar import count, expected, names, percent, quoted, rule, share
+from rocreport._text.grammar import count, expected, joined, names, percent, quoted, rule, share
 from rocreport._text.review import Review
 
 
@@ -71,7 +70,17 @@ def source_name(source: Input) -> str:
     return "Standard input" if source.path == "-" else source.path
 
 
-def grids(run: Review) -> Iterator[Table]:
+def working_copy(run: Review) -> str:
+    """What a copy without the record says of itself."""
+    made = run.record.provenance
+    inputs = joined([source_name(source) for source in made.inputs], most=len(made.inputs))
+    return (
+        f"A working copy of the report computed at {made.time} from {inputs}. It does not carry "
+        "the record, so rocreport verify cannot check it."
+    )
+
+
+def grids(run: Review, model: str) -> Iterator[Table]:
     def row(p: Point) -> Row:
         rates = run.say.tpr(p.tpr), run.say.fpr(p.fpr)
         return Row(
@@ -79,7 +88,7 @@ def grids(run: Review) -> Iterator[Table]:
         )
 
     columns = ["Score", "TP", "FP", "FN", "TN", "TPR", "FPR", run.say.precision]
-    for model, dataset in product(run.models, run.datasets.values()):
+    for dataset in run.datasets.values():
         sizes = f"P = {count(dataset.positives)}, N = {count(dataset.negatives)}"
         sizes += " rows" if run.say.weighted else ""
         caption = f"{quoted(model)} on {run.say.dataset(dataset.name)} ({sizes})."

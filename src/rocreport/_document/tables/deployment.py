@@ -19,28 +19,34 @@ _STANDINGS = {
 def _rows(
     run: Review, points: Sequence[OperatingPoint], figures: Callable[[OperatingPoint], Cells]
 ) -> Iterator[Row]:
+    pick = next((p for p in points if p.is_assured), points[0])
     for p in points:
-        is_pick = len(run.models) > 1 and p is points[0] and not p.is_given
+        is_pick = len(points) > 1 and p is pick and not p.is_given
         yield Row([Cell(p.model, "assured") if p.is_assured else p.model, *figures(p)], is_pick)
 
 
-def frozen(run: Review, decision: Decision) -> Table:
+def frozen(run: Review, decision: Decision, datasets: Sequence[str]) -> Table:
     criterion = run.criterion(decision)
     further = cell.beyond_rates(run, [criterion])
 
     def figures(p: OperatingPoint) -> Cells:
         judged = (cell.judged(run, criterion, p) for _ in further)
-        return *cell.rates(run, p), *judged, cell.verdict(run, p)
+        rates = _ranged(cell.rates(run, p), not criterion.is_cost)
+        return rule(p.point, ""), *rates, *judged, cell.verdict(run, p)
 
     groups = {
         f"Measured on {run.say.dataset(name)}": _rows(run, run.field(decision, name), figures)
-        for name in run.datasets
-        if name != decision.chosen_on
+        for name in datasets
     }
     caption = f"The rules for {run.say.criterion(decision)}, frozen on "
     caption += f"{run.say.dataset(decision.chosen_on)}."
-    columns = ["Model", *cell.rate_columns(run), *further, only(not criterion.is_cost, "Verdict")]
-    return Table(run, caption, columns, groups)
+    columns = ["Model", "Score", *cell.rate_columns(run), *further]
+    return Table(run, caption, [*columns, only(not criterion.is_cost, "Verdict")], groups, 2)
+
+
+def _ranged(rates: Cells, with_intervals: bool) -> Cells:
+    """A cost has its own interval, and leaves no room for those of the rates."""
+    return [rate if with_intervals or isinstance(rate, str) else rate.text for rate in rates]
 
 
 def projections(run: Review) -> Table:

@@ -5,6 +5,7 @@ from itertools import groupby
 from math import inf
 
 from rocreport._document.tables.table import Cell, Row, Table, alarms, caught
+from rocreport._options.limits import MOST_MODELS
 from rocreport._record.format import JointCorner
 from rocreport._text.grammar import joined, names, percent, rule, short
 from rocreport._text.review import Review
@@ -31,10 +32,15 @@ def alpha_ranges(run: Review, dataset: str) -> Table:
     caption = f"The cheapest model and threshold on {where} for each range of alpha."
     if len(corners) > _MOST_CORNERS:
         caption += f" This is a spread of the {len(corners):,} ranges; the record has them all."
-        corners = [c for c in corners if _holds_any(c, [*_ROUND_ALPHAS, *asked])]
+        kept = [c for c in corners if _holds_any(c, [*_ROUND_ALPHAS, *asked])]
+        # Every model that is ever the cheapest has a row.
+        rest = {c.models: c for c in corners if c.point.threshold is not None}
+        shown = {c.models for c in kept if c.point.threshold is not None}
+        kept += [corner for models, corner in rest.items() if models not in shown]
+        corners = [c for c in corners if c in kept]
     rows = []
     for c in corners:
-        who = "any" if c.point.threshold is None else joined(c.models, most=3)
+        who = "any" if c.point.threshold is None else joined(c.models, most=MOST_MODELS)
         counts = caught(run, c.point), alarms(run, c.point)
         rows.append(Row([who, rule(c.point, ""), _span([c]), *counts], _holds_any(c, asked)))
     return Table(run, caption, ["Model", "Score", "Alpha", "TP (TPR)", "FP (FPR)"], {"": rows}, 2)

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from rocreport._record.format import RATES, Estimate, OperatingPoint, Point
+from rocreport._record.format import RATES, WORST_FIRST, Estimate, OperatingPoint, Point
 from rocreport._text import grammar
 from rocreport._text.review import Review
 
 if TYPE_CHECKING:
     from rocreport._stats.criteria.criterion import Criterion
 
-LONG_NAME = 34
+LONG_NAME = 30
+_OUTCOMES = (*WORST_FIRST, *grammar.STATUSES, "muted")
 
 
 class Cell(NamedTuple):
@@ -59,12 +60,11 @@ class Table:
             if (shown := [Row([row.cells[i] for i in kept], row.strong) for row in rows])
         }
         rows = [row.cells for group in self.groups.values() for row in group]
-        #: The columns of names that are too long for a cell. Each gets a line above its row.
-        self.long_columns = [
-            i for i in range(text_columns) if any(len(_text(row[i])) > LONG_NAME for row in rows)
-        ]
-        #: Its height in lines.
-        self.size = (1 + len(self.long_columns)) * len(rows) + sum(map(bool, self.groups))
+        #: Its height in lines. A long name wraps in its cell.
+        names = (max(len(_text(cell)) for cell in row[:text_columns]) for row in rows)
+        self.size = sum(1 + n // LONG_NAME for n in names) + sum(map(bool, self.groups))
+        #: Its last column must stay in view.
+        self.judges = any(isinstance(r[-1], Cell) and r[-1].mark in _OUTCOMES for r in rows)
 
     def __bool__(self) -> bool:
         return bool(self.groups)

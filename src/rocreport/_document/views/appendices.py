@@ -1,8 +1,13 @@
 """The appendices."""
 
-from rocreport._document.tables import criteria, data
+from rocreport._document.figures.catalogue import Figures
+from rocreport._document.tables import criteria, curves, data, deployment, pairs, ranges
+from rocreport._document.tables.table import Table
+from rocreport._document.tidy import as_csv, tidy_tables
 from rocreport._document.views import Section
+from rocreport._document.views.criteria import label_of
 from rocreport._record.format import ALL_PAIRS_UP_TO, OperatingPoint
+from rocreport._record.lookup import Decision
 from rocreport._text.audiences import glossary
 from rocreport._text.review import Review
 
@@ -11,7 +16,44 @@ class Grid(Section):
     id, title = "grid", "Confusion tables over the grid"
 
     def __init__(self, run: Review):
-        self.tables = list(data.grids(run))
+        self.models = [(model, list(data.grids(run, model))) for model in run.models]
+
+
+class Detail(Section):
+    """What a committee skips: titled groups of tables."""
+
+    id, title = "detail", "Further detail"
+
+    def __init__(self, run: Review, figures: Figures):
+        main = run.options.choose_on or run.main
+        parts = {label_of(run, decision): _behind(run, decision) for decision in run.decisions}
+        parts["Fixed thresholds"] = list(pairs.fixed(run))
+        parts["AUC"] = [pairs.aucs(run)]
+        parts["Subgroups"] = [deployment.subgroups(run, p) for p in deployment.subgroup_rules(run)]
+        self.parts = {title: tables for title, tables in parts.items() if any(tables)}
+        self.winners = ranges.alpha_winners(run, main)
+        self.alphas = ranges.alpha_ranges(run, main) if run.costs or self.winners else None
+        has_tpr = any(criterion.guide == "tpr" for criterion in run.criteria)
+        self.leads = ranges.tpr_leads(run, main) if has_tpr else None
+        self.curves = figures.get("precision-recall")
+        self.reliability = None if "net-benefit" in figures else figures.get("reliability")
+        self.precision, self.partial = curves.precision(run), curves.partial_aucs(run)
+
+    def __bool__(self) -> bool:
+        return bool(self.parts or self.alphas or self.leads or self.curves)
+
+
+def _behind(run: Review, decision: Decision) -> list[Table]:
+    others = [name for name in run.ranked_on(decision) if name != decision.chosen_on]
+    is_told = len(run.models) == 1 and decision.judges
+    return [
+        criteria.ranking(run, decision, others),
+        deployment.frozen(run, decision, [name for name in others if name not in decision.judges]),
+        *([] if is_told else [criteria.assured(run, decision)]),
+        pairs.rechosen(run, decision),
+        pairs.frozen(run, decision),
+        criteria.mixtures(run, decision),
+    ]
 
 
 class Terminology(Section):
@@ -49,4 +91,10 @@ class Origin(Section):
         self.made = run.record.provenance
         self.inputs = [(data.source_name(source), source) for source in self.made.inputs]
         self.previous = run.record.previous and (run.options.previous, run.record.previous.sha256)
+        self._run, self.working_copy = run, data.working_copy(run)
         self.in_memory = any(source.path is None for source in self.made.inputs)
+
+    def downloads(self) -> list[tuple[str, str]]:
+        """Each tidy table's name and CSV text."""
+        tables = tidy_tables(self._run).items()
+        return [(name, as_csv(table.columns(self._run))) for name, table in tables]

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from rocreport._document.figures.catalogue import Figures
 from rocreport._document.page_one import PageOne
-from rocreport._document.tables import criteria, pairs, ranges
+from rocreport._document.tables import criteria, deployment
 from rocreport._document.views import Section
+from rocreport._record.format import OperatingPoint
 from rocreport._record.lookup import Decision
 from rocreport._text.grammar import expected, joined, sentence, short
 from rocreport._text.review import Review
@@ -15,26 +16,23 @@ class Choice:
     """One decision. `card` is set if page one had no room for it."""
 
     def __init__(self, run: Review, figures: Figures, decision: Decision, page: PageOne):
-        self.card, self.dataset = (
-            page.untold(run.advice_for(decision)),
-            run.say.dataset(decision.chosen_on),
-        )
-        self.label = sentence(run.say.criterion(decision))
-        if run.options.choose_on is None and len(run.datasets) > 1:
-            self.label += f" on {self.dataset}"
-        self.ranking, self.pairs = criteria.ranking(run, decision), pairs.rechosen(run, decision)
-        self.confusions = criteria.Confusions(run, run.field(decision))
-        self.assured = criteria.assured(run, decision)
-        self.mixtures = criteria.mixtures(run, decision)
-        self.slope = _slope(run, decision) if run.deployed(decision).cost else None
+        self.card, self.label = page.untold(run.advice_for(decision)), label_of(run, decision)
+        self.dataset = run.say.dataset(decision.chosen_on)
+        self.ranking = criteria.ranking(run, decision, [decision.chosen_on])
+        self.frozen = deployment.frozen(run, decision, decision.judges)
+        plain = run.deployed(decision)
+        self.has_assured = run.safer(plain) is not None
+        self.confusions = criteria.Confusions(run, [*filter(None, [run.safer(plain)]), plain])
+        self.slope = _slope(run, decision) if plain.cost else None
         names = (f"{n}-{run.decisions.index(decision) + 1}" for n in ("target", "tangent", "cost"))
-        self.figure, self.tangent, self.cost = map(figures.get, names)
-        first = next((d for d in run.decisions if run.criterion(d).guide == "tpr"), None)
-        leads = ranges.tpr_leads(run, decision.chosen_on) if decision is first else None
-        long_names = max(map(len, run.models)) > 24
-        self.leads_beside = None if long_names else leads
-        self.leads_below = leads if long_names else None
-        self.confusions_beside = bool(self.figure and not leads and len(run.models) <= 2)
+        target, tangent, self.cost = map(figures.get, names)
+        self.figure = target or tangent
+
+
+def label_of(run: Review, decision: Decision) -> str:
+    each_for_itself = run.options.choose_on is None and len(run.datasets) > 1
+    where = f" on {run.say.dataset(decision.chosen_on)}" if each_for_itself else ""
+    return sentence(run.say.criterion(decision)) + where
 
 
 def _slope(run: Review, decision: Decision) -> str:
@@ -57,7 +55,9 @@ class Targets(Section):
         self.several, self.confidence = len(run.models) > 1, run.say.confidence
         self.for_comparison = run.is_under_review
         self.choices = [choice for choice in choices if not choice.slope]
-        self.first_assured = next((choice for choice in self.choices if choice.assured), None)
+        self.has_assured = any(choice.has_assured for choice in self.choices)
+        self.chooser = run.say.dataset(run.options.choose_on or run.main) if run.judges else None
+        self.datasets_agree = not run.has_finding("overfit_gap", "auc_drop")
 
 
 class Costs(Section):
@@ -66,11 +66,8 @@ class Costs(Section):
     def __init__(self, run: Review, choices: Sequence[Choice]):
         self.title = sentence(joined([*dict.fromkeys(c.title for c in run.costs)]))
         self.methods = list(dict.fromkeys(c.method for c in run.costs if c.method))
-        self.prevalence, dataset = run.settings.prevalence, run.options.choose_on or run.main
-        self.for_comparison = run.is_under_review
+        self.prevalence, self.for_comparison = run.settings.prevalence, run.is_under_review
         self.choices = [choice for choice in choices if choice.slope]
-        self.winners = ranges.alpha_winners(run, dataset)
-        self.ranges = ranges.alpha_ranges(run, dataset)
 
 
 class Fixed(Section):
@@ -78,5 +75,19 @@ class Fixed(Section):
 
     def __init__(self, run: Review, page: PageOne):
         self.cards = [page.untold(r) for r in run.recommendations if r.source == "given"]
-        self.table, self.pairs = criteria.fixed(run, run.datasets), list(pairs.fixed(run))
+        self.table = criteria.fixed(run, run.datasets)
         self.confusions = criteria.Confusions(run, run.fixed(run.main))
+
+
+class Rules(Section):
+    """What the brief report has in place of those sections."""
+
+    id, title = "rules", "The rules, case by case"
+
+    def __init__(self, run: Review, page: PageOne):
+        self.cards = page.cards[len(page.told) :]
+        points = [point for advice in run.recommendations for point in run.shown_for(advice)]
+        by_place: dict[str, list[OperatingPoint]] = {}
+        for point in points or [p for name in run.shown for p in run.fixed(name)]:
+            by_place.setdefault(run.say.where(point), []).append(point)
+        self.confusions = [criteria.Confusions(run, each) for each in by_place.values()]

@@ -36,7 +36,8 @@ def _sizes(run: Review, name: str) -> str:
 class Data(Section):
     id, title = "data", "Data"
 
-    def __init__(self, run: Review):
+    def __init__(self, run: Review, figures: Figures):
+        self.scores = figures.get("scores")
         lower, counts = run.options.lower_is_positive, run.options.count
         self.table = data.datasets(run)
         self.roles = list(dict.fromkeys(dataset.role for dataset in run.datasets.values()))

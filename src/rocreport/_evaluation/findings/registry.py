@@ -1,7 +1,7 @@
 """The registry of findings, from which the gates, `--help` and the manual's table come."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from rocreport._errors import RocReportError, listing, nearest
 from rocreport._record.format import Finding, Level, Record
@@ -46,11 +46,17 @@ class Check(NamedTuple):
 
 
 CHECKS: dict[str, Check] = {}
+_Look = TypeVar("_Look", bound=Callable[[Evidence], Findings])
 
 
-def finding(rank: int, level: Level, need: Need | None = None) -> Callable[[Any], None]:
+def finding(rank: int, level: Level, need: Need | None = None) -> Callable[[_Look], _Look]:
     """Register a check under its function's name, which is the finding's code."""
-    return lambda look: CHECKS.update({look.__name__: Check(rank, level, need, look)})
+
+    def registered(look: _Look) -> _Look:
+        CHECKS[look.__name__] = Check(rank, level, need, look)
+        return look
+
+    return registered
 
 
 def check_codes(codes: Iterable[str]) -> None:

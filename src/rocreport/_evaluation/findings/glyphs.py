@@ -1,0 +1,55 @@
+"""The finding about text that this machine's fonts cannot draw."""
+
+import shutil
+import subprocess
+import unicodedata
+from dataclasses import replace
+
+from rocreport._evaluation.findings.registry import Findings, Raised, finding
+from rocreport._record.format import Finding
+from rocreport._text.grammar import names
+from rocreport._text.review import Review
+
+# Every font that could set the report has Latin-1.
+_LAST_SAFE = 0xFF
+
+
+@finding(135, "warning")
+def missing_glyphs(run: Review) -> Findings:
+    """No font that fontconfig knows on this machine has a character of a name, label or title."""
+    texts = dict.fromkeys(_users_texts(run))
+    drawn = (c for text in texts for c in text if unicodedata.category(c) not in ("Cf", "Cc", "Mn"))
+    lacking = _lacking({c for c in drawn if ord(c) > _LAST_SAFE})
+    if spoiled := [text for text in texts if lacking.intersection(text)]:
+        points = ", ".join(f"U+{ord(character):04X}" for character in sorted(lacking)[:3])
+        yield Raised(
+            f"No installed font can draw all of {names(spoiled)} ({points}), so a PDF or picture "
+            "made here shows a box or a gap. Install a font for it, and render the report again."
+        )
+
+
+def with_glyphs_checked(run: Review) -> Review:
+    """A stored report may meet other fonts, or get a new title."""
+    code, known = missing_glyphs.__name__, run.record.findings
+    raised = [Finding(code, "warning", each.text) for each in missing_glyphs(run)]
+    findings = (*(f for f in known if f.code != code), *raised)
+    if set(findings) == set(known):
+        return run
+    ordered = tuple(sorted(findings, key=lambda each: each.level != "warning"))
+    return Review(replace(run.record, findings=ordered), run.options)
+
+
+def _users_texts(run: Review) -> list[str]:
+    options, inputs = run.options, run.record.provenance.inputs
+    groups = [result.subgroup.value for result in run.record.results if result.subgroup]
+    read = [text for i in inputs for text in (i.path, i.label, *i.positive, *i.negative, *i.scores)]
+    texts = [options.title, options.author, *options.note, *run.models, *run.datasets, *options.by]
+    return [*filter(None, [*texts, *groups, *read, options.weight, options.cluster, options.count])]
+
+
+def _lacking(characters: set[str]) -> set[str]:
+    if not characters or (program := shutil.which("fc-list")) is None:
+        return set()
+    listed = subprocess.run([program, "--format=%{charset} "], capture_output=True, text=True)
+    spans = [[int(end, 16) for end in span.split("-")] for span in set(listed.stdout.split())]
+    return {c for c in characters if not any(s[0] <= ord(c) <= s[-1] for s in spans)}

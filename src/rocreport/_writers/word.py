@@ -1,0 +1,196 @@
+"""The report as a Word document, with real styles, tables and captions."""
+
+import io
+import zipfile
+from datetime import datetime
+from typing import Any
+
+import docx
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.image.image import Image
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Length, Mm, Pt, RGBColor
+
+from rocreport._errors import visible
+from rocreport._writers.html import Document
+from rocreport._writers.outline import Cell, Grid, Paragraph, Pictures, Run, blocks_of
+
+_PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4)}
+_MARGIN, _FONT, _ACCENT, _MUTED = 18, "Arial", "17456B", "56606D"
+# Two usual panels, or three small ones, then fit across the page.
+_SCALE = 0.85
+_MARKS = {"met": "14633A", "confirmed": "14633A", "not_met": "B3261E", "rejected": "B3261E"}
+#: For each kind of paragraph: its style in Word, its size, and the space above and below.
+_STYLES = {
+    "h1": ("Title", 18, 0, 2),
+    "h2": ("Heading 1", 13, 14, 5),
+    "h3": ("Heading 2", 10.5, 10, 3),
+    "headline": ("Recommendation", 10.5, 8, 3),
+    "p": ("Normal", 9.5, 4, 4),
+    "li": ("List Bullet", 9.5, 2, 2),
+    "aside": ("Note", 8.5, 2, 4),
+    "caption": ("Caption", 8.5, 8, 3),
+    "figcaption": ("Caption", 8.5, 8, 3),
+    "cell": ("Table Text", 8, 1, 1),
+}
+
+
+def word_of(document: Document) -> bytes:
+    options, word = document.run.options, docx.Document()
+    width = _set_up(word, options.paper)
+    about, made = word.core_properties, datetime.fromisoformat(document.run.record.provenance.time)
+    about.title, about.author = (
+        visible(text or "")[:255] for text in (options.title, options.author)
+    )
+    about.created, about.modified, about.comments, about.last_modified_by = made, made, "", ""
+    on_page_one, contents = True, []
+    for block in blocks_of(document.html("word")):
+        if isinstance(block, Grid):
+            _table(word, block, width)
+        elif isinstance(block, Pictures):
+            _pictures(word, block, width)
+        else:
+            paragraph = _paragraph(word, block)
+            if on_page_one and block.section not in ("", "summary"):
+                paragraph.paragraph_format.page_break_before, on_page_one = True, False
+            contents += [paragraph] if (block.section, block.style) == ("contents", "li") else []
+    if contents:
+        _field(contents[0], contents[-1], 'TOC \\o "1-1" \\n \\h')
+    word.save(file := io.BytesIO())
+    return _undated(file)
+
+
+def _set_up(word: Any, paper: str) -> Length:
+    """The page and the styles. Returns the width of the text."""
+    [page] = word.sections
+    page.page_width, page.page_height = map(Mm, _PAPERS[paper])
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(_MARGIN)
+    for kind, (name, size, above, below) in _STYLES.items():
+        if name not in word.styles:
+            word.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = word.styles["Normal"]
+        style = word.styles[name]
+        # A theme's font and the title's rule would win over what is set here.
+        for inherited in style.element.xpath(".//w:rFonts | .//w:pBdr"):
+            inherited.getparent().remove(inherited)
+        style.font.name, style.font.size, style.font.bold = _FONT, Pt(size), kind[0] == "h"
+        colour = _ACCENT if kind in ("h1", "h2") else _MUTED if size == 8.5 else "1C2430"
+        style.font.color.rgb, lines = RGBColor.from_string(colour), style.paragraph_format
+        lines.space_before, lines.space_after, lines.line_spacing = Pt(above), Pt(below), 1
+    [number] = page.footer.paragraphs
+    number.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+    number.add_run("1")
+    _field(number, number, "PAGE")
+    return Mm(_PAPERS[paper][0] - 2 * _MARGIN)
+
+
+def _paragraph(word: Any, block: Paragraph) -> Any:
+    style = block.style
+    if style == "h2" and block.section in ("summary", "contents"):
+        style = "headline"
+    elif block.section == "contents":
+        style = "aside"
+    paragraph, runs = word.add_paragraph(style=_STYLES[style][0]), block.runs
+    kind, _, number = runs[0].text.removesuffix(".").partition(" ")
+    if style in ("caption", "figcaption") and runs[0].bold:
+        # A field, so that Word numbers them afresh in a longer document.
+        _write(paragraph, [Run(f"{kind} ", bold=True), Run(number, bold=True)])
+        _field(paragraph, paragraph, f"SEQ {kind} \\* ARABIC", 1)
+        runs = [Run(".", bold=True), *runs[1:]]
+    _write(paragraph, runs)
+    is_lead = style in ("caption", "headline") or (style == "p" and runs[0].bold and len(runs) <= 2)
+    paragraph.paragraph_format.keep_with_next = is_lead or None
+    return paragraph
+
+
+def _write(paragraph: Any, runs: list[Run]) -> None:
+    for run in runs:
+        font = paragraph.add_run(run.text).font
+        font.bold = run.bold or None
+        if run.code:
+            font.name = "Courier New"
+        if colour := _MARKS.get(run.mark, _MUTED if run.small else None):
+            font.color.rgb = RGBColor.from_string(colour)
+
+
+def _element(tag: str, **attributes: object) -> Any:
+    return OxmlElement(
+        f"w:{tag}", {qn(f"w:{key}"): str(value) for key, value in attributes.items()}
+    )
+
+
+def _field(first: Any, last: Any, instruction: str, start: int = 0) -> None:
+    """Make the text from a run of one paragraph to the end of another the value of a field."""
+    code = _element("instrText")
+    code.text, value = instruction, first.runs[start].element
+    begin, separate, end = (
+        _element("fldChar", fldCharType=k) for k in ("begin", "separate", "end")
+    )
+    for part in (begin, code, separate):
+        value.addprevious(run := _element("r"))
+        run.append(part)
+    last.add_run().element.append(end)
+
+
+def _table(word: Any, grid: Grid, width: Length) -> None:
+    widths, style = _widths(grid, width), word.styles[_STYLES["cell"][0]].style_id
+    table = word.add_table(0, len(widths))
+    table.autofit, lines = False, _element("tblBorders")
+    lines.extend(_element(side, val="single", sz=6, color="1C2430") for side in ("top", "bottom"))
+    table._tbl.tblPr.find(qn("w:tblLayout")).addprevious(lines)
+    for column, own in zip(table.columns, widths, strict=True):
+        column.width = own
+    for index, cells in enumerate(grid.rows):
+        row = table.add_row()
+        marks = ["cantSplit", *([] if index else ["tblHeader"])]
+        row._tr.get_or_add_trPr().extend(map(_element, marks))
+        places = iter(row.cells)
+        for cell in cells:
+            place, *spanned = (next(places) for _ in range(cell.span))
+            if spanned:
+                place.merge(spanned[-1])
+            if spanned or not index:
+                place._tc.get_or_add_tcPr().append(_element("shd", val="clear", fill="F1F4F7"))
+            [paragraph] = place.paragraphs
+            paragraph._p.style = style
+            paragraph.alignment = None if cell.is_words else WD_ALIGN_PARAGRAPH.RIGHT
+            holds = index < len(grid.rows) - 1 and (len(grid.rows) <= 14 or index < 2 or spanned)
+            paragraph.paragraph_format.keep_with_next = bool(holds) or None
+            _write(paragraph, cell.runs)
+
+
+def _widths(grid: Grid, width: Length) -> list[Length]:
+    """In proportion to each column's text. A heading wraps between its words, a name anywhere."""
+
+    def needed(cell: Cell, is_head: bool) -> int:
+        text = "".join(run.text for run in cell.runs)
+        return 6 + min(max(map(len, text.split() or [""])) if is_head else len(text), 26)
+
+    across = max(sum(cell.span for cell in row) for row in grid.rows)
+    rows = [
+        [needed(c, not i) for c in row] for i, row in enumerate(grid.rows) if len(row) == across
+    ]
+    needs = [max(column) for column in zip(*rows, strict=True)] or [1] * across
+    return [Length(width * need // sum(needs)) for need in needs]
+
+
+def _pictures(word: Any, block: Pictures, width: Length) -> None:
+    paragraph = word.add_paragraph()
+    paragraph.paragraph_format.keep_with_next = True
+    paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
+    for image, alt in block.images:
+        if image is None:
+            paragraph.add_run(alt)
+            continue
+        fitted = Length(min(int(_SCALE * Image.from_blob(image).width), width))
+        picture = paragraph.add_run().add_picture(io.BytesIO(image), fitted)
+        picture._inline.docPr.set("descr", alt)
+
+
+def _undated(file: io.BytesIO) -> bytes:
+    """The same record gives the same bytes, so the archive's entries carry no time."""
+    with zipfile.ZipFile(file) as old, zipfile.ZipFile(copy := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            new.writestr(zipfile.ZipInfo(name), old.read(name), zipfile.ZIP_DEFLATED)
+    return copy.getvalue()

@@ -1,0 +1,161 @@
+"""The page at four widths in Chromium and Firefox: nothing is cut off, hidden or out of step."""
+
+import json
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import numpy as np
+import pytest
+from cases import binormal
+from document.browser.engines import Chromium, Firefox
+
+import rocreport
+
+WIDTHS = (320, 390, 720, 768, 1280)
+LONG = "gradient_boosting_depth_12_learning_rate_0.05_all_features"
+HELPERS = """
+  const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+  const box = (element) => element.getBoundingClientRect();
+  const part = (name) => document.getElementById(`explore-${name}`);
+  const within = (inner, outer) =>
+    box(inner).left >= box(outer).left - 1 && box(inner).right <= box(outer).right + 1;
+  const set = (name, value) => {
+    part(name).value = value;
+    part(name).dispatchEvent(new Event(name === "slider" ? "input" : "change"));
+  };
+"""
+
+
+@pytest.fixture(scope="module", params=[Chromium, Firefox])
+def engine(request, playwright):
+    engine = request.param(playwright)
+    engine.ask = lambda code: engine.run(f"(() => {{ {HELPERS} {code} }})()")
+    yield engine
+    engine.close()
+
+
+@pytest.fixture(scope="session")
+def twelve(tmp_path_factory):
+    shifts = {f"m{index}": 1 + index / 20 for index in range(11)} | {LONG: 1.8}
+    sets = {role: binormal(n, 60, 90, **shifts) for n, role in enumerate(("validation", "test"))}
+    report = rocreport.evaluate(**sets, score=list(shifts), max_fpr=0.2, alpha=1, grid="0")
+    assert len(report.to_dict()["models"]) == 12
+    report.save(path := tmp_path_factory.mktemp("twelve") / "report.html")
+    return path
+
+
+@pytest.fixture(scope="session")
+def billions(tmp_path_factory):
+    table = binormal(0, 60, 90, a=1.5, b=1) | {"n": np.full(150, 987_654_321)}
+    report = rocreport.evaluate(population=table, score=["a", "b"], count="n")
+    report.save(path := tmp_path_factory.mktemp("billions") / "report.html")
+    return path
+
+
+def at_each_width(engine, path, code):
+    engine.go(path.as_uri())
+    found = {}
+    for width in WIDTHS:
+        engine.resize(width)
+        assert engine.run("innerWidth") == width
+        found[width] = engine.ask(code)
+    return {width: faults for width, faults in found.items() if faults}
+
+
+@pytest.mark.parametrize("name", ["fraud", "twelve", "billions"])
+def test_nothing_is_cut_off_or_runs_together(engine, name, request):
+    code = """
+      const root = document.documentElement, faults = [];
+      if (root.scrollWidth > root.clientWidth) faults.push("the page scrolls sideways");
+      for (const cell of all("td.met, td.not_met, td.inconclusive"))
+        if (!within(cell, cell.closest(".scroll")) || cell.scrollWidth > cell.clientWidth + 1)
+          faults.push(`verdict: ${cell.parentNode.textContent}`);
+      for (const image of all("figure img"))
+        if (!within(image, document.body) || box(image).width < 120) faults.push(image.alt);
+      for (const table of all(".confusion table"))
+        if (!within(table, table.parentNode)) faults.push(`2x2: ${table.textContent}`);
+      for (const scroller of all(".scroll").filter((s) => s.scrollWidth > s.clientWidth + 1)) {
+        scroller.scrollLeft = scroller.scrollWidth;
+        const first = all("tbody td:first-child", scroller)[0];
+        if (!within(first, scroller) || box(first).width > 0.55 * scroller.clientWidth)
+          faults.push(`first column: ${first.textContent}`);
+        if (getComputedStyle(scroller).backgroundImage === "none") faults.push("no cue");
+        scroller.scrollLeft = 0;
+      }
+      return faults;"""
+    assert at_each_width(engine, request.getfixturevalue(name), code) == {}
+
+
+def test_a_long_name_stays_beside_its_numbers(engine, twelve):
+    code = f"""
+      const cells = all("#targets td").filter((cell) => cell.textContent === {json.dumps(LONG)});
+      const width = (cell) => cell.closest("table").rows[0].cells.length;
+      return !cells.length || cells.some((cell) => cell.parentNode.cells.length !== width(cell));"""
+    assert at_each_width(engine, twelve, code) == {}
+
+
+def test_twelve_models_have_twelve_colours(engine, twelve):
+    engine.go(twelve.as_uri())
+    colours = engine.ask('return all("#explore-legend path").map((p) => p.getAttribute("stroke"));')
+    assert len(colours) == len(set(colours)) == 12
+    figure = engine.ask('return decodeURIComponent(all("#curves figure img")[0].src);')
+    assert all(colour in figure for colour in colours)
+
+
+def test_the_explorer_has_every_criterion_with_its_answer_beside_it(engine, twelve):
+    code = """return box(part("slider")).height < 24 ||
+      box(part("answer")).bottom - box(part("slider")).top > 400;"""
+    assert at_each_width(engine, twelve, code) == {}
+    assert engine.ask('return part("target").textContent;') == "FPR ≤ 20%"
+    answer = engine.ask('set("criterion", "Lowest cost"); return part("answer").textContent;')
+    assert "Its cost in misses is" in answer
+
+
+def test_each_criterion_keeps_its_place(engine, fraud):
+    engine.go(fraud.as_uri())
+    code = """set("slider", 79); set("criterion", "Lowest cost"); set("criterion", "Required TPR");
+      return part("target").textContent;"""
+    assert engine.ask(code) == "TPR ≥ 80%"
+
+
+@pytest.fixture
+def served(fraud):
+    handler = partial(SimpleHTTPRequestHandler, directory=fraud.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+@pytest.mark.parametrize("from_a_file", [True, False])
+def test_after_back_the_controls_and_the_answer_agree(engine, fraud, served, from_a_file):
+    (fraud.parent / "other.html").write_text("<p>Another page")
+    folder = f"{fraud.parent.as_uri()}/" if from_a_file else served
+    engine.go(folder + fraud.name)
+    engine.ask('set("dataset", "Test set"); set("criterion", "Lowest cost"); set("slider", 15);')
+    engine.go(f"{folder}other.html")
+    engine.back()
+    state = """return [part("dataset").value, part("criterion").value, part("target").textContent,
+      part("answer").textContent];"""
+    dataset, criterion, target, answer = engine.ask(state)
+    assert answer.startswith(f"On the {dataset.lower()}")
+    assert target.startswith("Alpha") == (criterion == "Lowest cost")
+    engine.press_end("explore-slider")
+    assert engine.ask(state)[2] in ("TPR ≥ 100%", "Alpha = 1000")
+
+
+def test_the_contents_are_always_in_reach_and_the_grid_has_an_index(engine, fraud):
+    code = """
+      all("#grid .index a").at(-1).click();
+      const shows = (e) => box(e).height > 0 && box(e).top >= -1 && box(e).top < innerHeight;
+      const caption = all("#grid .caption").find(shows).textContent;
+      return !caption.includes("logistic") || !all("nav a").some(shows);"""
+    assert at_each_width(engine, fraud, code) == {}
+
+
+def test_a_terms_meaning_is_a_sentence_on_a_wide_line(engine, fraud):
+    code = """
+      const row = all(".terms tr").find((row) => row.textContent.startsWith("Specificity"));
+      return !row.cells[1].textContent.endsWith("left alone.") || box(row.cells[1]).width < 200;"""
+    assert at_each_width(engine, fraud, code) == {}
