@@ -147,7 +147,7 @@ def test_after_back_the_controls_and_the_answer_agree(engine, fraud, served, fro
 
 def test_the_contents_are_always_in_reach_and_the_grid_has_an_index(engine, fraud):
     code = """
-      all("#grid .index a").at(-1).click();
+      document.querySelector(all("#grid .index a").at(-1).hash).scrollIntoView();
       const shows = (e) => box(e).height > 0 && box(e).top >= -1 && box(e).top < innerHeight;
       const caption = all("#grid .caption").find(shows).textContent;
       return !caption.includes("logistic") || !all("nav a").some(shows);"""

@@ -41,7 +41,8 @@ def distribution(run: Review, model: str, axes: Axes) -> Frame:
         if has_all:
             shares = np.histogram(placed(scores), edges, weights=np.diff(side))[0]
         else:
-            shares = np.diff(np.r_[0, np.interp(edges[1:-1], placed(scores), side[:-1]), 1])
+            known = side[1:] if model in run.options.lower_is_positive else side[:-1]
+            shares = np.diff(np.r_[0, np.interp(edges[1:-1], placed(scores), known), 1])
         axes.stairs(shares, edges, fill=True, linewidth=0.8, **look)
     for threshold, is_advised in marks.items():
         dashes = "-" if is_advised else ":"
