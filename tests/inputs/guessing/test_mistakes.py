@@ -129,3 +129,25 @@ except KeyboardInterrupt:
 
 def test_an_interrupted_query_is_an_interruption():
     assert subprocess.run([sys.executable, "-c", INTERRUPTED_QUERY], timeout=120).returncode == 130
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "is_warned"),
+    [
+        ("repeat", [0, 1, 2], False),
+        ("id", ["Repeat1", "Repeat2", "Repeat3"], False),
+        ("variable", ["a", "b", "c"], True),
+    ],
+)
+def test_repeated_cross_validation_is_read_with_a_cluster(wide, name, values, is_warned):
+    cases = wide[["label", "forest"]][:200].assign(case_id=range(200))
+    table = pd.concat([cases.assign(**{name: value}) for value in values])
+    assert "--cluster 'case_id'" in refusal(table)
+    record = read(table, cluster="case_id")
+    assert (record["models"], "column_ignored" in codes(record)) == (["forest"], is_warned)
+    assert record["results"][0]["auc"]["value"] == read(cases)["results"][0]["auc"]["value"]
+
+
+def test_a_cluster_of_several_cases_does_not_pool_models(wide):
+    long = wide.assign(patient=np.arange(1500) // 3).melt(["label", "patient"])
+    assert "--model-column 'variable'" in refusal(long, cluster="patient")

@@ -36,7 +36,8 @@ def doubts_of(table: Table, label: int, free: Sequence[int], options: Options) -
         name = table.columns[column]
         if meaning := _meaning(table, label, column, options):
             text = f"Column {name!r} looks like {_MEANINGS[meaning].format(name)}"
-            yield Doubt(text, "possible" if meaning == "weight" else "likely")
+            is_allowed_for = meaning == "model_column" and _is_clustered(table, column, options)
+            yield Doubt(text, "possible" if meaning == "weight" or is_allowed_for else "likely")
     yield from (doubt for doubt in repeats if doubt.weight != "likely")
 
 
@@ -56,13 +57,27 @@ def _meaning(table: Table, label: int, column: int, options: Options) -> str | N
         return None
     if names.says_split(name) or 2 * len(values & names.ROLE_SPELLINGS.keys()) >= len(values):
         return "split" if options.split is None and _varies(table, column) else None
-    if options.model_column is not None:
+    if options.model_column is not None or (options.cluster and _numbers_repeats(table, column)):
         return None
     if folded(name) in names.MODEL_NAMES:
         return "model_column" if _varies(table, column) else None
     # Reading each rare flag among a table's features to its end would be slow.
     worth_reading = len(values) > 1 or (not numeric and labels_in(values))
     return "model_column" if worth_reading and _repeats_cases(table, label, column) else None
+
+
+def _numbers_repeats(table: Table, column: int) -> bool:
+    """By its name, or by values such as tidymodels' `Repeat1`."""
+    value = table.sample(column)[0].rstrip("0123456789")
+    return names.says_repeat(table.columns[column]) or names.says_repeat(value)
+
+
+def _is_clustered(table: Table, column: int, options: Options) -> bool:
+    """Whether --cluster names a case with one row for each value, which calls them repeats."""
+    if options.cluster is None or folded(table.columns[column]) in names.MODEL_NAMES:
+        return False
+    cases, keys = (table.categories(c) for c in (table.find(options.cluster, "--cluster"), column))
+    return _pairs(cases, keys) == len(cases.codes) == len(cases.values) * len(keys.values)
 
 
 def _varies(table: Table, column: int) -> bool:

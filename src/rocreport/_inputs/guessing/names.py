@@ -19,6 +19,7 @@ _OF_A_SAMPLE = {"case", "design", "final", "row", "sample", "sampling", "survey"
 _PERSON = {"account", "borrower", "client", "cluster", "customer", "household", "member"}
 _PERSON |= {"participant", "patient", "person", "subject", "user"}
 _ID = {"id", "ids", "idx", "index", "key", "no", "nr", "row", "rownames", "unnamed", "uuid"}
+_REPEAT = {"iter", "iteration", "rep", "repeat", "repetition", "replicate", "run", "seed"}
 _NOT_A_MODEL = {"date", "fold", "seed", "time", "timestamp", "year", "threshold"}
 
 _COUNT = {"cases", "cnt", "count", "counts", "freq", "frequency", "n"}
@@ -97,10 +98,17 @@ def says_split(name: str) -> bool:
     return is_flag or parts in ({"split"}, {"train"})
 
 
+def says_repeat(name: str) -> bool:
+    """`repeat` or `cv_rep`, but not `repeat_customer`."""
+    parts = set(words(name))
+    return bool(parts & _REPEAT) and parts <= _REPEAT | _ID | {"cv", "num", "number"}
+
+
 def says_id(name: str) -> bool:
     """Whether whole numbers under this name are ids, folds or the like. An index has no name."""
     parts = words(name)
-    return not any(map(str.isalpha, parts)) or bool(set(parts) & (_ID | _NOT_A_MODEL))
+    is_listed = bool(set(parts) & (_ID | _NOT_A_MODEL)) or says_repeat(name)
+    return is_listed or not any(map(str.isalpha, parts))
 
 
 def is_never_a_model(name: str) -> bool:
