@@ -237,6 +237,14 @@ def test_a_submission_may_call_its_scores_as_the_solution_calls_its_labels(save)
     assert "short.csv lacks 1 id of solution.csv" in refusal([solution, short], id="id")
 
 
+@pytest.mark.parametrize("delimiter", [" ", ",", "\t"])
+@pytest.mark.parametrize("header", ["label score", "label,score", "run 7\nlabel, score"])
+def test_the_header_that_savetxt_writes(header, delimiter, save):
+    np.savetxt(save(""), np.c_[LABELS, SCORES], delimiter=delimiter, header=header)
+    for record in (read("p.csv"), read("p.csv", columns=["y", "score"])):
+        assert (record["models"], aucs(record)) == (["score"], [AUC])
+
+
 def test_an_archive_never_loads_a_pickle(tmp_path):
     np.savez(tmp_path / "p.npz", y=np.array(LABELS, object), p=SCORES)
     assert "Python objects" in refusal(tmp_path / "p.npz")

@@ -98,9 +98,11 @@ def delimited_table(
     if options.columns:
         delimiter = _delimiter_for(name, rows, len(options.columns))
         start, end, columns = 1, 0, list(options.columns)
+        if skipped := header.comments(rows[delimiter]):
+            end = heads[delimiter][skipped - 1][1]
     else:
-        delimiter, index = _find_header(name, rows, options.label)
-        start, end, columns = heads[delimiter][index]
+        delimiter, index, columns = _find_header(name, rows, options.label)
+        start, end, _ = heads[delimiter][index]
         below = rows[delimiter][index + 1 :]
         if described := header.described_by(rows[delimiter], index):
             end, below = heads[delimiter][index + described][1], below[described:]
@@ -139,17 +141,22 @@ def _usable(rows: dict[str, list[list[str]]]) -> list[str]:
     return sorted(usable, key=lambda delimiter: not header.numeric_columns(rows[delimiter]))
 
 
-def _find_header(name: str, rows: dict[str, list[list[str]]], label: str | None) -> tuple[str, int]:
+def _find_header(
+    name: str, rows: dict[str, list[list[str]]], label: str | None
+) -> tuple[str, int, list[str]]:
+    """The delimiter, the header's row and its names."""
     usable = _usable(rows)
     for delimiter in usable:
         if header.described_by(rows[delimiter], 0):
-            return delimiter, 0
+            return delimiter, 0, rows[delimiter][0]
+    if usable and (commented := header.header_in_comment(rows[usable[0]])):
+        return usable[0], *commented
     for delimiter in (*usable, *_DELIMITERS):
         if (index := header.header_by_name(rows[delimiter], label)) is not None:
-            return delimiter, index
+            return delimiter, index, rows[delimiter][index]
     for delimiter in usable:
         if (index := header.header_by_shape(rows[delimiter])) is not None:
-            return delimiter, index
+            return delimiter, index, rows[delimiter][index]
     raise header.no_header(name, rows[usable[0] if usable else ","])
 
 

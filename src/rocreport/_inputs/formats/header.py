@@ -1,5 +1,6 @@
 """Finding the header among the first rows of a text file or a sheet."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -55,6 +56,25 @@ def described_by(rows: Rows, index: int) -> int:
     below, numeric = rows[index + 1 : _above_data(rows).stop][:3], numeric_columns(rows)
     typed = below and any(below[0][column : column + 1] == ["continuous"] for column in numeric)
     return min(len(below), 2) if typed else 0
+
+
+def comments(rows: Rows) -> int:
+    """How many rows above the data begin with `#`, if they all do, as numpy.savetxt writes them."""
+    above = _above_data(rows)
+    # A first case whose id is `#1` and whose score is missing is above the data too.
+    are_comments = all(rows[i][0].startswith("#") for i in above) and len(above) < len(rows)
+    return len(above) if are_comments and not rows[len(above)][0].startswith("#") else 0
+
+
+def header_in_comment(rows: Rows) -> tuple[int, list[str]] | None:
+    """The last comment and its names, where the `#` or another delimiter puts them out of line."""
+    index, width = comments(rows) - 1, usual_width(rows)
+    if index < 0 or (len(rows[index]) == width and rows[index][0] != "#"):
+        return None
+    cells = [cell for cell in (rows[index][0].lstrip("# "), *rows[index][1:]) if cell]
+    line = " ".join(cells)
+    splits = (cells, re.split(r" *[,;|\t] *", line), line.split())
+    return next(((index, names) for names in splits if len(names) == width), None)
 
 
 def usual_width(rows: Rows) -> int:
