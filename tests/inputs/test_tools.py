@@ -237,6 +237,18 @@ def test_a_submission_may_call_its_scores_as_the_solution_calls_its_labels(save)
     assert "short.csv lacks 1 id of solution.csv" in refusal([solution, short], id="id")
 
 
+@pytest.mark.parametrize("name", ["label", "prediction"])
+def test_a_solution_and_a_submission_are_told_which_id_joins_them(name, save):
+    solution = save(text("id,label", "{i},{y}"), "solution.csv")
+    submission = save(text(f"id,{name}", "{i},{p}"), "submission.csv")
+    for files in ([solution, submission], [submission, solution]):
+        assert "add --id 'id'" in refusal(files)
+        assert aucs(read(files, id="id")) == [AUC]
+    assert "a column of ids" in refusal([solution, save(text(f"text,{name}", "a,{p}"))])
+    classes = save(text("id,label", "{i},{h}", h=HARD))
+    assert "classes and no scores" in refusal([solution, classes])
+
+
 @pytest.mark.parametrize("delimiter", [" ", ",", "\t"])
 @pytest.mark.parametrize("header", ["label score", "label,score", "run 7\nlabel, score"])
 def test_the_header_that_savetxt_writes(header, delimiter, save):

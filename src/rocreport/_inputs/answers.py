@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from rocreport._errors import RocReportError, counted, listing
 from rocreport._inputs.guessing import names
-from rocreport._inputs.guessing.cells import is_whole
+from rocreport._inputs.guessing.cells import is_numeric, is_whole
 from rocreport._inputs.guessing.guess import guess_label
 from rocreport._inputs.table import SAMPLED_ROWS, Categories, Table, folded
 from rocreport._options.declared import Options
@@ -16,10 +16,44 @@ from rocreport._options.declared import Options
 
 def answer_key(tables: Sequence[Table], options: Options) -> tuple[Table, int] | None:
     """The one table of a dataset that has labels, and their column, if the others have none."""
-    if len(tables) < 2 or options.id is None:
+    if len(tables) < 2:
         return None
     labelled = [(table, c) for table in tables if (c := _label(table, options)) is not None]
+    if len(labelled) == 1 and options.id is None:
+        raise _without_id(tables, *labelled[0])
+    bare = [table for table, column in labelled if _has_only_classes(table, column, options)]
+    if len(bare) > 1:
+        raise RocReportError(
+            f"{bare[0].name} and {bare[1].name} each hold classes and no scores. One file may have "
+            "the true classes for the others. An ROC curve needs the scores behind predicted "
+            "classes (predict_proba or decision_function)."
+        )
     return labelled[0] if len(labelled) == 1 else None
+
+
+def _has_only_classes(table: Table, label: int, options: Options) -> bool:
+    others = (name for column, name in enumerate(table.columns) if column != label)
+    return all(name == options.id or names.says_case_id(name) for name in others)
+
+
+def _without_id(tables: Sequence[Table], key: Table, label: int) -> RocReportError:
+    ids = [
+        name
+        for column, name in enumerate(key.columns)
+        if name and column != label and all(table.matches(name) for table in tables)
+        if len(set(cells := key.sample(column))) == len(cells) and not _has_fractions(cells)
+    ]
+    fix = "give every file a column of ids and add --id COLUMN"
+    if ids:
+        fix = f"add --id {max(ids, key=names.says_id)!r}"
+    return RocReportError(
+        f"The true class was found only in {key.name}, as {key.columns[label]!r}. If that file has "
+        f"it for the others, {fix}. If each has its own, name it with --label COLUMN."
+    )
+
+
+def _has_fractions(cells: Sequence[str]) -> bool:
+    return is_numeric(cells) and not is_whole(cells)
 
 
 def has_scores(table: Table) -> bool:
@@ -33,7 +67,7 @@ def _label(table: Table, options: Options) -> int | None:
         column = table.find(options.label, "") if options.label else guess_label(table, taken)
     except RocReportError:
         return None
-    return column if is_whole(table.sample(column)) else None
+    return None if _has_fractions(table.sample(column)) else column
 
 
 class Joined(Table):

@@ -107,11 +107,6 @@ def _read(one: _Opened, every: Sequence[_Opened], vocabulary: Vocabulary, blocks
     if key and key[0] is table and not has_scores(table):
         reading = Reading(table, {"label": key[1]}, {}, (), ())
         labels = read_labels(table, key[1], options)
-    elif source.model is not None and len(table.columns) == 1 + (options.id is not None):
-        raise RocReportError(
-            f"{table.name} has only {table.listed}, and each model needs both the true class and "
-            "a score. If one file has the labels for the others, match them with --id COLUMN."
-        )
     else:
         reading, labels, scores = read_columns(table, source, options)
         parts = blocks_of(source, reading, labels.classes, scores, options, vocabulary)

@@ -89,7 +89,7 @@ def test_a_star_stands_for_files_and_other_characters_for_themselves(save):
 
 def test_files_that_are_not_one_model_each(save):
     labels, scores = save(text("id,label", "{i},{y}"), "y.csv"), save(text("id,score", "{i},{p}"))
-    assert "match them with --id" in refusal(
+    assert "y.csv and z.csv each hold classes and no scores" in refusal(
         [labels, scores, save(text("id,y", "{i},{y}"), "z.csv")], id="id"
     )
     parts = [save(text(), "part1.csv"), save(text() + "1,0.5\n", "part2.csv")]
