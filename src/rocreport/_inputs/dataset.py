@@ -112,6 +112,10 @@ def _rows_to_keep(blocks: Sequence[Block], drop_missing: bool) -> tuple[Any, tup
             ("missing cluster", first, first.reading.named["cluster"], first.clusters == NO_KEY)
         )
     for block in blocks:
+        if (whole := block.reading.unpredicted) is not None:
+            unpredicted = whole if block.rows is None else whole[block.rows]
+            column = block.reading.named["predicted"]
+            gaps.append(("missing predicted class", block, column, unpredicted))
         columns = block.reading.scores.values()
         for (column, _), scores in zip(columns, block.scores.values(), strict=True):
             if (missing := np.isnan(scores)).any():
@@ -123,7 +127,10 @@ def _rows_to_keep(blocks: Sequence[Block], drop_missing: bool) -> tuple[Any, tup
                 "open the workbook and save it, so that their results are stored."
             )
         if not drop_missing and len(rows := np.flatnonzero(missing & ~unused)):
-            what, more = reason.split()[1], f", as in {counted(len(rows) - 1, 'more row')}"
+            what, more = (
+                reason.removeprefix("missing "),
+                f", as in {counted(len(rows) - 1, 'more row')}",
+            )
             raise RocReportError(
                 f"{block.reading.table.at(block.row(int(rows[0])), column)}: the {what} is missing"
                 f"{more if len(rows) > 1 else ''}. Fill it in, or pass --drop-missing to leave "

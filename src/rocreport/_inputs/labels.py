@@ -2,7 +2,8 @@
 
 import re
 import shlex
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 import numpy as np
@@ -23,13 +24,45 @@ _NUMBER = re.compile(r"[+-]?\d{1,30}([.,]\d{0,30})?(e[+-]?\d{1,2})?", re.ASCII)
 class Labels:
     """Each row's class, and the values that make up the two classes as the file spells them.
 
-    `keys` has every label in the column, of these classes or of others.
+    `keys` has every label in the column, of these classes or of others. `aliases` has the class of
+    each value that the options name and that only another column holds.
     """
 
     classes: NDArray[np.int8]
     positive: tuple[str, ...]
     negative: tuple[str, ...]
     keys: set[str]
+    aliases: dict[str, int]
+
+    @property
+    def is_usual(self) -> bool:
+        positive = {label_key(value) for value in self.positive}
+        return any(positive == {yes} and self.keys <= {yes, no} for yes, no in USUAL_PAIRS)
+
+    def sides(self, keys: Collection[str]) -> dict[str, int] | None:
+        """The class of each of another column's values, if all have one. `LABEL_1` is 1."""
+        named = [key for key in keys if key in self.aliases]
+        if len(named) == 1 and len(keys) == len(self.keys) == 2:
+            side = self.aliases[named[0]]
+            return dict.fromkeys(keys, POSITIVE + NEGATIVE - side) | {named[0]: side}
+        known: dict[str, int] = {}
+        for side, values in ((POSITIVE, self.positive), (NEGATIVE, self.negative)):
+            for key in map(label_key, values):
+                alike = next((s for s in zip(*USUAL_PAIRS, strict=True) if key in s), ())
+                known = dict.fromkeys(alike, side) | known | {key: side}
+        known |= self.aliases
+        plain = {key: key if key in known else key.removeprefix("label_") for key in keys}
+        if not known.keys() >= set(plain.values()):
+            return None
+        return {key: known[plain[key]] for key in keys}
+
+
+def naming(positive: Sequence[str], keys: Collection[str], other: Sequence[str]) -> str:
+    """The options for labels with these `keys`, and an `other` positive and negative value."""
+    alias = (
+        f"--negative {other[1]!r}" if label_key(other[0]) in keys else f"--positive {other[0]!r}"
+    )
+    return " ".join([*(f"--positive {value!r}" for value in positive), alias])
 
 
 def label_key(text: str) -> str:
@@ -40,7 +73,10 @@ def label_key(text: str) -> str:
     return key
 
 
-def read_labels(table: Table, column: int, options: Options) -> Labels:
+def read_labels(
+    table: Table, column: int, options: Options, elsewhere: Collection[str] = ()
+) -> Labels:
+    """`elsewhere` has the classes as other columns spell them, which the options may name too."""
     if not options.negative and len(sampled := set(table.sample(column))) > _MANY:
         raise RocReportError(
             f"Column {table.columns[column]!r} of {table.name} has more than {_MANY} different "
@@ -52,6 +88,16 @@ def read_labels(table: Table, column: int, options: Options) -> Labels:
     positive, negative = ({*map(label_key, side)} for side in (options.positive, options.negative))
     if both := positive & negative:
         raise RocReportError(f"{both.pop()!r} is given to both --positive and --negative.")
+    aliases = dict.fromkeys(positive - {*keys}, POSITIVE) | dict.fromkeys(
+        negative - {*keys}, NEGATIVE
+    )
+    foreign = aliases.keys() & elsewhere
+    positive, negative = positive - foreign, negative - foreign
+    options = replace(
+        options,
+        positive=tuple(value for value in options.positive if label_key(value) in positive),
+        negative=tuple(value for value in options.negative if label_key(value) in negative),
+    )
     # A class may really be called "None", if the user says so.
     present = set(keys) - (MISSING - positive - negative)
     shown = _Shown(table, column, cells, keys, present)
@@ -77,7 +123,7 @@ def read_labels(table: Table, column: int, options: Options) -> Labels:
     sides = dict.fromkeys(present, OTHER)
     sides |= dict.fromkeys(negative, NEGATIVE) | dict.fromkeys(positive, POSITIVE)
     classes = cells.recoded([sides.get(key, UNLABELLED) for key in keys], np.int8)
-    return Labels(classes, shown.spell(positive), shown.spell(negative), present)
+    return Labels(classes, shown.spell(positive), shown.spell(negative), present, aliases)
 
 
 @dataclass(frozen=True, eq=False)

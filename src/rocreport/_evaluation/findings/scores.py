@@ -56,8 +56,8 @@ def label_may_be_prediction(run: Evidence) -> Findings:
         perfect = [
             scored.model
             for scored in sample.models
-            if scored.auc.value == 1
-            and (run.size(sample.name) >= BEYOND_LUCK or _parts_at_half(scored))
+            if (run.size(sample.name) >= BEYOND_LUCK and _parts(scored))
+            or (scored.auc.value == 1 and _parts_at_half(scored))
         ]
         if perfect:
             text = (
@@ -66,6 +66,12 @@ def label_may_be_prediction(run: Evidence) -> Findings:
                 "into the model. Check that --label names the true class."
             )
             yield Raised(text, perfect[0] if len(perfect) == 1 else None, sample.name)
+
+
+def _parts(scored: "Scored") -> bool:
+    """Rounded scores may tie on the threshold, with others beyond it on both sides."""
+    high, low = (side.ascending for side in scored.tally.classes)
+    return bool(low[-1] < high[0] or low[0] < low[-1] == high[0] < high[-1])
 
 
 def _parts_at_half(scored: "Scored") -> bool:

@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 
 from rocreport._errors import RocReportError, listing
 from rocreport._inputs.guessing import guess
+from rocreport._inputs.guessing.cells import labels_in
+from rocreport._inputs.guessing.confidence import as_chance, doubts_of_confidence
 from rocreport._inputs.guessing.doubts import Doubt, doubts_of
 from rocreport._inputs.guessing.names import ROLE_SPELLINGS
-from rocreport._inputs.guessing.predicted import as_chance, check_not_predicted, doubt_of_confidence
+from rocreport._inputs.guessing.predicted import check_not_predicted
 from rocreport._inputs.guessing.probabilities import class_pairs
 from rocreport._inputs.labels import Labels, read_labels
 from rocreport._inputs.numbers import read_scores
@@ -43,6 +45,8 @@ class Reading:
     scores: dict[str, Score]
     by: tuple[int, ...]
     doubts: tuple[str, ...]
+    #: With --predicted, the rows that have no predicted class, and so no score.
+    unpredicted: NDArray[np.bool] | None = None
 
     @property
     def used(self) -> set[int]:
@@ -67,11 +71,11 @@ def read_columns(
     def free() -> list[int]:
         return [column for column in table.distinct() if column not in taken]
 
-    def settled(doubts: Iterable[Doubt | None]) -> list[str]:
-        return [_warning(table, doubt, source, options) for doubt in doubts if doubt]
+    def settled(doubts: Iterable[Doubt]) -> list[str]:
+        return [_warning(table, doubt, source, options) for doubt in doubts]
 
     doubts = settled(doubts_of(table, label, free(), options))
-    labels = read_labels(table, label, options)
+    labels = read_labels(table, label, options, _other_spellings(table, named, options))
     if asked:
         columns = dict(zip(scored, read_scores(table, [*scored], labels.positive), strict=True))
     else:
@@ -93,17 +97,26 @@ def read_columns(
                 f"could be {listing([table.columns[column] for column in columns])}. Name it with "
                 "--score."
             )
-    if "predicted" in named:
+    unpredicted = None
+    if (predicted := named.get("predicted")) is not None:
         [(column, _)] = asked.values()
-        columns[column] = as_chance(table, named["predicted"], column, columns[column], labels)
+        columns[column], unpredicted = as_chance(table, predicted, column, columns[column], labels)
     else:
-        doubts += settled([doubt_of_confidence(table, label, columns, free(), labels)])
+        alone = {a: columns[a] for a, b in asked.values() if b is None}
+        doubts += settled(doubts_of_confidence(table, label, alone, free(), labels, options))
     if "label" not in named:
         check_not_predicted(table, label, free(), labels, columns)
     scores = {
         m: columns[a] if b is None else columns[a] - columns[b] for m, (a, b) in asked.items()
     }
-    return Reading(table, named | {"label": label}, asked, by, tuple(doubts)), labels, scores
+    reading = Reading(table, named | {"label": label}, asked, by, tuple(doubts), unpredicted)
+    return reading, labels, scores
+
+
+def _other_spellings(table: Table, named: dict[str, int], options: Options) -> set[str]:
+    if "predicted" not in named or not (options.positive or options.negative):
+        return set()
+    return labels_in(table.categories(named["predicted"]).values)
 
 
 def _named(

@@ -20,12 +20,14 @@ _MEANINGS = {
 # A pattern in fewer rows than this could be chance.
 _FEWEST_PAIRS, _FEWEST_CASES = 5, 20
 
+Weight = Literal["sure", "likely", "possible"]
+
 
 class Doubt(NamedTuple):
     """A `sure` one stops the run. A `likely` one does while the scores are a guess too."""
 
     text: str
-    weight: Literal["sure", "likely", "possible"]
+    weight: Weight
 
 
 def doubts_of(table: Table, label: int, free: Sequence[int], options: Options) -> Iterator[Doubt]:

@@ -18,8 +18,9 @@ from rocreport._inputs.guessing.cells import (
     is_words,
     labels_in,
 )
-from rocreport._inputs.guessing.predicted import is_share, ranking, without_features
+from rocreport._inputs.guessing.predicted import without_features
 from rocreport._inputs.guessing.probabilities import Columns, one_for_each_model, retells
+from rocreport._inputs.guessing.scales import is_share, ranking
 from rocreport._inputs.labels import POSITIVE, Labels
 from rocreport._inputs.numbers import looks_numeric, loose_number, read_scores
 from rocreport._inputs.table import SAMPLED_ROWS, Table, folded

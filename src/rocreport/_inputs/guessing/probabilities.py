@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from rocreport._errors import RocReportError, listing
 from rocreport._inputs.guessing import names
 from rocreport._inputs.guessing.cells import is_vector
-from rocreport._inputs.guessing.predicted import is_share, ranking
-from rocreport._inputs.labels import POSITIVE, USUAL_PAIRS, Labels, label_key
+from rocreport._inputs.guessing.scales import is_share, ranking
+from rocreport._inputs.labels import POSITIVE, Labels, label_key
 from rocreport._inputs.table import SAMPLED_ROWS, Table
 
 Columns = dict[int, NDArray[np.floating[Any]]]
@@ -100,22 +100,17 @@ def _named_after(
     classes = own if positive else labels.keys - own
     if exact := [column for column in family if label_key(table.columns[column]) in classes]:
         return exact
-    if _is_usual(labels):
+    if labels.is_usual:
         classes = _POSITIVE if positive else _NEGATIVE
     endings = [names.words(value) for value in classes]
     spelled = {column: names.words(table.columns[column]) for column in family}
     return [c for c in family if any(end and spelled[c][-len(end) :] == end for end in endings)]
 
 
-def _is_usual(labels: Labels) -> bool:
-    positive = {label_key(value) for value in labels.positive}
-    return any(positive == {yes} and labels.keys <= {yes, no} for yes, no in USUAL_PAIRS)
-
-
 def _positive_column(table: Table, family: Collection[int], labels: Labels) -> int:
     mine, theirs = (_named_after(table, family, labels, side) for side in (True, False))
     # With the labels 1 and 2, proba_0 shows that proba_1 is the second class's.
-    if not _is_usual(labels):
+    if not labels.is_usual:
         mine = [column for column in mine if theirs and column not in theirs]
     if len(mine) != 1:
         raise RocReportError(

@@ -1,0 +1,236 @@
+"""A confidence in the predicted class: telling it from a score, and turning it into one."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from rocreport._errors import RocReportError, listing
+from rocreport._inputs.guessing import names
+from rocreport._inputs.guessing.cells import labels_in
+from rocreport._inputs.guessing.doubts import Doubt, Weight
+from rocreport._inputs.guessing.predicted import (
+    NEARLY,
+    Classes,
+    has_two_values,
+    is_cut_from,
+    predicted_classes,
+)
+from rocreport._inputs.guessing.scales import (
+    Flags,
+    Numbers,
+    Scale,
+    as_confidences,
+    as_shares,
+    correlation,
+    is_high,
+    is_share,
+    ranking,
+    rise,
+    scale_of,
+    spread,
+    under_half,
+)
+from rocreport._inputs.labels import NEGATIVE, POSITIVE, UNLABELLED, Labels, label_key, naming
+from rocreport._inputs.table import Table
+from rocreport._options.declared import Options
+
+# In standard errors.
+_CLEARLY = 3
+_GOOD_AUC = 0.7
+_FEWEST_ROWS, _FEWEST_UNSURE = 10, 5
+
+
+class _Beside(NamedTuple):
+    """A column of classes. `spelling` is its positive and negative value, if not the labels'."""
+
+    name: str
+    classes: Classes
+    spelling: tuple[str, str] | None
+
+    @property
+    def is_named(self) -> bool:
+        says = names.says_prediction if self.spelling else names.says_predicted_class
+        return says(self.name)
+
+
+def doubts_of_confidence(
+    table: Table,
+    label: int,
+    scores: dict[int, Numbers],
+    free: Sequence[int],
+    labels: Labels,
+    options: Options,
+) -> Iterator[Doubt]:
+    """Scores that may be a confidence in one of the `free` columns, or in one that is absent."""
+    truth = spread(labels.classes) == POSITIVE
+    for score, values in scores.items():
+        if (shares := as_confidences(values)) is None:
+            continue
+        high, name = is_high(shares), table.columns[score]
+        text = f"Column {name!r} looks like the confidence in a predicted class, not the chance of "
+        text += "a positive"
+        columns = (c for c in free if high or names.says_predicted_class(table.columns[c]))
+        # Low scores for positives cannot be told from a confidence, so the user is believed.
+        is_explained = bool(options.lower_is_positive)
+        for beside in filter(None, (_beside(table, column, labels) for column in columns)):
+            if _explains(values, shares, beside.classes):
+                is_explained |= beside.is_named
+            elif any(is_cut_from(other, beside.classes) for other in scores.values()):
+                continue
+            elif weight := _weight(shares, truth, beside):
+                only = f" --score {name!r}" if len(scores) > 1 else ""
+                yield Doubt(f"{text}. {_fix(table.columns[label], labels, beside, only)}", weight)
+                break
+        else:
+            if high and not is_explained and not _acts_as_a_score(shares, truth):
+                yield Doubt(
+                    f"{text}: it stays above one half, even for negatives. If it is, these results "
+                    "are wrong: save the predicted class too, and add --predicted COLUMN",
+                    "possible",
+                )
+
+
+def _beside(table: Table, column: int, labels: Labels) -> _Beside | None:
+    """Of two values that are not the labels', the positive one is that which goes with theirs."""
+    if (classes := predicted_classes(table, column, labels)) is not None:
+        return _Beside(table.columns[column], classes, None)
+    if not has_two_values(table, column):
+        return None
+    cells = table.categories(column)
+    keys = [*map(label_key, cells.values)]
+    yes, no = sorted(labels_in(cells.values))
+    is_yes = np.isin(spread(cells.codes), [code for code, key in enumerate(keys) if key == yes])
+    if correlation(is_yes, spread(labels.classes) == POSITIVE) < 0:
+        yes, no = no, yes
+    classes = cells.recoded(
+        [{yes: POSITIVE, no: NEGATIVE}.get(k, UNLABELLED) for k in keys], np.int8
+    )
+    spelling = cells.values[keys.index(yes)], cells.values[keys.index(no)]
+    return _Beside(table.columns[column], classes, spelling)
+
+
+def _explains(scores: Numbers, shares: Numbers, classes: Classes) -> bool:
+    if NEGATIVE not in classes or is_cut_from(scores, classes):
+        return True
+    negatives = shares[spread(classes) == NEGATIVE]
+    return (
+        2 * under_half(negatives) > len(negatives)
+        and ranking(scores, classes == POSITIVE) >= NEARLY
+    )
+
+
+def _weight(shares: Numbers, truth: Flags, beside: _Beside) -> Weight | None:
+    """How surely the shares are a confidence in these classes, or in the labels if those are.
+
+    A score rises with the truth in both predicted classes. A confidence falls with it among the
+    predicted negatives, and ranks the cases better once it is turned there.
+    """
+    flags = spread(beside.classes) == POSITIVE
+    above, below = (rise(shares[side], truth[side]) for side in (flags, ~flags))
+    turned = np.where(flags, shares, 1 - shares).astype(np.float64).round(6)
+    gains = ranking(turned, truth) > ranking(shares, truth)
+    agrees = correlation(flags, truth) >= min(0.4, _CLEARLY / sqrt(len(truth)))
+    if below < -_CLEARLY and above >= 0 and gains and (agrees or beside.is_named):
+        return "sure"
+    if not is_high(shares):
+        # A class that was cut at another threshold than a half has confidences under it.
+        is_cut = len(truth) >= _FEWEST_ROWS and is_cut_from(turned, spread(beside.classes))
+        return "likely" if is_cut and beside.is_named else None
+    if beside.is_named:
+        return "sure" if below < 0 <= above and not under_half(shares) else "likely"
+    return "likely" if agrees and gains and below < _CLEARLY else None
+
+
+def _acts_as_a_score(shares: Numbers, truth: Flags) -> bool:
+    """Whether high shares are calibrated, or rank well and put negatives nearest to one half."""
+    known = ~np.isnan(shares)
+    shares, truth = shares[known].astype(np.float64), truth[known]
+    if len(shares) < _FEWEST_ROWS or len(np.unique(shares)) <= 2:
+        return True
+    if shares.mean() - truth.mean() <= 0.02 + 2 * truth.std() / sqrt(len(truth)):
+        return True
+    unsure = truth[shares < 0.55]
+    are_mixed = len(unsure) >= _FEWEST_UNSURE and unsure.mean() > 1 / 3
+    return ranking(shares, truth) >= _GOOD_AUC and not are_mixed
+
+
+def _fix(label: str, labels: Labels, beside: _Beside, only: str) -> str:
+    name, own = beside.name, (labels.positive[:1] + labels.negative[:1])
+    as_predicted = as_true = only
+    if beside.spelling and len(own) == 2:
+        as_predicted += f" {naming(labels.positive, labels.keys, beside.spelling)}"
+        as_true += f" {naming(beside.spelling[:1], labels_in(beside.spelling), own)}"
+    if beside.is_named or names.says_truth(label):
+        return f"If it is, add --predicted {name!r}{as_predicted}"
+    return (
+        f"Add --label {name!r} --predicted {label!r}{as_true} if {name!r} is the true class, or "
+        f"--label {label!r} --predicted {name!r}{as_predicted} if {label!r} is"
+    )
+
+
+def as_chance(
+    table: Table, column: int, score: int, values: Numbers, labels: Labels
+) -> tuple[Numbers, Flags]:
+    """A confidence as the chance of the positive class, and the rows that predict no class."""
+    classes, name = predicted_classes(table, column, labels), table.columns[score]
+    if classes is None:
+        raise _other_classes(table, column, labels)
+    shares = as_shares(values, scale := scale_of(values))
+    if not is_share(shares):
+        row = int(((shares < 0) | (shares > 1)).argmax())
+        raise RocReportError(
+            f"{table.at(row, score)}: with --predicted, a score is a confidence from 0 to 1, from "
+            f"0 to 100 or as a logarithm, the same in every row, and this is {values[row]}."
+        )
+    if NEGATIVE in classes and under_half(shares) and _explains(values, spread(shares), classes):
+        raise RocReportError(
+            f"In {table.name}, {name!r} is low wherever the predicted class is negative, so it is "
+            "the chance of a positive already. Leave out --predicted."
+        )
+    # Logarithms to base 2 would pass for natural ones, but for falling well under a half.
+    is_low = scale == "natural logarithm" and not is_high(shares)
+    if is_low or 2 * under_half(shares) > len(shares):
+        raise RocReportError(
+            f"In {table.name}, {name!r} read as a {scale} is often under one half, so it is no "
+            "confidence in the predicted class. Leave out --predicted, or save the chance of the "
+            "positive class."
+        )
+    if scale != "share":
+        table.notes.append(f"{name!r} is read as a {scale}")
+    chances = np.where(classes == UNLABELLED, np.nan, shares).astype(shares.dtype)
+    for side in (NEGATIVE, POSITIVE) if scale == "percentage" else (NEGATIVE,):
+        chances[classes == side] = _chances(values[classes == side], scale, side)
+    return chances, classes == UNLABELLED
+
+
+def _chances(values: Numbers, scale: Scale, side: int) -> Numbers:
+    """In decimal, so that 0.7 or 70 for the negative class gives the very float that 0.3 is."""
+    if scale == "natural logarithm":
+        return np.abs(np.expm1(values.astype(np.float64)))
+    distinct, index = np.unique(values, return_inverse=True)
+    shares = (Decimal(str(value)).scaleb(-2 if scale == "percentage" else 0) for value in distinct)
+    return np.array([float(share if side == POSITIVE else 1 - share) for share in shares])[index]
+
+
+def _other_classes(table: Table, column: int, labels: Labels) -> RocReportError:
+    cells = table.categories(column)
+    beside = _beside(table, column, labels)
+    if beside and beside.spelling and len(labels.keys) == 2:
+        yes, no = beside.spelling
+        likelier, other = (naming(labels.positive, labels.keys, s) for s in ((yes, no), (no, yes)))
+        return RocReportError(
+            f"Column {beside.name!r} of {table.name} spells the classes differently from the true "
+            f"class. Add {likelier} if {yes!r} is positive, as it seems; if {no!r} is, {other}."
+        )
+    strays = [
+        code for code, value in enumerate(cells.values) if labels.sides(labels_in([value])) is None
+    ]
+    row = cells.first_row(strays)
+    return RocReportError(
+        f"{table.at(row, column)}: {cells.values[cells.codes[row]][:60]!r} is none of the classes "
+        f"{listing([*labels.positive, *labels.negative])}, which --predicted needs. Correct it, or "
+        "name each class in both spellings with --positive and --negative."
+    )
