@@ -1,7 +1,7 @@
 """Scores and counts from cells: percentages, decimal commas and thousands separators."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -33,18 +33,24 @@ def decimal_mark(cells: Sequence[str]) -> str | None:
 
 
 def read_scores(
-    table: Table, columns: Sequence[int], positive: Sequence[str] = ("1",)
+    table: Table,
+    columns: Sequence[int],
+    positive: Sequence[str] = ("1",),
+    seconds: Mapping[int, NDArray[np.bool]] | None = None,
 ) -> list[NDArray[np.floating[Any]]]:
-    """Finite numbers, with NaN for the missing ones. `positive` picks from a vector of two."""
+    """Finite numbers, with NaN for the missing ones.
+
+    A vector of two is for the classes 0 and 1, unless `seconds` says for its column in which rows
+    the positive class comes second.
+    """
     read = []
     for column, scores in zip(columns, table.floats(columns), strict=True):
-        if scores is None:
-            is_vector = any(map(VECTOR.fullmatch, table.sample(column)[:10]))
-            scores = (
-                _from_vectors(table, column, positive)
-                if is_vector
-                else _parse(table, column, False)
-            )
+        if scores is None and any(map(VECTOR.fullmatch, table.sample(column)[:10])):
+            second = (seconds or {}).get(column)
+            second = _is_second(table, column, positive) if second is None else second
+            scores = _from_vectors(table, column, second)
+        elif scores is None:
+            scores = _parse(table, column, False)
         if (infinite := np.isinf(scores)).any():
             raise _infinite(table, int(infinite.argmax()), column, str(scores[infinite][0]))
         read.append(scores)
@@ -61,15 +67,24 @@ def loose_number(cell: str) -> float:
     return _value(text, cell) if _PLAIN.fullmatch(text := _bare(cell)) else np.nan
 
 
-def _from_vectors(table: Table, column: int, positive: Sequence[str]) -> NDArray[np.float64]:
-    """The positive class's probability; or, if the two are no probabilities, its lead."""
+def add_up(pairs: NDArray[np.floating[Any]]) -> bool:
+    """Whether each row is the probabilities of two classes, perhaps rounded."""
+    return not ((np.abs(pairs.sum(axis=1) - 1) > 0.012).any() or ((pairs < 0) | (pairs > 1)).any())
+
+
+def _is_second(table: Table, column: int, positive: Sequence[str]) -> NDArray[np.bool]:
     keys = {value.casefold() for value in positive}
     if not (keys <= {"1", "true"} or keys <= {"0", "false"}):
         raise RocReportError(
             f"Column {table.columns[column]!r} of {table.name} has a number for each class, and "
-            "only the labels 0 and 1 tell which is which. Save the positive class's score in a "
-            "column of its own."
+            "only the labels 0 and 1, or a list of the classes beside it, tell which is which. "
+            "Save the positive class's score in a column of its own."
         )
+    return np.array(keys <= {"1", "true"})
+
+
+def _from_vectors(table: Table, column: int, second: NDArray[np.bool]) -> NDArray[np.float64]:
+    """The positive class's probability; or, if the two are no probabilities, its lead."""
     cells = table.categories(column)
     pairs = np.full((len(cells.values), 2), np.nan)
     for code, cell in enumerate(cells.values):
@@ -77,9 +92,9 @@ def _from_vectors(table: Table, column: int, positive: Sequence[str]) -> NDArray
             pairs[code] = float(vector[1]), float(vector[2])
         elif cell.casefold() not in MISSING:
             raise _not_a_number(table, column, cells, [code])
-    other, own = pairs.T if keys <= {"1", "true"} else pairs.T[::-1]
-    adds_up = not ((np.abs(own + other - 1) > 0.012) | (own < 0) | (own > 1)).any()
-    scores: NDArray[np.float64] = (own if adds_up else own - other).take(cells.codes)
+    first, last = pairs.take(cells.codes, axis=0).T
+    own, other = np.array([np.where(second, last, first), np.where(second, first, last)])
+    scores: NDArray[np.float64] = own if add_up(pairs) else own - other
     return scores
 
 

@@ -15,9 +15,9 @@ from rocreport._inputs.guessing.confidence import as_chance, doubts_of_confidenc
 from rocreport._inputs.guessing.doubts import Doubt, doubts_of
 from rocreport._inputs.guessing.names import ROLE_SPELLINGS
 from rocreport._inputs.guessing.predicted import check_not_predicted
-from rocreport._inputs.guessing.probabilities import class_pairs
+from rocreport._inputs.guessing.probabilities import class_pairs, doubts_of_pairs
+from rocreport._inputs.guessing.vectors import listed_classes, note_vectors, read_outputs
 from rocreport._inputs.labels import Labels, read_labels
-from rocreport._inputs.numbers import read_scores
 from rocreport._inputs.sources import Source
 from rocreport._inputs.table import Table, folded
 from rocreport._options.declared import Options
@@ -77,10 +77,13 @@ def read_columns(
     doubts = settled(doubts_of(table, label, free(), options))
     labels = read_labels(table, label, options, _other_spellings(table, named, options))
     if asked:
-        columns = dict(zip(scored, read_scores(table, [*scored], labels.positive), strict=True))
+        columns = read_outputs(table, [*scored], labels)
     else:
         columns = guess.guess_scores(table, taken, labels)
         pairs = class_pairs(table, columns, labels)
+        if not options.lower_is_positive:
+            single = {c: s for c, s in columns.items() if c not in (*pairs, *pairs.values())}
+            doubts += settled(doubts_of_pairs(table, single, labels))
         models = [(c, pairs.get(c)) for c in columns if c not in pairs.values()]
         asked = _lend_name({score_name(table, score): score for score in models}, source)
         taken |= set(columns)
@@ -89,6 +92,7 @@ def read_columns(
         if unused := guess.unused_scores(table, taken, columns, labels):
             text = f"The unused {listing(unused)} may hold further models. To compare them, name "
             doubts += settled([Doubt(f"{text}every model with --score", "possible")])
+    note_vectors(table, columns, labels)
     check_limit(len(asked), MOST_MODELS, "models", "Choose some with --score.")
     for option in ("model_column", "predicted"):
         if option in named and len(asked) > 1:
@@ -114,9 +118,11 @@ def read_columns(
 
 
 def _other_spellings(table: Table, named: dict[str, int], options: Options) -> set[str]:
-    if "predicted" not in named or not (options.positive or options.negative):
+    """The classes as the predicted column has them, or a list beside a vector of scores."""
+    if not (options.positive or options.negative):
         return set()
-    return labels_in(table.categories(named["predicted"]).values)
+    predicted = table.categories(named["predicted"]).values if "predicted" in named else ()
+    return labels_in(predicted).union(*(listed_classes(table, c) for c in table.distinct()))
 
 
 def _named(

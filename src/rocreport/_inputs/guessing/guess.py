@@ -21,8 +21,9 @@ from rocreport._inputs.guessing.cells import (
 from rocreport._inputs.guessing.predicted import without_features
 from rocreport._inputs.guessing.probabilities import Columns, one_for_each_model, retells
 from rocreport._inputs.guessing.scales import is_share, ranking
+from rocreport._inputs.guessing.vectors import listed_classes, read_outputs
 from rocreport._inputs.labels import POSITIVE, Labels
-from rocreport._inputs.numbers import looks_numeric, loose_number, read_scores
+from rocreport._inputs.numbers import looks_numeric, loose_number
 from rocreport._inputs.table import SAMPLED_ROWS, Table, folded
 from rocreport._options.limits import MOST_MODELS, check_limit
 
@@ -34,6 +35,8 @@ _WRAPPED = re.compile(r"\w*[\[(]+\s*-?\d*\.\d[\de-]*[\])]+(,.*)?|tensor\(.*")
 
 def guess_label(table: Table, taken: Collection[int]) -> int:
     free = [column for column in table.distinct() if column not in taken]
+    if any(is_vector(table.sample(c)) and not listed_classes(table, c) for c in table.distinct()):
+        free = [column for column in free if not listed_classes(table, column)]
     usual = [column for column in free if names.is_label_name(table.columns[column])]
     # SAS numbers its rows in a column called Obs.
     usual = [column for column in usual if not is_serial(table.sample(column))] or usual
@@ -62,15 +65,19 @@ def guess_scores(table: Table, taken: Collection[int], labels: Labels) -> Column
     outputs = [column for column in free if names.says_output(left[column])]
     usual = [c for c in outputs if is_vector(table.sample(c)) or not is_words(table.sample(c))]
     check_limit(len(usual), 3 * MOST_MODELS, "score columns", "Choose some with --score.")
-    candidates = _read(table, usual, labels)
+    candidates = read_outputs(table, usual, labels)
     graded = {column: s for column, s in candidates.items() if _is_graded(s, labels)}
     if not (is_named := bool(graded)):
         # Beside scores in brackets that cannot be read, other numbers are features.
-        _read(table, [c for c in outputs if table.sample(c)[0].startswith(("[", "{"))], labels)
+        read_outputs(
+            table, [c for c in outputs if table.sample(c)[0].startswith(("[", "{"))], labels
+        )
         others = [column for column in other_numeric(table, [*taken, *usual]) if column in free]
         if len(others) <= _FEW:
             graded = {
-                c: s for c, s in _read(table, others, labels).items() if _is_graded(s, labels)
+                c: s
+                for c, s in read_outputs(table, others, labels).items()
+                if _is_graded(s, labels)
             }
             # A tuning parameter has one value throughout.
             graded = {c: s for c, s in graded.items() if (s != s[0]).any()} or graded
@@ -82,7 +89,7 @@ def guess_scores(table: Table, taken: Collection[int], labels: Labels) -> Column
         # If a column is named like a score, or has some, the error is about its first stray value.
         partly = [c for c in free if any(map(_has_decimals, table.sample(c)[:10]))]
         mixed = [c for c in partly if not is_numeric(table.sample(c))]
-        _read(table, [c for c in free if names.says_score(left[c])] + mixed, labels)
+        read_outputs(table, [c for c in free if names.says_score(left[c])] + mixed, labels)
         raise _no_scores(table, free, list(candidates))
     graded = {_unambiguous(table, column, "--score"): scores for column, scores in graded.items()}
     return one_for_each_model(table, graded, labels)
@@ -90,10 +97,6 @@ def guess_scores(table: Table, taken: Collection[int], labels: Labels) -> Column
 
 def _has_decimals(cell: str) -> bool:
     return looks_numeric(cell) and not is_whole([cell])
-
-
-def _read(table: Table, columns: Sequence[int], labels: Labels) -> Columns:
-    return dict(zip(columns, read_scores(table, columns, labels.positive), strict=True))
 
 
 def other_numeric(table: Table, taken: Collection[int]) -> list[int]:

@@ -62,6 +62,10 @@ def says_predicted_class(name: str) -> bool:
     return says_prediction(name) or is_label_name(name) or bool(set(words(name)) & _CLASS)
 
 
+def says_classes(name: str) -> bool:
+    return bool(set(words(name)) & {"categories", "class", "classes", "label", "labels", "names"})
+
+
 def says_output(name: str) -> bool:
     return says_score(name) or says_prediction(name)
 

@@ -1,6 +1,6 @@
 """Columns that hold one model's output for each class, such as `proba_0` and `proba_1`."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from itertools import combinations
 from typing import Any
 
@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from rocreport._errors import RocReportError, listing
 from rocreport._inputs.guessing import names
 from rocreport._inputs.guessing.cells import is_vector
-from rocreport._inputs.guessing.scales import is_share, ranking
+from rocreport._inputs.guessing.doubts import Doubt
+from rocreport._inputs.guessing.scales import Flags, Numbers, correlation, is_share, ranking, rise
 from rocreport._inputs.labels import POSITIVE, Labels, label_key
 from rocreport._inputs.table import SAMPLED_ROWS, Table
 
@@ -62,18 +63,57 @@ def class_pairs(table: Table, scores: Columns, labels: Labels) -> dict[int, int]
     pairs = {}
     for family in (stem for stem in _stems(table, scores) if len(stem) == 2):
         mine, theirs = (_named_after(table, family, labels, side) for side in (True, False))
-        if len(mine) != 1 or len(theirs) != 1 or mine == theirs:
-            continue
-        a, b = (table.columns[column] for column in (*mine, *theirs))
-        if names.says_logit(a):
+        is_pair = len(mine) == len(theirs) == 1 and mine != theirs
+        if is_pair and names.says_logit(table.columns[mine[0]]):
             pairs[mine[0]] = theirs[0]
-        elif ranking(scores[theirs[0]], labels.classes == POSITIVE) < 0.4:
-            raise RocReportError(
-                f"In {table.name}, {a!r} and {b!r} may be one model's outputs for the two classes. "
-                f"If so, add --score {f'{a} - {b}'!r}; if they are two models, --score {a!r} "
-                f"--score {b!r}."
-            )
     return pairs
+
+
+def doubts_of_pairs(table: Table, scores: Columns, labels: Labels) -> Iterator[Doubt]:
+    """Two columns such as `out_0` and `out_1` that do not act as two models would."""
+    for family in _stems(table, scores):
+        if len(pair := _could_be_pair(table, family, labels)) != 2:
+            continue
+        truth = labels.classes == POSITIVE
+        high, low = sorted(pair, key=lambda column: -ranking(scores[column], truth))
+        if _are_opposed(scores[high], scores[low], truth):
+            # Names that tell the positive class are believed, lest the advice flatter the model.
+            is_named = _named_after(table, pair, labels, True) == [low]
+            a, b = (table.columns[c] for c in ((low, high) if is_named else (high, low)))
+            yield Doubt(
+                f"Columns {a!r} and {b!r} may be one model's outputs for the two classes. If so, "
+                f"add --score {f'{a} - {b}'!r}, with the positive class's first; if they are two "
+                f"models, --score {a!r} --score {b!r}",
+                "sure",
+            )
+
+
+def _could_be_pair(table: Table, family: Collection[int], labels: Labels) -> Collection[int]:
+    """Of columns with one stem, the two that are numbered from 0, or named as classes or logits."""
+    endings = {c: "".join(names.words(table.columns[c])[-1:]) for c in family}
+    numbered = [c for c in family if endings[c].isdecimal()]
+    if sorted(endings[c] for c in numbered) == ["0", "1"]:
+        return numbered
+    named = {c for side in (True, False) for c in _named_after(table, family, labels, side)}
+    if len(named) == len(family) == 2:
+        return family
+    return [c for c in family if names.says_logit(table.columns[c])]
+
+
+def _are_opposed(high: Numbers, low: Numbers, truth: Flags) -> bool:
+    """Models rank cases the same way, and one model's outputs in opposite ways.
+
+    An offset that the two outputs share can hide this, but not from their difference.
+    """
+    better, worse = ranking(high, truth), ranking(low, truth)
+    with np.errstate(over="ignore"):
+        lead = ranking(high - low, truth)
+    return (
+        (worse < 0.4 and better > 0.5)
+        or (rise(low, truth) < -2 and rise(high, truth) > 2)
+        or correlation(high, low) < -0.5
+        or lead > max(better, 1 - worse) + 0.05
+    )
 
 
 def _stems(table: Table, columns: Iterable[int]) -> list[list[int]]:
