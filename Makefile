@@ -12,17 +12,18 @@ examples: .venv/runtime
 	pdftoppm -png -r 90 -singlefile examples/fraud/report.pdf docs/page-one
 
 test: .venv/dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist loadgroup
 
 # Rewrites what the tests compare against, after a deliberate change. Review it with git diff.
 golden: .venv/dev
 	PYTHONPATH=tests $(BIN)/python tests/golden/setups.py
 	$(BIN)/python tests/interface/pinned.py
 
-# veraPDF, Firefox and axe-core, which some tests use. Needs micromamba and npm.
-checkers:
+# veraPDF, Firefox, axe-core and PySpark, which some tests use. Needs micromamba and npm.
+checkers: .venv/runtime
 	micromamba create -q -y -p $(CURDIR)/build/verapdf -c conda-forge verapdf=1.31.79
 	micromamba create -q -y -p $(CURDIR)/build/firefox -c conda-forge firefox=157.0 geckodriver=0.37.1
+	$(BIN)/pip install -q --upgrade --target build/spark -r tests/warehouse/requirements.txt
 	npm install --silent --no-save --prefix build axe-core@4.14.1
 
 lint: .venv/dev

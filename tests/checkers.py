@@ -22,6 +22,12 @@ def firefox():
     )
 
 
+def pyspark():
+    """The folder that holds it."""
+    _needed(shutil.which("java"), "java is not on PATH")
+    return _needed((BUILD / "spark").exists() and str(BUILD / "spark"), "run make checkers")
+
+
 def axe():
     path = BUILD / "node_modules/axe-core/axe.min.js"
     return _needed(path.exists() and path, "axe-core is missing: run make checkers")

@@ -60,6 +60,7 @@ def evaluate(
     previous: FilePath | None = None,
     audience: str | None = None,
     grid: Numbers | None = None,
+    decimals: int | None = None,
     choose_on: str | None = None,
     prevalence: Number | None = None,
     by: Names | None = None,
@@ -77,10 +78,10 @@ def evaluate(
     """Evaluate one or more models' scores on one or more datasets.
 
     Data is labels and then scores (an array, or one for each model's name), a path, a list of
-    paths, a pandas, Polars or Arrow table, or a mapping of columns. Give it first, with `dataset`
-    or `split`, or under its role. The other keywords are the options of `rocreport build`; one that
-    repeats there takes a value or a list here, and None means "not given". Nothing is drawn or
-    written until `Report.save`. Bad input raises `RocReportError`.
+    paths, a pandas, Polars, Arrow or Spark table, or a mapping of columns. Give it first, with
+    `dataset` or `split`, or under its role. The other keywords are the options of `rocreport
+    build`; one that repeats there takes a value or a list here, and None means "not given".
+    Nothing is drawn or written until `Report.save`. Bad input raises `RocReportError`.
 
     >>> y, p = [1, 1, 0, 1, 0], [0.9, 0.8, 0.7, 0.4, 0.1]
     >>> rule = evaluate(y, p, dataset="test", min_tpr=0.6).rule()
@@ -100,7 +101,7 @@ def evaluate(
     return report_of(with_config(given))
 
 
-def report_of(given: Mapping[str, Any]) -> Report:
+def report_of(given: Mapping[str, Any], with_pages: bool = False) -> Report:
     """The report for the options and data that were given, by their Python names."""
     options = parse(given)
     for role in ROLES:
@@ -108,4 +109,5 @@ def report_of(given: Mapping[str, Any]) -> Report:
         options = options.with_roles(named)
     sources = gather(given.get("data"), {role: given.get(role) for role in ROLES}, options)
     inputs = [given.get("config"), options.previous, *(source.path for source in sources)]
-    return Report(review_of(sources, options), filter(None, inputs), options.templates)
+    review = review_of(sources, options, with_pages=with_pages)
+    return Report(review, filter(None, inputs), options.templates)

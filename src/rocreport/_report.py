@@ -17,10 +17,11 @@ from rocreport._evaluation.findings.glyphs import with_glyphs_checked
 from rocreport._evaluation.provenance import command
 from rocreport._evaluation.reopen import reopened
 from rocreport._evaluation.rule import Rule, rule_for, the_rule
+from rocreport._options.limits import check_limit
 from rocreport._options.parse import parse
-from rocreport._record.stored import ATTACHMENT, read_stored, shown_from, to_json
+from rocreport._record.stored import ATTACHMENT, MOST_ATTACHED, read_stored, shown_from, to_json
 from rocreport._text.review import Review
-from rocreport._writers.files import check_not_inputs, check_outputs, write_all
+from rocreport._writers.files import check_not_inputs, check_outputs, has_pages, write_all
 from rocreport._writers.pdf import PangoMissingError, pdf_of
 from rocreport._writers.terminal import summary
 
@@ -119,6 +120,8 @@ class Report:
         folder = None if figures is None else Path(figures)
         check_outputs(targets, folder)
         check_not_inputs([*targets, *([folder] if folder else [])], self._inputs)
+        if has_pages(targets) and not self._review.options.brief:
+            self._review.size_of_job.check_pages()
         contents, no_pango = {}, None
         for target in targets:
             _log.info("Laying out %s", target)
@@ -195,8 +198,9 @@ def content_of(document: "Document", suffix: str) -> bytes:
         from rocreport._writers.word import word_of
 
         return word_of(document)
-    record, page = document.run.record, document.html("pdf")
-    return pdf_of(page, ATTACHMENT, to_json(record), record.provenance.time)
+    record = to_json(document.run.record)
+    check_limit(len(record), MOST_ATTACHED, "bytes in a PDF's record", "Write .html or .json.")
+    return pdf_of(document.html("pdf"), ATTACHMENT, record, document.run.record.provenance.time)
 
 
 @with_keywords

@@ -20,7 +20,7 @@ from rocreport._options.config import with_config
 from rocreport._options.declared import DELIVERY, OPTIONS, PURPOSES, Option
 from rocreport._options.values import flag
 from rocreport._progress import progress
-from rocreport._writers.files import check_outputs
+from rocreport._writers.files import check_outputs, has_pages
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _BAD_INPUT, _FAILED, _INTERRUPTED = 2, 3, 130
@@ -28,6 +28,7 @@ _BAD_INPUT, _FAILED, _INTERRUPTED = 2, 3, 130
 _BUILD = OPTIONS | DELIVERY
 _RENDER = {name: o for name, o in _BUILD.items() if o.purpose == "document" or name == "quiet"}
 _VERIFY = {name: _BUILD[name] for name in ("templates", "quiet")}
+_VERIFY["strict"] = Option("pipeline", "", "Exit 3 unless everything was checked.")
 
 
 def _options(declared: Mapping[str, Option]) -> Callable[[_Command], _Command]:
@@ -122,7 +123,7 @@ def build(**flags: Any) -> None:
     with _running(quiet):
         from rocreport._api import report_of
 
-        report = report_of(given)
+        report = report_of(given, has_pages(paths))
         report.save(*paths, figures=figures)
     if not quiet:
         click.echo(report.summary() + "\n")
@@ -154,13 +155,15 @@ def render(
 @click.argument("report")
 @click.argument("data", nargs=-1, metavar="[[ROLE=]FILE]...")
 @_options(_VERIFY)
-def verify(report: str, data: Sequence[str], templates: str | None, quiet: bool) -> None:
+def verify(
+    report: str, data: Sequence[str], templates: str | None, quiet: bool, strict: bool
+) -> None:
     """Recompute a report from its inputs, and name what differs.
 
     The inputs are looked for where the report says they were. Give them after it if they moved.
     """
     with _running(quiet):
-        verification = rocreport.verify(report, data, templates=templates)
+        verification = rocreport.verify(report, data, templates=templates, strict=strict)
     if not (quiet and verification.ok and not verification.not_checked):
         click.echo(str(verification))
     if not verification.ok:

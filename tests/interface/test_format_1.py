@@ -65,3 +65,9 @@ def test_no_change_makes_an_honest_page_fail():
         "run python tests/interface/pinned.py"
     )
     assert rocreport.verify(FORMAT_1 / "report.html").differences == (), advice
+
+
+def test_it_verifies_in_part_and_says_how_to_check_its_page(cli):
+    done = cli("verify", FORMAT_1 / "report.pdf")
+    assert (done.exit_code, "run verify with that version" in done.stdout) == (0, True)
+    assert done.stdout.splitlines()[-1].startswith("Partly verified.")

@@ -131,7 +131,7 @@ def test_a_page_with_no_record_or_with_two_is_refused(built, cli):
     printed = PdfWriter()
     printed.add_page(PdfReader("report.pdf").pages[0])
     printed.write("printed.pdf")
-    assert "printing or converting one loses the record" in refusal(cli, "verify", "printed.pdf")
+    assert "printed pages are working copies" in refusal(cli, "verify", "printed.pdf")
     Path("two.html").write_bytes(Path("report.html").read_bytes() * 2)
     assert "more than one" in refusal(cli, "verify", "two.html")
 

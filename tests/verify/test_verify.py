@@ -165,7 +165,7 @@ def test_another_version_excuses_the_bootstrap_and_no_count(library, built):
     found = rocreport.verify("report.json")
     assert found.ok
     assert f"{library} 0.1 (here" in found.not_checked[0]
-    assert str(found).endswith("Verified, except for what was not checked.")
+    assert str(found).splitlines()[-1].startswith("Partly verified. Left out: the bootstrap")
     change_record(CHANGES["operating_points[0].point.tp"])
     assert not rocreport.verify("report.json")
 
@@ -287,3 +287,9 @@ def test_any_run_verifies_and_its_recorded_command_repeats_it(arguments, inputs,
     assert json.dumps(again).replace("./-odd", "-odd") == json.dumps(first).replace(
         "./-odd", "-odd"
     )
+
+
+def test_a_report_that_warns_of_an_unused_model_verifies(cli, examples):
+    cli("build", f"test={examples.parent}/tests/inputs/tools/model_left_out.csv", "-o", "r.json")
+    assert "column_ignored" in {finding["code"] for finding in read_record("r.json")["findings"]}
+    assert cli("verify", "--strict", "r.json").exit_code == 0

@@ -7,8 +7,8 @@ from pathlib import Path
 import checkers
 import pytest
 from pypdf import PdfReader, PdfWriter
-from pypdf.annotations import FreeText
-from pypdf.generic import ContentStream
+from pypdf.annotations import FreeText, Link
+from pypdf.generic import ContentStream, DictionaryObject, NameObject, RectangleObject
 from reports import KINDS, change_record, process, replace_in
 
 import rocreport
@@ -129,10 +129,34 @@ def comment(writer):
     writer.add_annotation(0, FreeText(text="P = 41", rect=(50, 700, 200, 720)))
 
 
+def painted_link(writer):
+    paint = ContentStream(None, writer)
+    paint.set_data(b"1 g 0 0 600 420 re f")
+    paint[NameObject("/BBox")] = RectangleObject([0, 0, 600, 420])
+    link = writer.add_annotation(0, Link(rect=(0, 420, 600, 840), target_page_index=0))
+    link[NameObject("/AP")] = DictionaryObject({NameObject("/N"): writer._add_object(paint)})
+
+
+def crop(writer):
+    writer.pages[0].cropbox = RectangleObject([0, 700, 595, 842])
+
+
+def see_through(writer):
+    for state in writer.pages[0]["/Resources"]["/ExtGState"].values():
+        state.get_object()[NameObject("/BM")] = NameObject("/Screen")
+
+
 @pytest.mark.parametrize(
     ("change", "producer", "named"),
     [
-        (erase_a_line, "An editor", "has '' where the record gives"),
+        (painted_link, None, "/AP"),
+        (painted_link, "An editor", "/AP"),
+        (crop, None, "/CropBox"),
+        (crop, "An editor", "/CropBox"),
+        (lambda writer: writer.pages[0].rotate(180), None, "/Rotate"),
+        (lambda writer: writer.add_js("app.alert(1)"), None, "drawings"),
+        (see_through, None, "drawings"),
+        (erase_a_line, "An editor", "the visible text has"),
         (paint_over, None, "drawings"),
         (comment, "An editor", "annotations"),
     ],
@@ -145,7 +169,7 @@ def test_an_edit_of_the_pdf_is_caught(change, producer, named, unchanged):
 
 def test_other_text_from_another_weasyprint_is_reported_as_not_checked(unchanged):
     edit_pdf(erase_a_line, "WeasyPrint 1.0")
-    [text] = rocreport.verify("report.pdf").not_checked
+    text, _ = rocreport.verify("report.pdf").not_checked
     assert text.startswith("the visible text: WeasyPrint 1.0")
 
 
@@ -168,7 +192,7 @@ def test_text_that_other_fonts_garble_is_reported_as_not_checked(shown, due):
         outcome = Outcome()
         stored = Page("rocreport 1", [shown], [], "", "", "WeasyPrint 1", frozenset(["A"]))
         page._compare(stored, replace(stored, text=[due], fonts=frozenset(fonts)), outcome)
-        return len(outcome.not_checked), len(outcome.differences)
+        return outcome.left_out.count("the visible text"), len(outcome.differences)
 
     assert (compare(["B"]), compare(["A"])) == ((1, 0), (0, 1))
 
@@ -180,4 +204,38 @@ def test_without_pango_the_numbers_of_a_pdf_are_still_checked(built, monkeypatch
     monkeypatch.setattr(_report, "pdf_of", missing)
     found = rocreport.verify("report.pdf")
     assert found.ok and found.checked[-1].startswith("every number")
-    assert found.not_checked == ("the visible text. A PDF needs the Pango library.",)
+    assert found.not_checked == ("the visible text: A PDF needs the Pango library.",)
+
+
+def swap_glyphs(writer):
+    for font in writer.pages[0]["/Resources"]["/Font"].values():
+        program = font["/DescendantFonts"][0]["/FontDescriptor"]["/FontFile2"]
+        program.set_data(program.get_data()[::-1])
+
+
+@pytest.mark.parametrize("change", [swap_glyphs, lambda _: None])
+def test_a_pdf_with_other_bytes_is_never_verified_in_full(change, unchanged):
+    edit_pdf(change)
+    assert str(rocreport.verify("report.pdf")).splitlines()[-1].startswith("Partly verified.")
+
+
+def test_a_changed_version_makes_the_check_partial_and_strict_fails_it(unchanged, cli):
+    assert cli("verify", "--strict", "report.html").exit_code == 0
+    replace_in(
+        "report.html", f'content="rocreport {rocreport.__version__}', 'content="rocreport 0.1'
+    )
+    replace_in("report.html", "P = 40", "P = 41")
+    lenient, strict = cli("verify", "report.html"), cli("verify", "--strict", "report.html")
+    assert (lenient.exit_code, strict.exit_code) == (0, 3)
+    assert lenient.stdout == strict.stdout
+    assert lenient.stdout.endswith("\nPartly verified. Left out: the visible text.\n")
+
+
+def test_a_page_that_unpacks_to_a_vast_size_is_not_read(unchanged):
+    def bloat(writer):
+        stream = ContentStream(None, writer)
+        stream.set_data(b"q Q " * 10_000_000)
+        writer.pages[0][NameObject("/Contents")] = writer._add_object(stream.flate_encode())
+
+    edit_pdf(bloat)
+    assert "the page cannot be read" in rocreport.verify("report.pdf").differences[0]

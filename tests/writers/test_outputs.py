@@ -20,7 +20,7 @@ import rocreport
         (["--paper", "a3"], "--paper takes one of"),
         (["--no-such-option"], "No such option"),
         (["--label", "missing"], "missing"),
-        (["-o", "report.docx"], "End its name in .html, .pdf or .json"),
+        (["-o", "report.txt"], "End its name in .html, .pdf, .json, .docx, .xlsx or .md"),
         (["-o", "missing/report.html"], "there is no folder missing"),
         (["-o", "folder.html"], "not a plain file"),
         (["-o", "test.csv/report.html"], "Cannot write test.csv/report.html"),

@@ -93,4 +93,6 @@ def test_render_gives_the_same_bytes(kind, folder, cli, tmp_path):
 def test_a_house_style_reaches_word(examples, tmp_path):
     templates = examples / "house_style/templates"
     report(binormal(0, 20, 20, m=1), templates=templates, grid="0").save(tmp_path / "r.docx")
-    assert any(p.text.startswith("Monitoring") for p in docx.Document(tmp_path / "r.docx").paragraphs)
+    assert any(
+        p.text.startswith("Monitoring") for p in docx.Document(tmp_path / "r.docx").paragraphs
+    )

@@ -124,7 +124,7 @@ def _outcome(
     cases = run.cases_costed(measured.measured_on)
     ends = [expected(cases * end) for end in (estimate.low, estimate.high) if end is not None]
     cost = Cell(run.say.total_cost(measured, criterion), " to ".join(ends) if is_judged else None)
-    unit = " per 100,000" if run.options.prevalence else " in misses"
+    unit = " in misses" + (", per 100,000" if run.options.prevalence else "")
     which = f", {label}" if measured.is_given else ""
     return {
         f"Cost{unit}{which}": cost,
@@ -157,7 +157,8 @@ def _caveats(run: Review, advice: Recommendation) -> Iterator[str]:
     if advice.judged and codes & {"cases_overlap", "chosen_on_same_data"}:
         yield "The test is not independent, so do not rely on this status: see the warning."
     if "subgroup_below_target" in codes:
-        yield "It falls short in a subgroup: see the warning."
+        is_clear = any(p.standing == "below_target" for w in shown for p in run.subgroups(w))
+        yield f"It {'falls' if is_clear else 'may fall'} short in a subgroup."
     measured = next((p for p in shown if p.measured_on == run.main), shown[0])
     where, point = run.say.dataset(measured.measured_on), measured.point
     if advice.threshold is not None and point.flagged in (0, point.positives + point.negatives):

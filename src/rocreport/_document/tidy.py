@@ -65,7 +65,9 @@ def _verdicts(run: Review) -> Iterator[object]:
         for judged in advice.judged:
             measured = run.recommended(advice, judged.dataset)
             own = {"criterion": advice.criterion, "verdict": judged.verdict}
-            yield Fields(**vars(measured) | own)
+            costs = [c for c in map(run.criterion, advice.requirements) if c.judged == "cost"]
+            _, cost, limit = run.judgement(costs[0], measured) if len(costs) == 1 else (None,) * 3
+            yield Fields(**vars(measured) | own | {"cost": cost, "cost_with_no_model": limit})
 
 
 def _places(run: Review) -> Iterator[object]:
@@ -84,7 +86,7 @@ _ALWAYS = {
     "verdicts": Tidy(
         "Each recommended rule on each dataset that judges it",
         _verdicts,
-        f"{_RULE} {_POINT} tpr* fpr* verdict",
+        f"{_RULE} {_POINT} tpr* fpr* precision* cost* cost_with_no_model verdict",
     ),
     "datasets": Tidy(
         "Each dataset's role and size",
@@ -102,7 +104,8 @@ _ALWAYS = {
         "Every model's rule for every criterion, on every dataset",
         lambda run: (p for p in run.record.operating_points if p.subgroup is None),
         f"{_RULE} {_POINT} tpr* fpr* precision* projected_precision=projection.precision* cost* "
-        "npv* projected_npv=projection.npv* lr_positive* lr_negative* verdict",
+        "npv* projected_npv=projection.npv* lr_positive* lr_negative* verdict "
+        + " ".join(f"projected_{cell}=projection.{cell}" for cell in ("tp", "fp", "fn", "tn")),
     ),
     "grid": Tidy(
         "The confusion table at each threshold of the grid",
@@ -166,7 +169,7 @@ _IF_ANY = {
         "dataset model at.threshold net_benefit=at.model at.flag_all",
     ),
     "bands": Tidy(
-        "The score bands, from low to high",
+        "The score bands, from low to high. With no psi_against, psi is against the previous report",
         lambda run: _within(_wholes(run), "bands", "band"),
         "dataset model band.low band.high band.positives band.negatives band.share band.observed "
         "band.mean_score band.jeffreys_p psi psi_against",

@@ -35,14 +35,26 @@ def review_of(
     given: Options,
     ties_by_scores: bool = True,
     previous: Previous | None = None,
+    with_pages: bool = False,
 ) -> Review:
-    """If `previous` is given, the options already have what the previous report supplies."""
+    """If `previous` is given, the options already have what the previous report supplies.
+
+    A report that is to be laid out `with_pages` is refused at once if it would have too many.
+    """
     check_codes(given.fail_on)
     data = read_data(sources, given)
     options = _resolved(given, data)
     if options.previous is not None and previous is None:
         options, previous = inherit(options, data)
     _check_champion(options, data)
+    _check_decimals(options)
+    subgroups = sum(map(len, data.groups.values()))
+    size = options.size(len(data.datasets[0].models), len(data.datasets), subgroups)
+    # A report from before these limits must still verify.
+    if not any(source.is_recorded for source in sources):
+        size.check()
+    if with_pages and not options.brief:
+        size.check_pages()
     _log.info("Sorting the scores")
     study = study_of(data, options, ties_by_scores, previous)
     options, settings = study.options, study.options.recorded()
@@ -106,3 +118,14 @@ def _check_champion(options: Options, data: Data) -> None:
         raise RocReportError(
             "--champion needs a criterion to compare the models by, such as --min-tpr 0.9."
         )
+
+
+def _check_decimals(options: Options) -> None:
+    """Only a threshold that lies on a step flags the same cases before and after the cut."""
+    fixed = [given.value[1] for given in options.threshold]
+    for threshold in (*fixed, *map(float, options.grid.value if options.grid else ())):
+        if options.decimals is not None and round(threshold, options.decimals) != threshold:
+            raise RocReportError(
+                f"The threshold {threshold!r} has more decimals than the scores keep with "
+                f"--decimals {options.decimals}, so its counts would not be exact. Keep more."
+            )

@@ -1,6 +1,7 @@
 """Each model's results on each dataset: AUC, hull, grid, curve and calibration."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from math import isfinite
 
 from rocreport._evaluation.study import Sample, Study
@@ -36,6 +37,8 @@ def results_of(study: Study, points: Sequence[OperatingPoint]) -> tuple[Result, 
 def _grid(study: Study, model: int) -> list[Rule]:
     tallies = [sample.models[model].tally for sample in study.samples]
     thresholds = study.options.grid.value if study.options.grid else default_grid(tallies)
+    if (decimals := study.options.decimals) is not None:
+        thresholds = [Decimal(f"{threshold:.{decimals}f}") for threshold in thresholds]
     rules = {
         fixed_rule(tallies[0], float(threshold)) for threshold in thresholds if isfinite(threshold)
     }

@@ -11,6 +11,7 @@ from rocreport._inputs.align import align
 from rocreport._inputs.answers import Joined, answer_key, has_scores
 from rocreport._inputs.blocks import Block, Vocabulary, blocks_of
 from rocreport._inputs.dataset import Dataset, build_dataset
+from rocreport._inputs.decimals import cut
 from rocreport._inputs.formats.arrays import Pair, pair_table
 from rocreport._inputs.formats.memory import frame_table
 from rocreport._inputs.guessing.columns import (
@@ -23,6 +24,8 @@ from rocreport._inputs.guessing.columns import (
 from rocreport._inputs.labels import read_labels
 from rocreport._inputs.overlap import Overlap, overlaps_of
 from rocreport._inputs.sources import Source, prepare
+from rocreport._inputs.spark import is_spark
+from rocreport._inputs.spark.counting import Counted, counted_in_spark
 from rocreport._inputs.table import Table, folded, natural_order
 from rocreport._options.declared import Options
 from rocreport._options.limits import MOST_DATASETS, MOST_MODELS, check_limit
@@ -54,7 +57,10 @@ def read_data(sources: Sequence[Source], options: Options) -> Data:
         opened = [_open(source, options, stack) for source in sources]
         inputs = tuple(_read(one, opened, vocabulary, blocks) for one in opened)
         readings = {block.reading: None for group in blocks.values() for block in group}
-        _check_options_were_used(options, [reading.table for reading in readings], blocks)
+        # A Spark frame has been checked for its own columns.
+        counted = [one.counted for one in opened if one.counted]
+        asked = replace(options, score=()) if counted else options
+        _check_options_were_used(asked, [reading.table for reading in readings], blocks)
         check_limit(len(blocks), MOST_DATASETS, "datasets", "Give fewer.")
         overlaps = overlaps_of(
             {name: group[0] for (name, _), group in blocks.items()}, vocabulary.keys
@@ -63,12 +69,14 @@ def read_data(sources: Sequence[Source], options: Options) -> Data:
         for name, role in sorted(blocks, key=lambda d: (ROLES.index(d[1]), natural_order(d[0]))):
             _check_distinct_models(name, blocks[name, role])
             aligned, pairing = align(blocks.pop((name, role)), vocabulary)
+            aligned = [_with_decimals(block, options) for block in aligned]
             datasets.append(build_dataset(name, role, aligned, pairing, options.drop_missing))
     groups = {
         column: {value: codes[value] for value in sorted(codes, key=natural_order)}
         for column, codes in vocabulary.groups.items()
     }
-    doubts = tuple(dict.fromkeys(doubt for reading in readings for doubt in reading.doubts))
+    every_doubt = [reading.doubts for reading in readings] + [tuple(c.doubts) for c in counted]
+    doubts = tuple(dict.fromkeys(doubt for each in every_doubt for doubt in each))
     datasets = [_with_models_of(datasets[0], dataset) for dataset in datasets]
     return Data(datasets, groups, inputs, doubts, overlaps)
 
@@ -80,6 +88,7 @@ class _Opened(NamedTuple):
     table: Table
     options: Options
     sha256: Callable[[Iterable[int]], str]
+    counted: Counted | None = None
 
 
 def _open(source: Source, options: Options, stack: ExitStack) -> _Opened:
@@ -90,6 +99,11 @@ def _open(source: Source, options: Options, stack: ExitStack) -> _Opened:
 
         table, sha256 = open_file(source.path, options, stack)
         return _Opened(source, table, options, lambda _: sha256())
+    if is_spark(source.data):
+        own = counted_in_spark(
+            source.data, called, options, None if source.dataset else options.split
+        )
+        return _Opened(source, own.table, own.options, own.table.sha256, own)
     if isinstance(source.data, Pair):
         frame, options = pair_table(source.data, called, options)
     else:
@@ -99,7 +113,7 @@ def _open(source: Source, options: Options, stack: ExitStack) -> _Opened:
 
 def _read(one: _Opened, every: Sequence[_Opened], vocabulary: Vocabulary, blocks: _Blocks) -> Input:
     """Add a source's blocks to `blocks`, and describe it."""
-    source, table, options, sha256 = one
+    source, table, options, sha256, counted = one
     files = [o.table for o in every if o.source.dataset == source.dataset and o.source.path]
     key = answer_key(files, options) if source.path else None
     if key and key[0] is not table:
@@ -122,9 +136,22 @@ def _read(one: _Opened, every: Sequence[_Opened], vocabulary: Vocabulary, blocks
         label=table.columns[reading.named["label"]],
         positive=labels.positive,
         negative=labels.negative,
-        scores=tuple(score_name(table, score) for score in reading.scores.values()),
+        scores=counted.scores
+        if counted
+        else tuple(score_name(table, s) for s in reading.scores.values()),
         notes=tuple(table.notes),
     )
+
+
+def _with_decimals(block: Block, options: Options) -> Block:
+    if (decimals := options.decimals) is None:
+        return block
+    lower = {folded(model) for model in options.lower_is_positive}
+    scores = {
+        model: cut(own, decimals, folded(model) in lower) + 0.0
+        for model, own in block.scores.items()
+    }
+    return replace(block, scores=scores)
 
 
 def _check_options_were_used(options: Options, tables: Sequence[Table], blocks: _Blocks) -> None:

@@ -1,13 +1,15 @@
 """Every option of `build`. Its flag, help, config key and parser all follow from one line here."""
 
-# ruff: noqa: RUF009 (`_option` is `dataclasses.field`)
+from collections import Counter
 
+# ruff: noqa: RUF009 (`_option` is `dataclasses.field`)
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields, replace
 from decimal import Decimal
 from typing import Any, Self, get_args
 
 from rocreport._options import values
+from rocreport._options.limits import Size
 from rocreport._options.values import ROLES, Exact, Given, Threshold, between, one_of
 from rocreport._record.format import Audience, Paper, Role, Settings
 
@@ -43,6 +45,7 @@ def _option(*declared: Any, default: Any = None) -> Any:
 
 
 _SHARE = between("0", "1")
+_USUAL_GRID = 21
 
 
 @dataclass(frozen=True)
@@ -109,6 +112,9 @@ class Options:
     grid: Given[list[Decimal]] | None = _option(
         "analysis", "START:STOP:STEP", "Thresholds of the grid; or T1,T2,...", values.grid
     )
+    decimals: int | None = _option(
+        "analysis", "N", "Cut the scores down to N decimals.", values.decimals
+    )
     choose_on: str | None = _option("analysis", "DATASET", "Default: validation, else train.")
     prevalence: Exact | None = _option(
         "analysis", "X", "The share of positives in use.", between("1e-12", "0.999999999999")
@@ -138,6 +144,18 @@ class Options:
     @property
     def is_designed(self) -> bool:
         return bool(self.weight or self.cluster)
+
+    def size(self, models: int, datasets: int, subgroups: int) -> Size:
+        """Of the report that these options ask for, on such data."""
+        searches = sum(len(v) if isinstance(v := getattr(self, n), tuple) else v for n in SEARCHES)
+        grid = 2 + (len(self.grid.value) if self.grid else _USUAL_GRID)
+        return Size(models, datasets, searches + self.most_thresholds, subgroups, grid)
+
+    @property
+    def most_thresholds(self) -> int:
+        """Each model may have its own fixed thresholds, so those count per model."""
+        owners = Counter(given.value[0] for given in self.threshold)
+        return owners.pop(None, 0) + max(owners.values(), default=0)
 
     def with_roles(self, roles: Iterable[Given[tuple[str, Role]]]) -> Self:
         role = (*self.role, *roles)

@@ -1,6 +1,8 @@
 """How large a run may be."""
 
-from rocreport._errors import RocReportError
+from typing import NamedTuple
+
+from rocreport._errors import RocReportError, counted
 
 MOST_MODELS = 24
 MOST_GRID = 1001
@@ -8,8 +10,58 @@ MOST_TARGETS = 20
 MOST_DATASETS = 12
 MOST_GROUPS = 50
 MOST_CASES = 10**15
+LONGEST_ROW = 2_000_000  # DuckDB's limit
+#: The factors multiply, so their products have limits too.
+MOST_WORK, MOST_GRID_ROWS, MOST_PAGES = 50_000, 1_000_000, 200
+# With its paired tests, a whole dataset is as much work as this many subgroups.
+_WHOLE_DATASET = 10
+_ROWS_ON_A_PAGE = 55
 
 
 def check_limit(found: int, most: int, what: str, fix: str) -> None:
     if found > most:
         raise RocReportError(f"There are {found:,} {what}; the limit is {most:,}. {fix}")
+
+
+class Size(NamedTuple):
+    """The factors of a report's size. `criteria` counts a model's fixed thresholds too."""
+
+    models: int
+    datasets: int
+    criteria: int
+    subgroups: int
+    grid: int
+
+    def check(self) -> None:
+        curves = self.models * self.datasets
+        work = curves * self.criteria * (self.subgroups + _WHOLE_DATASET)
+        if work > MOST_WORK:
+            raise RocReportError(
+                f"This report is too large: {self._curves} × {counted(self.criteria, 'target')} × "
+                f"({counted(self.subgroups, 'subgroup')} + {_WHOLE_DATASET}) is {work:,}, and the "
+                f"limit is {MOST_WORK:,}. Give fewer of any of these: --score, datasets, targets "
+                "or --by. Compare all the models first, and then review the best in depth."
+            )
+        if (rows := curves * self.grid * (self.subgroups + 1)) > MOST_GRID_ROWS:
+            raise RocReportError(
+                f"This report is too large: {self._curves} × {counted(self.grid, 'grid row')} × "
+                f"({counted(self.subgroups, 'subgroup')} + 1) is {rows:,}, and the limit is "
+                f"{MOST_GRID_ROWS:,}. Give a shorter --grid, or fewer models, datasets or --by."
+            )
+
+    def check_pages(self) -> None:
+        """By the rows of the grids, of the criteria's tables and of the subgroups' tables."""
+        each = self.models * (self.grid + 3) + self.criteria * (
+            5 * self.models + 2 * self.subgroups + 10
+        )
+        if (pages := self.datasets * each // _ROWS_ON_A_PAGE) > MOST_PAGES:
+            raise RocReportError(
+                f"With {self._curves}, {counted(self.criteria, 'target')}, "
+                f"{counted(self.subgroups, 'subgroup')} and {counted(self.grid, 'grid row')}, a "
+                f"PDF or Word file would have about {pages:,} pages; the limit is {MOST_PAGES}. "
+                "Give fewer of any of these, add --brief, or write .html or .xlsx."
+            )
+
+    @property
+    def _curves(self) -> str:
+        return f"{counted(self.models, 'model')} × {counted(self.datasets, 'dataset')}"

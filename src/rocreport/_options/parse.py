@@ -1,7 +1,6 @@
 """The door for options: flags, keywords, config keys and stored settings all become `Options`."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
@@ -68,9 +67,7 @@ def _text(name: str, value: Any) -> str:
 
 
 def _check(options: Options) -> None:
-    # Each model may have its own fixed thresholds, so those count per model.
-    owners = Counter(given.value[0] for given in options.threshold)
-    most = {"threshold": owners.pop(None, 0) + max(owners.values(), default=0)}
+    most = {"threshold": options.most_thresholds}
     for name in (name for name in _CRITERIA if OPTIONS[name].repeats):
         if (targets := most.get(name, len(getattr(options, name)))) > MOST_TARGETS:
             raise RocReportError(

@@ -77,6 +77,12 @@ def whole(text: str, option: str) -> int:
     return int(text)
 
 
+def decimals(text: str, option: str) -> int:
+    if len(text) != 1 or text not in "0123456789":
+        raise RocReportError(f"{flag(option)} takes a whole number from 0 to 9, not {text!r}.")
+    return int(text)
+
+
 def threshold(text: str, option: str) -> Threshold:
     model, _, number = text.strip().rpartition("=")
     value = float(_decimal(number, option, text)) + 0.0

@@ -682,6 +682,7 @@ class Settings:
     previous: str | None = None
     audience: Audience = "general"
     brief: bool = False
+    decimals: int | None = None
 
 
 @dataclass(frozen=True)

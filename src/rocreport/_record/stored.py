@@ -16,8 +16,10 @@ from rocreport._errors import RocReportError
 from rocreport._record.format import WEIGHTED_FORMAT, Record
 
 ATTACHMENT = "rocreport.json"
+#: pypdf unpacks no more than this, which stops a small PDF from filling the memory.
+MOST_ATTACHED = 75_000_000
 _IN_HTML = re.compile(
-    rb'<script type="application/json" id="rocreport-record">(.*?)</script>', re.DOTALL
+    rb'<script type="application/json" id="rocreport-record">(.*?)(?:</script>|\Z)', re.DOTALL
 )
 
 
@@ -30,6 +32,11 @@ class Stored:
     content: bytes
     json: bytes
     record: Record
+
+
+@dataclass(frozen=True)
+class _Versioned:
+    format: Any = None
 
 
 def to_json(record: Record) -> bytes:
@@ -94,7 +101,7 @@ def _attachments(path: Path, content: bytes) -> list[bytes]:
 
 def _decode(path: Path, text: bytes) -> Record:
     try:
-        version = msgspec.json.decode(text, type=dict[str, Any]).get("format")
+        version = msgspec.json.decode(text, type=_Versioned).format
         if version is None:
             raise RocReportError(f"{path} is not a rocreport record: it has no format number.")
         number = msgspec.convert(version, int)

@@ -169,5 +169,5 @@ def contest(run: Review, decision: Decision, is_rejected: bool) -> str:
             return f"{text} The models' cases cannot be matched, so no difference is tested."
         gaps.append(f"{run.say.gap(test, challenge.challenger)} on {run.say.dataset(name)}")
     what = DIFFERENCES[criterion.metric]
-    how = f"Each at its best threshold there, {challenger} minus {champion}"
+    how = f"With both thresholds chosen afresh, {challenger} minus {champion}"
     return f"{text} {how} in {what}: {joined(gaps, most=12)}."

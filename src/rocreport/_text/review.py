@@ -7,6 +7,7 @@ from math import comb
 from typing import TYPE_CHECKING
 
 from rocreport._options.declared import Options
+from rocreport._options.limits import Size
 from rocreport._record.format import (
     ASSURED,
     CostLine,
@@ -53,6 +54,11 @@ class Review(Lookup):
     @property
     def fault(self) -> str | None:
         return first_fault(self, {(c.kind, c.target): c.metric for c in self.criteria})
+
+    @property
+    def size_of_job(self) -> Size:
+        subgroups = {result.subgroup for result in self.record.results} - {None}
+        return self.options.size(len(self.models), len(self.datasets), len(subgroups))
 
     @property
     def targets(self) -> list["Criterion"]:

@@ -19,7 +19,7 @@ from rocreport._evaluation.provenance import command
 from rocreport._evaluation.reopen import review_in
 from rocreport._inputs.sources import Source, gather
 from rocreport._options.declared import SEARCHES, Options
-from rocreport._record.format import Input, Record
+from rocreport._record.format import Input, Record, Version
 from rocreport._record.stored import Stored, read_stored
 from rocreport._report import FilePath
 from rocreport._text.review import Review
@@ -27,21 +27,27 @@ from rocreport._verify.first_release import is_of_first_release
 from rocreport._verify.numbers import changed_versions, compare_numbers
 from rocreport._verify.outcome import Outcome
 from rocreport._verify.page import compare_page
+from rocreport._version import VERSION
 
 _MOST_SHOWN = 20
 
 
 @dataclass(frozen=True)
 class Verification:
-    """What `verify` found, as sentences. It is true when nothing that was checked differs."""
+    """What `verify` found, as sentences. It is true when nothing that was checked differs.
+
+    If it is `strict`, everything must have been checked too.
+    """
 
     checked: tuple[str, ...]
     not_checked: tuple[str, ...]
     differences: tuple[str, ...]
+    left_out: tuple[str, ...] = ()
+    strict: bool = False
 
     @property
     def ok(self) -> bool:
-        return not self.differences
+        return not (self.differences or (self.strict and self.not_checked))
 
     def __bool__(self) -> bool:
         return self.ok
@@ -52,8 +58,10 @@ class Verification:
         lines += [f"DIFFERS: {text}" for text in self.differences[:_MOST_SHOWN]]
         if len(self.differences) > _MOST_SHOWN:
             lines.append(f"... and {len(self.differences) - _MOST_SHOWN:,} more differences.")
-        passed = "Verified, except for what was not checked." if self.not_checked else "Verified."
-        return "\n".join(map(visible, [*lines, passed if self.ok else "Verification failed."]))
+        verdict = "Verification failed." if self.differences else "Verified."
+        if self.not_checked and not self.differences:
+            verdict = f"Partly verified. Left out: {'; '.join(self.left_out)}."
+        return "\n".join(map(visible, [*lines, verdict]))
 
 
 @with_keywords
@@ -66,12 +74,14 @@ def verify(
     test: Any = None,
     population: Any = None,
     templates: FilePath | None = None,
+    strict: bool = False,
 ) -> Verification:
     """Recompute a .json, .html or .pdf report from its inputs, and compare.
 
     The inputs are looked for where the record says: from the current folder, then from the
     report's. Give them as for `evaluate` if they have moved or were tables in memory. A page made
-    with custom templates is checked only if they are given again.
+    with custom templates is checked only if they are given again. With `strict`, a partial check
+    fails.
     """
     stored = read_stored(path)
     review = review_in(stored)
@@ -90,14 +100,19 @@ def verify(
         compare_numbers(stored, fresh, outcome)
     _compare_previous(stored, review, outcome)
     compare_page(stored, review, None if templates is None else fspath(templates), outcome)
-    return Verification(*map(tuple, astuple(outcome)))
+    checked, not_checked, differences, left_out = map(tuple, astuple(outcome))
+    return Verification(checked, not_checked, differences, left_out, strict)
 
 
 def _to_repeat(review: Review) -> Options:
     """The recorded options. What was found by itself is now given."""
     unasked = tuple(name for name in review.options.defaults if name in (*SEARCHES, "threshold"))
     options = replace(review.options, fail_on=(), templates=None, defaults=unasked)
-    if "score" in review.options.defaults and any(s.model for s in review.record.provenance.inputs):
+    made = review.record.provenance
+    # This version guesses as it did then, and so has the same doubts about the other columns.
+    is_ours = Version("rocreport", VERSION) in made.versions
+    doubted = is_ours and (all(s.path for s in made.inputs) or review.has_finding("column_ignored"))
+    if "score" in review.options.defaults and (doubted or any(s.model for s in made.inputs)):
         return replace(options, score=())
     return options
 
@@ -159,10 +174,8 @@ def _compare_previous(stored: Stored, review: Review, outcome: Outcome) -> None:
         return
     name = review.options.previous or ""
     if (path := _located(stored, name)) is None or path.is_dir():
-        outcome.not_checked.append(
-            f"the values taken from the previous report, {name}: it was not found. Put it beside "
-            "this one."
-        )
+        what = f"the values taken from the previous report, {name}"
+        outcome.skip(what, "it was not found. Put it beside this one.")
         return
     try:
         again = values_of(read_stored(path), review.options, review.models)
@@ -198,9 +211,8 @@ def _compare_inputs(stored: Record, fresh: Record, outcome: Outcome) -> None:
             if replace(now, path=before.path, notes=before.notes) != before:
                 outcome.differences.append(f"the record's account of how {name} was read.")
         elif (before.path is None) != (now.path is None):
-            outcome.not_checked.append(
-                f"the SHA-256 of {name}: a file and a table in memory are hashed differently."
-            )
+            why = "a file and a table in memory are hashed differently."
+            outcome.skip(f"the SHA-256 of {name}", why)
         else:
             outcome.differences.append(
                 f"the bytes of {name}: its SHA-256 is {now.sha256}, and the report has "

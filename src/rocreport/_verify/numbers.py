@@ -34,12 +34,13 @@ def compare_numbers(stored: Stored, fresh: Record, outcome: Outcome) -> None:
         fresh = as_first_release(fresh, stored.record)
     before, now = (_comparable(record, bool(changed)) for record in (stored.record, fresh))
     if changed:
-        outcome.not_checked.append(
-            "the bootstrap and cross-validation, and what rests on them: the report was made with "
-            f"{' and '.join(changed.values())}, whose random draws may differ."
+        outcome.skip(
+            "the bootstrap and cross-validation, and what rests on them",
+            f"the report was made with {' and '.join(changed.values())}, whose random draws may "
+            "differ.",
         )
     if "rocreport" in changed:
-        outcome.not_checked.append("the findings, whose rules and wording belong to each version.")
+        outcome.skip("the findings", "their rules and wording belong to each version.")
         del before["findings"]
         _keep_written(before, msgspec.json.decode(stored.json))
     differences = list(_differences(before, now, ""))

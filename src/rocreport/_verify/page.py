@@ -8,10 +8,12 @@ from rocreport._record.stored import Stored, shown_from
 from rocreport._report import content_of
 from rocreport._text.review import Review
 from rocreport._verify.outcome import Outcome
-from rocreport._verify.reading import Page, read_html, read_pdf, squeezed
+from rocreport._verify.pdf_text import read_pdf
+from rocreport._verify.reading import Page, read_html, squeezed
 from rocreport._writers.pdf import PangoMissingError
 
 _MOST_NAMED = 5
+_TEXT = "the visible text"
 _RENDER = "To see what its record says, run rocreport render on it."
 
 
@@ -33,57 +35,74 @@ def compare_page(stored: Stored, review: Review, templates: str | None, outcome:
     if program != "rocreport" or not version:
         outcome.differences.append("the page no longer says that rocreport made it.")
     elif version != generator(custom=False).split()[1]:
-        outcome.not_checked.append(
-            f"the visible text: the page says that rocreport {version} made it, and only that "
-            f"version lays it out the same way. {_RENDER}"
+        outcome.skip(
+            _TEXT,
+            f"the page says that rocreport {version} made it, and only that version lays it out "
+            f"the same way. To check the page, run verify with that version. {_RENDER}",
         )
     elif CUSTOM in page.generator and templates is None:
-        outcome.not_checked.append(
-            "the visible text: the page says that it was made with custom templates. Give their "
-            "folder with --templates."
-        )
+        why = "the page says that it was made with custom templates."
+        outcome.skip(_TEXT, f"{why} Give their folder with --templates.")
     else:
         # The caller may give the same templates for many reports, some made without them.
         templates = templates if CUSTOM in page.generator else None
         try:
             with shown_from(stored.path):
-                again = read(content_of(Document(review, templates), f".{stored.kind}"))
+                content = content_of(Document(review, templates), f".{stored.kind}")
         except PangoMissingError as error:
-            outcome.not_checked.append(f"the visible text. {error}")
+            outcome.skip(_TEXT, str(error))
         else:
-            _compare(page, again, outcome)
+            is_same = content == stored.content
+            _compare(page, page if is_same else read(content), outcome, is_same)
 
 
-def _compare(page: Page, again: Page, outcome: Outcome) -> None:
+def _compare(page: Page, again: Page, outcome: Outcome, same_bytes: bool = False) -> None:
     same_figures = page.generator == again.generator
     shown, due = (p.text + (p.figure_text if same_figures else []) for p in (page, again))
     # Only a PDF's lines can break inside a word.
-    if shown != due and not (page.producer and squeezed("".join(shown)) == squeezed("".join(due))):
-        if excuse := _excuse(page, again):
-            outcome.not_checked.append(f"the visible text: {excuse}. {_RENDER}")
-        else:
-            outcome.differences[:0] = _text_differences(shown, due)
+    if shown == due or (page.producer and squeezed("".join(shown)) == squeezed("".join(due))):
+        outcome.checked.append(f"{_TEXT}, against a page made afresh from the record.")
+    elif excuse := _excuse(page, again):
+        outcome.skip(_TEXT, f"{excuse}. {_RENDER}")
+    else:
+        outcome.differences[:0] = _text_differences(shown, due)
         return
-    outcome.checked.append("the visible text, against a page made afresh from the record.")
     comparable = same_figures and (page.producer, page.fonts) == (again.producer, again.fonts)
+    foreign = sorted(page.features - again.features)
     if page.markup != again.markup:
         what = "annotations (comments, fields or signatures)" if page.producer else "markup"
         outcome.differences.append(f"the page's {what}, which can hide or cover its text.")
-    elif comparable and page.drawing != again.drawing:
+    elif foreign and not _is_of_other_weasyprint(page, again):
+        outcome.differences.append(
+            f"the PDF has what rocreport does not write, which can hide or cover its text: "
+            f"{'; '.join(feature[:80] for feature in foreign[:_MOST_NAMED])}."
+        )
+    elif not comparable:
+        outcome.skip(
+            f"the {'drawings and layout' if same_figures else 'figures'}",
+            f"the page was made with {_makers(page, again)}, and here there is "
+            f"{_makers(again, page)}.",
+        )
+    elif page.drawing != again.drawing:
         innocent = " Another release of Pango or of a font can also cause this."
         outcome.differences.append(f"the page's drawings.{innocent if page.producer else ''}")
-    elif comparable:
-        outcome.checked.append("the page's drawings and styles.")
+    elif page.glyphs != again.glyphs:
+        why = "the PDF embeds other bytes for its fonts than this machine does."
+        outcome.skip("the shapes of the characters", f"{why} {_RENDER}")
+    elif page.producer and not same_bytes:
+        why = "its content matches, but it was packed differently or saved again, and a viewer"
+        outcome.skip("the PDF's own bytes", f"{why} may not read it as rocreport does. {_RENDER}")
     else:
-        outcome.not_checked.append(
-            f"the {'drawings and layout' if same_figures else 'figures'}: the page was made with "
-            f"{_makers(page, again)}, and here there is {_makers(again, page)}."
-        )
+        outcome.checked.append("the page's drawings and styles.")
+
+
+def _is_of_other_weasyprint(page: Page, again: Page) -> bool:
+    return page.producer != again.producer and page.producer.startswith("WeasyPrint ")
 
 
 def _excuse(page: Page, again: Page) -> str | None:
     """Why an untouched PDF may give other text here."""
-    if page.producer != again.producer and page.producer.startswith("WeasyPrint "):
+    if _is_of_other_weasyprint(page, again):
         return f"{page.producer} made the PDF, and {again.producer} may tag it in another order"
     shown, due = ("".join(p.text + p.figure_text) for p in (page, again))
     # A font that lacks a glyph is read as raw codes, which hold NULs.

@@ -31,6 +31,10 @@ def check_outputs(paths: Iterable[Path], figures: Path | None = None) -> None:
         raise RocReportError(f"--figures needs a folder, and {figures} is a file.")
 
 
+def has_pages(paths: Iterable[str | Path]) -> bool:
+    return any(Path(path).suffix.lower() in (".pdf", ".docx") for path in paths)
+
+
 def check_not_inputs(paths: Iterable[Path], inputs: Collection[Path]) -> None:
     """Refuse an output that is an input under any name, or that lies in an input folder."""
     for path in paths:

@@ -1,8 +1,10 @@
 """The report as a Word document, with real styles, tables and captions."""
 
 import io
+import re
 import zipfile
 from datetime import datetime
+from itertools import pairwise
 from typing import Any
 
 import docx
@@ -15,12 +17,13 @@ from docx.shared import Length, Mm, Pt, RGBColor
 
 from rocreport._errors import visible
 from rocreport._writers.html import Document
-from rocreport._writers.outline import Cell, Grid, Paragraph, Pictures, Run, blocks_of
+from rocreport._writers.outline import Grid, Paragraph, Pictures, Run, blocks_of
 
 _PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4)}
 _MARGIN, _FONT, _ACCENT, _MUTED = 18, "Arial", "17456B", "56606D"
 # Two usual panels, or three small ones, then fit across the page.
 _SCALE = 0.85
+_LETTER, _PADDING = Pt(4.6), Pt(11)
 _MARKS = {"met": "14633A", "confirmed": "14633A", "not_met": "B3261E", "rejected": "B3261E"}
 #: For each kind of paragraph: its style in Word, its size, and the space above and below.
 _STYLES = {
@@ -46,18 +49,20 @@ def word_of(document: Document) -> bytes:
     )
     about.created, about.modified, about.comments, about.last_modified_by = made, made, "", ""
     on_page_one, contents = True, []
-    for block in blocks_of(document.html("word")):
+    for before, block in pairwise([None, *blocks_of(document.html("word"))]):
         if isinstance(block, Grid):
+            if isinstance(before, Grid):
+                word.add_paragraph()  # or Word joins the two
             _table(word, block, width)
         elif isinstance(block, Pictures):
             _pictures(word, block, width)
-        else:
+        elif block is not None:
             paragraph = _paragraph(word, block)
             if on_page_one and block.section not in ("", "summary"):
                 paragraph.paragraph_format.page_break_before, on_page_one = True, False
             contents += [paragraph] if (block.section, block.style) == ("contents", "li") else []
     if contents:
-        _field(contents[0], contents[-1], 'TOC \\o "1-1" \\n \\h')
+        _field(contents[0], contents[-1], 'TOC \\o "1-1" \\h')
     word.save(file := io.BytesIO())
     return _undated(file)
 
@@ -161,17 +166,19 @@ def _table(word: Any, grid: Grid, width: Length) -> None:
 
 
 def _widths(grid: Grid, width: Length) -> list[Length]:
-    """In proportion to each column's text. A heading wraps between its words, a name anywhere."""
-
-    def needed(cell: Cell, is_head: bool) -> int:
-        text = "".join(run.text for run in cell.runs)
-        return 6 + min(max(map(len, text.split() or [""])) if is_head else len(text), 26)
-
+    """Each column gets room for its longest word, and of the rest as much as its text asks for."""
     across = max(sum(cell.span for cell in row) for row in grid.rows)
     rows = [
-        [needed(c, not i) for c in row] for i, row in enumerate(grid.rows) if len(row) == across
+        ["".join(r.text for r in c.runs) for c in row] for row in grid.rows if len(row) == across
     ]
-    needs = [max(column) for column in zip(*rows, strict=True)] or [1] * across
+    least, wishes = [], []
+    for texts in list(zip(*rows, strict=True)) or [("",)] * across:
+        words = (word for text in texts for word in re.split(r"(?<![≥≤]) ", text))
+        least.append(min(max(map(len, words)), 16) * _LETTER + _PADDING)
+        longest = min(max(map(len, texts[1:] or texts)), 40)
+        wishes.append(max(longest * _LETTER + _PADDING - least[-1], 0) + _LETTER)
+    spare = max(width - sum(least), 0)
+    needs = [own + spare * wish // sum(wishes) for own, wish in zip(least, wishes, strict=True)]
     return [Length(width * need // sum(needs)) for need in needs]
 
 

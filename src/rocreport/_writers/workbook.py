@@ -12,6 +12,15 @@ from rocreport._errors import RocReportError, visible
 from rocreport._text.review import Review
 
 _MOST_ROWS = 1_048_575
+_LOOKS: dict[str, dict[str, Any]] = {
+    "text": {"text_wrap": True, "indent": 1},
+    "text head": {"bold": True, "indent": 1},
+    "number": {},
+    "number head": {"bold": True, "align": "right"},
+    "rate": {"num_format": "[>=0.001]0.0000;[<=-0.001]-0.0000;General"},
+}
+# These are shown with all their digits.
+_EXACT = ("threshold", "target", "low", "high")
 
 
 def workbook_of(run: Review) -> bytes:
@@ -20,45 +29,58 @@ def workbook_of(run: Review) -> bytes:
     book.set_properties(
         {"title": visible(run.options.title), "created": datetime.fromisoformat(made.time)}
     )
-    bold, wrapped = book.add_format({"bold": True}), book.add_format({"text_wrap": True})
+    looks = {name: book.add_format(look | {"valign": "top"}) for name, look in _LOOKS.items()}
     about = [("Report", run.options.title), ("This file", working_copy(run))]
     about += [
         ("Input", f"{source_name(source)}, SHA-256 {source.sha256}") for source in made.inputs
     ]
     about += [("Positive class", run.say.positive)]
+    about += [("Command", made.command)]
     about += [("Columns", "An estimate has _se, _low and _high beside it. Rates are shares of 1.")]
+    about += [("Cost", "Per case: alpha × (1 − p) × FPR + p × (1 − TPR), for the prevalence p.")]
+    prevalence = "Each dataset's own share of positives."
+    if run.say.prevalence:
+        prevalence = f"{run.say.prevalence}, in every cost and projected column. Projected counts "
+        prevalence += "are per 100,000 cases."
+    about += [("Prevalence", prevalence)]
     if run.say.weighted:
         about += [
             ("Weights", "tp, fp, fn and tn count rows. Rates follow from the weighted_ ones.")
         ]
     sheet = book.add_worksheet("about")
-    sheet.set_column(0, 0, 18, book.add_format({"bold": True, "valign": "top"}))
-    sheet.set_column(1, 1, 100, wrapped)
+    sheet.set_column(0, 0, 18, looks["text head"])
+    sheet.set_column(1, 1, 100, looks["text"])
     for row, cells in enumerate([*about, (), ("Sheet", "What it holds")]):
         for column, text in enumerate(cells):
             sheet.write_string(row, column, visible(text))
     for row, (name, table) in enumerate(tables.items(), len(about) + 2):
         sheet.write_url(row, 0, f"internal:'{name}'!A1", string=name)
         sheet.write_string(row, 1, table.about)
-        _fill(book.add_worksheet(name), table.columns(run), bold)
+        _fill(book.add_worksheet(name), table.columns(run), looks)
+    for sheet in book.worksheets():
+        sheet.set_landscape()
+        sheet.fit_to_pages(1, 0)
     book.close()
     return file.getvalue()
 
 
-def _fill(sheet: Any, columns: Columns, bold: Any) -> None:
+def _fill(sheet: Any, columns: Columns, looks: dict[str, Any]) -> None:
     for column, (name, values) in enumerate(columns.items()):
         if len(values) > _MOST_ROWS:
             raise RocReportError(
                 f"The table {sheet.name} has {len(values):,} rows, which is more than a sheet "
                 "holds. Write .json instead."
             )
-        sheet.write_string(0, column, name, bold)
+        texts = [value for value in values if isinstance(value, str)]
+        kind = "text" if texts else "number"
+        is_rate = name not in _EXACT and any(isinstance(value, float) for value in values)
+        width = max(len(name), 6, *(len(f"{v:.4f}" if is_rate and v else str(v)) for v in values))
+        sheet.set_column(column, column, min(width, 70) + 3, looks["rate" if is_rate else kind])
+        sheet.write_string(0, column, name, looks[f"{kind} head"])
         for row, value in enumerate(values, 1):
             # `write` would take some texts for formulas or links.
             if isinstance(value, str):
                 sheet.write_string(row, column, visible(value))
             elif value is not None:
                 sheet.write(row, column, value)
-        widths = (len(v) if isinstance(v, str) else min(len(str(v or 0)), 14) for v in values)
-        sheet.set_column(column, column, min(max([len(name), *widths]), 70) + 3)
     sheet.freeze_panes(1, 0)

@@ -208,7 +208,7 @@ class _Box:
             self.side = self.width - self.left - 0.25
             row = max(max(map(_height, self.rows)) + 0.03, min(0.24, self.tall / len(self.rows)))
             self.tall = row * len(self.rows)
-        self.title = wrapped(frame.title, int(self.side * 18 if not self.rows else 50))
+        self.title = wrapped(frame.title, int(self.side * 15 if not self.rows else 50))
         self.above = 0.12 + _height(self.title)
         labels = [wrapped(label, 50) for label, _ in frame.keys]
         per_column = ceil(len(labels) / 2) if all(len(x) <= 25 for x in labels) else len(labels)

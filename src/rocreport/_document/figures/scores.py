@@ -80,7 +80,8 @@ def _cumulative(run: Review, model: str) -> tuple[_Floats, _Floats, bool]:
 def _thresholds(run: Review, model: str) -> dict[float, bool]:
     """Those of page one; for a model that is not there, its own for the first criterion."""
     points = [point for point in run.marked() if point.model == model]
-    own = [run.deployed(decision, run.main, model) for decision in run.decisions[:1]]
+    decisions = [d for d in run.decisions if run.options.choose_on or d.chosen_on == run.main]
+    own = [run.deployed(decision, run.main, model) for decision in decisions[:1]]
     thresholds = (p.point.threshold for p in points or own)
     return {t: bool(points) for t in thresholds if t is not None}
 

@@ -39,7 +39,11 @@ def fixed(run: Review) -> Iterator[Table]:
 
 def _in_one_metric(run: Review, families: _Families, what: str) -> Table:
     metric = next((c.metric for family in families.values() for c in family), "auc")
-    bold = " A bold p marks a difference beyond sampling noise." if run.sampled(*families) else ""
+    bold = (
+        " Go by p, which is bold beyond sampling noise: intervals are not adjusted."
+        if run.sampled(*families)
+        else ""
+    )
     column = sentence(DIFFERENCES.get(metric, "AUC")) + (
         run.say.projected if metric == "cost" else ""
     )

@@ -18,7 +18,7 @@ class Summary:
         self.datasets = [
             (say.dataset_title(n), data.use_of(run, n), _sizes(run, n)) for n in run.datasets
         ]
-        self.weighted = say.weighted
+        self.weighted, self.decimals = say.weighted, run.options.decimals
         self.has_intervals, self.prevalence = run.sampled(*run.shown), say.prevalence
 
 
@@ -39,7 +39,7 @@ class Data(Section):
     def __init__(self, run: Review, figures: Figures):
         self.scores = figures.get("scores")
         lower, counts = run.options.lower_is_positive, run.options.count
-        self.table = data.datasets(run)
+        self.table, self.decimals = data.datasets(run), run.options.decimals
         self.roles = list(dict.fromkeys(dataset.role for dataset in run.datasets.values()))
         self.lower_is_positive = names(lower, most=MOST_MODELS) if lower else None
         self.count, self.design = counts and quoted(counts), data.design(run)

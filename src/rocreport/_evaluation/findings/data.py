@@ -145,10 +145,13 @@ def rows_dropped(run: Evidence) -> Findings:
 def unpaired_models(run: Evidence) -> Findings:
     """The models' cases cannot be matched, so there are no paired tests."""
     for name in (d.name for d in run.datasets.values() if d.pairing == "none"):
+        fix = "Use --id, or one table with a column for each model."
+        if any(source.format == "spark" for source in run.record.provenance.inputs):
+            fix = "For those tests, give two models in a column each, with fewer decimals."
         yield Raised(
             f"In {run.say.dataset(name)} the models' rows are sorted by score or counted "
-            "separately, so their cases cannot be matched and no difference between models is "
-            "tested. Use --id, or one table with a column for each model.",
+            "separately, so their cases cannot be matched. No difference between models is "
+            f"tested, in AUC or under any criterion. {fix}",
             dataset=name,
         )
 

@@ -13,15 +13,16 @@ from numpy.typing import NDArray
 from rocreport._errors import RocReportError, counted
 from rocreport._inputs.formats import header
 from rocreport._inputs.formats.header import HEAD_ROWS, usual_width
+from rocreport._inputs.formats.packed import long_row
 from rocreport._inputs.formats.sql import SqlTable, literal, path_literal
 from rocreport._options.declared import Options
+from rocreport._options.limits import LONGEST_ROW
 
 # The comma is last: rows split by any of the others may hold decimal commas. Spaces separate
 # only where none of these does.
 _DELIMITERS = "\t;|,"
 _STRAY_QUOTE = re.compile(r'"(?<![^\t\n]")(?!(?:[^"\t\n]|"")*+" *(?![^\t\n]))[^\t\n]*')
 _HEAD_CHARACTERS = 100_000
-_LONGEST_ROW = 2_000_000  # DuckDB's limit
 
 
 class DelimitedTable(SqlTable):
@@ -89,6 +90,9 @@ def delimited_table(
     name: str, text: str, options: Options, body: Path, connection: duckdb.DuckDBPyConnection
 ) -> DelimitedTable:
     """Read text whose lines end in LF. `body` is a scratch file to write."""
+    # The search for the header would otherwise work through such a line several times.
+    if any(len(line) > LONGEST_ROW for line in islice(_lines(text), HEAD_ROWS)):
+        raise long_row(name)
     heads = {d: list(islice(_records(_lines(text), d), HEAD_ROWS)) for d in _DELIMITERS}
     if all(usual_width([cells for *_, cells in head]) < 2 for head in heads.values()):
         text = re.sub(r'("[^"\n]*")|(?m:^ +| +$)| +(?= )', lambda spaces: spaces[1] or "", text)
@@ -182,7 +186,7 @@ def _lines(text: str) -> Iterator[str]:
 
 def _records(lines: Iterator[str], delimiter: str) -> Iterator[tuple[int, int, list[str]]]:
     """The first line, last line and cells of each row that is not blank."""
-    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_ROW))
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     start = 1
     try:

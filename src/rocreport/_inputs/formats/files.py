@@ -17,6 +17,7 @@ from rocreport._errors import RocReportError, printable
 from rocreport._inputs.formats.delimited import delimited_table
 from rocreport._inputs.formats.json_rows import json_table
 from rocreport._inputs.formats.npz import npz_table
+from rocreport._inputs.formats.packed import check_archive, gunzipped
 from rocreport._inputs.formats.parquet import MAGIC, parquet_parts, parquet_table
 from rocreport._inputs.formats.sql import connect
 from rocreport._inputs.formats.workbook import workbook_table
@@ -53,7 +54,9 @@ def open_file(path: str, options: Options, stack: ExitStack) -> tuple[Table, Cal
 
 def _table(name: str, data: bytes, options: Options, scratch: Path, stack: ExitStack) -> Table:
     if data.startswith(_GZIP):
-        data = gzip.decompress(data)
+        data = gunzipped(name, data)
+    if data.startswith(_WORKBOOKS[0]):
+        check_archive(name, data)
     if _NPZ.match(data):
         return npz_table(name, data)
     if data.startswith(_WORKBOOKS):

@@ -90,6 +90,8 @@ def frame_table(frame: Any, name: str) -> MemoryTable:
 
 def columns_of(frame: Any) -> list[tuple[object, Any]]:
     """A user's table as named columns, without importing its library."""
+    if hasattr(type(frame), "to_spark"):
+        raise RocReportError("Pass a pandas-on-Spark frame as frame.to_spark(), with --decimals 4.")
     if isinstance(frame, Mapping):
         columns = [(k, list(v) if isinstance(v, deque) else v) for k, v in frame.items()]
     # The class is asked, as a pandas frame has an attribute for each of its columns.

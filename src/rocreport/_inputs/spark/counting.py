@@ -1,0 +1,179 @@
+"""Counting a Spark frame: one pass for the table's size, and one for the table itself."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rocreport._errors import RocReportError
+from rocreport._inputs.decimals import cut_in_sql
+from rocreport._inputs.formats.memory import MemoryTable, cell_text
+from rocreport._inputs.labels import label_key
+from rocreport._inputs.spark.columns import Plan, Score, plan_of, quoted
+from rocreport._options.declared import Options
+
+#: The rows that the driver collects: of one table for all models, and of any table.
+MOST_PAIRED, MOST_COLLECTED = 200_000, 2_000_000
+_ROUNDING = 0.02
+
+
+class Counted(NamedTuple):
+    """The counted table, the options that read it, and the frame's own score columns."""
+
+    table: MemoryTable
+    options: Options
+    scores: tuple[str, ...]
+    doubts: Sequence[str]
+
+
+def counted_in_spark(frame: Any, name: str, options: Options, split: str | None) -> Counted:
+    plan = plan_of(frame, name, options, split)
+    scores, keys = plan.scores, [f"k{index}" for index in range(len(plan.keys))]
+    rows = frame.selectExpr(
+        *(f"{quoted(column)} AS {key}" for column, key in zip(plan.keys, keys, strict=True)),
+        *(f"{score.sql} AS s{index}" for index, score in enumerate(scores)),
+        *(f"{score.vector} AS v{index}" for index, score in enumerate(scores) if score.vector),
+        f"{quoted(plan.cases) if plan.cases else '1L'} AS n",
+    )
+    cuts = [_cut(f"s{index}", score, options) for index, score in enumerate(scores)]
+    facts = _facts(rows, plan, keys, cuts, name, options)
+    apart = sum(facts[f"size{index}"] for index in range(len(scores)))
+    is_paired = len(scores) == 1 or facts["size"] <= max(MOST_PAIRED, apart)
+    if (size := facts["size"] if is_paired else apart) > MOST_COLLECTED:
+        raise _too_large(name, f"it would have about {size:,} rows, past {MOST_COLLECTED:,}")
+    if is_paired:
+        values = [f"{cut} AS s{index}" for index, cut in enumerate(cuts)]
+        columns = _grouped(rows, keys, values, [f"s{i}" for i in range(len(cuts))], name)
+    else:
+        if options.drop_missing:
+            # A case that lacks any score is dropped for every model.
+            lacks = " OR ".join(f"isnull(s{i}) OR isnan(s{i})" for i in range(len(cuts)))
+            cuts = [f"IF({lacks}, NULL, {cut})" for cut in cuts]
+        # Beside doubles, a float32 step must become the double of the same decimals.
+        if len({score.kind for score in scores}) > 1:
+            cuts = [f"CAST(CAST({cut} AS STRING) AS DOUBLE)" for cut in cuts]
+        stacked = ", ".join(f"{index}, {cut}" for index, cut in enumerate(cuts))
+        columns = _grouped(
+            rows, keys, [f"stack({len(cuts)}, {stacked}) AS (m, s)"], ["m", "s"], name
+        )
+    for index, score in enumerate(scores):
+        if score.vector:
+            _check_places(score, columns[0], facts[f"places{index}"] or 0)
+    return _as_table(name, plan, columns, is_paired, options)
+
+
+def _cut(column: str, score: Score, options: Options) -> str:
+    if options.decimals is None:
+        return column
+    return cut_in_sql(column, score.kind, options.decimals, score.is_lower)
+
+
+def _facts(
+    rows: Any, plan: Plan, keys: Sequence[str], cuts: Sequence[str], name: str, options: Options
+) -> dict[str, Any]:
+    """The tables' sizes, and the checks that need the uncut scores."""
+
+    def size(values: Sequence[str]) -> str:
+        # A hash skips a null, so its place is hashed too.
+        parts = ", ".join(f"{part}, isnull({part})" for part in (*keys, *values))
+        return f"approx_count_distinct(xxhash64({parts}))"
+
+    def off_one(total: str) -> str:
+        return f"max(nanvl(abs(CAST({total} AS DOUBLE) - 1), NULL))"
+
+    scores = dict(enumerate(plan.scores))
+    asked = {"size": size(cuts), "least": "min(n)", "gaps": "count_if(isnull(n) OR n != floor(n))"}
+    asked |= {f"size{index}": size([cut]) for index, cut in enumerate(cuts)}
+    pairs = [] if options.score else list(combinations(scores, 2))
+    asked |= {f"pair{a}_{b}": off_one(f"s{a} + s{b}") for a, b in pairs}
+    for index in (index for index, score in scores.items() if score.vector):
+        asked[f"places{index}"] = f"min(array_size(v{index}))"
+        asked[f"total{index}"] = off_one(f"aggregate(v{index}, 0D, (a, x) -> a + x)")
+    [row] = _collected(lambda: rows.selectExpr(*(f"{s} AS {k}" for k, s in asked.items())), name)
+    facts = dict(zip(asked, row, strict=True))
+    if facts["gaps"] or (facts["least"] or 0) < 0:
+        raise RocReportError(f"In {name}, a count in {plan.cases!r} is no whole number from 0 up.")
+    for index, score in scores.items():
+        if (facts.get(f"total{index}") or 0) > _ROUNDING:
+            raise RocReportError(
+                f"The vectors in {score.column!r} do not add up to 1, so they are no "
+                "probabilities. Name the column that has them with --score."
+            )
+    for a, b in pairs:
+        if (gap := facts[f"pair{a}_{b}"]) is not None and gap <= _ROUNDING:
+            raise RocReportError(
+                f"In {name}, {scores[a].column!r} and {scores[b].column!r} add up to 1, so they "
+                "are one model's probabilities. Name the positive class's with --score."
+            )
+    return facts
+
+
+def _grouped(
+    rows: Any, keys: Sequence[str], values: Sequence[str], called: Sequence[str], name: str
+) -> list[Sequence[Any]]:
+    """The counted table's columns. Its rows are sorted, so that its hash is the same each time."""
+    table = _collected(
+        lambda: rows.selectExpr(*keys, *values, "n").groupBy(*keys, *called).agg({"n": "sum"}), name
+    )
+    if not table:
+        raise RocReportError(f"{name} has no rows of data. It needs one row for each case.")
+    return list(zip(*sorted(map(tuple, table), key=repr), strict=True))
+
+
+def _collected(query: Any, name: str) -> list[Any]:
+    try:
+        return list(query().collect())
+    except Exception as error:  # Spark's own classes cannot be imported
+        if "spark.driver.maxResultSize" in str(error):
+            raise _too_large(name, "it passes spark.driver.maxResultSize") from error
+        cause = " ".join(str(error).splitlines()[:2])[:400]
+        raise RocReportError(f"Spark could not count {name}: {cause}") from error
+
+
+def _too_large(name: str, cause: str) -> RocReportError:
+    return RocReportError(
+        f"The counted table of {name} is too large to collect: {cause}. Keep fewer decimals, as "
+        "with --decimals 3, or give fewer models or subgroups."
+    )
+
+
+def _check_places(score: Score, labels: Sequence[Any], places: int) -> None:
+    known = {*map(str, range(places)), "true", "false", ""}
+    if strange := {label_key(cell_text(label)) for label in set(labels)} - known:
+        raise RocReportError(
+            f"The {places} places of the vector {score.column!r} stand for the classes from 0 up, "
+            f"but a label is {min(strange)!r}. Use the indexed label, or a column of one place."
+        )
+
+
+def _as_table(
+    name: str, plan: Plan, columns: list[Sequence[Any]], is_paired: bool, options: Options
+) -> Counted:
+    def unused(text: str) -> str:
+        return unused(f"{text}_") if text in plan.keys else text
+
+    def floats(cells: Sequence[Any], scores: Sequence[Score]) -> Any:
+        kind = np.float32 if all(score.kind == "FLOAT" for score in scores) else float
+        return np.array(cells, kind) + kind(0)
+
+    named: dict[str, Any] = dict(zip(plan.keys, columns, strict=False))
+    *values, cases = columns[len(plan.keys) :]
+    options = replace(options, label=plan.keys[0], count=unused("counted cases"))
+    if is_paired:
+        named |= {s.column: floats(own, [s]) for s, own in zip(plan.scores, values, strict=True)}
+        options = replace(options, score=tuple(f"{s.model}={s.column}" for s in plan.scores))
+    else:
+        options = replace(options, model_column=unused("model"), score=(unused("score"),))
+        named[unused("model")] = [plan.scores[model].model for model in values[0]]
+        named[unused("score")] = floats(values[1], plan.scores)
+    named[unused("counted cases")] = np.array(cases, float)
+
+    def place(row: int) -> str:
+        model = "" if is_paired else f" of {plan.scores[values[0][row]].model!r}"
+        return f"the {cases[row]:,} cases{model} with {plan.keys[0]} {cell_text(columns[0][row])!r}"
+
+    notes = ["counted in Spark" + ("" if is_paired else ", each model by itself")]
+    table = MemoryTable(name, "spark", list(named.items()), place, notes)
+    return Counted(table, options, tuple(score.column for score in plan.scores), plan.doubts)

@@ -1,0 +1,105 @@
+"""The text of a PDF, in an order that does not depend on its layout."""
+
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from rocreport._verify.pdf_objects import features_of, hashes_of
+from rocreport._verify.reading import Page, squeezed, tidy
+
+# In the contents. Where the layout can be compared, the drawing holds them.
+_PAGE_NUMBER = re.compile(r"(\.\s*){4,}\d*\s*$")
+
+
+def read_pdf(content: bytes) -> Page:
+    """The text comes in the order of the PDF's tags, which is that of the HTML it was made from.
+
+    What repeats with the page breaks, table heads and running titles, comes last and once.
+    Text that no tag claims counts as a running title, and its digits as page numbers.
+    """
+    from pypdf import PdfReader
+
+    reader: Any = PdfReader(io.BytesIO(content))
+    marked: dict[tuple[int, int | None], str] = {}
+    fonts: set[str] = set()
+    # This comes first, as it stops at streams that would take too long to read as text.
+    drawing, glyphs = hashes_of(reader, len(content))
+    annotations = []
+    for page in reader.pages:
+        number = page.indirect_reference.idnum
+        marked |= {(number, mark): text for mark, text in _marked_text(page).items()}
+        resources = page["/Resources"]
+        fonts |= {str(font["/BaseFont"]).partition("+")[2] for font in _all(resources, "/Font")}
+        annotations += [str(note.get_object()["/Subtype"]) for note in page.annotations or ()]
+    body: list[str] = []
+    figures: list[str] = []
+    heads: list[str] = []
+    for tag, marks in _runs(reader.root_object.get("/StructTreeRoot", {}).get_object()):
+        text = _PAGE_NUMBER.sub("", " ".join(marked.pop(mark, "") for mark in marks))
+        {"/THead": heads, "/Figure": figures}.get(tag, body).append(text)
+    margins: dict[int, str] = defaultdict(str)
+    for (number, _), text in marked.items():
+        margins[number] += f" {text}"
+    running = [re.sub(r"\d+", "#", squeezed(text)) for text in margins.values()]
+    repeated = {squeezed(text): text for text in tidy([*heads, *running])}
+    about = reader.metadata or {}
+    return Page(
+        generator=str(about.get("/Creator", "")),
+        text=tidy(body) + [repeated[key] for key in sorted(repeated)],
+        figure_text=tidy(figures),
+        markup=" ".join(kind for kind in annotations if kind != "/Link"),
+        drawing=drawing,
+        producer=str(about.get("/Producer", "")),
+        fonts=frozenset(fonts),
+        features=features_of(reader),
+        glyphs=glyphs,
+    )
+
+
+def _all(resources: Any, kind: str) -> list[Any]:
+    return [item.get_object() for item in resources[kind].values()] if kind in resources else []
+
+
+def _marked_text(page: Any) -> dict[int | None, str]:
+    """A page's text by the number of the mark around it, or None outside any."""
+    found: dict[int | None, str] = defaultdict(str)
+    open_marks: list[int | None] = [None]
+
+    def on_operator(operator: bytes, operands: list[Any], *_: object) -> None:
+        if operator in (b"BDC", b"BMC"):
+            about = operands[-1]
+            has_number = isinstance(about, dict) and "/MCID" in about
+            open_marks.append(int(about["/MCID"]) if has_number else open_marks[-1])
+        elif operator == b"EMC" and len(open_marks) > 1:
+            open_marks.pop()
+
+    def on_text(text: str, *_: object) -> None:
+        found[open_marks[-1]] += text
+
+    page.extract_text(visitor_operand_before=on_operator, visitor_text=on_text)
+    return found
+
+
+def _runs(element: Any) -> Iterator[tuple[str, list[tuple[int, int]]]]:
+    """Each paragraph, row, table head and figure under a tag, as its pages and marks."""
+    tag = element.get("/S")
+    if tag in ("/P", "/TR", "/THead", "/Figure") or any(isinstance(k, int) for k in _kids(element)):
+        yield tag, list(_marks(element))
+    else:
+        for kid in _kids(element):
+            yield from _runs(kid)
+
+
+def _marks(element: Any) -> Iterator[tuple[int, int]]:
+    for kid in _kids(element):
+        if isinstance(kid, int):
+            yield element.raw_get("/Pg").idnum, kid
+        else:
+            yield from _marks(kid)
+
+
+def _kids(element: Any) -> list[Any]:
+    kids = element["/K"] if "/K" in element else []  # noqa: SIM401 (`get` follows no reference)
+    return [kid.get_object() for kid in (kids if isinstance(kids, list) else [kids])]

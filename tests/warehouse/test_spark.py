@@ -1,0 +1,150 @@
+"""`evaluate` on frames of a real local Spark, whose driver accepts far less than their rows."""
+
+import os
+import re
+import sys
+
+import checkers
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from cases import codes, every, one
+from warehouse import counting
+
+import rocreport
+from rocreport._inputs.spark import counting as in_spark
+
+pytestmark = [pytest.mark.filterwarnings("ignore"), pytest.mark.xdist_group("spark")]
+OPTIONS = counting.OPTIONS | {"drop_missing": True}
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory):
+    folder, scratch = checkers.pyspark(), tmp_path_factory.mktemp("spark")
+    sys.path.append(folder)
+    os.environ |= {"SPARK_HOME": f"{folder}/pyspark", "SPARK_LOCAL_IP": "127.0.0.1"}
+    from pyspark.sql import SparkSession
+
+    settings = {
+        "spark.driver.maxResultSize": "1m",
+        "spark.sql.shuffle.partitions": 2,
+        "spark.sql.warehouse.dir": str(scratch),
+        "spark.ui.enabled": False,
+        "spark.ui.showConsoleProgress": False,
+    }
+    session = SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
+    yield session
+    session.stop()
+
+
+@pytest.fixture(scope="module")
+def rows(tmp_path_factory):
+    path = tmp_path_factory.mktemp("rows") / "rows.parquet"
+    pq.write_table(counting.predictions(30_000), path)
+    return path
+
+
+def numbers(data, **options):
+    found = rocreport.evaluate(data, **OPTIONS | options).to_dict()
+    return {name: found[name] for name in ("results", "operating_points", "comparisons")}
+
+
+def test_the_numbers_are_those_of_the_rows_with_paired_tests(spark, rows):
+    found, due = (numbers(data, decimals=1) for data in (spark.read.parquet(str(rows)), rows))
+    assert any(comparison["p"] for comparison in found["comparisons"])
+    assert counting.leaves(found) == pytest.approx(counting.leaves(due), rel=1e-9)
+
+
+def test_models_counted_apart_keep_their_numbers_and_the_report_says_so(
+    spark, rows, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(in_spark, "MOST_PAIRED", 100)
+    frame, options = spark.read.parquet(str(rows)), OPTIONS | {"decimals": 2}
+    made, due = rocreport.evaluate(frame, **options), rocreport.evaluate(rows, **options).to_dict()
+    found = made.to_dict()
+    for result in due["results"]:
+        own = one(
+            found, "results", **{key: result[key] for key in ("dataset", "model", "subgroup")}
+        )
+        assert (own["grid"], own["auc"]["value"]) == (result["grid"], result["auc"]["value"])
+    assert "No difference between models is tested" in made.summary()
+    made.save(tmp_path / "report.html")
+    assert "cut down to 2 decimals" in (tmp_path / "report.html").read_text("utf-8")
+    assert str(rocreport.verify(tmp_path / "report.html", frame)).endswith("\nVerified.")
+
+
+@pytest.fixture(scope="module")
+def million(spark):
+    score = "(pmod(hash(id), 1000003) / 1000003D + CAST(id % 4 = 0 AS INT) * 0.5) / 1.5"
+    return spark.range(10**6).selectExpr("CAST(id % 4 = 0 AS INT) AS label", f"{score} AS score")
+
+
+def test_a_million_rows_pass_a_limit_that_they_would_break(million):
+    with pytest.raises(Exception, match="maxResultSize"):
+        million.collect()
+    made = rocreport.evaluate(million, dataset="test", decimals=4, min_tpr=0.9)
+    point = one(made.to_dict(), "operating_points", criterion="assured_tpr")["point"]
+    assert million.where(f"label = 0 AND score >= {made.rule().threshold}D").count() == point["fp"]
+
+
+def test_a_table_too_large_to_collect_names_decimals(million, monkeypatch):
+    with pytest.raises(rocreport.RocReportError, match=r"maxResultSize.*decimals=3"):
+        rocreport.evaluate(million, dataset="test")
+    monkeypatch.setattr(in_spark, "MOST_COLLECTED", 1000)
+    with pytest.raises(rocreport.RocReportError, match=r"about [\d,]+ rows.*decimals=3"):
+        rocreport.evaluate(million, dataset="test", decimals=4)
+
+
+@pytest.fixture(scope="module")
+def predicted(spark):
+    """As a Spark ML classifier writes it. Its first probability is sparse."""
+    from pyspark.ml.feature import VectorAssembler
+
+    rows = "(1D, 0D, 1D), (1D, 0.3D, 0.7D), (0D, 0.4D, 0.6D), (1D, 0.71D, 0.29D), (0D, 1D, 0D)"
+    frame = spark.sql(
+        f"SELECT *, round(yes) prediction, 0D zero FROM VALUES {rows} t(label, no, yes)"
+    )
+    for column, parts in {
+        "probability": ["no", "yes"],
+        "rawPrediction": ["yes", "yes"],
+        "sparse": ["no", "yes", *["zero"] * 6],
+    }.items():
+        frame = VectorAssembler(inputCols=parts, outputCol=column).transform(frame)
+    return frame.selectExpr("*", "array(no, yes) AS listed").drop("no", "yes", "zero")
+
+
+@pytest.mark.parametrize("score", [None, "sparse", "listed"])
+def test_probability_vectors(predicted, score):
+    found = rocreport.evaluate(test=predicted, decimals=2, score=score).to_dict()
+    assert one(found, "results")["curve"]["threshold"] == [None, 1, 0.7, 0.6, 0.29, None]
+    assert "column_ignored" not in codes(found)
+
+
+@pytest.mark.parametrize(
+    ("columns", "options", "message"),
+    [
+        ("label, probability", {"weight": "w"}, "weight= cannot be worked out in Spark"),
+        ("label, probability", {"cluster": "c"}, "each cluster's own rows"),
+        ("label, rawPrediction", {"score": "rawPrediction"}, "do not add up to 1"),
+        ("label + 1 AS label, probability", {"positive": 1}, "but a label is '2'"),
+        ("label, listed[0] AS p0, listed[1] AS p1", {}, "add up to 1"),
+        ("label, nullif(listed[1], 1) AS score", {}, "the 1 cases with label '1'.*drop_missing"),
+        ("label, 'high' AS score", {"score": "score"}, "has the type string"),
+    ],
+)
+def test_what_cannot_be_counted_is_refused_with_the_reason(predicted, columns, options, message):
+    with pytest.raises(rocreport.RocReportError, match=message):
+        rocreport.evaluate(
+            test=predicted.selectExpr(*re.split(r", (?!\d)", columns)), decimals=2, **options
+        )
+
+
+def test_spark_cuts_as_numpy_does_at_the_steps(spark, tmp_path):
+    table = counting.edge_cases(2)
+    finite = np.all([np.abs(table[m].to_numpy()) < 1e4 for m in counting.MODELS], axis=0)
+    pq.write_table(table.filter(pa.array(finite)), path := tmp_path / "edges.parquet")
+    found, due = (numbers(data, decimals=2) for data in (spark.read.parquet(str(path)), path))
+    assert [r["curve"] for r in every(found, "results")] == [
+        r["curve"] for r in every(due, "results")
+    ]
