@@ -92,8 +92,9 @@ def test_the_advice_works_however_the_classes_are_spelled(table, options, follow
     assert auc(record) == auc(read({"y": Y, "p": P})).expected
 
 
-def test_a_model_that_makes_few_mistakes(follow):
-    y, p, hard, sure = model(200, gap=4)
+@pytest.mark.parametrize("kind", [(200, 0.4, 4), (5000, 0.7, 1)], ids=["sharp", "mostly positive"])
+def test_a_pipeline_whose_confidence_ranks_well(kind, follow):
+    y, p, hard, sure = model(*kind)
     table = {"is_spam": y, "label": spelled(hard, "LABEL_1", "LABEL_0"), "score": sure}
     assert auc(follow(table, "--positive", "LABEL_1")) == auc(read({"y": y, "p": p})).expected
 
@@ -167,6 +168,11 @@ def test_scores_that_are_merely_high(y, p, flag):
     beside = {"smoker": noisy, "pred": spelled(p > np.median(p))}
     record = read({"label": y, "score": p} | ({flag: beside[flag]} if flag else {}))
     assert (record["models"], warnings(record)) == (["score"], "")
+
+
+def test_a_weak_confidence_piles_up_against_one_half():
+    y, _, _, sure = model(100, 0.5, 0.4)
+    assert "--predicted" in warnings(read({"label": y, "score": sure}))
 
 
 def test_a_predicted_class_that_is_missing_or_stray():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from math import sqrt
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -39,7 +39,7 @@ from rocreport._options.declared import Options
 
 # In standard errors.
 _CLEARLY = 3
-_GOOD_AUC = 0.7
+_GOOD_AUC, _UNSURE = 0.7, 0.55
 _FEWEST_ROWS, _FEWEST_UNSURE = 10, 5
 
 
@@ -54,6 +54,26 @@ class _Beside(NamedTuple):
     def is_named(self) -> bool:
         says = names.says_prediction if self.spelling else names.says_predicted_class
         return says(self.name)
+
+
+class _Turn(NamedTuple):
+    """How shares rise with the truth among the predicted positives and negatives.
+
+    A score rises in both. A confidence falls among the negatives, and `gains` by being turned.
+    """
+
+    above: float
+    below: float
+    gains: bool
+
+    @classmethod
+    def of(cls, shares: Numbers, truth: Flags, flags: Flags) -> Self:
+        above, below = (rise(shares[side], truth[side]) for side in (flags, ~flags))
+        return cls(above, below, ranking(_turned(shares, flags), truth) > ranking(shares, truth))
+
+    @property
+    def is_clear(self) -> bool:
+        return self.below < -_CLEARLY and self.above >= 0 and self.gains
 
 
 def doubts_of_confidence(
@@ -77,7 +97,7 @@ def doubts_of_confidence(
         is_explained = bool(options.lower_is_positive)
         for beside in filter(None, (_beside(table, column, labels) for column in columns)):
             if _explains(values, shares, beside.classes):
-                is_explained |= beside.is_named
+                is_explained |= beside.is_named and ranking(shares, truth) >= 0.5
             elif any(is_cut_from(other, beside.classes) for other in scores.values()):
                 continue
             elif weight := _weight(shares, truth, beside):
@@ -123,36 +143,40 @@ def _explains(scores: Numbers, shares: Numbers, classes: Classes) -> bool:
 
 
 def _weight(shares: Numbers, truth: Flags, beside: _Beside) -> Weight | None:
-    """How surely the shares are a confidence in these classes, or in the labels if those are.
-
-    A score rises with the truth in both predicted classes. A confidence falls with it among the
-    predicted negatives, and ranks the cases better once it is turned there.
-    """
+    """How surely the shares are a confidence in these classes, or in the labels if those are."""
     flags = spread(beside.classes) == POSITIVE
-    above, below = (rise(shares[side], truth[side]) for side in (flags, ~flags))
-    turned = np.where(flags, shares, 1 - shares).astype(np.float64).round(6)
-    gains = ranking(turned, truth) > ranking(shares, truth)
-    agrees = correlation(flags, truth) >= min(0.4, _CLEARLY / sqrt(len(truth)))
-    if below < -_CLEARLY and above >= 0 and gains and (agrees or beside.is_named):
-        return "sure"
-    if not is_high(shares):
-        # A class that was cut at another threshold than a half has confidences under it.
-        is_cut = len(truth) >= _FEWEST_ROWS and is_cut_from(turned, spread(beside.classes))
-        return "likely" if is_cut and beside.is_named else None
+    turn = _Turn.of(shares, truth, flags)
     if beside.is_named:
-        return "sure" if below < 0 <= above and not under_half(shares) else "likely"
-    return "likely" if agrees and gains and below < _CLEARLY else None
+        is_strict = not under_half(shares) and turn.below < 0 <= turn.above
+        # A class that was cut at another threshold than a half has confidences under it.
+        is_cut = is_cut_from(_turned(shares, flags), spread(beside.classes))
+        is_likely = is_high(shares) or (is_cut and len(truth) >= _FEWEST_ROWS)
+        return "sure" if turn.is_clear or is_strict else "likely" if is_likely else None
+    if correlation(flags, truth) < min(0.4, _CLEARLY / sqrt(len(truth))):
+        return None
+    if turn.is_clear or _Turn.of(shares, flags, truth).is_clear:
+        return "sure"
+    could_be = is_high(shares) and turn.gains and turn.below < _CLEARLY
+    return "likely" if could_be and not _is_calibrated(shares, truth, errors=1) else None
+
+
+def _turned(shares: Numbers, flags: Flags) -> Numbers:
+    return np.where(flags, shares, 1 - shares).astype(np.float64).round(6)
+
+
+def _is_calibrated(shares: Numbers, truth: Flags, errors: int = 2) -> bool:
+    """Whether the shares' mean is within `errors` of the prevalence, with no pile at one half."""
+    if np.count_nonzero(shares < _UNSURE) >= _FEWEST_ROWS and 0.5 <= np.nanmin(shares) < 0.51:
+        return False
+    excess = np.nanmean(shares, dtype=np.float64) - truth.mean()
+    return bool(excess <= 0.02 + errors * truth.std() / sqrt(len(truth)))
 
 
 def _acts_as_a_score(shares: Numbers, truth: Flags) -> bool:
     """Whether high shares are calibrated, or rank well and put negatives nearest to one half."""
-    known = ~np.isnan(shares)
-    shares, truth = shares[known].astype(np.float64), truth[known]
-    if len(shares) < _FEWEST_ROWS or len(np.unique(shares)) <= 2:
+    if len(shares) < _FEWEST_ROWS or len(np.unique(shares)) <= 2 or _is_calibrated(shares, truth):
         return True
-    if shares.mean() - truth.mean() <= 0.02 + 2 * truth.std() / sqrt(len(truth)):
-        return True
-    unsure = truth[shares < 0.55]
+    unsure = truth[shares < _UNSURE]
     are_mixed = len(unsure) >= _FEWEST_UNSURE and unsure.mean() > 1 / 3
     return ranking(shares, truth) >= _GOOD_AUC and not are_mixed
 

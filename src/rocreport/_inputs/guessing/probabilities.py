@@ -105,14 +105,13 @@ def _are_opposed(high: Numbers, low: Numbers, truth: Flags) -> bool:
 
     An offset that the two outputs share can hide this, but not from their difference.
     """
-    better, worse = ranking(high, truth), ranking(low, truth)
     with np.errstate(over="ignore"):
-        lead = ranking(high - low, truth)
-    return (
-        (worse < 0.4 and better > 0.5)
-        or (rise(low, truth) < -2 and rise(high, truth) > 2)
-        or correlation(high, low) < -0.5
-        or lead > max(better, 1 - worse) + 0.05
+        difference = high - low
+    better, worse = ranking(high, truth), ranking(low, truth)
+    is_better = ranking(difference, truth) > max(better, 1 - worse) + 0.02
+    are_opposite = better > 0.5 and rise(low, truth) < -2
+    return correlation(high, low) < -0.5 or (
+        rise(difference, truth) > 2 and (is_better or are_opposite)
     )
 
 
