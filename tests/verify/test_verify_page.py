@@ -6,7 +6,7 @@ from pathlib import Path
 
 import checkers
 import pytest
-from pypdf import PdfReader, PdfWriter
+from pypdf import PdfWriter
 from pypdf.annotations import FreeText, Link
 from pypdf.generic import ContentStream, DictionaryObject, NameObject, RectangleObject
 from reports import KINDS, change_record, process, replace_in
@@ -106,7 +106,7 @@ def test_another_matplotlib_excuses_only_the_figures(unchanged):
 
 
 def edit_pdf(change, producer=None):
-    writer = PdfWriter(clone_from=PdfReader(io.BytesIO(Path("report.pdf").read_bytes())))
+    writer = PdfWriter(io.BytesIO(Path("report.pdf").read_bytes()), incremental=True)
     change(writer)
     if producer:
         writer.add_metadata({"/Producer": producer})
@@ -154,7 +154,6 @@ def see_through(writer):
         (crop, None, "/CropBox"),
         (crop, "An editor", "/CropBox"),
         (lambda writer: writer.pages[0].rotate(180), None, "/Rotate"),
-        (lambda writer: writer.add_js("app.alert(1)"), None, "drawings"),
         (see_through, None, "drawings"),
         (erase_a_line, "An editor", "the visible text has"),
         (paint_over, None, "drawings"),

@@ -53,7 +53,9 @@ def numbers(data, **options):
 def test_the_numbers_are_those_of_the_rows_with_paired_tests(spark, rows):
     found, due = (numbers(data, decimals=1) for data in (spark.read.parquet(str(rows)), rows))
     assert any(comparison["p"] for comparison in found["comparisons"])
-    assert counting.leaves(found) == pytest.approx(counting.leaves(due), rel=1e-9)
+    ours = counting.leaves(found)
+    for path, value in counting.leaves(due).items():
+        assert ours[path] == (pytest.approx(value, rel=1e-9) if isinstance(value, float) else value)
 
 
 def test_models_counted_apart_keep_their_numbers_and_the_report_says_so(

@@ -169,7 +169,7 @@ _IF_ANY = {
         "dataset model at.threshold net_benefit=at.model at.flag_all",
     ),
     "bands": Tidy(
-        "The score bands, from low to high. With no psi_against, psi is against the previous report",
+        "The score bands. With no psi_against, psi is against the previous report",
         lambda run: _within(_wholes(run), "bands", "band"),
         "dataset model band.low band.high band.positives band.negatives band.share band.observed "
         "band.mean_score band.jeffreys_p psi psi_against",

@@ -61,7 +61,7 @@ def _whole_curves(run: Review) -> Figures:
     plots["roc"] = Plot(caption, alt, [partial(roc.joint, run, name)])
     plots["scores"] = Plot(
         f"Scores on {where}: positives in colour, negatives in grey. A solid line is a threshold "
-        f"of page one{'; for the other models, a dotted one is their own best' if several else ''}.",
+        f"of page one.{' Other models have their best one, dotted.' if several else ''}",
         f"For each model, histograms of the scores of the two classes on {where}.",
         [partial(scores.distribution, run, model) for model in run.models],
         is_small=True,

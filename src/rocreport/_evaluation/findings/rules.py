@@ -101,7 +101,7 @@ def subgroup_below_target(run: Evidence) -> Findings:
         claims = [f"clearly misses {targets} for {_listed(run, whole, clear)}"] if clear else []
         if unsure:
             groups = _listed(run, whole, unsure)
-            claims.append(f"may miss {targets} for {groups}, as it clearly does with no margin")
+            claims.append(f"may miss {targets} for {groups}, as its plain threshold does")
         named = "its plain threshold, {}," if whole in plain.values() else "{}"
         subject = f"{quoted(whole.model)} at {named.format(rule(whole.point))}"
         where = run.say.dataset(whole.measured_on)
