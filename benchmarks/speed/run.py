@@ -21,6 +21,7 @@ WORK, PEERS = ROOT / "build" / "speed", ROOT / "build" / "peers"
 ROCREPORT = Path(sys.executable).with_name("rocreport")
 OFFLINE = {"DO_NOT_TRACK": "1", "EVIDENTLY_DISABLE_TELEMETRY": "1"}
 MILLION = 1_000_000
+EVALUATE = {"distinct": 20, "balanced": 12}
 SHAPES = {"distinct": "", "balanced": ", 50% positives", "tied": ", heavy ties"}
 
 
@@ -89,7 +90,7 @@ def arrays(repeats):
         row(work, kernel, sklearn, "scikit-learn", goal=20 if judged else None, faster=True)
         row("The same", kernel, sort, "`np.sort`", goal=4 if judged else None)
         work = f"`evaluate`, 10M rows{note}"
-        row(work, evaluate, sklearn, "scikit-learn", goal=8 if judged else None, faster=True)
+        row(work, evaluate, sklearn, "scikit-learn", goal=EVALUATE.get(shape), faster=True)
 
 
 def designs(repeats):
@@ -110,10 +111,10 @@ def pages(repeats):
     example = [ROCREPORT, "build", "--config", config, "-o", "report.pdf", "--quiet"]
     commands = (build(small), peer("evidently", small), build(large), peer("evidently", large))
     *costs, pdf = medians(repeats, *commands, example)
-    for rows, goal, own, other in (("10,000", 0.4, *costs[:2]), ("1M", 0.25, *costs[2:])):
+    for rows, goal, own, other in (("10,000", 0.18, *costs[:2]), ("1M", 0.25, *costs[2:])):
         row(f"CSV to HTML, {rows} rows", own.seconds, other.seconds, "Evidently", goal=goal)
         row("Its memory", own.gigabytes, other.gigabytes, "Evidently", "GB", 0.5)
-    row("Main example to PDF", pdf.seconds, costs[1].seconds, "Evidently, 10,000 rows", goal=1.5)
+    row("Main example to PDF", pdf.seconds, costs[1].seconds, "Evidently, 10,000 rows", goal=0.5)
 
 
 def models(repeats):
@@ -121,8 +122,8 @@ def models(repeats):
         path, judged = data(10 * MILLION, 3, shape), not note
         own, sklearn = medians(repeats, build(path), peer("sklearn", path))
         work = f"Parquet to HTML, 3 models, 10M rows{note}"
-        row(work, own.seconds, sklearn.seconds, "scikit-learn", goal=0.5 if judged else None)
-        row("Its memory", own.gigabytes, 1.5, "Budget", "GB", 1 if judged else None)
+        row(work, own.seconds, sklearn.seconds, "scikit-learn", goal=0.25 if judged else None)
+        row("Its memory", own.gigabytes, 1.2, "Budget", "GB", 1 if judged else None)
 
 
 def huge(repeats):

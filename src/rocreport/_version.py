@@ -1,1 +1,1 @@
-VERSION = "1.1.0.dev3"
+VERSION = "1.1.0"

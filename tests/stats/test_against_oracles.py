@@ -12,8 +12,10 @@ from hypothesis import strategies as st
 from sklearn import metrics
 from sklearn.isotonic import IsotonicRegression
 
+from rocreport._stats import hull, large
 from rocreport._stats.exact import product_sum
 from rocreport._stats.frontier import merge_short_leads, tpr_leads
+from rocreport._stats.large import sorted_with_order
 
 
 @st.composite
@@ -171,3 +173,29 @@ def test_short_leads_merge_without_losing_a_leader():
     holder = merged.ends.searchsorted(exact.ends)
     assert (merged.leaders[holder] & exact.leaders == exact.leaders).all()
     assert (merged.alternating[holder] | (merged.leaders[holder] == exact.leaders)).all()
+
+
+@given(st.lists(SCORE | st.integers(0, 40).map(lambda ulps: 0.5 + ulps * 2.0**-53), max_size=60))
+def test_the_quick_sort_with_order(scores):
+    order, ascending = sorted_with_order(np.array(scores, float))
+    assert ascending.tolist() == [scores[i] for i in order] == sorted(scores)
+    assert sorted(order) == [*range(len(scores))]
+
+
+@pytest.mark.parametrize("shift", [0, 1, 5])
+@pytest.mark.parametrize("scale", [1, 10**10 + 1])
+def test_a_long_curve_has_the_hull_that_every_point_gives(shift, scale, monkeypatch):
+    data = binormal(shift, 20_000, 30_000, m=shift)
+    corners = tally(data["m"][data["label"]], data["m"][~data["label"]]).corners
+    points = corners.fp * scale, corners.tp * scale
+    quick = hull.upper_hull(*points).tolist()
+    monkeypatch.setattr(hull, "_SPARSE", 10**6)
+    assert quick == hull.upper_hull(*points).tolist()
+
+
+def test_columns_of_several_chunks_give_the_same_record(monkeypatch):
+    data = binormal(0, 700, 900, a=1, b=1.2) | {"w": np.arange(1600) % 7 + 1}
+    whole = record(data, weight="w")
+    monkeypatch.setattr(large, "_CHUNK", 64)
+    pieces = record(data, weight="w")
+    assert {**pieces, "provenance": None} == {**whole, "provenance": None}

@@ -58,7 +58,6 @@ def review_of(
     _log.info("Sorting the scores")
     study = study_of(data, options, ties_by_scores, previous)
     options, settings = study.options, study.options.recorded()
-    provenance = provenance_of(data.inputs, settings)
     _log.info("Choosing thresholds")
     points = operating_points(study)
     results = for_audience(study, results_of(study, points))
@@ -74,7 +73,7 @@ def review_of(
         *numbers,
         (),
         settings,
-        provenance,
+        provenance_of(data.hashed_inputs(), settings),
         challenges=challenges(study, comparisons),
         previous=previous,
     )

@@ -2,8 +2,10 @@
 
 import logging
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from rocreport._errors import RocReportError, listing, nearest, printable
@@ -30,6 +32,7 @@ from rocreport._inputs.table import Table, folded, natural_order
 from rocreport._options.declared import Options
 from rocreport._options.limits import MOST_DATASETS, MOST_MODELS, check_limit
 from rocreport._options.values import ROLES
+from rocreport._parallel import in_background
 from rocreport._record.format import Input, Role
 
 _log = logging.getLogger("rocreport")
@@ -38,13 +41,21 @@ _Blocks = dict[tuple[str, Role], list[Block]]
 
 @dataclass(frozen=True, eq=False)
 class Data:
-    """`groups` has, for each --by column, its values in reading order with their codes."""
+    """`groups` has, for each --by column, its values in reading order with their codes.
+
+    The `inputs` lack their hashes, which are worked out while the scores are sorted.
+    """
 
     datasets: list[Dataset]
     groups: dict[str, dict[str, int]]
     inputs: tuple[Input, ...]
     doubts: tuple[str, ...]
     overlaps: dict[frozenset[str], Overlap]
+    hashes: Sequence[Future[str]]
+
+    def hashed_inputs(self) -> tuple[Input, ...]:
+        pairs = zip(self.inputs, self.hashes, strict=True)
+        return tuple(replace(source, sha256=digest.result()) for source, digest in pairs)
 
 
 def read_data(sources: Sequence[Source], options: Options) -> Data:
@@ -55,7 +66,9 @@ def read_data(sources: Sequence[Source], options: Options) -> Data:
     blocks: _Blocks = {}
     with ExitStack() as stack:
         opened = [_open(source, options, stack) for source in sources]
-        inputs = tuple(_read(one, opened, vocabulary, blocks) for one in opened)
+        inputs, hashes = zip(
+            *(_read(one, opened, vocabulary, blocks) for one in opened), strict=True
+        )
         readings = {block.reading: None for group in blocks.values() for block in group}
         # A Spark frame has been checked for its own columns.
         counted = [one.counted for one in opened if one.counted]
@@ -78,7 +91,7 @@ def read_data(sources: Sequence[Source], options: Options) -> Data:
     every_doubt = [reading.doubts for reading in readings] + [tuple(c.doubts) for c in counted]
     doubts = tuple(dict.fromkeys(doubt for each in every_doubt for doubt in each))
     datasets = [_with_models_of(datasets[0], dataset) for dataset in datasets]
-    return Data(datasets, groups, inputs, doubts, overlaps)
+    return Data(datasets, groups, inputs, doubts, overlaps, hashes)
 
 
 class _Opened(NamedTuple):
@@ -111,7 +124,9 @@ def _open(source: Source, options: Options, stack: ExitStack) -> _Opened:
     return _Opened(source, frame, options, frame.sha256)
 
 
-def _read(one: _Opened, every: Sequence[_Opened], vocabulary: Vocabulary, blocks: _Blocks) -> Input:
+def _read(
+    one: _Opened, every: Sequence[_Opened], vocabulary: Vocabulary, blocks: _Blocks
+) -> tuple[Input, Future[str]]:
     """Add a source's blocks to `blocks`, and describe it."""
     source, table, options, sha256, counted = one
     files = [o.table for o in every if o.source.dataset == source.dataset and o.source.path]
@@ -126,12 +141,12 @@ def _read(one: _Opened, every: Sequence[_Opened], vocabulary: Vocabulary, blocks
         parts = blocks_of(source, reading, labels.classes, scores, options, vocabulary)
         for name, role, block in parts:
             blocks.setdefault((name, role), []).append(block)
-    return Input(
+    described = Input(
         path=None if source.path is None else printable(source.path),
         dataset=source.dataset,
         model=source.model,
         format=table.format,
-        sha256=sha256(reading.used),
+        sha256="",
         rows=len(labels.classes),
         label=table.columns[reading.named["label"]],
         positive=labels.positive,
@@ -141,6 +156,7 @@ def _read(one: _Opened, every: Sequence[_Opened], vocabulary: Vocabulary, blocks
         else tuple(score_name(table, s) for s in reading.scores.values()),
         notes=tuple(table.notes),
     )
+    return described, in_background(partial(sha256, reading.used))
 
 
 def _with_decimals(block: Block, options: Options) -> Block:

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import call
 
 import numpy as np
 
-from rocreport._stats.exact import product_sum
+from rocreport._parallel import parallel_map
+from rocreport._stats.exact import Floats, product_sum
+from rocreport._stats.large import by_spans
 from rocreport._stats.tally import Tally
 
 
@@ -29,16 +32,23 @@ def auc(tally: Tally) -> Auc:
     outranked_by = (corners.fp + corners.fp_above)[1:]
     doubled = product_sum(gained, outranked_by)
     value = 1 - Fraction(doubled, 2 * positives * negatives)
+    # Weights are no cases, so their design works out its own variance.
+    if tally.unit is not None:
+        return Auc(value, None)
 
-    missed = positives - corners.tp
-    untied = corners.fp_above[1:] - corners.fp[:-1]
-    negative_squares = 4 * product_sum(untied, missed[:-1], missed[:-1])
-    tied = np.flatnonzero(corners.fp != corners.fp_above)
-    tied_placement = missed[tied] + missed[tied - 1]
-    tied_cases = corners.fp[tied] - corners.fp_above[tied]
-    negative_squares += product_sum(tied_cases, tied_placement, tied_placement)
-    positive_squares = product_sum(gained, outranked_by, outranked_by)
-    return Auc(value, delong_variance(tally.size, doubled, positive_squares, negative_squares))
+    def negative_squares() -> int:
+        missed = positives - corners.tp
+        untied = corners.fp_above[1:] - corners.fp[:-1]
+        tied = np.flatnonzero(corners.fp != corners.fp_above)
+        placement, cases = (
+            missed[tied] + missed[tied - 1],
+            corners.fp[tied] - corners.fp_above[tied],
+        )
+        squares = 4 * product_sum(untied, missed[:-1], missed[:-1])
+        return squares + product_sum(cases, placement, placement)
+
+    sums = (lambda: product_sum(gained, outranked_by, outranked_by), negative_squares)
+    return Auc(value, delong_variance(tally.size, doubled, *parallel_map(call, sums)))
 
 
 def delong_variance(
@@ -58,7 +68,9 @@ def partial_auc_above_tpr(tally: Tally, min_tpr: Fraction) -> Fraction:
     """The area right of the curve where TPR is at least `min_tpr`."""
     positives, negatives = tally.size
     start = min_tpr * positives
-    lost = _area_left_of_curve(tally, Fraction(positives)) - _area_left_of_curve(tally, start)
+    first = int(tally.corners.tp.searchsorted(int(start), "right")) - 1
+    lost = _area_left_of_curve(tally, Fraction(positives), first)
+    lost -= _area_left_of_curve(tally, start, first)
     return ((positives - start) * negatives - lost) / (positives * negatives)
 
 
@@ -83,12 +95,12 @@ def mcclish(raw: Fraction, width: Fraction) -> float | None:
     return float((1 + (raw - chance) / (width - chance)) / 2)
 
 
-def _area_left_of_curve(tally: Tally, height: Fraction) -> Fraction:
-    """The integral of FP over TP, from 0 to `height`."""
+def _area_left_of_curve(tally: Tally, height: Fraction, first: int = 0) -> Fraction:
+    """The integral of FP over TP, from the `first` corner up to `height`."""
     corners = tally.corners
     end = int(corners.tp.searchsorted(int(height), "right"))
-    widths = corners.fp[1:end] + corners.fp_above[1:end]
-    area = Fraction(product_sum(np.diff(corners.tp[:end]), widths), 2)
+    widths = corners.fp[first + 1 : end] + corners.fp_above[first + 1 : end]
+    area = Fraction(product_sum(np.diff(corners.tp[first:end]), widths), 2)
     rest = height - int(corners.tp[end - 1])
     if rest:
         above, tied = int(corners.fp_above[end]), int(corners.fp[end] - corners.fp_above[end])
@@ -101,6 +113,9 @@ def average_precision(tally: Tally, per_negative: float = 1) -> float:
 
     A negative counts as `per_negative` positives, which gives another prevalence.
     """
-    tp, fp = tally.corners.tp, tally.corners.fp
-    precision = tp[1:] / (tp[1:] + per_negative * fp[1:])
-    return float((np.diff(tp) * precision).sum() / tally.positives.total)
+    before, tp, fp = tally.corners.tp[:-1], tally.corners.tp[1:], tally.corners.fp[1:]
+
+    def gain(span: slice) -> Floats:
+        return (tp[span] - before[span]) * (tp[span] / (tp[span] + per_negative * fp[span]))
+
+    return float(by_spans(gain, len(tp), float).sum() / tally.positives.total)

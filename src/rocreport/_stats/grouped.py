@@ -1,6 +1,7 @@
 """Resampling whole units, such as clusters. Merging them into random groups bounds the work."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,8 @@ from numpy.typing import NDArray
 
 from rocreport._stats.cells import REPLICATES
 from rocreport._stats.exact import Floats, Integers, Scores
-from rocreport._stats.tally import Tally
+from rocreport._stats.large import by_spans, taken
+from rocreport._stats.tally import ClassScores, Tally
 
 _MOST_GROUPS = 500
 _ODD = np.uint64(0x9E3779B97F4A7C15)
@@ -25,11 +27,8 @@ def dealt(
     count = max(int(own.max()) for own in units) + 1
     hashes = np.zeros(count, np.uint64)
     for index, own in enumerate(units):
-        counts = tallies[0].classes[index].counts
-        mixed = np.uint64(index + 1) + (0 if counts is None else 2 * counts.view(np.uint64))
-        for tally in tallies:
-            mixed = _stirred((tally.classes[index].rows.astype(float) + 0.0).view(np.uint64), mixed)
-        np.add.at(hashes, own, mixed)
+        sides = [tally.classes[index] for tally in tallies]
+        np.add.at(hashes, own, by_spans(partial(_hashed, sides, index), len(own), np.uint64))
     # Each unit's number rides in the last bits of its hash through a plain sort.
     mask = np.uint64((1 << count.bit_length()) - 1)
     hashes &= ~mask
@@ -42,8 +41,17 @@ def dealt(
         if is_few
         else rng.integers(groups, size=count, dtype=np.int16)
     )
-    group[(hashes & mask).view(np.int64)] = draws
-    return [group.take(own).astype(np.int64) for own in units]
+    hashes &= mask
+    group[hashes.view(np.int64)] = draws
+    return [taken(group, own) for own in units]
+
+
+def _hashed(sides: Sequence[ClassScores], index: int, rows: slice) -> Any:
+    counts = sides[0].counts
+    mixed = np.uint64(index + 1) + (0 if counts is None else 2 * counts[rows].view(np.uint64))
+    for side in sides:
+        mixed = _stirred((side.rows[rows].astype(float) + 0.0).view(np.uint64), mixed)
+    return mixed
 
 
 def _stirred(bits: NDArray[np.uint64], salt: Any) -> NDArray[np.uint64]:
@@ -62,7 +70,8 @@ def flagged(tally: Tally, groups: Sequence[Integers], size: int, cuts: Scores) -
     for side, group in zip(tally.classes, groups, strict=True):
         assert side.order is not None
         between = np.diff(side.position(cuts[::-1]), append=len(side.rows))
-        cells = np.repeat(np.arange(len(cuts))[::-1] * size, between) + group.take(side.order)
+        cells = np.repeat(np.arange(len(cuts))[::-1] * size, between)
+        cells += taken(group, side.order)
         sums = np.bincount(cells, side.weights, len(cuts) * size)
         tables.append(sums.reshape(len(cuts), size).cumsum(axis=0).T)
     return np.array(tables, float)

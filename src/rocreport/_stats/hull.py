@@ -8,7 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._stats.exact import Integers, Scores, product_sum
+from rocreport._stats.large import by_chunks
 from rocreport._stats.tally import Tally
+
+_SPARSE = 64
 
 
 def upper_hull(fp: Integers, tp: Integers) -> Integers:
@@ -17,10 +20,10 @@ def upper_hull(fp: Integers, tp: Integers) -> Integers:
     A vectorised pass drops every point that does not bend the chain clockwise. Passes alone can
     take quadratic time, so a monotone chain finishes once they stop paying.
     """
-    wide = int(fp[-1]) * int(tp[-1]) >= 2**63
-    x: NDArray[Any] = fp.astype(object) if wide else fp
-    y: NDArray[Any] = tp.astype(object) if wide else tp
-    kept = np.arange(len(fp))
+    kept = _near_the_top(fp, tp) if len(fp) > _SPARSE**2 else np.arange(len(fp))
+    kind = object if int(fp[-1]) * int(tp[-1]) >= 2**63 else np.int64
+    x: NDArray[Any] = fp[kept].astype(kind)
+    y: NDArray[Any] = tp[kept].astype(kind)
     while len(kept) > 2:
         dx, dy = np.diff(x), np.diff(y)
         bends = np.flatnonzero(np.r_[True, dy[:-1] * dx[1:] > dy[1:] * dx[:-1], True])
@@ -38,6 +41,16 @@ def upper_hull(fp: Integers, tp: Integers) -> Integers:
             chain.pop()
         chain.append(c)
     return kept[chain]
+
+
+def _near_the_top(fp: Integers, tp: Integers) -> Integers:
+    """The points that are not clearly under the hull of a few of them. Counts are exact floats."""
+    few = np.r_[: len(fp) - 1 : _SPARSE, len(fp) - 1]
+    corners = few[upper_hull(fp[few], tp[few])]
+    # Of two corners at FP = 0, the higher one bounds the hull.
+    corners = corners[int(fp[corners[1]] == 0) :]
+    floor = by_chunks(lambda x: np.interp(x, fp[corners], tp[corners]) * (1 - 1e-12), fp, float)
+    return np.flatnonzero(np.r_[True, tp[1:] >= floor[1:]])
 
 
 @dataclass(frozen=True, eq=False)

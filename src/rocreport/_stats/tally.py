@@ -8,13 +8,15 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rocreport._parallel import parallel_map
 from rocreport._stats.exact import Floats, Integers, Scores
+from rocreport._stats.large import by_chunks, sorted_with_order, taken
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +41,11 @@ class ClassScores:
     ) -> Self:
         if counts is None and clusters is None:
             return cls(rows, None, np.sort(rows), None)
-        order, cumulative = np.argsort(rows), None
+        (order, ascending), cumulative = sorted_with_order(rows), None
         if counts is not None:
             cumulative = np.zeros(len(rows) + 1, np.int64)
-            np.cumsum(counts.take(order), out=cumulative[1:])
-        return cls(rows, counts, rows.take(order), cumulative, clusters, order)
+            np.cumsum(taken(counts, order), out=cumulative[1:])
+        return cls(rows, counts, ascending, cumulative, clusters, order)
 
     def subset(self, rows: Integers) -> Self:
         counts, clusters = (None if x is None else x[rows] for x in (self.counts, self.clusters))
@@ -55,13 +57,15 @@ class ClassScores:
         return (
             np.ones(len(self.rows))
             if self.cumulative is None
-            else np.diff(self.cumulative).astype(float)
+            else np.subtract(
+                self.cumulative[1:], self.cumulative[:-1], out=np.empty(len(self.rows))
+            )
         )
 
     @cached_property
     def sorted_clusters(self) -> Integers:
         assert self.clusters is not None and self.order is not None
-        return self.clusters.take(self.order)
+        return taken(self.clusters, self.order)
 
     @cached_property
     def cluster_totals(self) -> Floats:
@@ -73,11 +77,11 @@ class ClassScores:
         if len(ascending) <= len(self.rows):
             return (self.at_least(ascending) + self.above(ascending)).astype(float)
         # The fewer scores are searched among the more.
-        ends = np.r_[
-            ascending.searchsorted(self.ascending), ascending.searchsorted(self.ascending, "right")
-        ]
-        steps: Any = np.bincount(ends, np.tile(self.weights, 2), len(ascending) + 1)
-        doubled: Floats = 2 * self.total - np.cumsum(steps[:-1])
+        sides: list[Literal["left", "right"]] = ["left", "right"]
+        ends = np.concatenate(parallel_map(partial(ascending.searchsorted, self.ascending), sides))
+        steps: Any = np.bincount(ends, -np.tile(self.weights, 2), len(ascending) + 1)[:-1]
+        steps[0] += 2 * self.total
+        doubled: Floats = np.cumsum(steps, out=steps)
         return doubled
 
     def position(self, cuts: Any) -> Any:
@@ -232,7 +236,7 @@ class Tally:
         starts = np.flatnonzero(np.r_[True, positives.ascending[1:] != positives.ascending[:-1]])
         scores = positives.ascending[starts]
         # Sorted queries keep the search in cache. Only a tied score needs the second search.
-        left = negatives.ascending.searchsorted(scores)
+        left = by_chunks(negatives.ascending.searchsorted, scores, np.int64)
         tied = np.flatnonzero(negatives.ascending.take(left, mode="clip") == scores)
         fp = negatives.total - negatives.cases_before(left)
         fp_above = fp.copy()

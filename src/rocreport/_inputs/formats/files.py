@@ -6,7 +6,6 @@ import re
 import sys
 import zlib
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,6 +22,7 @@ from rocreport._inputs.formats.sql import connect
 from rocreport._inputs.formats.workbook import workbook_table
 from rocreport._inputs.table import Table
 from rocreport._options.declared import Options
+from rocreport._parallel import in_background
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # A zip file whose first member is an array.
@@ -35,16 +35,14 @@ _JSON = re.compile(r'(?:(?:#|//|```).*\n)?\s*(?:(?:\[\s*)?\{\s*["}]|\[\s*[\[\]])
 def open_file(path: str, options: Options, stack: ExitStack) -> tuple[Table, Callable[[], str]]:
     """The table, and a function that gives the SHA-256. `stack` owns the scratch files."""
     name = "standard input" if path == "-" else printable(path)
-    hasher = ThreadPoolExecutor(1)
-    stack.callback(hasher.shutdown, wait=False)
     try:
         scratch = Path(stack.enter_context(TemporaryDirectory(prefix="rocreport-")))
         if path != "-" and (parts := parquet_parts(Path(path))):
-            digest = hasher.submit(_hash_files, Path(path), parts)
+            digest = in_background(lambda: _hash_files(Path(path), parts))
             table = parquet_table(name, Path(path), parts, scratch, stack.enter_context(connect()))
             return table, digest.result
         data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
-        digest = hasher.submit(lambda: hashlib.sha256(data).hexdigest())
+        digest = in_background(lambda: hashlib.sha256(data).hexdigest())
         return _table(name, data, options, scratch, stack), digest.result
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise RocReportError(f"Cannot unpack {name}; it is damaged or cut short.") from error

@@ -16,6 +16,9 @@ class Clustered(Weighted):
         assert side.clusters is not None
         return np.bincount(side.clusters, values, tally.clusters).astype(float, copy=False)
 
+    def lone_sums(self, tally: Tally, side: ClassScores, values: Floats) -> Floats:
+        return np.bincount(side.sorted_clusters, values, tally.clusters).astype(float, copy=False)
+
     def units(self, tally: Tally) -> int:
         return tally.clusters
 

@@ -3,7 +3,7 @@
 Every variance is that of a sum over the units, of what each adds to the estimate's error.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from math import inf, log, sqrt
@@ -32,6 +32,10 @@ _EDGE, _HEAVIER = 30, 2
 
 
 class Weighted(Sampled):
+    def lone_sums(self, tally: Tally, side: ClassScores, values: Floats) -> Floats:
+        """Values in the order of the scores, added up by unit. The units come in any order."""
+        return values
+
     def summed(self, tally: Tally, side: ClassScores, values: Floats) -> Floats:
         """Values for a class's rows, in the order of the input, added up by unit."""
         return values
@@ -121,21 +125,16 @@ class Weighted(Sampled):
         )
 
     def auc(self, tally: Tally, auc: Auc) -> Estimate:
-        variance = self._variance(tally, self._auc_errors(tally, float(auc.value)))
+        placed = zip(tally.classes, _placed(tally, float(auc.value)), strict=True)
+        variance = self._variance(tally, [self.lone_sums(tally, *each) for each in placed])
         exact = None if variance is None else Fraction(variance if 0 < auc.value < 1 else 0)
         units = min(*self.effective(tally), *(_most_cases(tally, side) for side in tally.classes))
         return intervals.auc_interval(Auc(auc.value, exact), self.confidence, self._t(units))
 
     def _auc_errors(self, tally: Tally, auc: float) -> list[Floats]:
-        """DeLong's placements less the AUC, weighted, by class and unit."""
+        """By class and unit, in an order that every model shares."""
         errors = []
-        for side, other, centre in zip(
-            tally.classes, tally.classes[::-1], (1 - auc, auc), strict=True
-        ):
-            assert side.order is not None
-            placed = other.doubled_above(side.ascending) / (2 * other.total) - centre
-            placed *= side.weights
-            placed /= side.total if side is tally.negatives else -side.total
+        for side, placed in zip(tally.classes, _placed(tally, auc), strict=True):
             in_order = np.empty_like(placed)
             in_order[side.order] = placed
             errors.append(self.summed(tally, side, in_order))
@@ -220,6 +219,17 @@ class Weighted(Sampled):
         return bootstrap.percentile_test(
             value, value + wider * (replicates - value), self.confidence
         )
+
+
+def _placed(tally: Tally, auc: float) -> Iterator[Floats]:
+    """For each class, DeLong's placements less the AUC, weighted, in the order of the scores."""
+    for side, other, centre in zip(tally.classes, tally.classes[::-1], (1 - auc, auc), strict=True):
+        placed = other.doubled_above(side.ascending)
+        placed /= 2 * other.total
+        placed -= centre
+        placed *= side.weights
+        placed /= side.total if side is tally.negatives else -side.total
+        yield placed
 
 
 def _whole(side: ClassScores) -> Part:

@@ -1,0 +1,59 @@
+"""Sorting and gathering long columns faster than NumPy's plain calls do."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocreport._parallel import parallel_map
+from rocreport._stats.exact import Integers, Scores
+
+_CHUNK = 1 << 18
+
+
+def by_spans(work: Callable[[slice], Any], size: int, kind: Any) -> NDArray[Any]:
+    """A column that is worked out on several threads, in pieces that stay in cache."""
+    if size <= _CHUNK:
+        return np.asarray(work(slice(None)), kind)
+    result = np.empty(size, kind)
+
+    def fill(start: int) -> None:
+        result[start : start + _CHUNK] = work(slice(start, start + _CHUNK))
+
+    parallel_map(fill, range(0, size, _CHUNK))
+    return result
+
+
+def by_chunks(work: Callable[[Any], Any], values: NDArray[Any], kind: Any) -> NDArray[Any]:
+    return by_spans(lambda span: work(values[span]), len(values), kind)
+
+
+def taken(values: NDArray[Any], places: Integers) -> NDArray[Any]:
+    return by_chunks(values.take, places, values.dtype)
+
+
+def sorted_with_order(scores: Scores) -> tuple[Integers, Scores]:
+    """Each position rides in its score's last bits through a plain sort, far faster than argsort.
+
+    The few scores that differ only in those bits are put right afterwards.
+    """
+    bits = len(scores).bit_length()
+
+    def rising(part: Scores) -> Integers:
+        raw = part.astype(np.float64).view(np.int64)
+        keys: Integers = (raw ^ (raw >> 63 & (1 << 63) - 1)) >> bits << bits
+        return keys
+
+    keys = by_chunks(rising, scores, np.int64)
+    keys |= np.arange(len(keys))
+    keys.sort()
+    order = keys & (1 << bits) - 1
+    ascending = taken(scores, order)
+    if (ascending[1:] < ascending[:-1]).any():
+        keys >>= bits
+        level = keys[1:] == keys[:-1]
+        close = np.flatnonzero(np.r_[level, False] | np.r_[False, level])
+        mended = close[np.argsort(ascending[close])]
+        order[close], ascending[close] = order[mended], ascending[mended]
+    return order, ascending
