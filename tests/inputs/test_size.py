@@ -61,12 +61,12 @@ def write_gzip(path, head, filler, gigabytes):
 
 @pytest.mark.parametrize("head", [b"", b"label,score\n1,0.5\n0,"])
 def test_one_line_of_20_gigabytes(head, tmp_path):
-    assert "a line of over 2 MB" in refusal(write_gzip(tmp_path / "a.csv.gz", head, b"1", 20))
+    assert "a row of over 2 MB" in refusal(write_gzip(tmp_path / "a.csv.gz", head, b"1", 20))
 
 
 def test_one_long_line_that_is_not_packed(tmp_path):
     (tmp_path / "a.csv").write_text("label,score\n1," + "1" * 3_000_000)
-    assert "a line of over 2 MB" in refusal(tmp_path / "a.csv")
+    assert "a row of over 2 MB" in refusal(tmp_path / "a.csv")
 
 
 @pytest.fixture

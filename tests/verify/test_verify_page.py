@@ -212,7 +212,7 @@ def swap_glyphs(writer):
         program.set_data(program.get_data()[::-1])
 
 
-@pytest.mark.parametrize("change", [swap_glyphs, lambda _: None])
+@pytest.mark.parametrize("change", [swap_glyphs, lambda writer: writer.add_metadata({"/A": "b"})])
 def test_a_pdf_with_other_bytes_is_never_verified_in_full(change, unchanged):
     edit_pdf(change)
     assert str(rocreport.verify("report.pdf")).splitlines()[-1].startswith("Partly verified.")

@@ -46,17 +46,22 @@ class _Choice:
     judged_by: Sequence[Criterion]
 
 
+#: For one model: by rule and family of datasets, the subgroups that clearly miss a target.
+_Shortfalls = dict[tuple[object, ...], set[tuple[Sample, Subgroup]]]
+
+
 def operating_points(study: Study) -> tuple[OperatingPoint, ...]:
     points: list[OperatingPoint] = []
     for model in range(len(study.samples[0].models)):
         choices = {s: list(_choices(study, s, s.models[model])) for s in study.samples}
+        known: _Shortfalls = {}
         for sample in study.samples:
             scored = sample.models[model]
             deployed = [*choices[study.chooser or sample], *_fixed(study, scored)]
             own = [] if study.chooser in (None, sample) else choices[sample]
             points += [_whole(study, sample, scored, choice) for choice in (*own, *deployed)]
             for choice in deployed:
-                points += _by_subgroup(study, sample, scored.model, choice)
+                points += _by_subgroup(study, sample, scored.model, choice, known)
     return tuple(sorted(points, key=lambda point: point.subgroup is not None))
 
 
@@ -165,25 +170,34 @@ def _judges(study: Study, choice: _Choice) -> list[Sample]:
     return [s for s in unseen if s.design.sampled and (study.chooser or not choice.chosen_on)]
 
 
-def _by_subgroup(
-    study: Study, sample: Sample, model: str, choice: _Choice
-) -> Iterator[OperatingPoint]:
-    tallies, design, family = sample.subgroups[model], sample.design, _judges(study, choice)
+def _shortfalls(
+    family: Sequence[Sample], model: str, choice: _Choice
+) -> set[tuple[Sample, Subgroup]]:
     tests = [
-        (subgroup if judge is sample else None, p)
-        for judge in (family if sample in family else [sample])
+        ((judge, subgroup), p)
+        for judge in family
         for subgroup, tally in judge.subgroups[model].items()
         for balance in [judge.balance.within(*tally.size)]
         for criterion in choice.judged_by
         if (p := criterion.shortfall_p(judge.design, tally, choice.rule, balance)) is not None
     ]
     adjusted = zip(tests, holm([p for _, p in tests], len(tests)), strict=True)
-    clear = {group for (group, _), p in adjusted if p is not None and p < 1 - design.confidence}
+    significance = 1 - family[0].design.confidence
+    return {group for (group, _), p in adjusted if p is not None and p < significance}
+
+
+def _by_subgroup(
+    study: Study, sample: Sample, model: str, choice: _Choice, known: _Shortfalls
+) -> Iterator[OperatingPoint]:
+    tallies, design, family = sample.subgroups[model], sample.design, _judges(study, choice)
+    family = family if sample in family else [sample]
+    if (key := (choice.kind, choice.target, choice.chosen_on, *family)) not in known:
+        known[key] = _shortfalls(family, model, choice)
     for subgroup, tally in tallies.items():
         part = _measured(study, sample, model, tally, choice, subgroup)
         effective = design.effective(tally)
         sizes = [criterion.cases_judged(effective) for criterion in choice.judged_by]
-        if subgroup in clear:
+        if (sample, subgroup) in known[key]:
             yield replace(part, standing="below_target")
         elif design.sampled and min(sizes or effective) < SMALL_GROUP:
             yield replace(part, standing="too_small")

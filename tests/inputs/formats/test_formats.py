@@ -229,7 +229,7 @@ def test_workbook_errors_name_the_row(workbook, cell, cause):
 
 def test_damaged_and_empty_workbooks(workbook, save):
     assert "is empty" in refusal(workbook())
-    assert "as a workbook" in refusal(save(Path("p.xlsx").read_bytes()[:500], "p.xlsx"))
+    assert "cut short" in refusal(save(Path("p.xlsx").read_bytes()[:500], "p.xlsx"))
 
 
 def test_a_comment_above_json_is_named(save):

@@ -76,7 +76,7 @@ def test_a_model_that_cannot_be_read_is_listed(save, cell, why):
 
 
 def test_formulas_without_results(wide, tmp_path):
-    wide[:30].assign(svm="=B2").to_excel(tmp_path / "p.xlsx", index=False)
+    wide[:30].assign(svm="=B2").to_excel(tmp_path / "p.xlsx", index=False, engine="openpyxl")
     assert "formulas" in refusal(tmp_path / "p.xlsx", score="svm", drop_missing=True)
 
 

@@ -91,8 +91,9 @@ def delimited_table(
 ) -> DelimitedTable:
     """Read text whose lines end in LF. `body` is a scratch file to write."""
     # The search for the header would otherwise work through such a line several times.
-    if any(len(line) > LONGEST_ROW for line in islice(_lines(text), HEAD_ROWS)):
-        raise long_row(name)
+    for number, line in enumerate(islice(_lines(text), HEAD_ROWS), 1):
+        if len(line) > LONGEST_ROW:
+            raise long_row(f"{name}, line {number},")
     heads = {d: list(islice(_records(_lines(text), d), HEAD_ROWS)) for d in _DELIMITERS}
     if all(usual_width([cells for *_, cells in head]) < 2 for head in heads.values()):
         text = re.sub(r'("[^"\n]*")|(?m:^ +| +$)| +(?= )', lambda spaces: spaces[1] or "", text)

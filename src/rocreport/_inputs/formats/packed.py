@@ -32,9 +32,9 @@ def gunzipped(name: str, data: bytes) -> bytes:
     return b"".join(chunks)
 
 
-def long_row(name: str) -> RocReportError:
+def long_row(where: str) -> RocReportError:
     return RocReportError(
-        f"{name} has a line of over {LONGEST_ROW // 10**6} MB, which is the limit on a row. Check "
+        f"{where} has a row of over {LONGEST_ROW // 10**6} MB, which is the limit. Check "
         "that it is a table with a line for each case."
     )
 
