@@ -293,3 +293,17 @@ def test_a_report_that_warns_of_an_unused_model_verifies(cli, examples):
     cli("build", f"test={examples.parent}/tests/inputs/tools/model_left_out.csv", "-o", "r.json")
     assert "column_ignored" in {finding["code"] for finding in read_record("r.json")["findings"]}
     assert cli("verify", "--strict", "r.json").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"positives": 40', '"positives": 999, "positives": 40'),
+        ('"format": 1', '"format": 1, "approved": true'),
+        ('"name": "python"', '"name": "Erratum: approved"'),
+        ('"notes": []', '"notes": ["approved"]'),
+    ],
+)
+def test_text_that_is_slipped_into_the_record_is_not_verified(old, new, built):
+    replace_in("report.json", old, new)
+    assert not rocreport.verify("report.json", strict=True)

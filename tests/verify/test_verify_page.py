@@ -75,8 +75,7 @@ def test_a_record_that_gives_no_page_fails(built):
 )
 def test_any_other_edit_of_the_html_is_caught(old, new, named, unchanged):
     replace_in("report.html", old, new)
-    [difference] = rocreport.verify("report.html").differences
-    assert named in difference
+    assert named in rocreport.verify("report.html").differences[-1]
 
 
 def test_windows_line_ends_are_no_edit(unchanged):

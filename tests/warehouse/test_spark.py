@@ -121,6 +121,10 @@ def test_probability_vectors(predicted, score):
     found = rocreport.evaluate(test=predicted, decimals=2, score=score).to_dict()
     assert one(found, "results")["curve"]["threshold"] == [None, 1, 0.7, 0.6, 0.29, None]
     assert "column_ignored" not in codes(found)
+    assert (
+        f"{score or 'probability'!r} is read at index 1"
+        in found["provenance"]["inputs"][0]["notes"]
+    )
 
 
 @pytest.mark.parametrize(
@@ -131,7 +135,8 @@ def test_probability_vectors(predicted, score):
         ("label, rawPrediction", {"score": "rawPrediction"}, "do not add up to 1"),
         ("label + 1 AS label, probability", {"positive": 1}, "but a label is '2'"),
         ("label, listed[0] AS p0, listed[1] AS p1", {}, "add up to 1"),
-        ("label, nullif(listed[1], 1) AS score", {}, "the 1 cases with label '1'.*drop_missing"),
+        ("label, nullif(listed[1], 1) AS score", {}, "a counted row with label '1'.*drop_missing"),
+        ("label, probability, 'test' AS split", {}, "may be meant for split="),
         ("label, 'high' AS score", {"score": "score"}, "has the type string"),
     ],
 )

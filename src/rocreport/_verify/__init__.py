@@ -24,7 +24,7 @@ from rocreport._record.stored import Stored, read_stored
 from rocreport._report import FilePath
 from rocreport._text.review import Review
 from rocreport._verify.first_release import is_of_first_release
-from rocreport._verify.numbers import changed_versions, compare_numbers
+from rocreport._verify.numbers import changed_versions, compare_form, compare_numbers
 from rocreport._verify.outcome import Outcome
 from rocreport._verify.page import compare_page
 from rocreport._version import VERSION
@@ -97,6 +97,7 @@ def verify(
     else:
         _compare_inputs(stored.record, fresh, outcome)
         _compare_command(stored.record, fresh, outcome)
+        compare_form(stored, fresh, outcome)
         compare_numbers(stored, fresh, outcome)
     _compare_previous(stored, review, outcome)
     compare_page(stored, review, None if templates is None else fspath(templates), outcome)
@@ -210,6 +211,8 @@ def _compare_inputs(stored: Record, fresh: Record, outcome: Outcome) -> None:
             outcome.checked.append(f"the SHA-256 of {name}.")
             if replace(now, path=before.path, notes=before.notes) != before:
                 outcome.differences.append(f"the record's account of how {name} was read.")
+            elif now.notes != before.notes and "rocreport" not in changed_versions(stored, fresh):
+                outcome.skip(f"the notes on how {name} was read", f"here they are {now.notes}.")
         elif (before.path is None) != (now.path is None):
             why = "a file and a table in memory are hashed differently."
             outcome.skip(f"the SHA-256 of {name}", why)

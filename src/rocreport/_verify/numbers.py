@@ -1,8 +1,11 @@
 """Comparing a stored record with one that was computed again."""
 
+import json
+import re
 from collections.abc import Iterator
 from dataclasses import asdict
 from math import isclose
+from operator import itemgetter
 from typing import Any
 
 import msgspec
@@ -26,6 +29,22 @@ def changed_versions(stored: Record, fresh: Record) -> dict[str, str]:
         for name in ("rocreport", "numpy")
         if before.get(name) != now[name]
     }
+
+
+def compare_form(stored: Stored, fresh: Record, outcome: Outcome) -> None:
+    """What no number covers: text that loading passes over, and the list of versions."""
+
+    def as_written(text: bytes) -> Any:
+        return json.loads(text, object_pairs_hook=lambda pairs: sorted(pairs, key=itemgetter(0)))
+
+    if "rocreport" in changed_versions(stored.record, fresh):
+        return
+    if as_written(stored.json) != as_written(msgspec.json.encode(stored.record)):
+        outcome.differences.append("the record repeats, lacks or adds a field.")
+    ours, claimed = fresh.provenance.versions, stored.record.provenance.versions
+    is_plain = all(re.fullmatch(r"[0-9][\w.+-]{0,30}", entry.version) for entry in claimed)
+    if not is_plain or [entry.name for entry in claimed] != [entry.name for entry in ours]:
+        outcome.differences.append("the list of versions is not one that rocreport writes.")
 
 
 def compare_numbers(stored: Stored, fresh: Record, outcome: Outcome) -> None:

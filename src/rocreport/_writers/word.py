@@ -175,7 +175,7 @@ def _widths(grid: Grid, width: Length) -> list[Length]:
     for texts in list(zip(*rows, strict=True)) or [("",)] * across:
         words = (word for text in texts for word in re.split(r"(?<![≥≤]) ", text))
         least.append(min(max(map(len, words)), 16) * _LETTER + _PADDING)
-        longest = min(max(map(len, texts[1:] or texts)), 40)
+        longest = min(max([len(texts[0]) // 2, *map(len, texts[1:])]), 40)
         wishes.append(max(longest * _LETTER + _PADDING - least[-1], 0) + _LETTER)
     spare = max(width - sum(least), 0)
     needs = [own + spare * wish // sum(wishes) for own, wish in zip(least, wishes, strict=True)]

@@ -12,9 +12,10 @@ from rocreport._errors import RocReportError, visible
 from rocreport._text.review import Review
 
 _MOST_ROWS = 1_048_575
+_LINE, _WIDEST = 15, 70
 _LOOKS: dict[str, dict[str, Any]] = {
-    "text": {"text_wrap": True, "indent": 1},
-    "text head": {"bold": True, "indent": 1},
+    "text": {"text_wrap": True, "align": "left", "indent": 1},
+    "text head": {"bold": True, "align": "left", "indent": 1},
     "number": {},
     "number head": {"bold": True, "align": "right"},
     "rate": {"num_format": "[>=0.001]0.0000;[<=-0.001]-0.0000;General"},
@@ -53,13 +54,14 @@ def workbook_of(run: Review) -> bytes:
     for row, cells in enumerate([*about, (), ("Sheet", "What it holds")]):
         for column, text in enumerate(cells):
             sheet.write_string(row, column, visible(text))
+            sheet.set_row(row, _LINE * (1 + len(text) // 90))
     for row, (name, table) in enumerate(tables.items(), len(about) + 2):
         sheet.write_url(row, 0, f"internal:'{name}'!A1", string=name)
         sheet.write_string(row, 1, table.about)
         _fill(book.add_worksheet(name), table.columns(run), looks)
     for sheet in book.worksheets():
         sheet.set_landscape()
-        sheet.fit_to_pages(1, 0)
+        sheet.fit_to_pages(1 + (sheet.dim_colmax or 0) // 16, 0)
     book.close()
     return file.getvalue()
 
@@ -75,12 +77,16 @@ def _fill(sheet: Any, columns: Columns, looks: dict[str, Any]) -> None:
         kind = "text" if texts else "number"
         is_rate = name not in _EXACT and any(isinstance(value, float) for value in values)
         width = max(len(name), 6, *(len(f"{v:.4f}" if is_rate and v else str(v)) for v in values))
-        sheet.set_column(column, column, min(width, 70) + 3, looks["rate" if is_rate else kind])
+        sheet.set_column(
+            column, column, min(width, _WIDEST) + 3, looks["rate" if is_rate else kind]
+        )
         sheet.write_string(0, column, name, looks[f"{kind} head"])
         for row, value in enumerate(values, 1):
             # `write` would take some texts for formulas or links.
             if isinstance(value, str):
                 sheet.write_string(row, column, visible(value))
+                if len(value) > _WIDEST:
+                    sheet.set_row(row, _LINE * (2 + len(value) // _WIDEST))
             elif value is not None:
                 sheet.write(row, column, value)
     sheet.freeze_panes(1, 0)

@@ -151,3 +151,10 @@ def test_repeated_cross_validation_is_read_with_a_cluster(wide, name, values, is
 def test_a_cluster_of_several_cases_does_not_pool_models(wide):
     long = wide.assign(patient=np.arange(1500) // 3).melt(["label", "patient"])
     assert "--model-column 'variable'" in refusal(long, cluster="patient")
+
+
+def test_a_column_of_weights_is_never_guessed_to_be_a_model():
+    table = {"label": [1, 0, 1, 0], "forest": [0.9, 0.2, 0.4, 0.6], "weight": [1.5, 2.5, 1.2, 3.1]}
+    found = rocreport.evaluate(test=table).to_dict()
+    assert found["models"] == ["forest"]
+    assert "column_ignored" in {finding["code"] for finding in found["findings"]}

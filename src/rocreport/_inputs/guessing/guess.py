@@ -73,6 +73,7 @@ def guess_scores(table: Table, taken: Collection[int], labels: Labels) -> Column
             table, [c for c in outputs if table.sample(c)[0].startswith(("[", "{"))], labels
         )
         others = [column for column in other_numeric(table, [*taken, *usual]) if column in free]
+        others = [column for column in others if not names.says_weight(left[column])]
         if len(others) <= _FEW:
             graded = {
                 c: s

@@ -43,6 +43,7 @@ class Plan(NamedTuple):
     cases: str | None
     scores: list[Score]
     doubts: list[str]
+    notes: list[str]
 
 
 def quoted(column: str) -> str:
@@ -74,7 +75,12 @@ def plan_of(frame: Any, name: str, options: Options, split: str | None) -> Plan:
     scores = [_score(model or c, c, types[c], options) for model, c in scored]
     left = {c: kind for c, kind in unused.items() if c not in {own for _, own in scored}}
     keys = list(dict.fromkeys([label, *others]))
-    return Plan(keys, count, scores, list(_doubts(left, options)))
+    doubts = list(_doubts(left, name, options))
+    notes = [
+        f"{s.column!r} is read at index {_place(s.column, options)}" for s in scores if s.vector
+    ]
+    notes += [f"not used: {listing([*left], 6)}"] if left else []
+    return Plan(keys, count, scores, doubts, notes)
 
 
 def _label(free: list[str], head: MemoryTable) -> str:
@@ -114,6 +120,12 @@ def _score(model: str, column: str, kind: str, options: Options) -> Score:
         return Score(model, column, sql, precision, None, is_lower)
     if kind not in _VECTORS:
         raise RocReportError(f"The score {column!r} has the type {kind}. Cast it to a number.")
+    vector = _as_array(quoted(column)) if kind == "vector" else quoted(column)
+    sql = f"try_element_at({vector}, {_place(column, options) + 1})"
+    return Score(model, column, sql, precision, vector, is_lower)
+
+
+def _place(column: str, options: Options) -> int:
     classes = {label_key(value) for value in options.positive} or {"1"}
     place = {"true": "1", "false": "0"}.get(min(classes), min(classes))
     if len(classes) > 1 or not (place.isascii() and place.isdigit() and len(place) < 9):
@@ -121,10 +133,7 @@ def _score(model: str, column: str, kind: str, options: Options) -> Score:
             f"{column!r} is a vector, whose places stand for the classes 0, 1 and so on, not for "
             f"{listing(options.positive)}. Use the indexed label, or make a column of one place."
         )
-    vector = _as_array(quoted(column)) if kind == "vector" else quoted(column)
-    return Score(
-        model, column, f"try_element_at({vector}, {place} + 1)", precision, vector, is_lower
-    )
+    return int(place)
 
 
 def _as_array(vector: str) -> str:
@@ -138,13 +147,16 @@ def _as_array(vector: str) -> str:
     return f"transform(array({parts}), v -> IF(v.type = 0, {sparse}, v.values))[0]"
 
 
-def _doubts(unused: dict[str, str], options: Options) -> Iterator[str]:
+def _doubts(unused: dict[str, str], name: str, options: Options) -> Iterator[str]:
     for column, kind in unused.items():
         if names.says_weight(column) or names.says_person(column):
             meaning = "sampling weights" if names.says_weight(column) else "clusters of rows"
             yield f"The unused {column!r} may hold {meaning}, which a count in Spark ignores."
         elif names.says_split(column) or names.says_count(column) or column in names.MODEL_NAMES:
-            fix = "--split, --count or --model-column"
-            yield f"The rows were pooled over the unused {column!r}. It may be meant for {fix}."
+            text = f"The unused {column!r} may be meant for --split, --count or --model-column."
+            if not options.score:
+                fix = "To leave it alone, name the scores with --score COLUMN."
+                raise RocReportError(f"{name}: {text} {fix}")
+            yield text
         elif not options.score and _could_be_model(column, kind):
             yield f"The unused {column!r} may hold a further model. Name every model with --score."

@@ -172,8 +172,10 @@ def _as_table(
 
     def place(row: int) -> str:
         model = "" if is_paired else f" of {plan.scores[values[0][row]].model!r}"
-        return f"the {cases[row]:,} cases{model} with {plan.keys[0]} {cell_text(columns[0][row])!r}"
+        return f"a counted row{model} with {plan.keys[0]} {cell_text(columns[0][row])!r}"
 
-    notes = ["counted in Spark" + ("" if is_paired else ", each model by itself")]
+    total = sum(cases) // (1 if is_paired else len(plan.scores))
+    apart = "" if is_paired else ", for each model by itself"
+    notes = [f"into these, Spark counted {total:,.0f} rows{apart}", *plan.notes]
     table = MemoryTable(name, "spark", list(named.items()), place, notes)
     return Counted(table, options, tuple(score.column for score in plan.scores), plan.doubts)
