@@ -72,7 +72,7 @@ def flagged(tally: Tally, groups: Sequence[Integers], size: int, cuts: Scores) -
         between = np.diff(side.position(cuts[::-1]), append=len(side.rows))
         cells = np.repeat(np.arange(len(cuts))[::-1] * size, between)
         cells += taken(group, side.order)
-        sums = np.bincount(cells, side.weights, len(cuts) * size)
+        sums = np.bincount(cells, None if side.counts is None else side.weights, len(cuts) * size)
         tables.append(sums.reshape(len(cuts), size).cumsum(axis=0).T)
     return np.array(tables, float)
 

@@ -55,7 +55,7 @@ class ClassScores:
     def weights(self) -> Floats:
         """Each row's count, in the order of `ascending`."""
         return (
-            np.ones(len(self.rows))
+            np.broadcast_to(1.0, len(self.rows))
             if self.cumulative is None
             else np.subtract(
                 self.cumulative[1:], self.cumulative[:-1], out=np.empty(len(self.rows))
@@ -256,10 +256,10 @@ class Tally:
 
 
 def _numbered(keys: Integers) -> Integers:
-    """Each key's place among the distinct ones. Keys that lie close together need no sort."""
+    """Each key's place among the distinct ones. Close keys need no sort, and are overwritten."""
     if not len(keys) or np.ptp(keys) > 4 * len(keys):
         places: Integers = np.unique(keys, return_inverse=True)[1]
     else:
-        keys = keys - keys.min()
-        places = (np.cumsum(np.bincount(keys) > 0) - 1).take(keys)
+        keys -= keys.min()
+        places = taken(np.cumsum(np.bincount(keys) > 0) - 1, keys)
     return places
