@@ -159,13 +159,19 @@ def _caveats(run: Review, advice: Recommendation) -> Iterator[str]:
     if "subgroup_below_target" in codes:
         is_clear = any(p.standing == "below_target" for w in shown for p in run.subgroups(w))
         yield f"It {'falls' if is_clear else 'may fall'} short in a subgroup."
-    measured = next((p for p in shown if p.measured_on == run.main), shown[0])
+    measured = _on_main(run, advice)
     where, point = run.say.dataset(measured.measured_on), measured.point
     if advice.threshold is not None and point.flagged in (0, point.positives + point.negatives):
         yield f"On {where} it flags {'every' if point.flagged else 'no'} case."
     elif measured.projection and point.flagged and not _is_judged_on_precision(run, advice):
         share = percent(measured.projection.precision.value)
         yield f"Going by {where}, {share} of its alerts in use would be right."
+
+
+def _on_main(run: Review, advice: Recommendation) -> OperatingPoint:
+    """The rule on the dataset that the figures show, or else on its own first one."""
+    shown = run.shown_for(advice)
+    return next((point for point in shown if point.measured_on == run.main), shown[0])
 
 
 def _is_judged_on_precision(run: Review, advice: Recommendation) -> bool:
@@ -256,7 +262,7 @@ def _replaced_rules(run: Review, criterion: "Criterion") -> Iterator[str]:
 
 def _key_figures(run: Review, advice: Recommendation) -> Iterator[str]:
     """What an audience looks for first. Its own section has the intervals."""
-    measured = min(run.shown_for(advice), key=lambda point: point.measured_on != run.main)
+    measured = _on_main(run, advice)
     result, where = (
         run.result(measured.measured_on, advice.model),
         run.say.dataset(measured.measured_on),
@@ -265,11 +271,8 @@ def _key_figures(run: Review, advice: Recommendation) -> Iterator[str]:
         gini, ks, psi = (
             run.say.value(x or 0.0, "index") for x in (result.gini, result.ks, result.psi)
         )
-        drift = (
-            f", and PSI {psi} against {run.say.psi_basis(result)}"
-            if run.say.psi_basis(result)
-            else ""
-        )
+        basis = run.say.psi_basis(result)
+        drift = f", and PSI {psi} against {basis}" if basis else ""
         yield f"On {where} the model has Gini {gini} and KS {ks}{drift}."
     elif run.options.audience == "clinical" and advice.threshold is not None:
         ppv, npv = (percent(measured.estimate(name).value) for name in ("precision", "npv"))

@@ -61,7 +61,7 @@ def _basis(study: Study, model: str) -> tuple[str | None, Sequence[float], Seque
 def group_tests(run: Review) -> Iterator[GroupTest]:
     if run.options.audience == "general":
         return
-    advised = (point for advice in run.recommendations for point in run.shown_for(advice))
+    advised = run.advised_points()
     rules = {(p.model, p.point.threshold, p.measured_on): p for p in advised}
     for (rule, whole), column in product(rules.items(), run.options.by):
         points = [

@@ -43,7 +43,7 @@ def inherit(options: Options, data: Data) -> tuple[Options, Previous]:
             f"{stored.path}, so the two cannot be compared. Check --positive."
         )
     options = _with_settings(options, earlier, models)
-    previous = values_of(stored, options, models)
+    previous = values_of(stored, earlier, options, models)
     wanted = [rule.model for rule in previous.rules if "threshold" in options.defaults]
     missing = [model for model in wanted if model not in models]
     if missing or not previous.models:
@@ -82,8 +82,7 @@ def _with_settings(options: Options, earlier: Review, models: Sequence[str]) -> 
     return replace(options, **taken)
 
 
-def values_of(stored: Stored, options: Options, models: Sequence[str]) -> Previous:
-    earlier = reopened(stored)
+def values_of(stored: Stored, earlier: Review, options: Options, models: Sequence[str]) -> Previous:
     with shown_from(stored.path):
         rules: dict[tuple[str, float], EarlierRule] = {}
         for advice in earlier.recommendations:

@@ -199,9 +199,13 @@ class Lookup:
         names = names or ([advice.chosen_on] if advice.chosen_on else [*self.shown])
         return [self.recommended(advice, name) for name in names]
 
+    def advised_points(self) -> list[OperatingPoint]:
+        """Every recommended rule, on each dataset that it is shown for."""
+        return [point for advice in self.recommendations for point in self.shown_for(advice)]
+
     def marked(self) -> list[OperatingPoint]:
         """The rules that page one is about, on the dataset that the figures show."""
-        advised = (point for advice in self.recommendations for point in self.shown_for(advice))
+        advised = self.advised_points()
         return [point for point in advised if point.measured_on == self.main] or self.fixed(
             self.main
         )

@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from operator import call
 
 import numpy as np
 
-from rocreport._parallel import parallel_map
 from rocreport._stats.exact import Floats, product_sum
-from rocreport._stats.large import by_spans
+from rocreport._stats.large import by_spans, together
 from rocreport._stats.tally import Tally
 
 
@@ -48,7 +46,7 @@ def auc(tally: Tally) -> Auc:
         return squares + product_sum(cases, placement, placement)
 
     sums = (lambda: product_sum(gained, outranked_by, outranked_by), negative_squares)
-    return Auc(value, delong_variance(tally.size, doubled, *parallel_map(call, sums)))
+    return Auc(value, delong_variance(tally.size, doubled, *together(len(gained), *sums)))
 
 
 def delong_variance(

@@ -1,7 +1,8 @@
 """Sorting and gathering long columns faster than NumPy's plain calls do."""
 
 from collections.abc import Callable
-from typing import Any
+from operator import call
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,7 @@ from rocreport._parallel import parallel_map
 from rocreport._stats.exact import Integers, Scores
 
 _CHUNK = 1 << 18
+_Result = TypeVar("_Result")
 
 
 def by_spans(work: Callable[[slice], Any], size: int, kind: Any) -> NDArray[Any]:
@@ -27,6 +29,11 @@ def by_spans(work: Callable[[slice], Any], size: int, kind: Any) -> NDArray[Any]
 
 def by_chunks(work: Callable[[Any], Any], values: NDArray[Any], kind: Any) -> NDArray[Any]:
     return by_spans(lambda span: work(values[span]), len(values), kind)
+
+
+def together(size: int, *tasks: Callable[[], _Result]) -> list[_Result]:
+    """Tasks on columns of this size. Threads would cost more than short columns take."""
+    return parallel_map(call, tasks) if size > _CHUNK else [task() for task in tasks]
 
 
 def taken(values: NDArray[Any], places: Integers) -> NDArray[Any]:

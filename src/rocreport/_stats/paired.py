@@ -46,7 +46,7 @@ def auc_differences(
         total = 2 * positives * negatives * gap
         variance = delong_variance(size, total, positive_squares, negative_squares)
         if variance:
-            differences.append(_wald(float(gap), float(gap), sqrt(variance), confidence))
+            differences.append(wald(float(gap), float(gap), sqrt(variance), confidence))
         else:
             reason = "single_case" if variance is None else "zero_variance"
             differences.append(Difference(Estimate(float(gap), reason=reason)))
@@ -157,9 +157,9 @@ def cost_difference(counts: Sequence[Disagreement], cost: Cost, confidence: floa
         value += weight * gap
         centre += scale * gap
         errors.append(scale * sqrt(side.only_a + side.only_b + 2 - Fraction(gap**2, padded)))
-    return _wald(float(value), float(centre), hypot(*errors), confidence)
+    return wald(float(value), float(centre), hypot(*errors), confidence)
 
 
-def _wald(value: float, centre: float, se: float, confidence: float) -> Difference:
+def wald(value: float, centre: float, se: float, confidence: float) -> Difference:
     reach = z_value(confidence) * se
     return Difference(Estimate(value, se, centre - reach, centre + reach), normal_p(centre / se))

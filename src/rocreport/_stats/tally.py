@@ -14,9 +14,8 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._parallel import parallel_map
 from rocreport._stats.exact import Floats, Integers, Scores
-from rocreport._stats.large import by_chunks, sorted_with_order, taken
+from rocreport._stats.large import by_chunks, sorted_with_order, taken, together
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,8 +76,8 @@ class ClassScores:
         if len(ascending) <= len(self.rows):
             return (self.at_least(ascending) + self.above(ascending)).astype(float)
         # The fewer scores are searched among the more.
-        sides: list[Literal["left", "right"]] = ["left", "right"]
-        ends = np.concatenate(parallel_map(partial(ascending.searchsorted, self.ascending), sides))
+        search = partial(ascending.searchsorted, self.ascending)
+        ends = np.concatenate(together(len(self.rows), search, partial(search, "right")))
         steps: Any = np.bincount(ends, -np.tile(self.weights, 2), len(ascending) + 1)[:-1]
         steps[0] += 2 * self.total
         doubled: Floats = np.cumsum(steps, out=steps)

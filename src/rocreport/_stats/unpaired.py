@@ -8,8 +8,8 @@ from scipy.special import chdtrc
 
 from rocreport._record.format import EarlierRate, Estimate
 from rocreport._stats.designs.design import Census
-from rocreport._stats.intervals import wilson, z_value
-from rocreport._stats.paired import Difference
+from rocreport._stats.intervals import wilson
+from rocreport._stats.paired import Difference, wald
 from rocreport._stats.significance import normal_p
 
 
@@ -18,8 +18,7 @@ def auc_change(before: Estimate, after: Estimate, confidence: float) -> Differen
     if not se:
         exact = before.reason == after.reason == Census.reason
         return Difference(Estimate(value, reason=Census.reason if exact else "zero_variance"))
-    reach = z_value(confidence) * se
-    return Difference(Estimate(value, se, value - reach, value + reach), normal_p(value / se))
+    return wald(value, value, se, confidence)
 
 
 def rate_change(before: EarlierRate, after: EarlierRate, confidence: float) -> Difference:

@@ -152,8 +152,8 @@ def contest(run: Review, decision: Decision, is_rejected: bool) -> str:
     assert challenge is not None
     champion, challenger = quoted(challenge.champion), quoted(challenge.challenger)
     where, aim = run.say.dataset(decision.chosen_on), run.say.aim(decision)
-    p = "" if challenge.p_adjusted is None else f" ({run.say.p(challenge.p_adjusted)})"
-    p = p.replace(")", ", adjusted over the challengers)") if len(run.models) > 2 else p
+    over = ", adjusted over the challengers" if len(run.models) > 2 else ""
+    p = "" if challenge.p_adjusted is None else f" ({run.say.p(challenge.p_adjusted)}{over})"
     unshown = f"{where} does not show {challenger} to beat"
     if challenge.replaced:
         text = f"It clearly beats the champion {champion} on {where}{p}"

@@ -16,7 +16,7 @@ from rocreport._errors import RocReportError, visible, with_keywords
 from rocreport._evaluation.assemble import review_of
 from rocreport._evaluation.previous import values_of
 from rocreport._evaluation.provenance import command
-from rocreport._evaluation.reopen import review_in
+from rocreport._evaluation.reopen import reopened, review_in
 from rocreport._inputs.sources import Source, gather
 from rocreport._options.declared import SEARCHES, Options
 from rocreport._record.format import Input, Record, Version
@@ -179,7 +179,8 @@ def _compare_previous(stored: Stored, review: Review, outcome: Outcome) -> None:
         outcome.skip(what, "it was not found. Put it beside this one.")
         return
     try:
-        again = values_of(read_stored(path), review.options, review.models)
+        earlier = read_stored(path)
+        again = values_of(earlier, reopened(earlier), review.options, review.models)
     except RocReportError as error:
         outcome.differences.append(f"the previous report. {error}")
         return

@@ -127,8 +127,8 @@ def _cost(run: Review, decision: Decision) -> Figures:
 
 def _subgroups(run: Review) -> Figures:
     """Those of page one's rules, on the datasets that are hardest on them first."""
-    advised = [point for advice in run.recommendations for point in run.shown_for(advice)]
-    rules = [p for p in subgroup_rules(run) if p in advised] or subgroup_rules(run)
+    advised, every = run.advised_points(), subgroup_rules(run)
+    rules = [p for p in every if p in advised] or every
     plots: Figures = {}
     for whole, column in product(rules[: _MOST_OF_A_KIND + 1], run.options.by):
         asked = [c.judged for c in map(run.criterion, run.judged_by(whole)) if not c.is_cost]

@@ -108,8 +108,9 @@ def _mark(run: Review, axes: Axes, points: Sequence[OperatingPoint]) -> None:
 
 
 def overview(run: Review, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
-    points = [point for point in points if point.model in leading(run)]
-    frame = _curves(run, run.main, leading(run), axes, [*_point_keys(run, points), _PERFECT])
+    models = leading(run)
+    points = [point for point in points if point.model in models]
+    frame = _curves(run, run.main, models, axes, [*_point_keys(run, points), _PERFECT])
     _landmarks(axes)
     _mark(run, axes, points)
     return frame

@@ -20,17 +20,16 @@ from rocreport._text.review import Review
 
 def accuracy(run: Review, advice: Recommendation) -> Table:
     def rows(measured: OperatingPoint) -> Iterator[Row]:
-        point, balance = measured.point, run.say.at_prevalence
+        point, specificity = measured.point, measured.fpr.complement
+        yield Row(["Sensitivity", _cases(point.tp, point.fn), _of(run, measured, "tpr", "tpr")])
+        yield Row(["Specificity", _cases(point.tn, point.fp), cell.estimate(run, specificity, "")])
         for name, part, rest, value in (
-            ("Sensitivity", point.tp, point.fn, cell.estimate(run, measured.tpr, "tpr")),
-            ("Specificity", point.tn, point.fp, cell.estimate(run, measured.fpr.complement, "")),
-            (f"PPV{balance}", point.tp, point.fp, _of(run, measured, "precision", "precision")),
-            (f"NPV{balance}", point.tn, point.fn, _of(run, measured, "npv", "")),
+            ("PPV", point.tp, point.fp, _of(run, measured, "precision", "precision")),
+            ("NPV", point.tn, point.fn, _of(run, measured, "npv", "")),
         ):
-            is_projected = balance and name.endswith(balance)
-            yield Row(
-                [name, "" if is_projected else f"{count(part)} of {count(part + rest)}", value]
-            )
+            # At a stated prevalence, the sample's counts do not give a predictive value.
+            cases = "" if run.options.prevalence else _cases(part, rest)
+            yield Row([name + run.say.at_prevalence, cases, value])
         yield Row(["Likelihood ratio, positive", "", _of(run, measured, "lr_positive", "ratio")])
         yield Row(["Likelihood ratio, negative", "", _of(run, measured, "lr_negative", "ratio")])
 
@@ -44,6 +43,10 @@ def accuracy(run: Review, advice: Recommendation) -> Table:
         f" ({run.say.confidence} interval)" if run.sampled(*(p.measured_on for p in shown)) else ""
     )
     return Table(run, caption, ["Measure", cases, value], groups)
+
+
+def _cases(part: int, rest: int) -> str:
+    return f"{count(part)} of {count(part + rest)}"
 
 
 def _of(run: Review, measured: OperatingPoint, quantity: str, unit: str) -> Cell:

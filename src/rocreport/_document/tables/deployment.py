@@ -73,7 +73,7 @@ def projections(run: Review) -> Table:
 
 def subgroup_rules(run: Review) -> Sequence[OperatingPoint]:
     """The recommended rules and the picked plain ones, on every dataset that judges them."""
-    advised = [point for advice in run.recommendations for point in run.shown_for(advice)]
+    advised = run.advised_points()
     picked = [p for p in run.picked_points() if p.is_given or not run.is_under_review]
     rules = [p for p in dict.fromkeys([*advised, *picked]) if p.measured_on in run.shown]
     return sorted(rules, key=lambda point: point.measured_on != run.main)

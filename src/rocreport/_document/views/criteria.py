@@ -86,7 +86,7 @@ class Rules(Section):
 
     def __init__(self, run: Review, page: PageOne):
         self.cards = page.cards[len(page.told) :]
-        points = [point for advice in run.recommendations for point in run.shown_for(advice)]
+        points = run.advised_points()
         by_place: dict[str, list[OperatingPoint]] = {}
         for point in points or [p for name in run.shown for p in run.fixed(name)]:
             by_place.setdefault(run.say.where(point), []).append(point)

@@ -85,7 +85,7 @@ def costs_more_than_baseline(run: Evidence) -> Findings:
 @finding(80, "warning", _GROUPED)
 def subgroup_below_target(run: Evidence) -> Findings:
     """A subgroup clearly misses the target at a recommended or plain rule, after Holm."""
-    advised = [point for advice in run.recommendations for point in run.shown_for(advice)]
+    advised = run.advised_points()
     picked = run.picked_points()
     plain = {safer: p for p in picked if (safer := run.safer(p)) and safer in advised}
     # A group that misses at the plain rule, and is not cured at the assured one, is told there.
