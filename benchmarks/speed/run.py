@@ -5,6 +5,7 @@ environment and the simulated data are kept in build/. Needs Linux, for the peak
 """
 
 import argparse
+import compileall
 import os
 import platform
 import subprocess
@@ -156,6 +157,8 @@ def main():
     WORK.mkdir(parents=True, exist_ok=True)
     subprocess.run([sys.executable, "-m", "venv", PEERS], check=True)
     subprocess.run([PEERS / "bin" / "pip", "install", "-qr", HERE / "peers.txt"], check=True)
+    # pip compiles what it installs, but not a checkout. Neither side should compile while timed.
+    compileall.compile_dir(ROOT / "src", quiet=1)
     describe_machine()
     print("| Work | rocreport | Against | Ratio | Goal |\n|---|--:|--:|--:|---|")
     for name in options.only or parts:
