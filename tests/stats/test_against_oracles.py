@@ -193,9 +193,22 @@ def test_a_long_curve_has_the_hull_that_every_point_gives(shift, scale, monkeypa
     assert quick == hull.upper_hull(*points).tolist()
 
 
-def test_columns_of_several_chunks_give_the_same_record(monkeypatch):
-    data = binormal(0, 700, 900, a=1, b=1.2) | {"w": np.arange(1600) % 7 + 1}
-    whole = record(data, weight="w")
+@given(SCORES, st.lists(SCORE, max_size=30), st.integers(1, 5))
+def test_the_search_by_blocks(column, scores, block):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(large, "_BLOCK", block)
+        found = large.rows_below(np.sort(np.array(column, float)), np.array(scores, float))
+    assert found.tolist() == [sum(other < score for other in column) for score in scores]
+
+
+@pytest.mark.parametrize("options", [{}, {"weight": "w"}, {"count": "w"}])
+@pytest.mark.parametrize("decimals", [2, 15])
+def test_columns_of_several_chunks_give_the_same_record(options, decimals, monkeypatch):
+    data = binormal(0, 700, 900, a=1, b=1.2)
+    data |= {model: data[model].round(decimals) for model in "ab"}
+    data |= dict.fromkeys(options.values(), np.arange(1600) % 7 + 1)
+    whole = record(data, **options)
     monkeypatch.setattr(large, "_CHUNK", 64)
-    pieces = record(data, weight="w")
+    monkeypatch.setattr(large, "_BLOCK", 5)
+    pieces = record(data, **options)
     assert {**pieces, "provenance": None} == {**whole, "provenance": None}

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import RocReportError, listing, nearest
+from rocreport._stats.large import taken
 
 SAMPLED_ROWS = 1000
 MISSING = frozenset(
@@ -60,8 +61,7 @@ class Categories:
 
     def recoded(self, codes: Sequence[int], dtype: type[np.integer[Any]]) -> NDArray[Any]:
         """Each row's entry in `codes`, which has one for each value."""
-        recoded: NDArray[Any] = np.array(codes, dtype)[self.codes]
-        return recoded
+        return taken(np.array(codes, dtype), self.codes)
 
 
 class Table(ABC):

@@ -6,11 +6,12 @@ cells come in a fixed order, so a seed gives the same draws for any order of row
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from rocreport._stats.exact import Integers, Scores
+from rocreport._stats.large import by_spans
 from rocreport._stats.tally import ClassScores
 
 REPLICATES, FOLDS = 2000, 10
@@ -33,8 +34,14 @@ class Cells:
     def of(cls, sides: Sequence[ClassScores], cuts: Sequence[Scores]) -> Self:
         """Group one class of two models by their candidate cuts, each given highest first."""
         width = len(cuts[1]) + 1
-        keys = _first_flagged(sides[0].rows, cuts[0], width)
-        keys += _first_flagged(sides[1].rows, cuts[1], 1)
+        # Narrow keys sort faster, and 32 bits are the narrowest that every processor sorts well.
+        kind = np.int32 if (len(cuts[0]) + 1) * width < 2**31 else np.int64
+
+        def keys_in(span: slice) -> Integers:
+            a, b = (_first_flagged(s.rows[span], c, kind) for s, c in zip(sides, cuts, strict=True))
+            return a * width + b
+
+        keys = by_spans(keys_in, len(sides[0].rows), kind)
         if sides[0].counts is None:
             keys.sort()
             starts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]])
@@ -73,12 +80,12 @@ class Cells:
             yield draws
 
 
-def _first_flagged(rows: Scores, cuts: Scores, scale: int) -> Integers:
-    """For each row, `scale` times the number of cuts above its score."""
+def _first_flagged(rows: Scores, cuts: Scores, kind: Any) -> Integers:
+    """For each row, the number of cuts above its score."""
     below = rows < cuts[-1]
-    first: Integers = np.multiply(below, len(cuts) * scale, dtype=np.int64)
+    first: Integers = np.multiply(below, len(cuts), dtype=kind)
     among = np.flatnonzero((rows < cuts[0]) & ~below)
-    first[among] = (len(cuts) - cuts[::-1].searchsorted(rows[among], "right")) * scale
+    first[among] = len(cuts) - cuts[::-1].searchsorted(rows[among], "right")
     return first
 
 

@@ -1,6 +1,7 @@
-"""Sorting and gathering long columns faster than NumPy's plain calls do."""
+"""Sorting, searching and gathering long columns faster than NumPy's plain calls do."""
 
 from collections.abc import Callable
+from functools import partial
 from operator import call
 from typing import Any, TypeVar
 
@@ -10,20 +11,22 @@ from numpy.typing import NDArray
 from rocreport._parallel import parallel_map
 from rocreport._stats.exact import Integers, Scores
 
-_CHUNK = 1 << 18
+_CHUNK, _BLOCK = 1 << 18, 1 << 11
 _Result = TypeVar("_Result")
 
 
+def in_spans(work: Callable[[slice], Any], size: int) -> None:
+    """Work on a column on several threads, in pieces that stay in cache."""
+    starts = range(0, size, _CHUNK)
+    together(size, *(partial(work, slice(start, min(start + _CHUNK, size))) for start in starts))
+
+
 def by_spans(work: Callable[[slice], Any], size: int, kind: Any) -> NDArray[Any]:
-    """A column that is worked out on several threads, in pieces that stay in cache."""
+    """A column that is worked out piece by piece."""
     if size <= _CHUNK:
         return np.asarray(work(slice(None)), kind)
     result = np.empty(size, kind)
-
-    def fill(start: int) -> None:
-        result[start : start + _CHUNK] = work(slice(start, start + _CHUNK))
-
-    parallel_map(fill, range(0, size, _CHUNK))
+    in_spans(lambda span: np.copyto(result[span], work(span), "unsafe"), size)
     return result
 
 
@@ -36,8 +39,25 @@ def together(size: int, *tasks: Callable[[], _Result]) -> list[_Result]:
     return parallel_map(call, tasks) if size > _CHUNK else [task() for task in tasks]
 
 
-def taken(values: NDArray[Any], places: Integers) -> NDArray[Any]:
+def taken(values: NDArray[Any], places: NDArray[np.integer[Any]]) -> NDArray[Any]:
     return by_chunks(values.take, places, values.dtype)
+
+
+def rows_below(ascending: Scores, scores: Scores) -> Integers:
+    """`ascending.searchsorted(scores)`, for scores that are sorted or nearly so.
+
+    Each block of them is searched only in the stretch that it spans, which stays in cache.
+    """
+    starts = np.arange(0, len(scores), _BLOCK)
+    lows, highs = (
+        ascending.searchsorted(end.reduceat(scores, starts)).tolist()
+        for end in (np.minimum, np.maximum)
+    )
+    below = np.empty(len(scores), np.int64)
+    for start, low, high in zip(starts.tolist(), lows, highs, strict=True):
+        block = slice(start, start + _BLOCK)
+        np.add(ascending[low:high].searchsorted(scores[block]), low, out=below[block])
+    return below
 
 
 def sorted_with_order(scores: Scores) -> tuple[Integers, Scores]:

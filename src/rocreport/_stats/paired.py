@@ -73,13 +73,8 @@ def _squared_differences(
 def _placements(scores: Scores, other: ClassScores) -> Integers:
     """For each score, the other class's cases below it, doubled, plus those tied with it."""
     order = _neighbourly_order(scores)
-    queries = scores.take(order)
-    left = other.ascending.searchsorted(queries)
-    doubled = 2 * other.cases_before(left)
-    tied = np.flatnonzero(other.ascending.take(left, mode="clip") == queries)
-    doubled[tied] = doubled[tied] // 2 + other.total - other.above(queries[tied])
-    placements = np.empty_like(doubled)
-    placements[order] = doubled
+    placements = np.empty_like(order)
+    placements[order] = np.add(*other.below_and_up_to(scores.take(order)))
     return placements
 
 

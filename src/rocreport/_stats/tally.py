@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._stats.exact import Floats, Integers, Scores
-from rocreport._stats.large import by_chunks, sorted_with_order, taken, together
+from rocreport._stats.large import in_spans, rows_below, sorted_with_order, taken, together
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +82,16 @@ class ClassScores:
         steps[0] += 2 * self.total
         doubled: Floats = np.cumsum(steps, out=steps)
         return doubled
+
+    def below_and_up_to(self, scores: Scores) -> tuple[Integers, Integers]:
+        """For nearly sorted scores, the cases below each, and those below or tied with it."""
+        left = rows_below(self.ascending, scores)
+        # Only a tied score needs the second search.
+        tied = np.flatnonzero(self.ascending.take(left, mode="clip") == scores)
+        below = self.cases_before(left)
+        up_to = below.copy()
+        up_to[tied] = self.total - self.above(scores[tied])
+        return below, up_to
 
     def position(self, cuts: Any) -> Any:
         """How many rows lie below each cut."""
@@ -233,25 +243,23 @@ class Tally:
     def corners(self) -> Corners:
         positives, negatives = self.classes
         starts = np.flatnonzero(np.r_[True, positives.ascending[1:] != positives.ascending[:-1]])
-        scores = positives.ascending[starts]
-        # Sorted queries keep the search in cache. Only a tied score needs the second search.
-        left = by_chunks(negatives.ascending.searchsorted, scores, np.int64)
-        tied = np.flatnonzero(negatives.ascending.take(left, mode="clip") == scores)
-        fp = negatives.total - negatives.cases_before(left)
-        fp_above = fp.copy()
-        fp_above[tied] = negatives.above(scores[tied])
-        tp = positives.total - positives.cases_before(starts)
+        size = len(starts) + 1 + int(negatives.ascending[0] < positives.ascending[0])
+        scores = np.empty(size, positives.ascending.dtype)
+        tp, fp, fp_above = (np.empty(size, np.int64) for _ in range(3))
+        scores[0], tp[0], fp[0], fp_above[0] = np.inf, 0, 0, 0
+        # Flag-all is overwritten if the lowest positive score flags every case.
+        scores[-1], tp[-1], fp[-1] = negatives.ascending[0], *self.size
+        fp_above[-1] = negatives.total
 
-        def run(first: Any, rising: NDArray[Any], last: Any) -> NDArray[Any]:
-            end: Any = [last] if fp[0] < negatives.total else rising[:0]
-            return np.concatenate([[first], rising[::-1], end], dtype=rising.dtype)
+        def fill(span: slice) -> None:
+            falling = slice(len(starts) - span.start, len(starts) - span.stop, -1)
+            scores[falling] = own = positives.ascending[starts[span]]
+            tp[falling] = positives.total - positives.cases_before(starts[span])
+            below, up_to = negatives.below_and_up_to(own)
+            fp[falling], fp_above[falling] = negatives.total - below, negatives.total - up_to
 
-        return Corners(
-            scores=run(np.inf, scores, negatives.ascending[0]),
-            tp=run(0, tp, positives.total),
-            fp=run(0, fp, negatives.total),
-            fp_above=run(0, fp_above, negatives.total),
-        )
+        in_spans(fill, len(starts))
+        return Corners(scores, tp, fp, fp_above)
 
 
 def _numbered(keys: Integers) -> Integers:
