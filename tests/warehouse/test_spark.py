@@ -74,6 +74,19 @@ def test_models_counted_apart_keep_their_numbers_and_the_report_says_so(
     made.save(tmp_path / "report.html")
     assert "cut down to 2 decimals" in (tmp_path / "report.html").read_text("utf-8")
     assert str(rocreport.verify(tmp_path / "report.html", frame)).endswith("\nVerified.")
+    assert "Spark counted the models separately" in made.summary()
+
+
+def test_verify_takes_no_rows_for_a_frame_nor_a_frame_for_rows(spark, rows, tmp_path):
+    frame, path = spark.read.parquet(str(rows)), tmp_path / "report.json"
+    rocreport.evaluate(frame, **OPTIONS | {"decimals": 1}).save(path)
+    assert str(rocreport.verify(path, frame)).endswith("\nVerified.")
+    for given in (rows, None):
+        with pytest.raises(rocreport.RocReportError, match="rows into a Spark frame"):
+            rocreport.verify(path, given)
+    rocreport.evaluate(rows, **OPTIONS | {"decimals": 1}).save(path)
+    with pytest.raises(rocreport.RocReportError, match="was read without Spark"):
+        rocreport.verify(path, frame)
 
 
 @pytest.fixture(scope="module")

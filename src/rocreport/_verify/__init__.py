@@ -18,6 +18,7 @@ from rocreport._evaluation.previous import values_of
 from rocreport._evaluation.provenance import command
 from rocreport._evaluation.reopen import reopened, review_in
 from rocreport._inputs.sources import Source, gather
+from rocreport._inputs.spark import is_spark
 from rocreport._options.declared import SEARCHES, Options
 from rocreport._record.format import Input, Record, Version
 from rocreport._record.stored import Stored, read_stored
@@ -137,8 +138,24 @@ def _sources(stored: Stored, given: Sequence[Source]) -> list[Source]:
         if source.path not in (None, "-") and not exists(source.data):  # noqa: PTH110
             raise RocReportError(f"There is no file {source.path}.")
         found[min(free, key=lambda index: -_likeness(source, inputs[index]))] = source.data
+    for index, recorded in enumerate(inputs):
+        _check_counted_alike(recorded, found.get(index))
     data = (found[i] if i in found else _as_recorded(stored, r) for i, r in enumerate(inputs))
     return [Source(table, r.dataset, r.model, True) for table, r in zip(data, inputs, strict=True)]
+
+
+def _check_counted_alike(recorded: Input, given: Any) -> None:
+    """Spark's counted table and its rows can differ in their pairing and in the rows dropped."""
+    if recorded.format == "spark" and not is_spark(given):
+        raise RocReportError(
+            f"Spark counted the input {_describe(recorded)}, and only Spark can repeat that. Read "
+            "its rows into a Spark frame, and pass that to rocreport.verify in Python."
+        )
+    if recorded.format != "spark" and is_spark(given):
+        raise RocReportError(
+            f"The input {_describe(recorded)} was read without Spark. Give the file or table "
+            "itself, not a Spark frame."
+        )
 
 
 def _likeness(source: Source, recorded: Input) -> int:

@@ -145,13 +145,18 @@ def rows_dropped(run: Evidence) -> Findings:
 def unpaired_models(run: Evidence) -> Findings:
     """The models' cases cannot be matched, so there are no paired tests."""
     for name in (d.name for d in run.datasets.values() if d.pairing == "none"):
+        cause = "the models' rows are sorted by score or counted separately"
         fix = "Use --id, or one table with a column for each model."
-        if any(source.format == "spark" for source in run.record.provenance.inputs):
-            fix = "For those tests, give two models in a column each, with fewer decimals."
+        inputs = (i for i in run.record.provenance.inputs if i.dataset in (None, name))
+        if any(source.format == "spark" for source in inputs):
+            cause = "Spark counted the models separately"
+            fix = (
+                "Those tests need one small table for all models: keep fewer decimals, such as 2, "
+                "or compare fewer models, in a column each."
+            )
         yield Raised(
-            f"In {run.say.dataset(name)} the models' rows are sorted by score or counted "
-            "separately, so their cases cannot be matched. No difference between models is "
-            f"tested, in AUC or under any criterion. {fix}",
+            f"In {run.say.dataset(name)} {cause}, so their cases cannot be matched. No difference "
+            f"between models is tested, in AUC or under any criterion. {fix}",
             dataset=name,
         )
 
