@@ -5,6 +5,7 @@ After a deliberate change, run `make golden` and review the difference.
 
 import json
 import re
+from contextlib import chdir
 from html.parser import HTMLParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,6 +27,16 @@ def _sample(seed, positives=150, negatives=300):
     return table | {"site": site, **{model: table[model].round(2) for model in ("wide", "narrow")}}
 
 
+def _risks(seed):
+    """The same two models as probabilities, with weights and three rows to a patient."""
+    table = _sample(seed)
+    rows = np.arange(len(table["label"]))
+    risks = {m: (1 / (1 + np.exp(1.5 - table[m]))).round(3) for m in ("wide", "narrow")}
+    weights = np.where(table["label"], 1, 2 + rows % 3)
+    return table | risks | {"stands_for": weights, "visitor": 1000 * seed + rows // 3}
+
+
+_RISK_GRID = "0.1,0.3,0.5"
 SETUPS = {
     "lone_sample": {"test": _sample(0), "score": "wide"},
     "validation_and_test": {
@@ -45,18 +56,56 @@ SETUPS = {
         "min_tpr": 0.7,
     },
     "fixed_threshold": {"test": _sample(7), "threshold": "wide=0.5", "min_tpr": 0.8},
+    "weights": {
+        "validation": _risks(8),
+        "test": _risks(9),
+        "weight": "stands_for",
+        "min_precision": 0.5,
+        "alpha": 0.2,
+        "by": "site",
+        "grid": _RISK_GRID,
+    },
+    "clusters_for_clinicians": {
+        "validation": _risks(10),
+        "test": _risks(11),
+        "cluster": "visitor",
+        "audience": "clinical",
+        "max_fpr": 0.2,
+        "youden": True,
+        "by": "site",
+        "grid": _RISK_GRID,
+    },
+    "champion_for_lenders": {
+        "validation": _risks(12),
+        "test": _risks(13),
+        "champion": "narrow",
+        "threshold": "narrow=0.3",
+        "audience": "credit",
+        "min_tpr": 0.8,
+        "max_flagged": 0.6,
+        "grid": _RISK_GRID,
+    },
+    "previous_report": {"test": _sample(16), "previous": "previous.json"},
 }
+#: The report that the set-up "previous_report" looks back to.
+_LAST_YEAR = {"validation": _sample(14), "test": _sample(15), "min_tpr": 0.8}
 
 
 def views(name):
     """A set-up's record, page and terminal summary, by the name of the file that holds each."""
-    options = {"score": ["wide", "narrow"], "grid": "-1:2:1"} | SETUPS[name]
-    report = rocreport.evaluate(label="label", **options)
+    usual = {"label": "label", "score": ["wide", "narrow"], "grid": "-1:2:1"}
+    with TemporaryDirectory() as folder, chdir(folder):
+        if "previous" in SETUPS[name]:
+            rocreport.evaluate(**usual | _LAST_YEAR).save("previous.json")
+        report = rocreport.evaluate(**usual | SETUPS[name])
+        report.save("report.html")
+        page = page_text(Path("report.html").read_text("utf-8"))
     record = report.to_dict()
     made = record["provenance"]
-    with TemporaryDirectory() as folder:
-        report.save(Path(folder, "report.html"))
-        page = page_text(Path(folder, "report.html").read_text("utf-8"))
+    if previous := record["previous"]:
+        page = page.replace(previous.pop("sha256"), "HASH")
+        page = re.sub(r"(?<=is dated )\d+ \w+ \d{4}", "DATE", page)
+        del previous["time"]
     page = re.sub(r"(?m)^\d+ \w+ \d{4}\b", "DATE", page)
     page = re.sub(rf"{made.pop('time')}.*", "TIME AND VERSIONS", page)
     del made["versions"]
