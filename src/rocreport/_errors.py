@@ -1,56 +1,131 @@
-"""The one exception that bad input raises, and help with putting users' text in a message."""
+"""The exception that bad input raises, and the messages that it carries.
+
+An option is `--drop-missing` on the command line and `drop_missing=True` in Python. So a message
+does not spell an option out, but leaves a place for it, which is filled when the message is shown:
+
+>>> error = RocReportError("Fill it in, or pass ", Opt("drop_missing", True), ".")
+>>> str(error)
+'Fill it in, or pass drop_missing=True.'
+>>> error.with_flags
+'Fill it in, or pass --drop-missing.'
+
+Text parts are only ever joined, so users' text in them is never interpreted or changed.
+"""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+import shlex
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from difflib import get_close_matches
-from functools import wraps
-from typing import ParamSpec, TypeVar
+from typing import TypeAlias, TypeVar
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_QUOTED = "'[^']*'|\"[^\"]*\""
-_WORD = r"[^\s]*[^\s.,;:)]"
-# A user's text is in quotes, and stays as it is. A flag's value is quoted, or a placeholder, or has
-# a digit or a sign that prose lacks, or is a role, or is the last word of its clause.
-_FLAG = re.compile(
-    rf"(?<!\w)(?:{_QUOTED})|(?<![^\s(])--(?P<name>[a-z][a-z-]+)(?: (?!--|options?\b|values\b)"
-    rf"(?P<value>{_QUOTED}|(?=\S*(?:[\d=_]|,\S)|[A-Z]{{3}}|(?:train|validation|test|population)\b)"
-    rf"{_WORD}|(?!instead)[\w-]+(?=[.;](?:\s|$))))?"
-)
-_SWITCHES = ("drop_missing", "youden", "brief")
-_Arguments = ParamSpec("_Arguments")
-_Result = TypeVar("_Result")
+_Function = TypeVar("_Function")
+
+
+def flag(option: str) -> str:
+    """Return the command line's spelling of an option: `--min-tpr` for `min_tpr`."""
+    return "--" + option.replace("_", "-")
+
+
+@dataclass(frozen=True)
+class Placeholder:
+    """A word that stands for a value that the user must supply. It is shown without quotes."""
+
+    word: str
+
+    def __repr__(self) -> str:
+        return self.word
+
+
+COLUMN = Placeholder("COLUMN")
+
+
+@dataclass(frozen=True)
+class Opt:
+    """A place in a message for an option, given by its Python name, and perhaps for its value.
+
+    Place                                 As a flag               As a keyword
+    Opt("label")                          --label                 label=
+    Opt("label", COLUMN)                  --label COLUMN          label=COLUMN
+    Opt("label", "y")                     --label 'y'             label='y'
+    Opt("dataset", "test", bare=True)     --dataset test          dataset='test'
+    Opt("min_tpr", 0.9)                   --min-tpr 0.9           min_tpr=0.9
+    Opt("brief", True)                    --brief                 brief=True
+    Opt("by", ["a", "b"])                 --by 'a' --by 'b'       by=['a', 'b']
+
+    With `bare`, the flag's value is quoted only if a shell needs that.
+    """
+
+    name: str
+    value: str | float | Placeholder | list[str] | None = None
+    bare: bool = field(default=False, kw_only=True)
+
+    def as_flags(self) -> str:
+        if self.value is None or self.value is True:
+            return flag(self.name)
+        values = self.value if isinstance(self.value, list) else [self.value]
+        shown = (shlex.quote(str(value)) if self.bare else repr(value) for value in values)
+        return " ".join(f"{flag(self.name)} {value}" for value in shown)
+
+    def as_keywords(self) -> str:
+        return f"{self.name}=" if self.value is None else f"{self.name}={self.value!r}"
+
+
+class Together:
+    """A place for options that are typed together: `--id 'a' --by 'b'`, or `id='a', by='b'`."""
+
+    def __init__(self, *options: Opt):
+        self.options = options
+
+    def as_flags(self) -> str:
+        return " ".join(option.as_flags() for option in self.options)
+
+    def as_keywords(self) -> str:
+        return ", ".join(option.as_keywords() for option in self.options)
+
+
+Part: TypeAlias = "str | Opt | Together | Message"
+
+
+class Message:
+    """Text with places for options. A part may be another message, and `+` joins messages."""
+
+    def __init__(self, *parts: Part):
+        self.parts = parts
+
+    def __add__(self, other: Part) -> "Message":
+        return Message(*self.parts, other)
+
+    def __radd__(self, other: Part) -> "Message":
+        return Message(other, *self.parts)
+
+    def as_flags(self) -> str:
+        """Return the text for the command line, and for a report's findings and notes."""
+        return "".join(part if isinstance(part, str) else part.as_flags() for part in self.parts)
+
+    def as_keywords(self) -> str:
+        """Return the text for a Python caller."""
+        return "".join(part if isinstance(part, str) else part.as_keywords() for part in self.parts)
 
 
 class RocReportError(Exception):
     """The data, an option or an output cannot be used. The message gives the cause and the fix."""
 
-    #: The message that names options as flags, if `str` now gives them as Python keywords.
-    with_flags: str | None = None
+    def __init__(self, *parts: Part):
+        #: Use this, not `str(error)`, to quote the error inside another message.
+        self.message = Message(*parts)
+        super().__init__(self.message.as_keywords())
+
+    @property
+    def with_flags(self) -> str:
+        """The message with options as command-line flags. `str` gives them as Python keywords."""
+        return self.message.as_flags()
 
 
-def with_keywords(door: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
-    """Make a public function's errors name `drop_missing=True`, not `--drop-missing`."""
-
-    @wraps(door)
-    def entered(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
-        try:
-            return door(*arguments, **keywords)
-        except RocReportError as error:
-            error.with_flags = error.with_flags or str(error)
-            error.args = (_FLAG.sub(_keyword, error.with_flags),)
-            raise
-
-    return entered
-
-
-def _keyword(flag: re.Match[str]) -> str:
-    if flag["name"] is None:
-        return flag[0]
-    name, value = flag["name"].replace("-", "_"), flag["value"] or ""
-    if name in _SWITCHES:
-        return f"{name}=True {value}".rstrip()
-    is_literal = re.fullmatch(r"""|[A-Z]{3,}|-?[\d.]+|['"].*""", value)
-    return f"{name}={value if is_literal else repr(value)}"
+def with_keywords(function: _Function) -> _Function:
+    """Return the function as it is: an error now words itself for Python."""
+    return function
 
 
 def listing(names: Sequence[str], most: int = 12) -> str:

@@ -57,7 +57,7 @@ def _running(quiet: bool) -> Iterator[None]:
             yield
     except (rocreport.RocReportError, MemoryError) as error:
         too_large = "Out of memory. Reduce the rows to a counted table and read it with --count."
-        text = too_large if isinstance(error, MemoryError) else error.with_flags or str(error)
+        text = too_large if isinstance(error, MemoryError) else error.with_flags
         click.echo(f"Error: {visible(text)}", err=True)
         sys.exit(_BAD_INPUT)
     except KeyboardInterrupt:
