@@ -7,8 +7,10 @@ import platform
 import sys
 from datetime import datetime
 from types import ModuleType
+from typing import Any
 
 from rocreport._errors import RocReportError
+from rocreport._fonts import all_faces
 
 _INSTALL = {
     "darwin": "brew install pango",
@@ -27,6 +29,7 @@ class PangoMissingError(RocReportError):
 
 
 def pdf_of(html: str, name: str, record_json: bytes, time: str) -> bytes:
+    """Lay out the HTML page as a PDF, with the record attached under `name`."""
     weasyprint = _import_weasyprint()
     made = datetime.fromisoformat(time)
     about = {"name": name, "description": "The record: every number in this report"}
@@ -41,17 +44,30 @@ def pdf_of(html: str, name: str, record_json: bytes, time: str) -> bytes:
         "attachments": [attachment],
         "pdf_identifier": hashlib.sha256(record_json).hexdigest()[:32].encode(),
     }
-    # Page one is planned for Helvetica. A wider font or a tall masthead needs smaller type.
+    fonts = _font_configuration(weasyprint)
+    # Page one must fit one sheet. A house style's wide font or tall masthead needs smaller type.
     for size in _PAGE_ONE_SIZES:
         smaller = weasyprint.CSS(string=f"#summary {{ font-size: {size}em }}")
-        document = page.render(stylesheets=[smaller], **options)
+        document = page.render(font_config=fonts, stylesheets=[smaller], **options)
         if not any("summary-end" in sheet.anchors for sheet in document.pages[1:]):
             break
     pdf: bytes = document.write_pdf(**options)
     return pdf
 
 
+def _font_configuration(weasyprint: ModuleType) -> Any:
+    """Return the machine's fonts with ours added. These rules may read files; the page may not."""
+    fonts = weasyprint.text.fonts.FontConfiguration()
+    weasyprint.CSS(
+        string="".join(face.css(face.path.as_uri()) for face in all_faces()),
+        font_config=fonts,
+        url_fetcher=weasyprint.URLFetcher(allowed_protocols=["file"]),
+    )
+    return fonts
+
+
 def _import_weasyprint() -> ModuleType:
+    """Import WeasyPrint, or say how to install the system library that it needs."""
     try:
         import weasyprint
     except OSError as error:
@@ -63,6 +79,7 @@ def _import_weasyprint() -> ModuleType:
 
 
 def _install() -> str:
+    """Return the command that installs Pango on this system."""
     systems = [sys.platform]
     with contextlib.suppress(OSError):
         release = platform.freedesktop_os_release()

@@ -1,6 +1,7 @@
 """The figures' common look, and turning one into SVG or PNG."""
 
 import re
+import string
 import textwrap
 import threading
 import warnings
@@ -23,16 +24,22 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from rocreport._document.palette import INK, MUTED
 from rocreport._errors import visible
+from rocreport._fonts import BOLD, REGULAR, TEXT_FAMILY, embedded
 
 _WIDTH, _LEFT, _BELOW, _SIDE, _LINE = 3.35, 0.56, 0.42, 2.66, 0.135
 _MOST_ACROSS = 3
 # The style and the warning filters belong to the whole process.
 _ONE_AT_A_TIME = threading.RLock()
-_FONTS = "font-family: 'Helvetica Neue', Helvetica, Arial, 'Liberation Sans', sans-serif"
+_LABEL_SIZE = 7.7
+# A browser without our font takes the next one, scaled to the same x-height so that labels fit.
+_SVG_FONT = (
+    f"font-family: '{TEXT_FAMILY}', 'Source Sans Pro', 'Source Sans 3', 'Helvetica Neue', "
+    "Helvetica, Arial, 'Liberation Sans', sans-serif; font-size-adjust: 0.486"
+)
 # A PNG has no viewer to find missing glyphs for it, so it falls back on these where installed.
 _PNG_FONTS = ("Noto Sans CJK JP", "Hiragino Sans GB", "Microsoft YaHei")
 _STYLE: dict[Any, Any] = {
-    "font.size": 7.5,
+    "font.size": 8.3,
     "text.color": INK,
     "text.parse_math": False,
     "svg.fonttype": "none",
@@ -48,7 +55,7 @@ _STYLE: dict[Any, Any] = {
     "lines.linewidth": 1.3,
     "lines.markersize": 5,
     **{f"{axis}tick.color": MUTED for axis in "xy"},
-    **{f"{axis}tick.labelsize": 7 for axis in "xy"},
+    **{f"{axis}tick.labelsize": _LABEL_SIZE for axis in "xy"},
     **{f"{axis}tick.major.size": 0 for axis in "xy"},
 }
 
@@ -95,13 +102,18 @@ class Plot:
         return [_png([panel], 200) for panel in self.panels]
 
     def svg(self) -> str:
-        return _svg(self.panels)
+        """Return the whole figure as an SVG file that carries its own font."""
+        svg = _svg(self.panels)
+        # With all of ASCII included, most figures share one cut of the font, which is cached.
+        characters = frozenset(svg + string.printable)
+        rules = "".join(embedded(face, characters) for face in (REGULAR, BOLD))
+        return svg.replace("<defs>", f"<defs><style>{rules}</style>", 1)
 
     def png(self) -> bytes:
         return _png(self.panels, 300)
 
     def draw_on(self, host: Axes) -> None:
-        """On a user's axes and in their style. Several panels become insets of those axes."""
+        """Draw on a user's axes, in their style. Several panels become insets of those axes."""
         across = min(len(self.panels), _MOST_ACROSS)
         down = ceil(len(self.panels) / across)
         for index, panel in enumerate(self.panels):
@@ -124,10 +136,12 @@ class Plot:
 
 
 def _svg(panels: Sequence[Panel]) -> str:
-    """Text stays text, so a viewer's own fonts supply the glyphs that ours lack."""
+    """Return the panels as SVG. Text stays text, so a viewer can supply glyphs that we lack."""
     no_metadata = dict.fromkeys(("Date", "Creator", "Format", "Type"))
     svg = _saved(panels, [], format="svg", metadata=no_metadata).decode()
-    svg = svg[svg.index("<svg") :].replace("font-family: 'DejaVu Sans'", _FONTS)
+    # The font is named once, on the root, instead of on every label.
+    svg = re.sub(r'(<text [^>]*?)font-family: [^;"]*(?:; )?', r"\1", svg[svg.index("<svg") :])
+    svg = svg.replace("<svg", f'<svg style="{_SVG_FONT}"', 1)
     return re.sub(r' d="[^"]*"', _compact_path, re.sub(r">\n\s*<", "><", svg))
 
 
@@ -144,16 +158,28 @@ def _saved(panels: Sequence[Panel], fallback_fonts: Sequence[str], **options: An
 
 @contextmanager
 def styled(fallback_fonts: Sequence[str] = ()) -> Iterator[None]:
-    """Our style alone, whatever the user's matplotlibrc or notebook has set."""
+    """Apply our style and font, whatever the user's matplotlibrc or notebook has set."""
     defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
-    fonts: dict[Any, Any] = {"font.family": ["DejaVu Sans", *fallback_fonts]}
+    fonts: dict[Any, Any] = {"font.family": [TEXT_FAMILY, "DejaVu Sans", *fallback_fonts]}
     with (
         _ONE_AT_A_TIME,
         matplotlib.rc_context(defaults | _STYLE | fonts),
         warnings.catch_warnings(),
     ):
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        _register_font()
         yield
+
+
+def _register_font() -> None:
+    """Add our font to matplotlib's list, under our own family name."""
+    if TEXT_FAMILY not in font_manager.get_font_names():
+        font_manager.fontManager.ttflist += [
+            font_manager.FontEntry(
+                fname=str(face.path), name=face.family, weight=face.weight, size="scalable"
+            )
+            for face in (REGULAR, BOLD)
+        ]
 
 
 def _compact_path(path: re.Match[str]) -> str:
@@ -169,18 +195,21 @@ def _reads_leftward(text: str) -> bool:
 
 
 def closed(name: str) -> str:
-    """A name between left-to-right marks, if numbers after it could be drawn as part of it."""
+    """Put a right-to-left name between left-to-right marks, so later numbers do not join it."""
     return f"\u200e{name}\u200e" if _reads_leftward(name) else name
 
 
 def _write(figure: Figure, x: float, y: float, text: str, **style: Any) -> None:
-    """At a place in inches. WeasyPrint sets SVG text left to right, so other text is outlines."""
+    """Write text at a position given in inches.
+
+    Right-to-left text is drawn as outlines, because WeasyPrint sets all SVG text left to right.
+    """
     effects = [Normal()] if _reads_leftward(text) else []
     figure.text(x, y, text, transform=figure.dpi_scale_trans, path_effects=effects, **style)
 
 
 def composed(panels: Sequence[Panel]) -> Figure:
-    """The panels in rows. Fixed margins take half the time of a layout engine."""
+    """Arrange the panels in rows. Fixed margins take half the time of a layout engine."""
     figure = Figure()
     boxes = [_Box(axes := figure.add_axes((0, 0, 1, 1)), panel(axes)) for panel in panels]
     across = min(len(boxes), _MOST_ACROSS)
@@ -231,7 +260,10 @@ class _Box:
         write(x + 0.1, bottom + self.tall / 2, self.frame.y_label, **upright)
         for index, label in enumerate(self.rows):
             y = bottom + self.tall * (1 - (index + 0.5) / len(self.rows))
-            write(left - 0.06, y, label, ha="right", va="center", size=7)
+            # Written one by one, lines keep their right edge in a viewer that uses another font.
+            for number, line in enumerate(label.split("\n")):
+                middle = y + _height(label) / 2 - _LINE * (number + 0.5)
+                write(left - 0.06, middle, line, ha="right", va="center", size=_LABEL_SIZE)
         for start, column in zip((x + 0.2, x + 1.8), self.legend, strict=True):
             y = bottom - _BELOW - 0.04
             for label, style in column:
@@ -239,7 +271,7 @@ class _Box:
                 figure.add_artist(
                     Line2D(xs, [y - 0.055] * 3, markevery=[1], transform=inches, **style)
                 )
-                write(start + 0.34, y, label, va="top", size=7)
+                write(start + 0.34, y, label, va="top", size=_LABEL_SIZE)
                 y -= _height(label)
 
 
@@ -254,7 +286,7 @@ def as_percent(*axes: Any, bins: int = 5) -> None:
 
 
 def limit(axes: Axes, x: tuple[float, float], y: tuple[float, float]) -> None:
-    """Limits with a little room, so that a curve along an edge is not hidden by the axis."""
+    """Set the axes' limits with a little room, so that an axis hides no curve along an edge."""
     for setter, (low, high) in ((axes.set_xlim, x), (axes.set_ylim, y)):
         setter(low - 0.025 * (high - low), high + 0.025 * (high - low))
     as_percent(axes.xaxis, axes.yaxis)

@@ -6,11 +6,12 @@ import unicodedata
 from dataclasses import replace
 
 from rocreport._evaluation.findings.registry import Findings, Raised, finding
+from rocreport._fonts import own_characters
 from rocreport._record.format import Finding
 from rocreport._text.grammar import names
 from rocreport._text.review import Review
 
-# Every font that could set the report has Latin-1.
+# Our font has Latin-1, so most reports need not open it.
 _LAST_SAFE = 0xFF
 
 
@@ -48,6 +49,7 @@ def _users_texts(run: Review) -> list[str]:
 
 
 def _lacking(characters: set[str]) -> set[str]:
+    characters = {c for c in characters if c not in own_characters()}
     if not characters or (program := shutil.which("fc-list")) is None:
         return set()
     listed = subprocess.run([program, "--format=%{charset} "], capture_output=True, text=True)
