@@ -1,4 +1,4 @@
-"""The public interface as text, and the stored report that every release must open.
+"""The public interface as text.
 
 After a deliberate change, run `make golden` and review the difference.
 """
@@ -7,10 +7,7 @@ import ast
 import dataclasses
 import inspect
 import json
-import os
 import re
-import subprocess
-import sys
 import textwrap
 from importlib.resources import files
 from pathlib import Path
@@ -94,23 +91,10 @@ def findings_manual():
     return re.sub(r"(?m)(^\| `.*\n)+", lambda _: "".join(rows), FINDINGS.read_text("utf-8"))
 
 
-def fixture_is_of_this_version():
-    versions = json.loads((FORMAT_1 / "report.json").read_bytes())["provenance"]["versions"]
-    return {"name": "rocreport", "version": rocreport.__version__} in versions
-
-
 def regenerate():
     for name, text in snapshots().items():
         (SNAPSHOTS / name).write_text(text, "utf-8")
     FINDINGS.write_text(findings_manual(), "utf-8")
-    # Once the version has moved on, the fixture stands for the reports that users already hold.
-    if not (FORMAT_1 / "report.json").exists() or fixture_is_of_this_version():
-        subprocess.run(
-            [sys.executable, "-m", "rocreport", "build", "--config", "rocreport.toml", "--quiet"],
-            cwd=FORMAT_1,
-            env=os.environ | {"SOURCE_DATE_EPOCH": "1700000000"},
-            check=True,
-        )
 
 
 if __name__ == "__main__":
