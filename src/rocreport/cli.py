@@ -14,16 +14,18 @@ from typing import Any, TypeVar
 import click
 
 import rocreport
-from rocreport._errors import visible
+from rocreport._errors import Message, Opt, flag, visible
 from rocreport._evaluation.findings.registry import CHECKS
 from rocreport._options.config import with_config
 from rocreport._options.declared import DELIVERY, OPTIONS, PURPOSES, Option
-from rocreport._options.values import flag
 from rocreport._progress import progress
 from rocreport._writers.files import check_outputs, has_pages
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _BAD_INPUT, _FAILED, _INTERRUPTED = 2, 3, 130
+_OUT_OF_MEMORY = Message(
+    "Out of memory. Reduce the rows to a counted table and read it with ", Opt("count"), "."
+)
 
 _BUILD = OPTIONS | DELIVERY
 _RENDER = {name: o for name, o in _BUILD.items() if o.purpose == "document" or name == "quiet"}
@@ -56,9 +58,8 @@ def _running(quiet: bool) -> Iterator[None]:
         with progress(quiet), redirect_stdout(io.StringIO()):
             yield
     except (rocreport.RocReportError, MemoryError) as error:
-        too_large = "Out of memory. Reduce the rows to a counted table and read it with --count."
-        text = too_large if isinstance(error, MemoryError) else error.with_flags
-        click.echo(f"Error: {visible(text)}", err=True)
+        message = _OUT_OF_MEMORY if isinstance(error, MemoryError) else error.message
+        click.echo(f"Error: {visible(message.as_flags())}", err=True)
         sys.exit(_BAD_INPUT)
     except KeyboardInterrupt:
         click.echo("Interrupted. No partial file was left.", err=True)

@@ -5,14 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from rocreport._errors import RocReportError, counted, listing
+from rocreport._errors import COLUMN, Message, Opt, Part, RocReportError, counted, listing
 from rocreport._inputs.blocks import Block, Vocabulary
 from rocreport._inputs.labels import NEGATIVE, POSITIVE
 from rocreport._record.format import Pairing
 
-_PARTS = (
-    "Each file of a dataset is a model. If these are parts of one table, join them first; if they "
-    "are two test sets, write test=FILE later=FILE --role later=test."
+_PARTS = Message(
+    "Each file of a dataset is a model. If these are parts of one table, join them first; if "
+    "they are two test sets, write test=FILE later=FILE ",
+    Opt("role", "later=test", bare=True),
+    ".",
 )
 _NEVER_A_SUBSET = "Every model must score the same cases: add the missing ones, or remove them all."
 
@@ -30,15 +32,20 @@ def align(blocks: Sequence[Block], vocabulary: Vocabulary) -> tuple[list[Block],
         return aligned, "id"
     if first.counts is not None or all(_is_sorted(block, [slice(None)]) for block in blocks):
         return list(blocks), "none"
-    parts = "" if first.reading is others[0].reading else f" {_PARTS}"
+    parts = "" if first.reading is others[0].reading else Message(" ", _PARTS)
     for other in others:
         if len(other.classes) != len(first.classes):
             raise RocReportError(
                 f"{first.origin} has {len(first.classes):,} rows and {other.origin} has "
-                f"{len(other.classes):,}. {_NEVER_A_SUBSET} --id COLUMN shows which differ. If "
-                f"the files are different datasets, write validation=FILE test=FILE.{parts}"
+                f"{len(other.classes):,}. {_NEVER_A_SUBSET} ",
+                Opt("id", COLUMN),
+                " shows which differ. If the files are different datasets, write validation=FILE "
+                "test=FILE.",
+                parts,
             )
-    fix = f"Rows are matched by position; to match them by id, add --id COLUMN.{parts}"
+    fix = Message(
+        "Rows are matched by position; to match them by id, add ", Opt("id", COLUMN), ".", parts
+    )
     _check_agreement(blocks, fix)
     classes = [first.classes == side for side in (POSITIVE, NEGATIVE)]
     return list(blocks), "none" if any(_is_sorted(b, classes) for b in blocks) else "position"
@@ -54,8 +61,11 @@ def _check_unique(block: Block, vocabulary: Vocabulary) -> None:
         raise RocReportError(
             f"In {block.origin}, the id {list(vocabulary.ids)[repeated]!r} is on "
             f"{block.place(once)} and again on {block.place(again)}; {repeats.sum():,} rows share "
-            "an id. Remove the repeats; or add --model-column if each model has its own rows; or, "
-            "for repeats of a case, name that column with --cluster instead."
+            "an id. Remove the repeats; or add ",
+            Opt("model_column"),
+            " if each model has its own rows; or, for repeats of a case, name that column with ",
+            Opt("cluster"),
+            " instead.",
         )
 
 
@@ -77,26 +87,31 @@ def _in_order_of(first: Block, other: Block, vocabulary: Vocabulary) -> Block:
         )
         if len(lacking)
     ]
-    parts = "" if first.reading is other.reading else f" {_PARTS}"
-    raise RocReportError(f"{'; '.join(gaps)}. {_NEVER_A_SUBSET}{parts}")
+    parts = "" if first.reading is other.reading else Message(" ", _PARTS)
+    raise RocReportError(f"{'; '.join(gaps)}. {_NEVER_A_SUBSET}", parts)
 
 
-def _check_agreement(blocks: Sequence[Block], fix: str) -> None:
+def _check_agreement(blocks: Sequence[Block], fix: Message) -> None:
     first, *others = blocks
     for other in others:
-        for what, mine, theirs in (
+        by_values = Message(Opt("by"), " values")
+        columns: list[tuple[Part, Any, Any]] = [
             ("labels", first.classes, other.classes),
             ("counts", first.counts, other.counts),
             ("weights", _weights(first), _weights(other)),
             ("clusters", first.clusters, other.clusters),
-            *(("--by values", *pair) for pair in zip(first.groups, other.groups, strict=True)),
-        ):
+            *((by_values, *pair) for pair in zip(first.groups, other.groups, strict=True)),
+        ]
+        for what, mine, theirs in columns:
             if len(differing := np.flatnonzero(np.asarray(mine != theirs))):
                 at = int(differing[0])
                 raise RocReportError(
-                    f"The {what} disagree in {len(differing):,} of {len(first.classes):,} rows, "
-                    f"first between {first.origin}, {first.place(at)} and {other.origin}, "
-                    f"{other.place(at)}. {fix}"
+                    "The ",
+                    what,
+                    f" disagree in {len(differing):,} of {len(first.classes):,} rows, first "
+                    f"between {first.origin}, {first.place(at)} and {other.origin}, "
+                    f"{other.place(at)}. ",
+                    fix,
                 )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._errors import RocReportError, counted, listing
+from rocreport._errors import COLUMN, Message, Opt, RocReportError, counted, listing
 from rocreport._inputs.guessing import names
 from rocreport._inputs.guessing.cells import is_numeric, is_whole
 from rocreport._inputs.guessing.guess import guess_label
@@ -43,12 +43,16 @@ def _without_id(tables: Sequence[Table], key: Table, label: int) -> RocReportErr
         if name and column != label and all(table.matches(name) for table in tables)
         if len(set(cells := key.sample(column))) == len(cells) and not _has_fractions(cells)
     ]
-    fix = "give every file a column of ids and add --id COLUMN"
+    fix = Message("give every file a column of ids and add ", Opt("id", COLUMN))
     if ids:
-        fix = f"add --id {max(ids, key=names.says_id)!r}"
+        fix = Message("add ", Opt("id", max(ids, key=names.says_id)))
     return RocReportError(
-        f"The true class was found only in {key.name}, as {key.columns[label]!r}. If that file has "
-        f"it for the others, {fix}. If each has its own, name it with --label COLUMN."
+        f"The true class was found only in {key.name}, as {key.columns[label]!r}. If that file "
+        "has it for the others, ",
+        fix,
+        ". If each has its own, name it with ",
+        Opt("label", COLUMN),
+        ".",
     )
 
 
@@ -64,7 +68,7 @@ def _label(table: Table, options: Options) -> int | None:
     """A column of scores may bear the label's name, so the values must be those of classes."""
     try:
         taken = table.matches(options.id or "")
-        column = table.find(options.label, "") if options.label else guess_label(table, taken)
+        column = table.find(options.label, "label") if options.label else guess_label(table, taken)
     except RocReportError:
         return None
     return None if _has_fractions(table.sample(column)) else column
@@ -113,8 +117,8 @@ class Joined(Table):
 
 def _rows_in(key: Table, scores: Table, name: str) -> NDArray[np.intp]:
     """For each row of scores, the key's row with the same id."""
-    column = key.find(name, "--id")
-    known, asked = key.categories(column), scores.categories(scores.find(name, "--id"))
+    column = key.find(name, "id")
+    known, asked = key.categories(column), scores.categories(scores.find(name, "id"))
     rows: dict[str, int] = {}
     for row, case in enumerate(known.texts().tolist()):
         if rows.setdefault(case, row) != row:

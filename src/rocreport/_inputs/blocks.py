@@ -1,6 +1,5 @@
 """Blocks: the used columns of one table, cut by dataset and, in a long table, by model."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -8,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._errors import RocReportError, listing
+from rocreport._errors import Opt, RocReportError, listing
 from rocreport._inputs.design import read_keys, read_weights
 from rocreport._inputs.guessing.columns import Reading, check_few
 from rocreport._inputs.numbers import read_counts
@@ -104,7 +103,9 @@ def _by_dataset(
     if column is None:
         named = dataset_named(source.dataset or options.dataset or "", options)
         if named is None:
-            raise RocReportError(f"The dataset {source.dataset!r} has no role. Add --role.")
+            raise RocReportError(
+                f"The dataset {source.dataset!r} has no role. Add ", Opt("role"), "."
+            )
         yield *named, whole
         return
     cells = _few(whole.reading, column, "split")
@@ -116,9 +117,9 @@ def _by_dataset(
     if unknown := sorted(cells.values[spelled[key][0]] for key in spelled.keys() - datasets.keys()):
         raise RocReportError(
             f"{whole.reading.table.at(cells.first_row(spelled[folded(unknown[0])]), column)}: the "
-            f"role of {listing(unknown)} is not known. Add --role "
-            f"{shlex.quote(unknown[0] + '=ROLE')}, where ROLE is train, validation, test or "
-            "population."
+            f"role of {listing(unknown)} is not known. Add ",
+            Opt("role", unknown[0] + "=ROLE", bare=True),
+            ", where ROLE is train, validation, test or population.",
         )
     taken = [name for name, _ in datasets.values()]
     for key, (name, role) in datasets.items():
@@ -156,8 +157,9 @@ def _counts(reading: Reading) -> NDArray[np.int64] | None:
 
 def too_many_cases(where: str) -> RocReportError:
     return RocReportError(
-        f"The counts in {where} add up to more than 10^15 cases, which is the limit. Check that "
-        "--count names the right column."
+        f"The counts in {where} add up to more than 10^15 cases, which is the limit. Check that ",
+        Opt("count"),
+        " names the right column.",
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._errors import RocReportError, counted
+from rocreport._errors import COLUMN, Message, Opt, RocReportError, counted
 from rocreport._inputs.blocks import Block, too_many_cases
 from rocreport._inputs.design import NO_KEY, whole_weights
 from rocreport._inputs.labels import NEGATIVE, OTHER, POSITIVE, UNLABELLED
@@ -58,11 +58,12 @@ def build_dataset(
     totals = [(summary.positives, summary.negatives) for summary in summaries]
     for block, (p, n) in zip(blocks, totals, strict=False):
         if (p, n) != totals[0]:
-            hint = " --id COLUMN shows which differ." if block.counts is None else ""
+            hint = Message(" ", Opt("id", COLUMN), " shows which differ.")
             raise RocReportError(
                 f"{blocks[0].origin} has {totals[0][0]:,} positives and {totals[0][1]:,} "
-                f"negatives, but {block.origin} has {p:,} and {n:,}. Every model must score "
-                f"the same cases.{hint}"
+                f"negatives, but {block.origin} has {p:,} and {n:,}. Every model must score the "
+                "same cases.",
+                hint if block.counts is None else "",
             )
     if pairing == "none":
         _check_subgroups(blocks, models)
@@ -73,7 +74,9 @@ def build_dataset(
         if len(set(map(tuple, weighed))) > 1:
             raise RocReportError(
                 f"The weights of the dataset {name!r} differ between its models. Every model must "
-                "score the same cases; --id COLUMN shows which differ."
+                "score the same cases; ",
+                Opt("id", COLUMN),
+                " shows which differ.",
             )
     return Dataset(max(summaries, key=lambda summary: summary.dropped), models)
 
@@ -132,9 +135,10 @@ def _rows_to_keep(blocks: Sequence[Block], drop_missing: bool) -> tuple[Any, tup
                 f", as in {counted(len(rows) - 1, 'more row')}",
             )
             raise RocReportError(
-                f"{block.reading.table.at(block.row(int(rows[0])), column)}: the {what} is missing"
-                f"{more if len(rows) > 1 else ''}. Fill it in, or pass --drop-missing to leave "
-                "such rows out for every model."
+                f"{block.reading.table.at(block.row(int(rows[0])), column)}: the {what} is "
+                f"missing{more if len(rows) > 1 else ''}. Fill it in, or pass ",
+                Opt("drop_missing", True),
+                " to leave such rows out for every model.",
             )
         reasons.append((reason, missing))
     kept = np.ones(len(first.classes), bool)
@@ -160,8 +164,11 @@ def _check_size(name: str, block: Block, sizes: Sequence[int], drops: Sequence[D
         dropped = "".join(f", {drop.rows:,} dropped ({drop.reason})" for drop in drops)
         raise RocReportError(
             f"The dataset {name!r} in {block.origin} has no {lacking}: {sizes[0]:,} positive, "
-            f"{sizes[1]:,} negative{dropped}. An ROC curve needs both classes. Check the rows, "
-            "--label and --positive."
+            f"{sizes[1]:,} negative{dropped}. An ROC curve needs both classes. Check the rows, ",
+            Opt("label"),
+            " and ",
+            Opt("positive"),
+            ".",
         )
 
 

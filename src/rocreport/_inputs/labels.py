@@ -1,7 +1,6 @@
 """The label column: which values are the positive class, and which the negative."""
 
 import re
-import shlex
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -9,7 +8,7 @@ from decimal import Decimal
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._errors import RocReportError, counted, listing, nearest
+from rocreport._errors import COLUMN, Opt, RocReportError, counted, listing, nearest
 from rocreport._inputs.table import MISSING, Categories, Table, folded
 from rocreport._options.declared import Options
 
@@ -57,12 +56,19 @@ class Labels:
         return {key: known[plain[key]] for key in keys}
 
 
-def naming(positive: Sequence[str], keys: Collection[str], other: Sequence[str]) -> str:
-    """The options for labels with these `keys`, and an `other` positive and negative value."""
-    alias = (
-        f"--negative {other[1]!r}" if label_key(other[0]) in keys else f"--positive {other[0]!r}"
-    )
-    return " ".join([*(f"--positive {value!r}" for value in positive), alias])
+def naming(positive: Sequence[str], keys: Collection[str], other: Sequence[str]) -> list[Opt]:
+    """Return the options that name the classes when two columns spell them differently.
+
+    `positive` and `keys` are the label column's positive values and all its labels. `other` is
+    the second column's positive and negative value.
+    """
+    if label_key(other[0]) in keys:
+        return [*_positive_option(positive), Opt("negative", other[1])]
+    return _positive_option([*positive, other[0]])
+
+
+def _positive_option(values: Sequence[str]) -> list[Opt]:
+    return [Opt("positive", values[0] if len(values) == 1 else list(values))] if values else []
 
 
 def label_key(text: str) -> str:
@@ -80,14 +86,21 @@ def read_labels(
     if not options.negative and len(sampled := set(table.sample(column))) > _MANY:
         raise RocReportError(
             f"Column {table.columns[column]!r} of {table.name} has more than {_MANY} different "
-            f"values, such as {listing(sorted(sampled)[-3:])}. Name the true class with --label "
-            "COLUMN; if this is it, name the classes with --positive and --negative."
+            f"values, such as {listing(sorted(sampled)[-3:])}. Name the true class with ",
+            Opt("label", COLUMN),
+            "; if this is it, name the classes with ",
+            Opt("positive"),
+            " and ",
+            Opt("negative"),
+            ".",
         )
     cells = table.categories(column)
     keys = [label_key(value) for value in cells.values]
     positive, negative = ({*map(label_key, side)} for side in (options.positive, options.negative))
     if both := positive & negative:
-        raise RocReportError(f"{both.pop()!r} is given to both --positive and --negative.")
+        raise RocReportError(
+            f"{both.pop()!r} is given to both ", Opt("positive"), " and ", Opt("negative"), "."
+        )
     aliases = dict.fromkeys(positive - {*keys}, POSITIVE) | dict.fromkeys(
         negative - {*keys}, NEGATIVE
     )
@@ -109,7 +122,7 @@ def read_labels(
             raise shown.unknown_classes()
         positive, negative = {pair[0]}, {pair[1]}
     else:
-        for option, values in (("--positive", options.positive), ("--negative", options.negative)):
+        for option, values in (("positive", options.positive), ("negative", options.negative)):
             absent = [value for value in values if label_key(value) not in present]
             # A class of several values need not have them all in each file; a mistyped one shows
             # as a label that belongs to neither class.
@@ -141,14 +154,19 @@ class _Shown:
 
     def absent(self, option: str, value: str) -> RocReportError:
         return RocReportError(
-            f"{self._where} has no label {value!r} for {option}.{nearest(value, self.present)} "
-            f"It has {self._counted()}."
+            f"{self._where} has no label {value!r} for ",
+            Opt(option),
+            f".{nearest(value, self.present)} It has {self._counted()}.",
         )
 
     def read_as_missing(self, key: str) -> RocReportError:
         return RocReportError(
             f"{self._where} has only {self._counted()} and {self._spelling(key)!r}, which is read "
-            "as missing. If that is a class, name both classes with --positive and --negative."
+            "as missing. If that is a class, name both classes with ",
+            Opt("positive"),
+            " and ",
+            Opt("negative"),
+            ".",
         )
 
     def unknown_classes(self, options: Options | None = None) -> RocReportError:
@@ -159,17 +177,21 @@ class _Shown:
             )
         if len(self.present) == 2:
             return RocReportError(
-                f"{self._where} has the labels {self._counted()}. Say which is the positive class, "
-                f"such as --positive {shlex.quote(self._spelling(rarest))}."
+                f"{self._where} has the labels {self._counted()}. Say which is the positive "
+                "class, such as ",
+                Opt("positive", self._spelling(rarest), bare=True),
+                ".",
             )
         self.table.refuse_repeated_header(self.column, self.cells)
         row = self.cells.first_row(code for code, key in enumerate(self.keys) if key == rarest)
         given = "Give both" if options else "If it is the right column, name the classes with"
         return RocReportError(
             f"{self._where} has {len(self.present):,} labels: {self._counted()}; "
-            f"{self._spelling(rarest)[:60]!r} is first on {self.table.place(row)}. {given} "
-            "--positive and --negative, each as often as needed. Rows with other labels are then "
-            "dropped and counted."
+            f"{self._spelling(rarest)[:60]!r} is first on {self.table.place(row)}. {given} ",
+            Opt("positive"),
+            " and ",
+            Opt("negative"),
+            ", each as often as needed. Rows with other labels are then dropped and counted.",
         )
 
     @property

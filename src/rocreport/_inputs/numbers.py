@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._errors import RocReportError
+from rocreport._errors import Message, Opt, Part, RocReportError
 from rocreport._inputs.table import MISSING, Categories, Table
 
 _PLAIN = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,4})?", re.ASCII)
@@ -108,8 +108,12 @@ def read_counts(table: Table, column: int) -> NDArray[np.float64]:
         row = int(wrong.argmax())
         shown = "is missing" if np.isnan(counts[row]) else f"is {counts[row]:.15g}"
         raise RocReportError(
-            f"{table.at(row, column)}: the count {shown}. --count takes whole numbers from 0 up, "
-            "each the number of cases that a row stands for. For sampling weights, use --weight."
+            f"{table.at(row, column)}: the count {shown}. ",
+            Opt("count"),
+            " takes whole numbers from 0 up, each the number of cases that a row stands for. For "
+            "sampling weights, use ",
+            Opt("weight"),
+            ".",
         )
     return counts
 
@@ -186,12 +190,12 @@ def _not_a_number(table: Table, column: int, cells: Categories, codes: list[int]
     cell = cells.values[cells.codes[row]]
     if cell.casefold().lstrip("+-") in ("inf", "infinity", "∞"):
         return _infinite(table, row, column, cell)
-    fix = "Correct it, or empty the cell and pass --drop-missing."
+    fix: Part = Message("Correct it, or empty the cell and pass ", Opt("drop_missing", True), ".")
     if cell.startswith(("[", "{")):
         fix = "Save the positive class's score in a column of its own."
     elif cell.startswith("*"):
         fix = "Remove the * that marks the predicted class, and name each class's column."
-    return RocReportError(f"{table.at(row, column)}: {cell[:60]!r} is not a number. {fix}")
+    return RocReportError(f"{table.at(row, column)}: {cell[:60]!r} is not a number. ", fix)
 
 
 def _infinite(table: Table, row: int, column: int, cell: str) -> RocReportError:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
-from rocreport._errors import RocReportError, listing, nearest, printable
+from rocreport._errors import Message, Opt, RocReportError, listing, nearest, printable
 from rocreport._inputs.align import align
 from rocreport._inputs.answers import Joined, answer_key, has_scores
 from rocreport._inputs.blocks import Block, Vocabulary, blocks_of
@@ -173,16 +173,18 @@ def _with_decimals(block: Block, options: Options) -> Block:
 def _check_options_were_used(options: Options, tables: Sequence[Table], blocks: _Blocks) -> None:
     for text in options.score:
         if not any(find_score(table, split_score(table, text)[1]) for table in tables):
-            tables[0].find(split_score(tables[0], text)[1], "--score")
+            tables[0].find(split_score(tables[0], text)[1], "score")
     names = [name for name, _ in blocks]
     for value in options.roles:
         if value not in names:
             raise RocReportError(
-                f"--role names {value!r}, which is neither a value of the --split column nor a "
-                f"file's prefix.{nearest(value, names)}"
+                Opt("role"),
+                f" names {value!r}, which is neither a value of the ",
+                Opt("split"),
+                f" column nor a file's prefix.{nearest(value, names)}",
             )
     if len(set(names)) < len(names):
-        raise RocReportError("--role gives a dataset the name of another role. Rename it.")
+        raise RocReportError(Opt("role"), " gives a dataset the name of another role. Rename it.")
 
 
 def _check_distinct_models(dataset: str, blocks: Sequence[Block]) -> None:
@@ -194,7 +196,12 @@ def _check_distinct_models(dataset: str, blocks: Sequence[Block]) -> None:
                     f"The dataset {dataset!r} has the model {model!r} twice: from "
                     f"{origins[model].origin} and from {block.origin}. Rename or remove one."
                 )
-    check_limit(len(origins), MOST_MODELS, "models", "Give fewer files or --score options.")
+    check_limit(
+        len(origins),
+        MOST_MODELS,
+        "models",
+        Message("Give fewer files or ", Opt("score"), " options."),
+    )
 
 
 def _with_models_of(first: Dataset, dataset: Dataset) -> Dataset:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import Any
 
-from rocreport._errors import RocReportError, listing, nearest, printable
+from rocreport._errors import COLUMN, Opt, Placeholder, RocReportError, listing, nearest, printable
 from rocreport._inputs.formats.arrays import Pair, is_pair, is_table
 from rocreport._inputs.guessing.names import ROLE_SPELLINGS
 from rocreport._inputs.table import folded
@@ -82,12 +82,17 @@ def prepare(sources: Sequence[Source], options: Options) -> list[Source]:
         shown = bare[0].path or "FILE"
         raise RocReportError(
             f"Say which dataset {bare[0].path or 'the table'} is: counts on training data mean "
-            "something else than counts on test data. Add --dataset ROLE, where ROLE is "
-            f"{', '.join(ROLES[:-1])} or {ROLES[-1]}; or write test={shown}; or name a column that "
-            "holds each row's dataset with --split COLUMN."
+            "something else than counts on test data. Add ",
+            Opt("dataset", Placeholder("ROLE")),
+            f", where ROLE is {', '.join(ROLES[:-1])} or {ROLES[-1]}; or write test={shown}; or "
+            "name a column that holds each row's dataset with ",
+            Opt("split", COLUMN),
+            ".",
         )
     if options.split is not None and not bare:
-        raise RocReportError("--split applies to files without a ROLE= prefix, and there are none.")
+        raise RocReportError(
+            Opt("split"), " applies to files without a ROLE= prefix, and there are none."
+        )
     groups: dict[str | None, list[Source]] = {}
     for source in sources:
         groups.setdefault(source.dataset or options.dataset, []).append(source)
@@ -130,8 +135,10 @@ def _prefixed(item: Any, options: Options) -> Source:
     if _exists(path):
         raise RocReportError(
             f"{prefix!r} in {item} is not a role.{nearest(prefix, ROLES)} The roles are "
-            f"{listing(ROLES)}. If it names a model, drop it: a model takes its file's name. If it "
-            f"names a dataset, add --role {prefix}=ROLE."
+            f"{listing(ROLES)}. If it names a model, drop it: a model takes its file's name. If "
+            "it names a dataset, add ",
+            Opt("role", prefix + "=ROLE", bare=True),
+            ".",
         )
     return Source(item)
 

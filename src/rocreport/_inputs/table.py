@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._errors import RocReportError, listing, nearest
+from rocreport._errors import Opt, RocReportError, listing, nearest
 from rocreport._stats.large import taken
 
 SAMPLED_ROWS = 1000
@@ -131,13 +131,15 @@ class Table(ABC):
         found = self.matches(name)
         if not found:
             raise RocReportError(
-                f"{self.name} has no column {name!r} for {option}.{nearest(name, self.columns)} "
-                f"Its columns are {self.listed}."
+                f"{self.name} has no column {name!r} for ",
+                Opt(option),
+                f".{nearest(name, self.columns)} Its columns are {self.listed}.",
             )
         if len(found) > 1:
             raise RocReportError(
-                f"{self.name} has {len(found)} columns named {name!r}, so {option} is ambiguous. "
-                "Rename or remove all but one."
+                f"{self.name} has {len(found)} columns named {name!r}, so ",
+                Opt(option),
+                " is ambiguous. Rename or remove all but one.",
             )
         return found[0]
 

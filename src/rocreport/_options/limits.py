@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rocreport._errors import RocReportError, counted
+from rocreport._errors import Opt, Part, RocReportError, counted
 
 MOST_MODELS = 24
 MOST_GRID = 1001
@@ -18,9 +18,9 @@ _WHOLE_DATASET = 10
 _ROWS_ON_A_PAGE = 55
 
 
-def check_limit(found: int, most: int, what: str, fix: str) -> None:
+def check_limit(found: int, most: int, what: str, fix: Part) -> None:
     if found > most:
-        raise RocReportError(f"There are {found:,} {what}; the limit is {most:,}. {fix}")
+        raise RocReportError(f"There are {found:,} {what}; the limit is {most:,}. ", fix)
 
 
 class Size(NamedTuple):
@@ -39,14 +39,21 @@ class Size(NamedTuple):
             raise RocReportError(
                 f"This report is too large: {self._curves} × {counted(self.criteria, 'target')} × "
                 f"({counted(self.subgroups, 'subgroup')} + {_WHOLE_DATASET}) is {work:,}, and the "
-                f"limit is {MOST_WORK:,}. Give fewer of any of these: --score, datasets, targets "
-                "or --by. Compare all the models first, and then review the best in depth."
+                f"limit is {MOST_WORK:,}. Give fewer of any of these: ",
+                Opt("score"),
+                ", datasets, targets or ",
+                Opt("by"),
+                ". Compare all the models first, and then review the best in depth.",
             )
         if (rows := curves * self.grid * (self.subgroups + 1)) > MOST_GRID_ROWS:
             raise RocReportError(
                 f"This report is too large: {self._curves} × {counted(self.grid, 'grid row')} × "
                 f"({counted(self.subgroups, 'subgroup')} + 1) is {rows:,}, and the limit is "
-                f"{MOST_GRID_ROWS:,}. Give a shorter --grid, or fewer models, datasets or --by."
+                f"{MOST_GRID_ROWS:,}. Give a shorter ",
+                Opt("grid"),
+                ", or fewer models, datasets or ",
+                Opt("by"),
+                ".",
             )
 
     def check_pages(self) -> None:
@@ -59,7 +66,9 @@ class Size(NamedTuple):
                 f"With {self._curves}, {counted(self.criteria, 'target')}, "
                 f"{counted(self.subgroups, 'subgroup')} and {counted(self.grid, 'grid row')}, a "
                 f"PDF or Word file would have about {pages:,} pages; the limit is {MOST_PAGES}. "
-                "Give fewer of any of these, add --brief, or write .html or .xlsx."
+                "Give fewer of any of these, add ",
+                Opt("brief", True),
+                ", or write .html or .xlsx.",
             )
 
     @property

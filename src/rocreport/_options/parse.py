@@ -6,10 +6,9 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from rocreport._errors import RocReportError, printable
+from rocreport._errors import Message, Opt, RocReportError, printable
 from rocreport._options.declared import OPTIONS, SEARCHES, Options
 from rocreport._options.limits import MOST_MODELS, MOST_TARGETS, check_limit
-from rocreport._options.values import flag
 from rocreport._record.format import Settings
 
 _CRITERIA = (*SEARCHES, "threshold")
@@ -60,8 +59,9 @@ def _typed(name: str, value: Any) -> Any:
 def _text(name: str, value: Any) -> str:
     if isinstance(value, Iterable) and not isinstance(value, str):
         raise RocReportError(
-            f"{flag(name)} takes one name or number here, not a {type(value).__name__}. "
-            "Arrays belong in the data: evaluate(y, scores, ...), or a table with such a column."
+            Opt(name),
+            f" takes one name or number here, not a {type(value).__name__}. Arrays belong in the "
+            "data: evaluate(y, scores, ...), or a table with such a column.",
         )
     return printable(os.fspath(value) if isinstance(value, os.PathLike) else str(value))
 
@@ -71,19 +71,33 @@ def _check(options: Options) -> None:
     for name in (name for name in _CRITERIA if OPTIONS[name].repeats):
         if (targets := most.get(name, len(getattr(options, name)))) > MOST_TARGETS:
             raise RocReportError(
-                f"{flag(name)} has {targets} values; the limit is {MOST_TARGETS}. Give fewer, and "
-                "use --grid for a table over many thresholds."
+                Opt(name),
+                f" has {targets} values; the limit is {MOST_TARGETS}. Give fewer, and use ",
+                Opt("grid"),
+                " for a table over many thresholds.",
             )
     for name, role in (given.value for given in options.role):
         if options.roles[name] != role:
-            raise RocReportError(f"--role gives {name!r} two roles. Keep one.")
+            raise RocReportError(Opt("role"), f" gives {name!r} two roles. Keep one.")
     if options.weight is not None and options.count is not None:
         raise RocReportError(
-            "--count is for rows that stand for several observed cases, and --weight for sampling "
-            "weights. Keep one."
+            Opt("count"),
+            " is for rows that stand for several observed cases, and ",
+            Opt("weight"),
+            " for sampling weights. Keep one.",
         )
     if options.split is not None and options.dataset is not None:
-        raise RocReportError("--split and --dataset both say what the rows' role is. Keep one.")
+        raise RocReportError(
+            Opt("split"), " and ", Opt("dataset"), " both say what the rows' role is. Keep one."
+        )
     if options.model_column is not None and len(options.score) > 1:
-        raise RocReportError("With --model-column, one column holds every score. Give one --score.")
-    check_limit(len(options.score), MOST_MODELS, "models", "Give fewer --score options.")
+        raise RocReportError(
+            "With ",
+            Opt("model_column"),
+            ", one column holds every score. Give one ",
+            Opt("score"),
+            ".",
+        )
+    check_limit(
+        len(options.score), MOST_MODELS, "models", Message("Give fewer ", Opt("score"), " options.")
+    )

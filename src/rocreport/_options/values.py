@@ -6,7 +6,8 @@ from decimal import Decimal, localcontext
 from fractions import Fraction
 from typing import Any, Generic, TypeVar, get_args
 
-from rocreport._errors import RocReportError, listing, nearest
+from rocreport._errors import Opt, RocReportError, listing, nearest
+from rocreport._errors import flag as flag
 from rocreport._options.limits import MOST_GRID
 from rocreport._record.format import Role
 
@@ -28,16 +29,12 @@ Exact = Given[Fraction]
 Threshold = Given[tuple[str | None, float]]
 
 
-def flag(option: str) -> str:
-    return "--" + option.replace("_", "-")
-
-
 def one_of(*choices: str) -> Callable[[str, str], Any]:
     def parse(text: str, option: str) -> str:
         if (choice := text.strip().casefold()) not in choices:
             hint = nearest(text, choices)
             raise RocReportError(
-                f"{flag(option)} takes one of {listing(choices)}, not {text!r}.{hint}"
+                Opt(option), f" takes one of {listing(choices)}, not {text!r}.{hint}"
             )
         return choice
 
@@ -54,12 +51,12 @@ def between(low: str, high: str) -> Callable[[str, str], Exact]:
     def parse(text: str, option: str) -> Exact:
         top, *bottom = (Fraction(_decimal(part, option, text)) for part in text.split("/", 1))
         if bottom == [0]:
-            raise RocReportError(f"{flag(option)} {text} divides by zero.")
+            raise RocReportError(Opt(option, text, bare=True), " divides by zero.")
         value = top / bottom[0] if bottom else top
         if not Fraction(low) <= value <= Fraction(high):
             as_share = Fraction(high) <= 1 < value <= 100
             hint = f" For {text}%, write {float(value / 100)}." if as_share else ""
-            raise RocReportError(f"{flag(option)} must be from {low} to {high}, not {text}.{hint}")
+            raise RocReportError(Opt(option), f" must be from {low} to {high}, not {text}.{hint}")
         return Given(text.strip(), value)
 
     return parse
@@ -72,14 +69,14 @@ def confidence(text: str, option: str) -> float:
 def whole(text: str, option: str) -> int:
     if not (text.isascii() and text.isdigit() and len(text) < 16):
         raise RocReportError(
-            f"{flag(option)} takes a whole number of up to 15 digits, not {text!r}."
+            Opt(option), f" takes a whole number of up to 15 digits, not {text!r}."
         )
     return int(text)
 
 
 def decimals(text: str, option: str) -> int:
     if len(text) != 1 or text not in "0123456789":
-        raise RocReportError(f"{flag(option)} takes a whole number from 0 to 9, not {text!r}.")
+        raise RocReportError(Opt(option), f" takes a whole number from 0 to 9, not {text!r}.")
     return int(text)
 
 
@@ -92,7 +89,9 @@ def threshold(text: str, option: str) -> Threshold:
 def named_role(text: str, option: str) -> Given[tuple[str, Role]]:
     name, equals, role = (part.strip() for part in text.rpartition("="))
     if not (name and equals):
-        raise RocReportError(f"--role takes VALUE=ROLE, such as oot_2025=test, not {text!r}.")
+        raise RocReportError(
+            Opt("role"), f" takes VALUE=ROLE, such as oot_2025=test, not {text!r}."
+        )
     return Given(text, (name, one_of(*ROLES)(role, option)))
 
 
@@ -103,15 +102,20 @@ def grid(text: str, option: str) -> Given[list[Decimal]]:
         size = len(set(parts))
     elif len(parts) != 3 or parts[2] <= 0 or parts[1] < parts[0]:
         raise RocReportError(
-            f"--grid {text} is not START:STOP:STEP with START up to STOP and a STEP above 0. "
-            "Try --grid 0:1:0.05, or a list such as --grid 0.1,0.2,0.5."
+            Opt("grid", text, bare=True),
+            " is not START:STOP:STEP with START up to STOP and a STEP above 0. Try ",
+            Opt("grid", "0:1:0.05", bare=True),
+            ", or a list such as ",
+            Opt("grid", "0.1,0.2,0.5", bare=True),
+            ".",
         )
     else:
         size = (Fraction(parts[1]) - Fraction(parts[0])) // Fraction(parts[2]) + 1
     if size > MOST_GRID:
         raise RocReportError(
-            f"--grid has more than {MOST_GRID:,} thresholds, which is the limit. Use fewer: the "
-            "curves, AUC and chosen thresholds use every score whatever the grid."
+            Opt("grid"),
+            f" has more than {MOST_GRID:,} thresholds, which is the limit. Use fewer: the curves, "
+            "AUC and chosen thresholds use every score whatever the grid.",
         )
     if ":" not in text:
         return Given(text, sorted(set(parts)))
@@ -126,8 +130,10 @@ def _decimal(text: str, option: str, whole: str) -> Decimal:
         number = Decimal("nan")
     if not number.is_finite():
         raise RocReportError(
-            f"{flag(option)} takes numbers written like 0.95, and {whole[:80]!r} is not one."
+            Opt(option), f" takes numbers written like 0.95, and {whole[:80]!r} is not one."
         )
     if len(text) > _LONGEST_NUMBER or not -324 <= number.adjusted() <= 307:
-        raise RocReportError(f"{flag(option)} {whole[:80]} is too long, too large or too small.")
+        raise RocReportError(
+            Opt(option, whole[:80], bare=True), " is too long, too large or too small."
+        )
     return number

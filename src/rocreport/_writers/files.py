@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from rocreport._errors import RocReportError
+from rocreport._errors import Opt, RocReportError
 
 SUFFIXES = (".html", ".pdf", ".json", ".docx", ".xlsx", ".md")
 
@@ -28,7 +28,7 @@ def check_outputs(paths: Iterable[Path], figures: Path | None = None) -> None:
                 f"Cannot write {path}: there is no folder {path.parent}. Create it first."
             )
     if figures is not None and os.path.exists(figures) and not os.path.isdir(figures):
-        raise RocReportError(f"--figures needs a folder, and {figures} is a file.")
+        raise RocReportError(Opt("figures"), f" needs a folder, and {figures} is a file.")
 
 
 def has_pages(paths: Iterable[str | Path]) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import jinja2
 
-from rocreport._errors import RocReportError
+from rocreport._errors import Opt, RocReportError
 
 BASE = "rocreport/report.html"
 _PAGE, _STYLESHEET = "report.html", "style.css"
@@ -33,8 +33,8 @@ class HouseStyle(jinja2.BaseLoader):
         self.stylesheet = _STYLESHEET if self._has(_STYLESHEET) else None
         if not (self.stylesheet or self._has(_PAGE)):
             raise RocReportError(
-                f"--templates needs a folder that holds {_PAGE} or {_STYLESHEET}, and {folder} "
-                "is not one."
+                Opt("templates"),
+                f" needs a folder that holds {_PAGE} or {_STYLESHEET}, and {folder} is not one.",
             )
 
     def render(self, environment: jinja2.Environment, context: dict[str, object]) -> str:

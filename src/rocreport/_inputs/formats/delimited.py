@@ -10,7 +10,7 @@ from typing import Any
 import duckdb
 from numpy.typing import NDArray
 
-from rocreport._errors import RocReportError, counted
+from rocreport._errors import Opt, RocReportError, counted
 from rocreport._inputs.formats import header
 from rocreport._inputs.formats.header import HEAD_ROWS, usual_width
 from rocreport._inputs.formats.packed import long_row
@@ -171,7 +171,7 @@ def _delimiter_for(name: str, rows: dict[str, list[list[str]]], width: int) -> s
         if usual_width(rows[delimiter]) == width:
             return delimiter
     found = usual_width(rows[usable[0] if usable else ","])
-    raise RocReportError(f"--columns names {width} columns, but {name} has {found}.")
+    raise RocReportError(Opt("columns"), f" names {width} columns, but {name} has {found}.")
 
 
 def _has_row_names(header: list[str], rows: list[list[str]], delimiter: str) -> bool:

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 import charset_normalizer
 
-from rocreport._errors import RocReportError, printable
+from rocreport._errors import Message, Opt, RocReportError, printable
 from rocreport._inputs.formats.delimited import delimited_table
 from rocreport._inputs.formats.json_rows import json_table
 from rocreport._inputs.formats.npz import npz_table
@@ -70,7 +70,9 @@ def _table(name: str, data: bytes, options: Options, scratch: Path, stack: ExitS
     if "\0" in text:
         raise RocReportError(
             f"{name} is not CSV, TSV, JSON, Parquet or a workbook: it has NUL bytes. Unpack or "
-            "export it. If it is UTF-16 with no byte order mark, add --encoding utf-16-le."
+            "export it. If it is UTF-16 with no byte order mark, add ",
+            Opt("encoding", "utf-16-le", bare=True),
+            ".",
         )
     table: Table
     if _JSON.match(text):
@@ -89,7 +91,9 @@ def _decode(name: str, data: bytes, encoding: str | None) -> tuple[str, str]:
         try:
             return printable(data.decode(encoding)), encoding
         except (LookupError, ValueError) as error:
-            cause = f"Cannot read {name} with --encoding {encoding}: {error}."
+            cause = Message(
+                f"Cannot read {name} with ", Opt("encoding", encoding, bare=True), f": {error}."
+            )
             raise RocReportError(cause) from error
     # A table does not look like prose, and judged as prose a lone "≥" in UTF-8 loses to
     # Windows-1252. With a sample of one byte, the first encoding that fits all the bytes wins.
@@ -98,8 +102,9 @@ def _decode(name: str, data: bytes, encoding: str | None) -> tuple[str, str]:
     ).best()
     if best is None:
         raise RocReportError(
-            f"The encoding of {name} is unknown. Name it, as in --encoding shift_jis, or save the "
-            "file as UTF-8. If it is not CSV, TSV or JSON text, unpack or export it."
+            f"The encoding of {name} is unknown. Name it, as in ",
+            Opt("encoding", "shift_jis", bare=True),
+            ", or save the file as UTF-8. If it is not CSV, TSV or JSON text, unpack or export it.",
         )
     return str(best), best.encoding
 

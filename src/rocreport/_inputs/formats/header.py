@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from rocreport._errors import RocReportError
+from rocreport._errors import Opt, RocReportError
 from rocreport._inputs.guessing.names import is_label_name
 from rocreport._inputs.numbers import looks_numeric
 from rocreport._inputs.table import MISSING, folded
@@ -102,8 +102,13 @@ def no_header(name: str, rows: Rows) -> RocReportError:
         )
     return RocReportError(
         f"{name} has no header: its first row is {first}. Name its {usual_width(rows)} columns in "
-        "order with --columns, such as --columns score,label. If it has a header, name the true "
-        "class with --label, and remove any figures above the header."
+        "order with ",
+        Opt("columns"),
+        ", such as ",
+        Opt("columns", "score,label", bare=True),
+        ". If it has a header, name the true class with ",
+        Opt("label"),
+        ", and remove any figures above the header.",
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._errors import RocReportError, printable
+from rocreport._errors import Opt, RocReportError, printable
 from rocreport._inputs.table import SAMPLED_ROWS, Categories, Table
 
 _NULL_TYPES = ("NoneType", "NAType", "NaTType", "MaskedConstant")
@@ -91,7 +91,9 @@ def frame_table(frame: Any, name: str) -> MemoryTable:
 def columns_of(frame: Any) -> list[tuple[object, Any]]:
     """A user's table as named columns, without importing its library."""
     if hasattr(type(frame), "to_spark"):
-        raise RocReportError("Pass a pandas-on-Spark frame as frame.to_spark(), with --decimals 4.")
+        raise RocReportError(
+            "Pass a pandas-on-Spark frame as frame.to_spark(), with ", Opt("decimals", 4), "."
+        )
     if isinstance(frame, Mapping):
         columns = [(k, list(v) if isinstance(v, deque) else v) for k, v in frame.items()]
     # The class is asked, as a pandas frame has an attribute for each of its columns.

@@ -9,7 +9,7 @@ from zipfile import ZipFile, is_zipfile
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from rocreport._errors import RocReportError, listing, nearest
+from rocreport._errors import Opt, RocReportError, listing, nearest
 from rocreport._inputs.formats.header import HEAD_ROWS, header_by_name, header_by_shape, no_header
 from rocreport._inputs.formats.memory import MemoryTable, cell_text
 from rocreport._inputs.table import folded
@@ -43,7 +43,7 @@ def workbook_table(name: str, data: bytes, options: Options) -> MemoryTable:
         first, columns = 0, list(options.columns)
         if len(columns) != len(head[0]):
             raise RocReportError(
-                f"--columns names {len(columns)} columns, but {name} has {len(head[0])}."
+                Opt("columns"), f" names {len(columns)} columns, but {name} has {len(head[0])}."
             )
     else:
         header = header_by_name(head, options.label)
@@ -78,7 +78,9 @@ def _choose_sheet(name: str, book: CalamineWorkbook, data: bytes, options: Optio
     if len(candidates := labelled or filled) > 1:
         raise RocReportError(
             f"{name} has several sheets with data: {listing([s.name for s in candidates])}. "
-            "Choose one with --sheet."
+            "Choose one with ",
+            Opt("sheet"),
+            ".",
         )
     return candidates[0]
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._errors import RocReportError, listing
+from rocreport._errors import COLUMN, Message, Opt, RocReportError, listing
 from rocreport._inputs.guessing import guess
 from rocreport._inputs.guessing.cells import labels_in
 from rocreport._inputs.guessing.confidence import as_chance, doubts_of_confidence
@@ -22,12 +22,15 @@ from rocreport._inputs.sources import Source
 from rocreport._inputs.table import Table, folded
 from rocreport._options.declared import Options
 from rocreport._options.limits import MOST_DATASETS, MOST_GROUPS, MOST_MODELS, check_limit
-from rocreport._options.values import flag
 
 _LIMITS = {
-    "by": (MOST_GROUPS, "values", "For --by, put them into fewer groups, such as age bands."),
-    "model_column": (MOST_MODELS, "models", "Check --model-column."),
-    "split": (MOST_DATASETS, "datasets", "Check --split."),
+    "by": (
+        MOST_GROUPS,
+        "values",
+        Message("For ", Opt("by"), ", put them into fewer groups, such as age bands."),
+    ),
+    "model_column": (MOST_MODELS, "models", Message("Check ", Opt("model_column"), ".")),
+    "split": (MOST_DATASETS, "datasets", Message("Check ", Opt("split"), ".")),
 }
 
 
@@ -91,15 +94,20 @@ def read_columns(
             table.notes.append("logits for the two classes are one model, their difference")
         if unused := guess.unused_scores(table, taken, columns, labels):
             text = f"The unused {listing(unused)} may hold further models. To compare them, name "
-            doubts += settled([Doubt(f"{text}every model with --score", "possible")])
+            doubts += settled(
+                [Doubt(Message(f"{text}every model with ", Opt("score")), "possible")]
+            )
     note_vectors(table, columns, labels)
-    check_limit(len(asked), MOST_MODELS, "models", "Choose some with --score.")
+    check_limit(len(asked), MOST_MODELS, "models", Message("Choose some with ", Opt("score"), "."))
     for option in ("model_column", "predicted"):
         if option in named and len(asked) > 1:
             raise RocReportError(
-                f"With {flag(option)}, one column of {table.name} holds every score, and it "
-                f"could be {listing([table.columns[column] for column in columns])}. Name it with "
-                "--score."
+                "With ",
+                Opt(option),
+                f", one column of {table.name} holds every score, and it could be "
+                f"{listing([table.columns[column] for column in columns])}. Name it with ",
+                Opt("score"),
+                ".",
             )
     unpredicted = None
     if (predicted := named.get("predicted")) is not None:
@@ -132,12 +140,15 @@ def _named(
     split = None if source.dataset else options.split
     if split and not table.matches(split) and folded(split) in ROLE_SPELLINGS:
         raise RocReportError(
-            f"{table.name} has no column {split!r} for --split. If all its rows are one dataset, "
-            f"use --dataset {ROLE_SPELLINGS[folded(split)]} instead."
+            f"{table.name} has no column {split!r} for ",
+            Opt("split"),
+            ". If all its rows are one dataset, use ",
+            Opt("dataset", ROLE_SPELLINGS[folded(split)], bare=True),
+            " instead.",
         )
     given = {option: getattr(options, option) for option in _NAMED} | {"split": split}
-    named = {o: table.find(name, flag(o)) for o, name in given.items() if name is not None}
-    by = tuple(table.find(name, "--by") for name in options.by)
+    named = {o: table.find(name, o) for o, name in given.items() if name is not None}
+    by = tuple(table.find(name, "by") for name in options.by)
     for option, column in (*named.items(), *(("by", column) for column in by)):
         if option in _LIMITS:
             check_few(table, column, option, table.sample(column))
@@ -147,11 +158,11 @@ def _named(
 def _warning(table: Table, doubt: Doubt, source: Source, options: Options) -> str:
     """A doubt as a finding's text, if it does not stop the run."""
     if doubt.weight == "sure" and not source.is_recorded:
-        raise RocReportError(f"{table.name}: {doubt.text}.")
+        raise RocReportError(f"{table.name}: ", doubt.text, ".")
     if doubt.weight == "likely" and not (options.score or source.is_recorded):
-        fix = "To leave it alone, name the scores with --score COLUMN."
-        raise RocReportError(f"{table.name}: {doubt.text}. {fix}")
-    return f"{doubt.text}."
+        fix = Message("To leave it alone, name the scores with ", Opt("score", COLUMN), ".")
+        raise RocReportError(f"{table.name}: ", doubt.text, ". ", fix)
+    return f"{doubt.text.as_flags()}."
 
 
 def score_name(table: Table, score: Score) -> str:
@@ -162,9 +173,9 @@ def find_score(table: Table, text: str) -> Score | None:
     """A column, or the difference of two, written `a - b`."""
     first, _, second = text.partition(" - ")
     if table.matches(text):
-        return table.find(text, "--score"), None
+        return table.find(text, "score"), None
     if second and table.matches(first) and table.matches(second):
-        return table.find(first, "--score"), table.find(second, "--score")
+        return table.find(first, "score"), table.find(second, "score")
     return None
 
 
@@ -174,7 +185,8 @@ def check_few(table: Table, column: int, option: str, values: Collection[str]) -
     if len(set(values)) > most:
         raise RocReportError(
             f"Column {table.columns[column]!r} of {table.name} has more than {most} {what}, which "
-            f"is the limit. {fix}"
+            "is the limit. ",
+            fix,
         )
 
 
@@ -194,14 +206,18 @@ def _asked_scores(table: Table, source: Source, options: Options) -> dict[str, S
         asked = [(name, column) for name, column in asked if find_score(table, column)] or asked
     for _, column in asked:
         if not table.matches(column) and all(map(table.matches, column.split(","))):
-            raise RocReportError(f"--score takes one column. Repeat it for each of {column}.")
-    scores = [(n, find_score(table, c) or (table.find(c, "--score"), None)) for n, c in asked]
+            raise RocReportError(
+                Opt("score"), f" takes one column. Repeat it for each of {column}."
+            )
+    scores = [(n, find_score(table, c) or (table.find(c, "score"), None)) for n, c in asked]
     plain = _lend_name({score_name(table, s): s for name, s in scores if name is None}, source)
     lent = {score: name for name, score in plain.items()}
     models = [(name or lent[score], score) for name, score in scores]
     for name, times in Counter(name for name, _ in models).items():
         if times > 1:
-            raise RocReportError(f"Two --score options give the model name {name!r}. Rename one.")
+            raise RocReportError(
+                "Two ", Opt("score"), f" options give the model name {name!r}. Rename one."
+            )
     return dict(models)
 
 
@@ -221,6 +237,8 @@ def _check_one_use(table: Table, named: dict[str, int], scored: Iterable[int]) -
             "cluster",
         }:
             raise RocReportError(
-                f"{flag(first[column])} and {flag(option)} both name the column "
-                f"{table.columns[column]!r}. Give each its own."
+                Opt(first[column]),
+                " and ",
+                Opt(option),
+                f" both name the column {table.columns[column]!r}. Give each its own.",
             )

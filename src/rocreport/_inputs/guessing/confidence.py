@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from rocreport._errors import RocReportError, listing
+from rocreport._errors import COLUMN, Message, Opt, RocReportError, Together, listing
 from rocreport._inputs.guessing import names
 from rocreport._inputs.guessing.cells import labels_in
 from rocreport._inputs.guessing.doubts import Doubt, Weight
@@ -101,14 +101,18 @@ def doubts_of_confidence(
             elif any(is_cut_from(other, beside.classes) for other in scores.values()):
                 continue
             elif weight := _weight(shares, truth, beside):
-                only = f" --score {name!r}" if len(scores) > 1 else ""
-                yield Doubt(f"{text}. {_fix(table.columns[label], labels, beside, only)}", weight)
+                only = [Opt("score", name)] if len(scores) > 1 else []
+                fix = _fix(table.columns[label], labels, beside, only)
+                yield Doubt(Message(f"{text}. ", fix), weight)
                 break
         else:
             if high and not is_explained and not _acts_as_a_score(shares, truth):
                 yield Doubt(
-                    f"{text}: it stays above one half, even for negatives. If it is, these results "
-                    "are wrong: save the predicted class too, and add --predicted COLUMN",
+                    Message(
+                        f"{text}: it stays above one half, even for negatives. If it is, these "
+                        "results are wrong: save the predicted class too, and add ",
+                        Opt("predicted", COLUMN),
+                    ),
                     "possible",
                 )
 
@@ -181,17 +185,21 @@ def _acts_as_a_score(shares: Numbers, truth: Flags) -> bool:
     return ranking(shares, truth) >= _GOOD_AUC and not are_mixed
 
 
-def _fix(label: str, labels: Labels, beside: _Beside, only: str) -> str:
+def _fix(label: str, labels: Labels, beside: _Beside, only: list[Opt]) -> Message:
     name, own = beside.name, (labels.positive[:1] + labels.negative[:1])
-    as_predicted = as_true = only
+    as_predicted = [Opt("predicted", name), *only]
+    as_true = [Opt("predicted", label), *only]
     if beside.spelling and len(own) == 2:
-        as_predicted += f" {naming(labels.positive, labels.keys, beside.spelling)}"
-        as_true += f" {naming(beside.spelling[:1], labels_in(beside.spelling), own)}"
+        as_predicted += naming(labels.positive, labels.keys, beside.spelling)
+        as_true += naming(beside.spelling[:1], labels_in(beside.spelling), own)
     if beside.is_named or names.says_truth(label):
-        return f"If it is, add --predicted {name!r}{as_predicted}"
-    return (
-        f"Add --label {name!r} --predicted {label!r}{as_true} if {name!r} is the true class, or "
-        f"--label {label!r} --predicted {name!r}{as_predicted} if {label!r} is"
+        return Message("If it is, add ", Together(*as_predicted))
+    return Message(
+        "Add ",
+        Together(Opt("label", name), *as_true),
+        f" if {name!r} is the true class, or ",
+        Together(Opt("label", label), *as_predicted),
+        f" if {label!r} is",
     )
 
 
@@ -206,21 +214,26 @@ def as_chance(
     if not is_share(shares):
         row = int(((shares < 0) | (shares > 1)).argmax())
         raise RocReportError(
-            f"{table.at(row, score)}: with --predicted, a score is a confidence from 0 to 1, from "
-            f"0 to 100 or as a logarithm, the same in every row, and this is {values[row]}."
+            f"{table.at(row, score)}: with ",
+            Opt("predicted"),
+            ", a score is a confidence from 0 to 1, from 0 to 100 or as a logarithm, the same in "
+            f"every row, and this is {values[row]}.",
         )
     if NEGATIVE in classes and under_half(shares) and _explains(values, spread(shares), classes):
         raise RocReportError(
             f"In {table.name}, {name!r} is low wherever the predicted class is negative, so it is "
-            "the chance of a positive already. Leave out --predicted."
+            "the chance of a positive already. Leave out ",
+            Opt("predicted"),
+            ".",
         )
     # Logarithms to base 2 would pass for natural ones, but for falling well under a half.
     is_low = scale == "natural logarithm" and not is_high(shares)
     if is_low or 2 * under_half(shares) > len(shares):
         raise RocReportError(
             f"In {table.name}, {name!r} read as a {scale} is often under one half, so it is no "
-            "confidence in the predicted class. Leave out --predicted, or save the chance of the "
-            "positive class."
+            "confidence in the predicted class. Leave out ",
+            Opt("predicted"),
+            ", or save the chance of the positive class.",
         )
     if scale != "share":
         table.notes.append(f"{name!r} is read as a {scale}")
@@ -244,10 +257,16 @@ def _other_classes(table: Table, column: int, labels: Labels) -> RocReportError:
     beside = _beside(table, column, labels)
     if beside and beside.spelling and len(labels.keys) == 2:
         yes, no = beside.spelling
-        likelier, other = (naming(labels.positive, labels.keys, s) for s in ((yes, no), (no, yes)))
+        likelier, other = (
+            Together(*naming(labels.positive, labels.keys, s)) for s in ((yes, no), (no, yes))
+        )
         return RocReportError(
             f"Column {beside.name!r} of {table.name} spells the classes differently from the true "
-            f"class. Add {likelier} if {yes!r} is positive, as it seems; if {no!r} is, {other}."
+            "class. Add ",
+            likelier,
+            f" if {yes!r} is positive, as it seems; if {no!r} is, ",
+            other,
+            ".",
         )
     strays = [
         code for code, value in enumerate(cells.values) if labels.sides(labels_in([value])) is None
@@ -255,6 +274,11 @@ def _other_classes(table: Table, column: int, labels: Labels) -> RocReportError:
     row = cells.first_row(strays)
     return RocReportError(
         f"{table.at(row, column)}: {cells.values[cells.codes[row]][:60]!r} is none of the classes "
-        f"{listing([*labels.positive, *labels.negative])}, which --predicted needs. Correct it, or "
-        "name each class in both spellings with --positive and --negative."
+        f"{listing([*labels.positive, *labels.negative])}, which ",
+        Opt("predicted"),
+        " needs. Correct it, or name each class in both spellings with ",
+        Opt("positive"),
+        " and ",
+        Opt("negative"),
+        ".",
     )

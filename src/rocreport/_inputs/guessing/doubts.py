@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from rocreport._errors import COLUMN, Message, Opt, Together
 from rocreport._inputs.guessing import names
 from rocreport._inputs.guessing.cells import are_ids, is_numeric, is_serial, is_whole, labels_in
 from rocreport._inputs.table import Categories, Table, folded
@@ -12,10 +13,10 @@ from rocreport._options.declared import Options
 from rocreport._options.limits import MOST_MODELS
 
 _MEANINGS = {
-    "count": "the number of cases that each row stands for. If it is, add --count {!r}",
-    "model_column": "each row's model. If it is, add --model-column {!r}",
-    "split": "each row's dataset. If it is, add --split {!r}",
-    "weight": "sampling weights. If it is, add --weight {!r}",
+    "count": "the number of cases that each row stands for",
+    "model_column": "each row's model",
+    "split": "each row's dataset",
+    "weight": "sampling weights",
 }
 # A pattern in fewer rows than this could be chance.
 _FEWEST_PAIRS, _FEWEST_CASES = 5, 20
@@ -26,7 +27,7 @@ Weight = Literal["sure", "likely", "possible"]
 class Doubt(NamedTuple):
     """A `sure` one stops the run. A `likely` one does while the scores are a guess too."""
 
-    text: str
+    text: Message
     weight: Weight
 
 
@@ -37,7 +38,10 @@ def doubts_of(table: Table, label: int, free: Sequence[int], options: Options) -
     for column in free:
         name = table.columns[column]
         if meaning := _meaning(table, label, column, options):
-            text = f"Column {name!r} looks like {_MEANINGS[meaning].format(name)}"
+            text = Message(
+                f"Column {name!r} looks like {_MEANINGS[meaning]}. If it is, add ",
+                Opt(meaning, name),
+            )
             is_allowed_for = meaning == "model_column" and _is_clustered(table, column, options)
             yield Doubt(text, "possible" if meaning == "weight" or is_allowed_for else "likely")
     yield from (doubt for doubt in repeats if doubt.weight != "likely")
@@ -78,7 +82,7 @@ def _is_clustered(table: Table, column: int, options: Options) -> bool:
     """Whether --cluster names a case with one row for each value, which calls them repeats."""
     if options.cluster is None or folded(table.columns[column]) in names.MODEL_NAMES:
         return False
-    cases, keys = (table.categories(c) for c in (table.find(options.cluster, "--cluster"), column))
+    cases, keys = (table.categories(c) for c in (table.find(options.cluster, "cluster"), column))
     return _pairs(cases, keys) == len(cases.codes) == len(cases.values) * len(keys.values)
 
 
@@ -134,10 +138,12 @@ def _repeats(table: Table, label: int, free: Sequence[int], options: Options) ->
             not (is_long or options.cluster)
             and (key := _long_key(table, label, column, free)) is not None
         ):
-            text = (
+            text = Message(
                 f"Each {name!r} has one row for each {key!r}, so these are long rows. If they are "
-                f"models, add --model-column {key!r} --id {name!r}; if they are repeats of one "
-                f"model, --cluster {name!r}"
+                "models, add ",
+                Together(Opt("model_column", key), Opt("id", name)),
+                "; if they are repeats of one model, ",
+                Opt("cluster", name),
             )
             yield Doubt(text, "likely")
         elif (
@@ -145,11 +151,16 @@ def _repeats(table: Table, label: int, free: Sequence[int], options: Options) ->
             and not options.cluster
             and _repeats_within(table, column, options)
         ):
-            text = (
+            text = Message(
                 f"Column {name!r} repeats, so the rows may not be independent, and the intervals "
-                f"too narrow. If so, add --cluster {name!r}"
+                "too narrow. If so, add ",
+                Opt("cluster", name),
             )
-            also = "; if each model has its own rows, --model-column COLUMN" if is_case else ""
+            also = (
+                Message("; if each model has its own rows, ", Opt("model_column", COLUMN))
+                if is_case
+                else ""
+            )
             yield Doubt(text + ("" if is_long else also), "possible")
 
 

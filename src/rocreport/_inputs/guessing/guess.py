@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._errors import RocReportError, listing
+from rocreport._errors import COLUMN, Message, Opt, RocReportError, listing
 from rocreport._inputs.guessing import names
 from rocreport._inputs.guessing.cells import (
     could_be_classes,
@@ -52,10 +52,11 @@ def guess_label(table: Table, taken: Collection[int]) -> int:
     if len(candidates) != 1:
         could_be = f" It could be {_named(table, candidates, ' or ')}." if candidates else ""
         raise RocReportError(
-            f"Cannot tell which column of {table.name} is the true class.{could_be} Name it with "
-            f"--label COLUMN. The columns are {table.listed}."
+            f"Cannot tell which column of {table.name} is the true class.{could_be} Name it with ",
+            Opt("label", COLUMN),
+            f". The columns are {table.listed}.",
         )
-    return _unambiguous(table, candidates[0], "--label")
+    return _unambiguous(table, candidates[0], "label")
 
 
 def guess_scores(table: Table, taken: Collection[int], labels: Labels) -> Columns:
@@ -64,7 +65,12 @@ def guess_scores(table: Table, taken: Collection[int], labels: Labels) -> Column
     free = [c for c, n in left.items() if not (names.is_label_name(n) or names.is_never_a_model(n))]
     outputs = [column for column in free if names.says_output(left[column])]
     usual = [c for c in outputs if is_vector(table.sample(c)) or not is_words(table.sample(c))]
-    check_limit(len(usual), 3 * MOST_MODELS, "score columns", "Choose some with --score.")
+    check_limit(
+        len(usual),
+        3 * MOST_MODELS,
+        "score columns",
+        Message("Choose some with ", Opt("score"), "."),
+    )
     candidates = read_outputs(table, usual, labels)
     graded = {column: s for column, s in candidates.items() if _is_graded(s, labels)}
     if not (is_named := bool(graded)):
@@ -92,7 +98,7 @@ def guess_scores(table: Table, taken: Collection[int], labels: Labels) -> Column
         mixed = [c for c in partly if not is_numeric(table.sample(c))]
         read_outputs(table, [c for c in free if names.says_score(left[c])] + mixed, labels)
         raise _no_scores(table, free, list(candidates))
-    graded = {_unambiguous(table, column, "--score"): scores for column, scores in graded.items()}
+    graded = {_unambiguous(table, column, "score"): scores for column, scores in graded.items()}
     return one_for_each_model(table, graded, labels)
 
 
@@ -157,9 +163,11 @@ def _is_graded(scores: NDArray[np.floating[Any]], labels: Labels) -> bool:
 def _no_scores(table: Table, free: Sequence[int], hard: Sequence[int]) -> RocReportError:
     if hard:
         return RocReportError(
-            f"In {table.name}, {_named(table, hard, ' and ')} holds predicted classes, not scores. "
-            "An ROC curve needs the scores behind them (predict_proba or decision_function). To "
-            f"report on the classes all the same, pass --score {table.columns[hard[0]]!r}."
+            f"In {table.name}, {_named(table, hard, ' and ')} holds predicted classes, not "
+            "scores. An ROC curve needs the scores behind them (predict_proba or "
+            "decision_function). To report on the classes all the same, pass ",
+            Opt("score", table.columns[hard[0]]),
+            ".",
         )
     numeric = [
         table.columns[column]
@@ -168,8 +176,9 @@ def _no_scores(table: Table, free: Sequence[int], hard: Sequence[int]) -> RocRep
     ]
     found = f"They could be {listing(numeric, 30)}." if numeric else "No unused column is numeric."
     return RocReportError(
-        f"Cannot tell which columns of {table.name} are scores. {found} Name each with --score "
-        f"COLUMN. The columns are {table.listed}."
+        f"Cannot tell which columns of {table.name} are scores. {found} Name each with ",
+        Opt("score", COLUMN),
+        f". The columns are {table.listed}.",
     )
 
 
@@ -181,7 +190,8 @@ def _unambiguous(table: Table, column: int, option: str) -> int:
     name = table.columns[column]
     if sum(folded(table.columns[other]) == folded(name) for other in table.distinct()) > 1:
         raise RocReportError(
-            f"{table.name} has more than one column named {name!r}, so {option} is ambiguous. "
-            "Rename or remove all but one."
+            f"{table.name} has more than one column named {name!r}, so ",
+            Opt(option),
+            " is ambiguous. Rename or remove all but one.",
         )
     return column

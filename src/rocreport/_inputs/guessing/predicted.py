@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._errors import RocReportError, listing
+from rocreport._errors import Message, Opt, RocReportError, Together, listing
 from rocreport._inputs.guessing import names
 from rocreport._inputs.guessing.cells import labels_in
 from rocreport._inputs.guessing.scales import (
@@ -71,16 +71,24 @@ def without_features(
         if any(is_high(own) and (scores[c] % 1 > 0).any() for c, own in suspects.items()):
             continue
         name, others = table.columns[column], [table.columns[c] for c in scores]
-        confidence = "".join(
-            f" If {table.columns[c]!r} is the confidence in that class, add --predicted {name!r} "
-            f"--score {table.columns[c]!r}."
+        confidence = [
+            Message(
+                f" If {table.columns[c]!r} is the confidence in that class, add ",
+                Together(Opt("predicted", name), Opt("score", table.columns[c])),
+                ".",
+            )
             for c in [*suspects][:2]
-        )
+        ]
         raise RocReportError(
             f"In {table.name}, {name!r} is a predicted class, and no score explains it, so "
             f"{listing(others)} may be features. An ROC curve needs the scores behind it "
-            f"(predict_proba).{confidence} If one is a model all the same, add --score "
-            f"{others[0]!r}; to report on the classes, --score {name!r}."
+            "(predict_proba).",
+            *confidence,
+            " If one is a model all the same, add ",
+            Opt("score", others[0]),
+            "; to report on the classes, ",
+            Opt("score", name),
+            ".",
         )
     return scores
 
@@ -94,12 +102,16 @@ def check_not_predicted(
     plain = [c for c in free if not names.says_output(table.columns[c])]
     for column in (c for c in scores if plain and _reproduces(scores[c], labels.classes)):
         if others := [table.columns[c] for c in plain if has_two_values(table, c)]:
-            own = "" if labels.is_usual else " with its own --positive"
+            own = "" if labels.is_usual else Message(" with its own ", Opt("positive"))
             raise RocReportError(
                 f"In {table.name}, {table.columns[label]!r} follows exactly from "
                 f"{table.columns[column]!r}, so it may be the predicted class, and the true one "
-                f"{listing(others, 8)}. Add --label {others[0]!r}{own}, or --label "
-                f"{table.columns[label]!r} if that is the true class."
+                f"{listing(others, 8)}. Add ",
+                Opt("label", others[0]),
+                own,
+                ", or ",
+                Opt("label", table.columns[label]),
+                " if that is the true class.",
             )
 
 

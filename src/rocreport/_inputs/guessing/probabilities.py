@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._errors import RocReportError, listing
+from rocreport._errors import Message, Opt, RocReportError, listing
 from rocreport._inputs.guessing import names
 from rocreport._inputs.guessing.cells import is_vector
 from rocreport._inputs.guessing.doubts import Doubt
@@ -81,9 +81,13 @@ def doubts_of_pairs(table: Table, scores: Columns, labels: Labels) -> Iterator[D
             is_named = _named_after(table, pair, labels, True) == [low]
             a, b = (table.columns[c] for c in ((low, high) if is_named else (high, low)))
             yield Doubt(
-                f"Columns {a!r} and {b!r} may be one model's outputs for the two classes. If so, "
-                f"add --score {f'{a} - {b}'!r}, with the positive class's first; if they are two "
-                f"models, --score {a!r} --score {b!r}",
+                Message(
+                    f"Columns {a!r} and {b!r} may be one model's outputs for the two classes. If "
+                    "so, add ",
+                    Opt("score", f"{a} - {b}"),
+                    ", with the positive class's first; if they are two models, ",
+                    Opt("score", [a, b]),
+                ),
                 "sure",
             )
 
@@ -154,6 +158,8 @@ def _positive_column(table: Table, family: Collection[int], labels: Labels) -> i
     if len(mine) != 1:
         raise RocReportError(
             f"In {table.name}, {listing([table.columns[column] for column in family])} add up to "
-            "1, so they are one model's probabilities. Name the positive class's with --score."
+            "1, so they are one model's probabilities. Name the positive class's with ",
+            Opt("score"),
+            ".",
         )
     return mine[0]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rocreport._errors import RocReportError, listing
+from rocreport._errors import RocReportError, Together, listing
 from rocreport._inputs.guessing import names
 from rocreport._inputs.guessing.cells import is_vector, is_whole
 from rocreport._inputs.guessing.scales import Flags, Numbers, is_share
@@ -98,11 +98,16 @@ def _is_second(table: Table, own: int, column: int, labels: Labels) -> Flags:
     sides = labels.sides(keys)
     if sides is None or len({*sides.values()}) < 2:
         a, b = sorted(keys)
-        first, other = (naming(labels.positive, labels.keys, s) for s in ((a, b), (b, a)))
+        first, other = (
+            Together(*naming(labels.positive, labels.keys, s)) for s in ((a, b), (b, a))
+        )
         raise RocReportError(
             f"In {table.name}, {table.columns[own]!r} gives the order of the classes in "
-            f"{table.columns[column]!r}, and spells them differently from the true class. Add "
-            f"{first} if {a!r} is positive; if {b!r} is, {other}."
+            f"{table.columns[column]!r}, and spells them differently from the true class. Add ",
+            first,
+            f" if {a!r} is positive; if {b!r} is, ",
+            other,
+            ".",
         )
     orders = [[*map(label_key, _items(cell))] for cell in cells.values]
     if strays := [code for code, order in enumerate(orders) if sorted(order) != sorted(keys)]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from rocreport._errors import RocReportError, listing
+from rocreport._errors import COLUMN, Message, Opt, RocReportError, listing
 from rocreport._inputs.formats.memory import MemoryTable
 from rocreport._inputs.guessing import names
 from rocreport._inputs.guessing.columns import split_score
@@ -11,7 +11,6 @@ from rocreport._inputs.labels import label_key
 from rocreport._inputs.table import folded
 from rocreport._options.declared import Options
 from rocreport._options.limits import MOST_MODELS, check_limit
-from rocreport._options.values import flag
 
 _NEEDS_ROWS = {
     "id": "matching cases needs every row. Join the models' scores into one frame instead",
@@ -53,14 +52,16 @@ def quoted(column: str) -> str:
 def plan_of(frame: Any, name: str, options: Options, split: str | None) -> Plan:
     for option, reason in _NEEDS_ROWS.items():
         if getattr(options, option) is not None:
-            raise RocReportError(f"{flag(option)} cannot be worked out in Spark: {reason}.")
+            raise RocReportError(Opt(option), f" cannot be worked out in Spark: {reason}.")
     if options.model_column and options.lower_is_positive:
-        raise RocReportError("In Spark, --lower-is-positive needs a column for each model.")
+        raise RocReportError(
+            "In Spark, ", Opt("lower_is_positive"), " needs a column for each model."
+        )
     head = MemoryTable(name, "spark", [(column, []) for column in frame.columns])
     types = dict(frame.dtypes)
 
     def column(text: str, option: str) -> str:
-        return str(frame.columns[head.find(text, flag(option))])
+        return str(frame.columns[head.find(text, option)])
 
     given = [("split", split), ("model_column", options.model_column)]
     others = [column(t, o) for o, t in (*given, *(("by", by) for by in options.by)) if t]
@@ -71,7 +72,7 @@ def plan_of(frame: Any, name: str, options: Options, split: str | None) -> Plan:
     label = column(options.label, "label") if options.label else _label(free, head)
     unused = {c: types[c] for c in free if c != label}
     scored = scored or [(None, c) for c in _guessed_scores(unused, head)]
-    check_limit(len(scored), MOST_MODELS, "models", "Choose some with --score.")
+    check_limit(len(scored), MOST_MODELS, "models", Message("Choose some with ", Opt("score"), "."))
     scores = [_score(model or c, c, types[c], options) for model, c in scored]
     left = {c: kind for c, kind in unused.items() if c not in {own for _, own in scored}}
     keys = list(dict.fromkeys([label, *others]))
@@ -87,8 +88,9 @@ def _label(free: list[str], head: MemoryTable) -> str:
     usual = [column for column in free if names.is_label_name(column)]
     if len(labels := [column for column in usual if names.says_truth(column)] or usual) != 1:
         raise RocReportError(
-            f"Cannot tell which column of {head.name} is the true class. Name it with --label "
-            f"COLUMN. The columns are {head.listed}."
+            f"Cannot tell which column of {head.name} is the true class. Name it with ",
+            Opt("label", COLUMN),
+            f". The columns are {head.listed}.",
         )
     return labels[0]
 
@@ -106,8 +108,9 @@ def _guessed_scores(unused: dict[str, str], head: MemoryTable) -> list[str]:
     scores = [column for column in possible if names.says_score(column)] or possible
     if not 0 < len(scores) <= _FEW:
         raise RocReportError(
-            f"Cannot tell which columns of {head.name} are scores. Name each with --score COLUMN. "
-            f"The columns are {head.listed}."
+            f"Cannot tell which columns of {head.name} are scores. Name each with ",
+            Opt("score", COLUMN),
+            f". The columns are {head.listed}.",
         )
     return scores
 
@@ -153,10 +156,23 @@ def _doubts(unused: dict[str, str], name: str, options: Options) -> Iterator[str
             meaning = "sampling weights" if names.says_weight(column) else "clusters of rows"
             yield f"The unused {column!r} may hold {meaning}, which a count in Spark ignores."
         elif names.says_split(column) or names.says_count(column) or column in names.MODEL_NAMES:
-            text = f"The unused {column!r} may be meant for --split, --count or --model-column."
+            text = Message(
+                f"The unused {column!r} may be meant for ",
+                Opt("split"),
+                ", ",
+                Opt("count"),
+                " or ",
+                Opt("model_column"),
+                ".",
+            )
             if not options.score:
-                fix = "To leave it alone, name the scores with --score COLUMN."
-                raise RocReportError(f"{name}: {text} {fix}")
-            yield text
+                fix = Message("To leave it alone, name the scores with ", Opt("score", COLUMN), ".")
+                raise RocReportError(f"{name}: ", text, " ", fix)
+            yield text.as_flags()
         elif not options.score and _could_be_model(column, kind):
-            yield f"The unused {column!r} may hold a further model. Name every model with --score."
+            text = Message(
+                f"The unused {column!r} may hold a further model. Name every model with ",
+                Opt("score"),
+                ".",
+            )
+            yield text.as_flags()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rocreport._errors import RocReportError
+from rocreport._errors import Opt, RocReportError
 from rocreport._inputs.decimals import cut_in_sql
 from rocreport._inputs.formats.memory import MemoryTable, cell_text
 from rocreport._inputs.labels import label_key
@@ -99,13 +99,17 @@ def _facts(
         if (facts.get(f"total{index}") or 0) > _ROUNDING:
             raise RocReportError(
                 f"The vectors in {score.column!r} do not add up to 1, so they are no "
-                "probabilities. Name the column that has them with --score."
+                "probabilities. Name the column that has them with ",
+                Opt("score"),
+                ".",
             )
     for a, b in pairs:
         if (gap := facts[f"pair{a}_{b}"]) is not None and gap <= _ROUNDING:
             raise RocReportError(
                 f"In {name}, {scores[a].column!r} and {scores[b].column!r} add up to 1, so they "
-                "are one model's probabilities. Name the positive class's with --score."
+                "are one model's probabilities. Name the positive class's with ",
+                Opt("score"),
+                ".",
             )
     return facts
 
@@ -135,7 +139,9 @@ def _collected(query: Any, name: str) -> list[Any]:
 def _too_large(name: str, cause: str) -> RocReportError:
     return RocReportError(
         f"The counted table of {name} is too large to collect: {cause}. Keep fewer decimals, as "
-        "with --decimals 3, or give fewer models or subgroups."
+        "with ",
+        Opt("decimals", 3),
+        ", or give fewer models or subgroups.",
     )
 
 
