@@ -5,10 +5,10 @@ import mimetypes
 import os
 import re
 import traceback
-from html.parser import HTMLParser
 from pathlib import Path
 
 import jinja2
+import lxml.html
 
 from rocreport._errors import Opt, RocReportError
 
@@ -42,6 +42,7 @@ class HouseStyle(jinja2.BaseLoader):
         own = {"asset": self._asset, "custom_stylesheet": self.stylesheet}
         try:
             page = environment.select_template([_PAGE, BASE]).render(context | own)
+            _check_loads_nothing(page)
         except RocReportError:
             raise
         except Exception as error:  # a template is a program, and can raise anything
@@ -51,7 +52,6 @@ class HouseStyle(jinja2.BaseLoader):
                 f"The templates in {self._name} failed{''.join(places[-1:])}: "
                 f"{type(error).__name__}: {error}"
             ) from error
-        _LoadsNothing().feed(page)
         return page
 
     def get_source(self, environment: jinja2.Environment, template: str) -> tuple[str, str, None]:
@@ -85,28 +85,23 @@ class HouseStyle(jinja2.BaseLoader):
         return path.read_bytes()
 
 
-class _LoadsNothing(HTMLParser):
-    """Refuses a page that names something to load, which would leave a hole in the report.
+def _check_loads_nothing(page: str) -> None:
+    """Refuse a page that names something to load, which would leave a hole in the report.
 
-    This gives the message. The page's security policy and the PDF's fetcher do the blocking.
+    This only gives the message. The page's security policy and the PDF's fetcher do the blocking.
     """
-
-    _in_style = False
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._in_style = tag == "style"
-        for name, value in attrs:
+    # Without huge_tree, lxml silently stops at a text or an embedded image of over 10 MB.
+    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
+    root = lxml.html.document_fromstring(page.encode(errors="replace"), parser)
+    # Unlike root.iter(), this also finds elements that follow a stray </html>.
+    for element in root.xpath("//*"):
+        for name, value in element.items():
             if name == "style":
-                _check_css(value or "")
-            elif name in _LOADING_ATTRIBUTES and tag != "a":
-                _check_address(value or "")
-
-    def handle_endtag(self, tag: str) -> None:
-        self._in_style = False
-
-    def handle_data(self, data: str) -> None:
-        if self._in_style:
-            _check_css(data)
+                _check_css(value)
+            elif name in _LOADING_ATTRIBUTES and element.tag != "a":
+                _check_address(value)
+        if element.tag == "style":
+            _check_css(element.text or "")
 
 
 def _check_css(css: str) -> None:
