@@ -1,1 +1,1 @@
-"""Files and frames in, validated datasets out."""
+"""Read files and frames into validated datasets."""

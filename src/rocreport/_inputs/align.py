@@ -20,7 +20,7 @@ _NEVER_A_SUBSET = "Every model must score the same cases: add the missing ones, 
 
 
 def align(blocks: Sequence[Block], vocabulary: Vocabulary) -> tuple[list[Block], Pairing]:
-    """The blocks with their rows in one order, and how that order was found."""
+    """Return the blocks with their rows in the same order, and how the rows were matched."""
     for block in blocks:
         _check_unique(block, vocabulary)
     first, *others = blocks
@@ -70,6 +70,7 @@ def _check_unique(block: Block, vocabulary: Vocabulary) -> None:
 
 
 def _in_order_of(first: Block, other: Block, vocabulary: Vocabulary) -> Block:
+    """Return `other` with its rows in the order of the ids in `first`, or refuse if ids differ."""
     assert first.ids is not None and other.ids is not None
     position = np.full(len(vocabulary.ids), -1)
     position[other.ids] = np.arange(len(other.ids))
@@ -91,7 +92,8 @@ def _in_order_of(first: Block, other: Block, vocabulary: Vocabulary) -> Block:
     raise RocReportError(f"{'; '.join(gaps)}. {_NEVER_A_SUBSET}", parts)
 
 
-def _check_agreement(blocks: Sequence[Block], fix: Message) -> None:
+def _check_agreement(blocks: Sequence[Block], fix: Part) -> None:
+    """Refuse blocks whose matched rows differ in anything but their scores."""
     first, *others = blocks
     for other in others:
         by_values = Message(Opt("by"), " values")
@@ -120,7 +122,10 @@ def _weights(block: Block) -> Any:
 
 
 def _is_sorted(block: Block, parts: Sequence[Any]) -> bool:
-    """Whether these parts of the rows are in the order of a score, so position says nothing."""
+    """Return whether the given parts of the rows are all sorted by one of the scores.
+
+    If so, a row's position does not tell which case it is, so it cannot be used to match rows.
+    """
     for scores in block.scores.values():
         runs = [scores[part] for part in parts]
         rises = any((run[1:] > run[:-1]).any() for run in runs)

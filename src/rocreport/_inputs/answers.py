@@ -1,4 +1,4 @@
-"""A file of true classes beside files of scores, as competitions have them, joined by id."""
+"""Join a file of true classes (an answer key, as in competitions) to files of scores by id."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,7 +15,7 @@ from rocreport._options.declared import Options
 
 
 def answer_key(tables: Sequence[Table], options: Options) -> tuple[Table, int] | None:
-    """The one table of a dataset that has labels, and their column, if the others have none."""
+    """Return the table and column of the true classes, if just one of several tables has them."""
     if len(tables) < 2:
         return None
     labelled = [(table, c) for table in tables if (c := _label(table, options)) is not None]
@@ -65,7 +65,10 @@ def has_scores(table: Table) -> bool:
 
 
 def _label(table: Table, options: Options) -> int | None:
-    """A column of scores may bear the label's name, so the values must be those of classes."""
+    """Return the table's label column, or None if it has none.
+
+    A column that holds fractions does not count: scores are sometimes saved under the label's name.
+    """
     try:
         taken = table.matches(options.id or "")
         column = table.find(options.label, "label") if options.label else guess_label(table, taken)
@@ -75,7 +78,7 @@ def _label(table: Table, options: Options) -> int | None:
 
 
 class Joined(Table):
-    """A table of scores, and after its columns those of the answer key that the run uses."""
+    """A table of scores, extended with the columns that the run needs from the answer key."""
 
     def __init__(self, scores: Table, key: Table, label: int, options: Options):
         wanted = (options.split, options.count, options.weight, options.cluster, *options.by)
@@ -116,7 +119,7 @@ class Joined(Table):
 
 
 def _rows_in(key: Table, scores: Table, name: str) -> NDArray[np.intp]:
-    """For each row of scores, the key's row with the same id."""
+    """Return, for each row of `scores`, the position of the row in `key` with the same id."""
     column = key.find(name, "id")
     known, asked = key.categories(column), scores.categories(scores.find(name, "id"))
     rows: dict[str, int] = {}

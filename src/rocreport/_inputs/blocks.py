@@ -1,4 +1,4 @@
-"""Blocks: the used columns of one table, cut by dataset and, in a long table, by model."""
+"""Split the used columns of a table into blocks: one per dataset and, in a long table, model."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,7 +20,7 @@ from rocreport._record.format import Role
 
 @dataclass
 class Vocabulary:
-    """Numbers for the ids, clusters and subgroup values, shared by all tables."""
+    """The integer codes given to ids, clusters and subgroup values, shared by all tables."""
 
     ids: dict[str, int] = field(default_factory=dict)
     keys: dict[str, int] = field(default_factory=dict)
@@ -29,7 +29,7 @@ class Vocabulary:
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """Rows of one table. `rows` has their positions in it, or is None while they are all there."""
+    """Some rows of one table. `rows` has their positions in the table; None means every row."""
 
     origin: str
     reading: Reading
@@ -70,7 +70,7 @@ def blocks_of(
     options: Options,
     vocabulary: Vocabulary,
 ) -> Iterator[tuple[str, Role, Block]]:
-    """Each block of a table, with the name and role of its dataset."""
+    """Yield each block of a table, after the name and role of its dataset."""
     counts, ids = _counts(reading), _ids(reading, vocabulary)
     by = zip(options.by, reading.by, strict=True)
     groups = tuple(_groups(reading, name, column, vocabulary) for name, column in by)
@@ -146,7 +146,7 @@ def _counts(reading: Reading) -> NDArray[np.int64] | None:
     if "count" not in reading.named:
         return None
     counts = read_counts(reading.table, reading.named["count"])
-    # In a long table each model repeats the cases; the exact limit is held on each dataset.
+    # A loose limit, as a long table repeats the cases for each model. `build_dataset` is exact.
     if (
         counts.max() > limits.MOST_CASES
         or counts.sum() > limits.MOST_CASES * limits.MOST_MODELS * limits.MOST_DATASETS

@@ -21,9 +21,10 @@ _CHUNK = 1 << 16
 
 @dataclass(frozen=True, eq=False)
 class Cases:
-    """One class as one model scored it. `groups` has each row's code for each --by column.
+    """One model's scores for the positives or for the negatives.
 
-    With weights, `counts` has them as whole numbers, of which 1 stands for the weight `unit`.
+    `groups` has each row's code in each subgroup column. With sampling weights, `counts` has the
+    weights as whole numbers: a row's weight is its count times `unit`.
     """
 
     scores: NDArray[np.floating[Any]]
@@ -35,7 +36,10 @@ class Cases:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """`models` has each model's positives and negatives, in one order of cases if paired."""
+    """A dataset's summary, and each model's positives and negatives.
+
+    If the models are paired, they all list the cases in the same order.
+    """
 
     summary: DatasetSummary
     models: dict[str, tuple[Cases, Cases]]
@@ -82,7 +86,10 @@ def build_dataset(
 
 
 def _check_subgroups(blocks: Sequence[Block], models: dict[str, tuple[Cases, Cases]]) -> None:
-    """Cases that cannot be matched must at least be as many in each class of each subgroup."""
+    """Refuse models whose subgroups differ in their numbers of positives or negatives.
+
+    This is for rows that cannot be matched one to one, where only totals can be compared.
+    """
     first = blocks[0]
     for index, column in enumerate(first.reading.by):
         scored = (models[next(iter(block.scores))] for block in blocks)
@@ -97,7 +104,10 @@ def _check_subgroups(blocks: Sequence[Block], models: dict[str, tuple[Cases, Cas
 
 
 def _rows_to_keep(blocks: Sequence[Block], drop_missing: bool) -> tuple[Any, tuple[Drop, ...]]:
-    """A mask of the usable rows, and what was dropped. A row counts under its first reason."""
+    """Return a mask of the usable rows, and counts of the dropped rows by reason.
+
+    A row with several reasons to be dropped is counted under the first.
+    """
     first = blocks[0]
     reasons = [("other label", first.classes == OTHER)]
     if first.counts is not None:
@@ -193,7 +203,10 @@ def _by_class(blocks: Sequence[Block], masks: Sequence[Any]) -> dict[str, tuple[
 
 
 def _select(values: NDArray[Any], mask: NDArray[np.bool]) -> NDArray[Any]:
-    """`values[mask]`, by chunks whose indices stay in cache: mixed classes defeat plain masking."""
+    """Return `values[mask]`, faster than NumPy does when the mask is irregular.
+
+    It works in chunks, so that the indices stay in the processor's cache.
+    """
     selected = np.empty(np.count_nonzero(mask), values.dtype)
     filled = 0
     for start in range(0, len(mask), _CHUNK):

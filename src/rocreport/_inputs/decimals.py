@@ -1,8 +1,8 @@
 """Cutting scores down to a number of decimals, so that every threshold on a step stays exact.
 
-Flooring the product is not enough: 0.29 * 100 is 28.999999999999996. So take the nearest step, and
-the one below if the score fails the very comparison that a threshold makes. NumPy and Spark must
-agree bit for bit, so the two versions stand side by side.
+Flooring the product is not enough: 0.29 * 100 is 28.999999999999996. So round to the nearest step,
+and go one step down if the score is below it. The NumPy and Spark versions must give identical
+results, so they are kept together here.
 """
 
 from typing import Any
@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-# Past a double's 15 digits a score is left as it is.
+# A score is left as it is if cutting it would need more than a double's 15 digits.
 _MOST_STEPS = 1e15
 
 
 def cut(scores: NDArray[np.floating[Any]], decimals: int, upward: bool) -> NDArray[Any]:
+    """Return the scores rounded down to `decimals` decimals, or up if `upward`."""
     if upward:
         return -cut(-scores, decimals, False)
     with np.errstate(over="ignore"):
@@ -26,7 +27,7 @@ def cut(scores: NDArray[np.floating[Any]], decimals: int, upward: bool) -> NDArr
 
 
 def cut_in_sql(score: str, kind: str, decimals: int, upward: bool) -> str:
-    """For Spark. `kind` is the score's type, FLOAT or DOUBLE."""
+    """Return Spark SQL that does what `cut` does. `kind` is the score's type, FLOAT or DOUBLE."""
     if upward:
         return f"-({cut_in_sql(f'(-{score})', kind, decimals, False)})"
     step = f"rint(CAST({score} AS DOUBLE) * 1e{decimals})"

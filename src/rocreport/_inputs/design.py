@@ -19,7 +19,7 @@ _MOST_DECIMALS = 9
 
 
 def read_weights(table: Table, column: int) -> NDArray[np.float64]:
-    """Numbers from 0 up, with NaN for the missing ones."""
+    """Return a column of sampling weights, with NaN where missing. Negative ones are refused."""
     weights = read_numbers(table, column).astype(np.float64, copy=False)
     if (wrong := (weights < 0) | (weights > 1e100)).any():
         row = int(wrong.argmax())
@@ -31,9 +31,9 @@ def read_weights(table: Table, column: int) -> NDArray[np.float64]:
 
 
 def whole_weights(weights: NDArray[np.float64]) -> tuple[NDArray[np.int64], Fraction]:
-    """The weights as whole numbers with no common factor, and the weight that 1 stands for.
+    """Return the weights as whole numbers with no common factor, and the weight that 1 stands for.
 
-    Short decimals stay exact. Other weights keep as many digits as a total of 10^15 leaves.
+    Weights with few decimals stay exact. Others are rounded so that the total is at most 10^15.
     """
     total = float(weights.sum())
     for scale in (10**decimals for decimals in range(_MOST_DECIMALS + 1)):
@@ -44,7 +44,7 @@ def whole_weights(weights: NDArray[np.float64]) -> tuple[NDArray[np.int64], Frac
             counts, unit = np.rint(weights * scale).astype(np.int64), Fraction(1, scale)
             break
     else:
-        # In terms of the least weight, so that thirds or sevenths keep their exact ratios.
+        # Scale by the smallest weight, so that weights such as 1/3 and 2/3 keep their exact ratio.
         least = float(weights.min())
         unit = Fraction(least) / Fraction(10) ** min(floor(log10(MOST_CASES * least / total)), 12)
         counts = np.maximum(np.rint(weights / float(unit)), 1).astype(np.int64)
@@ -55,9 +55,10 @@ def whole_weights(weights: NDArray[np.float64]) -> tuple[NDArray[np.int64], Frac
 
 
 def read_keys(table: Table, column: int, known: dict[str, int]) -> NDArray[np.int64]:
-    """A number for each row's value, the same in every table that shares `known`.
+    """Return an integer key for each row. Tables that share `known` give equal values equal keys.
 
-    Whole numbers stand for themselves, as millions of them are far quicker to read so than as text.
+    A whole number is its own key, because millions of them are read much faster as numbers than as
+    text. Other values get negative keys.
     """
     if all(map(_WHOLE.fullmatch, table.sample(column))):
         [numbers] = table.floats([column])

@@ -21,10 +21,11 @@ _NUMBER = re.compile(r"[+-]?\d{1,30}([.,]\d{0,30})?(e[+-]?\d{1,2})?", re.ASCII)
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """Each row's class, and the values that make up the two classes as the file spells them.
+    """Each row's class, and the values that make up the two classes, as the file spells them.
 
-    `keys` has every label in the column, of these classes or of others. `aliases` has the class of
-    each value that the options name and that only another column holds.
+    `keys` has every label in the column, also those in neither class. `aliases` gives the class of
+    each value that the options name but that occurs only in another column, such as the predicted
+    class.
     """
 
     classes: NDArray[np.int8]
@@ -39,7 +40,10 @@ class Labels:
         return any(positive == {yes} and self.keys <= {yes, no} for yes, no in USUAL_PAIRS)
 
     def sides(self, keys: Collection[str]) -> dict[str, int] | None:
-        """The class of each of another column's values, if all have one. `LABEL_1` is 1."""
+        """Return the class of each value of another column, or None if any value has no class.
+
+        Spellings such as `LABEL_1`, `true` and `yes` match the label 1.
+        """
         named = [key for key in keys if key in self.aliases]
         if len(named) == 1 and len(keys) == len(self.keys) == 2:
             side = self.aliases[named[0]]
@@ -72,7 +76,7 @@ def _positive_option(values: Sequence[str]) -> list[Opt]:
 
 
 def label_key(text: str) -> str:
-    """What makes two labels the same: `1.0` is `1`, and `YES ` is `yes`."""
+    """Return the form in which labels are compared: `1.0` becomes `1`, and `YES ` becomes `yes`."""
     key = folded(text).replace("\u2212", "-")
     if _NUMBER.fullmatch(key):
         return format(Decimal(key.replace(",", ".")).normalize() + 0, "f")
@@ -82,7 +86,10 @@ def label_key(text: str) -> str:
 def read_labels(
     table: Table, column: int, options: Options, elsewhere: Collection[str] = ()
 ) -> Labels:
-    """`elsewhere` has the classes as other columns spell them, which the options may name too."""
+    """Read the label column, and decide which of its values are positive and which negative.
+
+    `elsewhere` has the classes as other columns spell them. The options may name those too.
+    """
     if not options.negative and len(sampled := set(table.sample(column))) > _MANY:
         raise RocReportError(
             f"Column {table.columns[column]!r} of {table.name} has more than {_MANY} different "
@@ -124,8 +131,8 @@ def read_labels(
     else:
         for option, values in (("positive", options.positive), ("negative", options.negative)):
             absent = [value for value in values if label_key(value) not in present]
-            # A class of several values need not have them all in each file; a mistyped one shows
-            # as a label that belongs to neither class.
+            # A file may lack some of a class's values. Refuse only if it lacks them all, or has
+            # a label in neither class, which suggests that a value was mistyped.
             if absent and (len(absent) == len(values) or present - positive - negative):
                 raise shown.absent(option, absent[0])
         rest = present - positive - negative
@@ -141,7 +148,7 @@ def read_labels(
 
 @dataclass(frozen=True, eq=False)
 class _Shown:
-    """A label column's values, put into words."""
+    """Describes a label column's values, for the record and for errors."""
 
     table: Table
     column: int

@@ -1,4 +1,4 @@
-"""Scores and counts from cells: percentages, decimal commas and thousands separators."""
+"""Read scores and counts, allowing for percentages, decimal commas and thousands separators."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -27,7 +27,10 @@ def looks_numeric(cell: str) -> bool:
 
 
 def decimal_mark(cells: Sequence[str]) -> str | None:
-    """The decimal mark of the first cell that leaves no doubt about it, as 1,234 would."""
+    """Return the decimal mark of the first cell that clearly shows one, or None.
+
+    A cell such as 1,234 is skipped, because its comma may separate thousands.
+    """
     plain = (cell for cell in cells if _PLAIN.fullmatch(cell) and not _EITHER.fullmatch(cell))
     return next((mark for cell in plain for mark in ".," if mark in cell), None)
 
@@ -38,10 +41,10 @@ def read_scores(
     positive: Sequence[str] = ("1",),
     seconds: Mapping[int, NDArray[np.bool]] | None = None,
 ) -> list[NDArray[np.floating[Any]]]:
-    """Finite numbers, with NaN for the missing ones.
+    """Return each column's scores as finite numbers, with NaN where missing.
 
-    A vector of two is for the classes 0 and 1, unless `seconds` says for its column in which rows
-    the positive class comes second.
+    A cell may hold a vector of two numbers, which are taken to be for the classes 0 and 1. To
+    override that order, `seconds` marks the rows of a column in which the positive class is second.
     """
     read = []
     for column, scores in zip(columns, table.floats(columns), strict=True):
@@ -63,12 +66,12 @@ def read_numbers(table: Table, column: int) -> NDArray[np.floating[Any]]:
 
 
 def loose_number(cell: str) -> float:
-    """A cell's number or NaN, for a first look at a column."""
+    """Return a cell's number, or NaN. This is for a first look at a column, and refuses nothing."""
     return _value(text, cell) if _PLAIN.fullmatch(text := _bare(cell)) else np.nan
 
 
 def add_up(pairs: NDArray[np.floating[Any]]) -> bool:
-    """Whether each row is the probabilities of two classes, perhaps rounded."""
+    """Return whether each row holds two probabilities that add up to 1, allowing for rounding."""
     return not ((np.abs(pairs.sum(axis=1) - 1) > 0.012).any() or ((pairs < 0) | (pairs > 1)).any())
 
 
@@ -84,7 +87,11 @@ def _is_second(table: Table, column: int, positive: Sequence[str]) -> NDArray[np
 
 
 def _from_vectors(table: Table, column: int, second: NDArray[np.bool]) -> NDArray[np.float64]:
-    """The positive class's probability; or, if the two are no probabilities, its lead."""
+    """Return a score from each cell's vector of two numbers.
+
+    If they are probabilities, it is the positive class's. Otherwise it is the positive class's
+    number minus the other.
+    """
     cells = table.categories(column)
     pairs = np.full((len(cells.values), 2), np.nan)
     for code, cell in enumerate(cells.values):
@@ -99,7 +106,7 @@ def _from_vectors(table: Table, column: int, second: NDArray[np.bool]) -> NDArra
 
 
 def read_counts(table: Table, column: int) -> NDArray[np.float64]:
-    """Whole numbers from 0 up, as floats so that their sum cannot wrap around."""
+    """Return a column of whole numbers from 0 up. They are floats, so their sum cannot overflow."""
     plain = all(cell.isdigit() for cell in table.sample(column)) and table.format != "text"
     typed = table.floats([column])[0] if plain else None
     counts = (_parse(table, column, whole=True) if typed is None else typed).astype(np.float64)
@@ -124,7 +131,11 @@ def _bare(cell: str) -> str:
 
 
 def _parse(table: Table, column: int, whole: bool) -> NDArray[np.float64]:
-    """A number such as 1,234 is read as the rest of its column shows, or else refused."""
+    """Return the numbers in a column of text, with NaN where missing.
+
+    An ambiguous cell such as 1,234 is read in the style of the column's other cells, and refused if
+    they do not settle it.
+    """
     cells = table.categories(column)
     texts = [_WORDS.get(cell.casefold()) or _bare(cell) for cell in cells.values]
     numbers = np.full(len(texts), np.nan)
@@ -145,7 +156,7 @@ def _parse(table: Table, column: int, whole: bool) -> NDArray[np.float64]:
         raise _not_a_number(table, column, cells, wrong)
     usual = "," if table.expects_decimal_comma else "."
     if whole and "" in decimals and len(decimals) == 1:
-        # Beside counts such as 12, a 1,234 is no fraction.
+        # If the other counts are whole numbers such as 12, read 1,234 as 1234.
         thousands.add(_OTHER_MARK[usual])
     elif not whole and decimals <= {""}:
         decimals.add(usual)

@@ -27,7 +27,10 @@ class _Ids(NamedTuple):
 def overlaps_of(
     blocks: Mapping[str, Block], known: dict[str, int]
 ) -> dict[frozenset[str], Overlap]:
-    """For each pair of datasets that share ids or clusters, how many. `blocks` has one of each."""
+    """Return how many ids or clusters each pair of datasets shares, for the pairs that share any.
+
+    `blocks` has one block for each dataset.
+    """
     shared = {}
     for option in ("id", "cluster") if len(blocks) > 1 else ():
         ids = {name: own for name, block in blocks.items() if (own := _ids(block, option, known))}
@@ -39,7 +42,7 @@ def overlaps_of(
 
 
 def _ids(block: Block, option: str, known: dict[str, int]) -> _Ids | None:
-    """The values of an option's column, or else of one that is named like it."""
+    """Return the ids in the column that `option` names, or else in one whose name suggests ids."""
     table, is_like = (
         block.reading.table,
         names.says_case_id if option == "id" else names.says_person,

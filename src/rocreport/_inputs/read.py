@@ -41,9 +41,11 @@ _Blocks = dict[tuple[str, Role], list[Block]]
 
 @dataclass(frozen=True, eq=False)
 class Data:
-    """`groups` has, for each --by column, its values in reading order with their codes.
+    """The datasets of a run, with what was learned while reading them.
 
-    The `inputs` lack their hashes, which are worked out while the scores are sorted.
+    `groups` maps each subgroup column to its values, in natural order, and their codes. The
+    `inputs` have no hashes yet: those are computed in the background, and `hashed_inputs` adds
+    them.
     """
 
     datasets: list[Dataset]
@@ -95,7 +97,10 @@ def read_data(sources: Sequence[Source], options: Options) -> Data:
 
 
 class _Opened(NamedTuple):
-    """`sha256` is given the columns that were used, which are all that a table in memory hashes."""
+    """A source with its table open.
+
+    `sha256` takes the columns that were used, because a table in memory hashes only those.
+    """
 
     source: Source
     table: Table
@@ -127,7 +132,7 @@ def _open(source: Source, options: Options, stack: ExitStack) -> _Opened:
 def _read(
     one: _Opened, every: Sequence[_Opened], vocabulary: Vocabulary, blocks: _Blocks
 ) -> tuple[Input, Future[str]]:
-    """Add a source's blocks to `blocks`, and describe it."""
+    """Add a source's blocks to `blocks`. Return its entry for the record, and its pending hash."""
     source, table, options, sha256, counted = one
     files = [o.table for o in every if o.source.dataset == source.dataset and o.source.path]
     key = answer_key(files, options) if source.path else None
@@ -205,7 +210,7 @@ def _check_distinct_models(dataset: str, blocks: Sequence[Block]) -> None:
 
 
 def _with_models_of(first: Dataset, dataset: Dataset) -> Dataset:
-    """`dataset` with its models in the order and spelling of the first dataset's."""
+    """Return `dataset` with its models ordered and spelled as in `first`."""
     spelled = {folded(model): model for model in dataset.models}
     own = {m: m if m in dataset.models else spelled.get(folded(m), m) for m in first.models}
     if sorted(own.values()) != sorted(dataset.models):

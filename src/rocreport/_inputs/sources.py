@@ -22,9 +22,10 @@ _EXTENSIONS = re.compile(r"(?<=.)(\.[A-Za-z]\w{1,6})?(\.gz)?$", re.IGNORECASE)
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """A path or a table, the dataset that it was given as, and the name it lends its model.
+    """One input: a path or a table, its dataset's name, and the name to give its model.
 
-    The input of a stored report `is_recorded`: it is read as it was then, whatever is doubted now.
+    `is_recorded` marks an input of a stored report. Doubts about its columns do not stop the run,
+    so that it is read as it was when the report was built.
     """
 
     data: Any
@@ -38,7 +39,7 @@ class Source:
 
 
 def gather(data: Any, by_role: Mapping[str, Any], options: Options) -> list[Source]:
-    """Every source, in the order given. Nothing is read yet."""
+    """Return every source, in the order given, without reading any."""
     sources = [_prefixed(item, options) for item in _items(data)]
     for role, given in by_role.items():
         named = named_datasets(given) or {role: given}
@@ -47,7 +48,10 @@ def gather(data: Any, by_role: Mapping[str, Any], options: Options) -> list[Sour
 
 
 def named_datasets(given: Any) -> dict[str, Any]:
-    """Several datasets of one role, as in `test={"2025": frame, "2026": (y, p)}`; else none."""
+    """Return the datasets in a mapping such as `{"2025": frame, "2026": (y, p)}`, by name.
+
+    For anything else, such as a mapping of columns, the result is empty.
+    """
 
     def is_data(value: Any) -> bool:
         return (
@@ -61,7 +65,10 @@ def named_datasets(given: Any) -> dict[str, Any]:
 
 
 def _expanded(source: Source) -> list[Any]:
-    """The files that a `*` stands for. No shell expands one after ROLE= or in a config file."""
+    """Return the files that match a path with `*`, or else the source's data as it is.
+
+    The shell does not expand a `*` after ROLE= or in a config file.
+    """
     if source.path is None or "*" not in source.path or _exists(source.path):
         return [source.data]
     pattern = "*".join(map(glob.escape, source.path.split("*")))
@@ -101,7 +108,7 @@ def prepare(sources: Sequence[Source], options: Options) -> list[Source]:
 
 
 def dataset_named(value: str, options: Options) -> tuple[str, Role] | None:
-    """The name and role of the dataset that a prefix or a split column's value stands for."""
+    """Return the dataset name and role that a prefix or a split value stands for, or None."""
     for name, role in options.roles.items():
         if folded(name) == folded(value):
             return name, role
@@ -158,7 +165,10 @@ def _check_exists(path: str) -> None:
 
 
 def _model_names(group: Sequence[Source]) -> list[tuple[Source, str]]:
-    """Where several files hold one dataset: each one's stem, or its folder where stems repeat."""
+    """Return a model name for each file, if several sources make up one dataset.
+
+    The name is the file's stem or, if stems repeat, the nearest folder that tells the files apart.
+    """
     files = [(source, PurePath(source.data)) for source in group if source.path is not None]
     if len(group) < 2:
         return []

@@ -22,19 +22,19 @@ MISSING = frozenset(
 
 
 def folded(text: str) -> str:
-    """A name without the padding and letter case that do not tell names apart."""
+    """Return a name in the form in which names are compared: stripped and in lower case."""
     return unicodedata.normalize("NFC", text.strip().casefold())
 
 
 def natural_order(text: str) -> tuple[bool, list[Any], str]:
-    """A sort key that puts "9" before "10", and the empty text last."""
+    """Return a sort key that puts "9" before "10", and the empty text last."""
     parts = re.split(r"([0-9]{1,30})", text.casefold())
     return not text, [int(part) if i % 2 else part for i, part in enumerate(parts)], text
 
 
 @dataclass(frozen=True, eq=False)
 class Categories:
-    """A column as text: each row's index into `values`, which are distinct and unpadded."""
+    """A column of text, stored as its distinct stripped `values` and each row's index into them."""
 
     codes: NDArray[np.integer[Any]]
     values: list[str]
@@ -47,7 +47,7 @@ class Categories:
 
     @classmethod
     def of_codes(cls, codes: NDArray[np.integer[Any]], values: Iterable[str]) -> Self:
-        """Like the constructor, but `values` may repeat or be padded."""
+        """Build from codes and values, stripping the values and merging equal ones."""
         merged = cls.of(values)
         if len(merged.values) < len(merged.codes):
             codes = merged.codes.astype(np.min_scalar_type(len(merged.values)))[codes]
@@ -60,7 +60,7 @@ class Categories:
         return int(np.isin(self.codes, list(codes)).argmax())
 
     def recoded(self, codes: Sequence[int], dtype: type[np.integer[Any]]) -> NDArray[Any]:
-        """Each row's entry in `codes`, which has one for each value."""
+        """Return a new code for each row, given in `codes` the new code for each of `values`."""
         return taken(np.array(codes, dtype), self.codes)
 
 
@@ -78,26 +78,29 @@ class Table(ABC):
 
     @abstractmethod
     def sample(self, column: int) -> list[str]:
-        """A column's first cells as unpadded text, to tell what the column is."""
+        """Return a column's first cells as stripped text, for working out what the column holds."""
 
     @abstractmethod
     def categories(self, column: int) -> Categories: ...
 
     @abstractmethod
     def floats(self, columns: Sequence[int]) -> list[NDArray[np.floating[Any]] | None]:
-        """Columns as numbers, with NaN where missing. None where the text needs a closer look."""
+        """Return each column as numbers, with NaN where missing.
+
+        A column that is not plainly numeric gives None, and the caller must parse its text.
+        """
 
     @abstractmethod
     def place(self, row: int) -> str:
-        """Where a user finds a row: "line 14"."""
+        """Return where a user can find a row, such as "line 14"."""
 
     def recurs(self, column: int) -> bool:
-        """Whether a column's first value comes again: a quick sign that its ids repeat."""
+        """Return whether a column's first value occurs again: a quick test for repeated ids."""
         codes = self.categories(column).codes
         return bool((codes[1:] == codes[0]).any())
 
     def distinct(self) -> list[int]:
-        """The columns, but for those that repeat an earlier one in name and values."""
+        """Return the columns' positions, leaving out any exact copy of an earlier column."""
         return [column for column in range(len(self.columns)) if column not in self._copies]
 
     @cached_property
@@ -115,7 +118,7 @@ class Table(ABC):
         return f"{self.name}, {self.place(row)}, column {self.columns[column]!r}"
 
     def refuse_repeated_header(self, column: int, cells: Categories) -> None:
-        """Name the cause of a stray value in files that were joined end to end."""
+        """Refuse a column that has its own name as a value, as when files are joined end to end."""
         if (name := self.columns[column]) and name in cells.values:
             row = cells.first_row([cells.values.index(name)])
             raise RocReportError(
@@ -127,7 +130,10 @@ class Table(ABC):
         return exact or [i for i in self.distinct() if folded(self.columns[i]) == folded(name)]
 
     def find(self, name: str, option: str) -> int:
-        """The one column with this name."""
+        """Return the position of the column called `name`, or refuse if there is not exactly one.
+
+        `option` is the Python name of the option that asked for the column, for the error.
+        """
         found = self.matches(name)
         if not found:
             raise RocReportError(

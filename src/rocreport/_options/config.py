@@ -1,4 +1,4 @@
-"""A config file: the options of `build` in TOML, with paths relative to the file."""
+"""Read a config file: the options of `build` in TOML, with paths relative to the file."""
 
 import tomllib
 from collections.abc import Mapping
@@ -18,7 +18,10 @@ KEYS = (*OPTIONS, *_PATH_LISTS, "figures", "quiet")
 
 
 def with_config(given: Mapping[str, Any]) -> dict[str, Any]:
-    """The given options over those of their config file. Given data replaces all of the file's."""
+    """Return the given options, with those that they lack filled in from their config file.
+
+    If any data is given, all the data that the file names is ignored.
+    """
     stored = _read(given["config"]) if "config" in given else {}
     if any(key in given for key in DATA_KEYS):
         stored = {key: value for key, value in stored.items() if key not in DATA_KEYS}
@@ -26,7 +29,7 @@ def with_config(given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _read(file: str | PathLike[str]) -> dict[str, Any]:
-    """The file's options by their Python names. Its decimals keep their exact text."""
+    """Return the file's options by their Python names. Decimals are read exactly, not as floats."""
     path = Path(file)
     try:
         table = tomllib.loads(path.read_text("utf-8-sig"), parse_float=Decimal)
@@ -53,6 +56,7 @@ def _read(file: str | PathLike[str]) -> dict[str, Any]:
 
 
 def _beside(config: Path, key: str, value: object) -> str:
+    """Return a path from the config file, taken relative to that file's folder."""
     if not isinstance(value, str) or "\0" in value:
         raise RocReportError(f"In {config}, {key} takes a path in quotes, not {value!r}.")
     if value == "-":

@@ -1,4 +1,4 @@
-"""How large a run may be."""
+"""The limits on the size of a run, and the checks that enforce them."""
 
 from typing import NamedTuple
 
@@ -11,9 +11,9 @@ MOST_DATASETS = 12
 MOST_GROUPS = 50
 MOST_CASES = 10**15
 LONGEST_ROW = 2_000_000  # DuckDB's limit
-#: The factors multiply, so their products have limits too.
+#: Limits on products of the numbers above, which can be huge even if each is within its limit.
 MOST_WORK, MOST_GRID_ROWS, MOST_PAGES = 50_000, 1_000_000, 200
-# With its paired tests, a whole dataset is as much work as this many subgroups.
+# A whole dataset also gets paired tests, so it takes as much work as this many subgroups.
 _WHOLE_DATASET = 10
 _ROWS_ON_A_PAGE = 55
 
@@ -24,7 +24,10 @@ def check_limit(found: int, most: int, what: str, fix: Part) -> None:
 
 
 class Size(NamedTuple):
-    """The factors of a report's size. `criteria` counts a model's fixed thresholds too."""
+    """The numbers that multiply to give a report's size.
+
+    `criteria` includes the fixed thresholds of the model that has the most.
+    """
 
     models: int
     datasets: int
@@ -33,6 +36,7 @@ class Size(NamedTuple):
     grid: int
 
     def check(self) -> None:
+        """Refuse a report that would take too much work, or have too many grid rows."""
         curves = self.models * self.datasets
         work = curves * self.criteria * (self.subgroups + _WHOLE_DATASET)
         if work > MOST_WORK:
@@ -57,7 +61,10 @@ class Size(NamedTuple):
             )
 
     def check_pages(self) -> None:
-        """By the rows of the grids, of the criteria's tables and of the subgroups' tables."""
+        """Refuse a PDF or Word file that would have too many pages.
+
+        The pages are estimated from the rows of the grid, criterion and subgroup tables.
+        """
         each = self.models * (self.grid + 3) + self.criteria * (
             5 * self.models + 2 * self.subgroups + 10
         )

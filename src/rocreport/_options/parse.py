@@ -1,4 +1,4 @@
-"""The door for options: flags, keywords, config keys and stored settings all become `Options`."""
+"""Turn flags, keywords, config keys and stored settings into checked `Options`."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -16,7 +16,10 @@ _DEFAULT_CRITERIA = {"min_tpr": "0.9", "alpha": "1"}
 
 
 def parse(given: Mapping[str, Any]) -> Options:
-    """Check options, keyed by their Python names. None and an empty list mean "not given"."""
+    """Return checked `Options` from values keyed by their Python names.
+
+    None and an empty list mean that the option was not given.
+    """
     typed = {
         name: value
         for name in OPTIONS
@@ -32,11 +35,12 @@ def parse(given: Mapping[str, Any]) -> Options:
 
 
 def options_of(settings: Settings) -> Options:
-    """The options of a stored record, held to the limits of typed ones."""
+    """Return the options of a stored record, checked in the same way as a user's."""
     return replace(parse(vars(settings)), defaults=settings.defaults)
 
 
 def _typed(name: str, value: Any) -> Any:
+    """Return one option's parsed value; for a repeatable option, a tuple without duplicates."""
     option, several = OPTIONS[name], isinstance(value, Iterable) and not isinstance(value, str)
     if isinstance(value, Mapping) and "=" in option.value:
         value = [f"{key}={_text(name, item)}" for key, item in value.items()]
@@ -50,7 +54,7 @@ def _typed(name: str, value: Any) -> Any:
         typed = option.parse(_text(name, item), name) if option.parse else _text(name, item)
         if not option.repeats:
             return typed
-        # The record knows a target by its nearest float.
+        # The record stores targets as floats, so two that give the same float are duplicates.
         number = getattr(typed, "value", None)
         distinct.setdefault(float(number) if isinstance(number, Fraction) else typed, typed)
     return tuple(distinct.values())
@@ -67,6 +71,7 @@ def _text(name: str, value: Any) -> str:
 
 
 def _check(options: Options) -> None:
+    """Refuse options that contradict each other or have too many values."""
     most = {"threshold": options.most_thresholds}
     for name in (name for name in _CRITERIA if OPTIONS[name].repeats):
         if (targets := most.get(name, len(getattr(options, name)))) > MOST_TARGETS:

@@ -18,7 +18,7 @@ _Value = TypeVar("_Value")
 
 @dataclass(frozen=True)
 class Given(Generic[_Value]):
-    """A value, and the text that it was given as, which the record keeps."""
+    """A parsed value, with the text that the user typed for it. The record stores the text."""
 
     text: str = field(compare=False)
     value: _Value
@@ -46,7 +46,7 @@ def switch(text: str, option: str) -> bool:
 
 
 def between(low: str, high: str) -> Callable[[str, str], Exact]:
-    """A parser of decimal text, or of a fraction such as 1/3, that loses no digit."""
+    """Return a parser for a number from `low` to `high`, written as 0.95 or 1/3 and kept exact."""
 
     def parse(text: str, option: str) -> Exact:
         top, *bottom = (Fraction(_decimal(part, option, text)) for part in text.split("/", 1))
@@ -96,7 +96,7 @@ def named_role(text: str, option: str) -> Given[tuple[str, Role]]:
 
 
 def grid(text: str, option: str) -> Given[list[Decimal]]:
-    """The ascending thresholds of `START:STOP:STEP` or `T1,T2,...`."""
+    """Return the thresholds of `START:STOP:STEP` or `T1,T2,...`, in ascending order."""
     parts = [_decimal(part, option, text) for part in text.split(":" if ":" in text else ",")]
     if ":" not in text:
         size = len(set(parts))
@@ -124,6 +124,7 @@ def grid(text: str, option: str) -> Given[list[Decimal]]:
 
 
 def _decimal(text: str, option: str, whole: str) -> Decimal:
+    """Return `text` as a finite number. `whole` is the option's full value, for the error."""
     try:
         number = Decimal(text.strip())
     except ArithmeticError:

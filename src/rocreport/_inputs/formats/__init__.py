@@ -1,1 +1,1 @@
-"""Bytes and frames to tables. Only this package knows file formats."""
+"""Turn files and frames into tables. Only this package knows about file formats."""

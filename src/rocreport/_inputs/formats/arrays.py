@@ -18,7 +18,7 @@ MODEL = "model"
 
 
 class Pair(NamedTuple):
-    """The labels, the scores, and further columns by the option that each is for."""
+    """Labels and scores given as arrays. `others` has further columns, keyed by their option."""
 
     labels: Any
     scores: Any
@@ -44,7 +44,7 @@ def _is_frame(data: Any) -> bool:
 
 
 def pair_table(pair: Pair, name: str, options: Options) -> tuple[MemoryTable, Options]:
-    """The table, and the options with its columns named. Nothing is left to be guessed."""
+    """Return the arrays as a table, and options that name its columns so that none is guessed."""
     models = _by_model(pair.scores)
     label = options.label or "label"
     while label in models:
@@ -66,7 +66,7 @@ def pair_table(pair: Pair, name: str, options: Options) -> tuple[MemoryTable, Op
 
 
 def score_array(scores: Any, model: str, positive: Sequence[str]) -> NDArray[np.floating[Any]]:
-    """One model's scores, read as `evaluate` reads them."""
+    """Return one model's scores, read as `evaluate` reads them."""
     if not is_column(scores) and not (is_table(scores) and model in (models := _by_model(scores))):
         raise RocReportError(
             f"Pass the scores of {model!r} as an array, or as a column of that name."

@@ -1,4 +1,8 @@
-"""Delimited text. The standard library reads its head; DuckDB reads its rows, guessing nothing."""
+"""Read delimited text, such as CSV.
+
+The `csv` module reads the first rows, to find the delimiter and the header. DuckDB then reads all
+the rows, with its own detection turned off.
+"""
 
 import csv
 import re
@@ -26,7 +30,11 @@ _HEAD_CHARACTERS = 100_000
 
 
 class DelimitedTable(SqlTable):
-    """`body` is a clean copy of the rows below the header, which ends on line `header_end`."""
+    """A table of delimited text.
+
+    `body` is a file with a cleaned copy of the rows below the header. `header_end` is the header's
+    last line in the original, so that errors can give the original line numbers.
+    """
 
     def __init__(
         self,
@@ -90,7 +98,7 @@ def delimited_table(
     name: str, text: str, options: Options, body: Path, connection: duckdb.DuckDBPyConnection
 ) -> DelimitedTable:
     """Read text whose lines end in LF. `body` is a scratch file to write."""
-    # The search for the header would otherwise work through such a line several times.
+    # Refuse a huge line now, because the search for the header would parse it several times.
     for number, line in enumerate(islice(_lines(text), HEAD_ROWS), 1):
         if len(line) > LONGEST_ROW:
             raise long_row(f"{name}, line {number},")
@@ -125,8 +133,8 @@ def delimited_table(
 
 
 def _cleaned(rows: str, delimiter: str, width: int) -> str:
-    """The rows as strict CSV, each still on its own line."""
-    # Apart from the next statement, so that one copy fewer of a large file is held.
+    """Return the rows as strict CSV, without changing their line numbers."""
+    # A separate statement, so that Python frees the old copy of a large file before the next.
     rows = "\n" + rows
     rows = re.sub(f'\n(?:[ \t\xa0{delimiter}]|"")+(?=\n|\\Z)', "\n", rows)[1:]
     # DuckDB sees a quoted value behind one space, but not behind the several that align columns.
@@ -141,7 +149,7 @@ def _cleaned(rows: str, delimiter: str, width: int) -> str:
 
 
 def _usable(rows: dict[str, list[list[str]]]) -> list[str]:
-    """The delimiters that give several columns; first those that give one of numbers."""
+    """Return the delimiters that give several columns, those that give a numeric column first."""
     usable = [delimiter for delimiter in rows if usual_width(rows[delimiter]) > 1]
     return sorted(usable, key=lambda delimiter: not header.numeric_columns(rows[delimiter]))
 
@@ -149,7 +157,7 @@ def _usable(rows: dict[str, list[list[str]]]) -> list[str]:
 def _find_header(
     name: str, rows: dict[str, list[list[str]]], label: str | None
 ) -> tuple[str, int, list[str]]:
-    """The delimiter, the header's row and its names."""
+    """Return the delimiter, the index of the header row, and the column names."""
     usable = _usable(rows)
     for delimiter in usable:
         if header.described_by(rows[delimiter], 0):
@@ -175,7 +183,10 @@ def _delimiter_for(name: str, rows: dict[str, list[list[str]]], width: int) -> s
 
 
 def _has_row_names(header: list[str], rows: list[list[str]], delimiter: str) -> bool:
-    """R's write.table leaves row names out of the header. With commas, 1,0,9 looks the same."""
+    """Return whether each row starts with a name that has no header, as R's write.table writes.
+
+    Never true with commas, where a decimal comma (1,0,9) gives an extra cell too.
+    """
     if delimiter == "," or len(rows) < 3 or any(len(row) != len(header) + 1 for row in rows):
         return False
     return len({row[0] for row in rows}) == len(rows) and any(row[-1] for row in rows)
@@ -186,7 +197,7 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def _records(lines: Iterator[str], delimiter: str) -> Iterator[tuple[int, int, list[str]]]:
-    """The first line, last line and cells of each row that is not blank."""
+    """Yield the first line number, last line number and cells of each row that is not blank."""
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     start = 1

@@ -28,12 +28,15 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # A zip file whose first member is an array.
 _NPZ = re.compile(rb"(?s)PK\x03\x04.{26}[^\0]{0,255}\.npy")
 _GZIP = b"\x1f\x8b"
-# Behind a comment it is still taken for JSON, so that the error is about the comment.
+# JSON after a comment line also matches, so that the error points at the comment.
 _JSON = re.compile(r'(?:(?:#|//|```).*\n)?\s*(?:(?:\[\s*)?\{\s*["}]|\[\s*[\[\]])')
 
 
 def open_file(path: str, options: Options, stack: ExitStack) -> tuple[Table, Callable[[], str]]:
-    """The table, and a function that gives the SHA-256. `stack` owns the scratch files."""
+    """Return the file's table, and a function that gives its SHA-256.
+
+    Closing `stack` removes the temporary files that the table reads.
+    """
     name = "standard input" if path == "-" else printable(path)
     try:
         scratch = Path(stack.enter_context(TemporaryDirectory(prefix="rocreport-")))
@@ -79,14 +82,14 @@ def _table(name: str, data: bytes, options: Options, scratch: Path, stack: ExitS
         table = json_table(name, text)
     else:
         table = delimited_table(name, text, options, copy, stack.enter_context(connect()))
-    # Other one-byte encodings fit too, and read this way their names are garbled.
+    # Say so, because a file in another one-byte encoding also decodes, but with garbled names.
     if encoding == "cp1252":
         table.notes.append("read as Windows-1252")
     return table
 
 
 def _decode(name: str, data: bytes, encoding: str | None) -> tuple[str, str]:
-    """The text and its encoding."""
+    """Return the text, and the name of its encoding."""
     if encoding is not None:
         try:
             return printable(data.decode(encoding)), encoding
@@ -110,7 +113,7 @@ def _decode(name: str, data: bytes, encoding: str | None) -> tuple[str, str]:
 
 
 def _hash_files(root: Path, parts: list[Path]) -> str:
-    """A file's SHA-256; for a folder, that of the lines that `sha256sum` prints for its parts."""
+    """Return a file's SHA-256. For a folder, hash what `sha256sum` prints for its parts."""
     digests = []
     for part in parts:
         with part.open("rb") as file:

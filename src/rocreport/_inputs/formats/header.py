@@ -14,7 +14,10 @@ Rows = Sequence[Sequence[str]]
 
 
 def header_by_name(rows: Rows, label: str | None) -> int | None:
-    """The row that names the label column. A title that happens to name it is narrower."""
+    """Return the index of the row that names the label column, or None.
+
+    A title may hold that name too, so a row with one filled cell is usually passed over.
+    """
 
     def names_label(index: int) -> bool:
         return any(
@@ -37,7 +40,10 @@ def header_by_name(rows: Rows, label: str | None) -> int | None:
 
 
 def header_by_shape(rows: Rows) -> int | None:
-    """The fullest row of words above the data. Data below a header never repeats its cells."""
+    """Return the index of the row above the data that looks most like a header, or None.
+
+    It must be as wide as the data and hold only names, none of which occurs again in its column.
+    """
     width = usual_width(rows)
     candidates = [
         index
@@ -52,14 +58,14 @@ def header_by_shape(rows: Rows) -> int | None:
 
 
 def described_by(rows: Rows, index: int) -> int:
-    """How many rows under a header give the columns' types and roles, as Orange writes them."""
+    """Return how many rows under the header give column types and roles, as Orange writes them."""
     below, numeric = rows[index + 1 : _above_data(rows).stop][:3], numeric_columns(rows)
     typed = below and any(below[0][column : column + 1] == ["continuous"] for column in numeric)
     return min(len(below), 2) if typed else 0
 
 
 def comments(rows: Rows) -> int:
-    """How many rows above the data begin with `#`, if they all do, as numpy.savetxt writes them."""
+    """Return the number of rows above the data if all begin with `#` (numpy.savetxt), or else 0."""
     above = _above_data(rows)
     # A first case whose id is `#1` and whose score is missing is above the data too.
     are_comments = all(rows[i][0].startswith("#") for i in above) and len(above) < len(rows)
@@ -67,7 +73,11 @@ def comments(rows: Rows) -> int:
 
 
 def header_in_comment(rows: Rows) -> tuple[int, list[str]] | None:
-    """The last comment and its names, where the `#` or another delimiter puts them out of line."""
+    """Return the index and column names of a header in the last comment row, or None.
+
+    This handles a comment that does not line up with the data, because its `#` is a cell of its own
+    or it uses another delimiter.
+    """
     index, width = comments(rows) - 1, usual_width(rows)
     if index < 0 or (len(rows[index]) == width and rows[index][0] != "#"):
         return None
@@ -78,7 +88,7 @@ def header_in_comment(rows: Rows) -> tuple[int, list[str]] | None:
 
 
 def usual_width(rows: Rows) -> int:
-    """The commonest number of cells, judged on the later rows, which no title reaches."""
+    """Return the commonest number of cells in a row. The first half is skipped, to avoid titles."""
     return Counter(map(len, rows[len(rows) // 2 :])).most_common(1)[0][0] if rows else 0
 
 
@@ -113,14 +123,17 @@ def no_header(name: str, rows: Rows) -> RocReportError:
 
 
 def _likeliest(rows: Rows, candidates: Sequence[int]) -> int | None:
-    """The last of those that fit the data's width and have the most names."""
+    """Return the candidate row that is most likely the header, or None.
+
+    Rows no wider than the data come first, then those with the most names, then the latest.
+    """
     width = usual_width(rows)
     ranks = {i: (_filled(rows[i]) <= width, sum(map(_is_name, rows[i])), i) for i in candidates}
     return max(ranks, key=ranks.__getitem__, default=None)
 
 
 def _is_name(cell: str) -> bool:
-    """A number or an NA is no name, so a first case such as `TRUE,NA` is no header."""
+    """Return whether a cell could be a column's name: it is neither a number nor missing."""
     return folded(cell) not in MISSING and not looks_numeric(cell)
 
 
@@ -135,9 +148,10 @@ def _recurs(rows: Rows, index: int, column: int) -> bool:
 
 
 def _above_data(rows: Rows) -> range:
-    """The rows before the first that has a number wherever most rows have one.
+    """Return the indices of the rows above the data.
 
-    A header is never looked for below that row, so no case can be skipped as a title.
+    The data starts at the first row that has a number in every numeric column. No header is looked
+    for below that row, so a case is never skipped as if it were a title.
     """
     numeric = numeric_columns(rows)
     for index, row in enumerate(rows):

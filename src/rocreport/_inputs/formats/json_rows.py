@@ -30,13 +30,16 @@ def json_table(name: str, text: str) -> MemoryTable:
     columns = []
     for key in dict.fromkeys(key for record in records for key in record):
         cells = [record.get(key) for record in records]
-        # Listed twice, a repeated key is refused only if it is used, like a repeated column.
+        # List a repeated key twice. Like a repeated column, it is then refused only if it is used.
         columns += [(key, cells), (key, [None] * len(cells))] if key in repeated else [(key, cells)]
     return MemoryTable(name, "json", columns, place)
 
 
 def _documents(name: str, text: str, repeated: set[str]) -> tuple[list[int], list[Any]]:
-    """Every JSON value in the text, and where each starts. Adds to the `repeated` keys."""
+    """Return where each JSON value in the text starts, and the values.
+
+    A key that occurs twice in one object, with different values, is added to `repeated`.
+    """
 
     def record_of(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         record = dict(pairs)

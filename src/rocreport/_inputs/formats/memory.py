@@ -89,14 +89,14 @@ def frame_table(frame: Any, name: str) -> MemoryTable:
 
 
 def columns_of(frame: Any) -> list[tuple[object, Any]]:
-    """A user's table as named columns, without importing its library."""
+    """Return a user's table as (name, column) pairs, without importing the table's library."""
     if hasattr(type(frame), "to_spark"):
         raise RocReportError(
             "Pass a pandas-on-Spark frame as frame.to_spark(), with ", Opt("decimals", 4), "."
         )
     if isinstance(frame, Mapping):
         columns = [(k, list(v) if isinstance(v, deque) else v) for k, v in frame.items()]
-    # The class is asked, as a pandas frame has an attribute for each of its columns.
+    # Look at the type, because a pandas frame has an attribute for each of its columns.
     elif hasattr(type(frame), "column_names") and hasattr(type(frame), "columns"):
         columns = list(zip(frame.column_names, frame.columns, strict=True))
     elif hasattr(type(frame), "column_names") and hasattr(type(frame), "__len__"):

@@ -1,4 +1,4 @@
-"""NumPy's .npz archives. A pickle is a program, so none is ever loaded."""
+"""Read NumPy's .npz archives. Pickled objects are never loaded, because they can run code."""
 
 from io import BytesIO
 from typing import Any
@@ -11,7 +11,10 @@ from rocreport._inputs.formats.memory import MemoryTable
 
 
 def npz_table(name: str, data: bytes) -> MemoryTable:
-    """The arrays with an entry for each case. One of two columns gives `name_0` and `name_1`."""
+    """Return a table of the arrays that have one entry for each case.
+
+    An array with two columns becomes `name_0` and `name_1`.
+    """
     try:
         with np.load(BytesIO(data), allow_pickle=False) as archive:
             arrays = {key: np.asarray(archive[key]) for key in archive.files}

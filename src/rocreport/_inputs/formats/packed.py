@@ -1,4 +1,4 @@
-"""Packed files, which are refused before they can fill the memory."""
+"""Unpack compressed files, refusing those that would fill the memory."""
 
 import gzip
 import re
@@ -40,7 +40,10 @@ def long_row(where: str) -> RocReportError:
 
 
 def check_archive(name: str, data: bytes) -> None:
-    """For a workbook or an .npz file. A member that outgrows its stated size counts as damage."""
+    """Refuse a workbook or .npz file that is damaged, or would be too large when unpacked.
+
+    A member that is larger than the archive says counts as damage.
+    """
     try:
         with ZipFile(BytesIO(data)) as archive:
             _check_unpacked(name, len(data), sum(member.file_size for member in archive.infolist()))

@@ -12,12 +12,12 @@ from rocreport._inputs.formats.sql import SqlTable, fetch, literal, path_literal
 
 MAGIC = b"PAR1"
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
-# With one of these logs in or above a folder, its parts are not the table.
+# These logs mark table formats whose Parquet files still hold deleted rows.
 _LOGS = {"_delta_log": "a Delta", ".hoodie": "a Hudi", "metadata/*.metadata.json*": "an Iceberg"}
 
 
 def parquet_parts(path: Path) -> list[Path]:
-    """The Parquet files that make up a path; none if it is a file of another kind."""
+    """Return the Parquet files at a path: a folder's parts, or the file if it is Parquet."""
     if not path.is_dir():
         return [path] if path.is_file() and _is_parquet(path) else []
     if (path / "_temporary").exists():
@@ -74,7 +74,10 @@ def parquet_table(
 
 
 def _files_below(folder: Path) -> list[Path]:
-    """Unlike a glob, this follows links and fails on a folder that it may not list."""
+    """Return the files in and below a folder, skipping names that start with `_` or `.`.
+
+    Unlike a glob, this follows links and fails on a folder that it may not list.
+    """
     entries = [entry for entry in folder.iterdir() if not entry.name.startswith(("_", "."))]
     return [file for e in entries for file in (_files_below(e) if e.is_dir() else [e])]
 
@@ -85,7 +88,10 @@ def _is_parquet(path: Path) -> bool:
 
 
 def _reachable(part: Path, link: Path) -> Path:
-    """DuckDB takes a backslash for a separator, and only paths that are UTF-8."""
+    """Return a path by which DuckDB can open `part`, making a symbolic link at `link` if needed.
+
+    DuckDB reads a backslash as a separator, and accepts only paths that are valid UTF-8.
+    """
     text = part.absolute().as_posix()
     if "\\" not in text and printable(text) == text:
         return part
@@ -94,7 +100,10 @@ def _reachable(part: Path, link: Path) -> Path:
 
 
 def _as_stored(described: list[str], stored: list[str]) -> list[str]:
-    """Undo DuckDB's renaming of `score` to `score_1` where a file has `Score` or `score` before."""
+    """Return the column names as the file has them.
+
+    DuckDB renames `score` to `score_1` if an earlier column is called `Score` or `score`.
+    """
     columns = []
     for column in described:
         stem = re.sub(r"(_\d+)+$", "", column)

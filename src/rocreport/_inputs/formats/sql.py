@@ -20,7 +20,7 @@ _FEW_VALUES = 64
 
 
 def connect() -> duckdb.DuckDBPyConnection:
-    """A database in memory that fetches no extension and writes no file."""
+    """Return a connection to an in-memory database that fetches no extension and writes no file."""
     off: Any = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
     connection = duckdb.connect(config=off | {"temp_directory": ""})
     connection.execute("SET enable_progress_bar = false")
@@ -36,7 +36,7 @@ def path_literal(path: Path) -> str:
 
 
 def fetch(name: str, connection: duckdb.DuckDBPyConnection, sql: str) -> list[NDArray[Any]]:
-    """The columns of a query on the file called `name`."""
+    """Run a query and return its columns. `name` is the file's name, for errors."""
     try:
         # On the main thread, DuckDB answers Ctrl-C only once its workers have finished the query.
         [columns] = parallel_map(lambda query: connection.execute(query).fetchnumpy(), [sql])
@@ -123,7 +123,7 @@ class SqlTable(Table):
         return f"coalesce(c{column}::VARCHAR, '')"
 
     def _as_float(self, column: int) -> str:
-        """A number, NaN where missing, and infinity where the text is not a plain number."""
+        """Return SQL for a column as numbers: NaN where missing, infinity where not plain."""
         name, kind = f"c{column}", self._types[column]
         if kind in ("FLOAT", "DOUBLE"):
             return f"coalesce({name}, 'nan'::{kind})"
@@ -131,7 +131,7 @@ class SqlTable(Table):
             return f"coalesce({name}::DOUBLE, 'nan'::DOUBLE)"
         text, mark = f"{name}::VARCHAR", decimal_mark(self.sample(column))
         if mark == ",":
-            # A point beside decimal commas becomes a letter, which no number has.
+            # In a column with decimal commas, turn a point into a letter so that the cast fails.
             text = f"replace(replace({text}, '.', 'x'), ',', '.')"
         elif mark is None and self.expects_decimal_comma:
             text = f"replace({text}, '.', 'x')"

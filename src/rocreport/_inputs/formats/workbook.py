@@ -18,7 +18,7 @@ from rocreport._options.declared import Options
 
 @dataclass(frozen=True)
 class _Sheet:
-    """The rows that are not blank, with the numbers that a spreadsheet shows beside them."""
+    """A sheet's rows that are not blank. `numbers` has their row numbers in the spreadsheet."""
 
     name: str
     numbers: list[int]
@@ -102,7 +102,10 @@ def _read_sheet(book: CalamineWorkbook, data: bytes, name: str) -> _Sheet:
 
 
 def _rows_with_errors(data: bytes, sheet: str) -> set[int]:
-    """Calamine gives #N/A as an empty cell, so a case made of errors would pass for a blank row."""
+    """Return the numbers of the rows that hold an error value, such as #N/A.
+
+    Calamine reads an error as an empty cell, so a row of errors would be skipped as blank.
+    """
     if (
         not is_zipfile(BytesIO(data))
         or "xl/workbook.xml" not in (book := ZipFile(BytesIO(data))).namelist()

@@ -1,4 +1,4 @@
-"""Which columns of a Spark frame to count, going by their names and types, as no row is seen."""
+"""Choose the columns of a Spark frame to count, from their names and types alone."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -25,7 +25,7 @@ _FEW = 6
 
 
 class Score(NamedTuple):
-    """One model, with SQL for its score, and for the vector that this is taken from, if any."""
+    """One model's column. `sql` gives its score, and `vector` the array that holds it, if any."""
 
     model: str
     column: str
@@ -36,7 +36,7 @@ class Score(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """`keys` are the columns kept beside the scores, the label first."""
+    """What to count. `keys` are the columns to group by besides the scores, the label first."""
 
     keys: list[str]
     cases: str | None
@@ -96,7 +96,11 @@ def _label(free: list[str], head: MemoryTable) -> str:
 
 
 def _could_be_model(column: str, kind: str) -> bool:
-    """Spark ML's own `prediction` is a class, and its `rawPrediction` retells the probability."""
+    """Return whether a column's name and type suggest a model's scores.
+
+    Spark ML's `prediction` is a class, and its `rawPrediction` duplicates the probability, so
+    neither counts.
+    """
     if kind in _VECTORS:
         return names.says_score(column)
     is_other = names.is_never_a_model(column) or names.says_weight(column) or column == "prediction"
@@ -129,6 +133,7 @@ def _score(model: str, column: str, kind: str, options: Options) -> Score:
 
 
 def _place(column: str, options: Options) -> int:
+    """Return the positive class's index in a vector of scores."""
     classes = {label_key(value) for value in options.positive} or {"1"}
     place = {"true": "1", "false": "0"}.get(min(classes), min(classes))
     if len(classes) > 1 or not (place.isascii() and place.isdigit() and len(place) < 9):
@@ -140,7 +145,10 @@ def _place(column: str, options: Options) -> int:
 
 
 def _as_array(vector: str) -> str:
-    """Spark's SQL cannot look into an ML vector, but can write it as JSON, dense or sparse."""
+    """Return SQL that turns a dense or sparse ML vector into an array.
+
+    It goes through JSON, because Spark SQL cannot read a vector's elements directly.
+    """
     fields = "type:int,size:int,indices:array<int>,values:array<double>"
     parts = f"from_json(to_json(named_struct('v', {vector})), 'v struct<{fields}>').v"
     sparse = (

@@ -14,7 +14,7 @@ from rocreport._inputs.labels import label_key
 from rocreport._inputs.spark.columns import Plan, Score, plan_of, quoted
 from rocreport._options.declared import Options
 
-#: The rows that the driver collects: of one table for all models, and of any table.
+#: The most rows that the driver collects: for a table that pairs the models, and for any table.
 MOST_PAIRED, MOST_COLLECTED = 200_000, 2_000_000
 _ROUNDING = 0.02
 
@@ -51,7 +51,7 @@ def counted_in_spark(frame: Any, name: str, options: Options, split: str | None)
             # A case that lacks any score is dropped for every model.
             lacks = " OR ".join(f"isnull(s{i}) OR isnan(s{i})" for i in range(len(cuts)))
             cuts = [f"IF({lacks}, NULL, {cut})" for cut in cuts]
-        # Beside doubles, a float32 step must become the double of the same decimals.
+        # To mix float32 with doubles, go through text, so that 0.1 stays 0.1.
         if len({score.kind for score in scores}) > 1:
             cuts = [f"CAST(CAST({cut} AS STRING) AS DOUBLE)" for cut in cuts]
         stacked = ", ".join(f"{index}, {cut}" for index, cut in enumerate(cuts))
@@ -73,10 +73,13 @@ def _cut(column: str, score: Score, options: Options) -> str:
 def _facts(
     rows: Any, plan: Plan, keys: Sequence[str], cuts: Sequence[str], name: str, options: Options
 ) -> dict[str, Any]:
-    """The tables' sizes, and the checks that need the uncut scores."""
+    """Return the estimated sizes of the counted tables, from one pass over the frame.
+
+    The same pass checks the counts and the unrounded scores, and refuses bad ones.
+    """
 
     def size(values: Sequence[str]) -> str:
-        # A hash skips a null, so its place is hashed too.
+        # xxhash64 skips nulls, so also hash whether each value is null.
         parts = ", ".join(f"{part}, isnull({part})" for part in (*keys, *values))
         return f"approx_count_distinct(xxhash64({parts}))"
 
@@ -117,7 +120,7 @@ def _facts(
 def _grouped(
     rows: Any, keys: Sequence[str], values: Sequence[str], called: Sequence[str], name: str
 ) -> list[Sequence[Any]]:
-    """The counted table's columns. Its rows are sorted, so that its hash is the same each time."""
+    """Return the counted table's columns, with the rows sorted so that its hash is repeatable."""
     table = _collected(
         lambda: rows.selectExpr(*keys, *values, "n").groupBy(*keys, *called).agg({"n": "sum"}), name
     )
