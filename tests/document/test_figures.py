@@ -34,7 +34,7 @@ def test_right_to_left_names_are_drawn_as_outlines_and_others_as_text(tmp_path):
 
 
 def test_a_glyph_that_no_font_has_is_named(tmp_path):
-    checkers.font_files(":lang=el", "Greek")
+    checkers.font_files(":", "system")
     data = table(**{"αβγ": ([0.9, 0.4], [0.5, 0.1])})
     made = report(data)
     assert "missing_glyphs" not in codes(made.to_dict())

@@ -19,7 +19,6 @@ def folder(examples, tmp_path_factory):
 
 
 def pages(path):
-    checkers.font_files("Liberation Sans", "Liberation Sans")
     return checkers.pdftotext(path).split("\f")[:-1]
 
 

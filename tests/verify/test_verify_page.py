@@ -4,12 +4,12 @@ import io
 from dataclasses import replace
 from pathlib import Path
 
-import checkers
 import pytest
+from machines import with_only_font
 from pypdf import PdfWriter
 from pypdf.annotations import FreeText, Link
 from pypdf.generic import ContentStream, DictionaryObject, NameObject, RectangleObject
-from reports import KINDS, change_record, process, replace_in
+from reports import KINDS, SMALL, change_record, process, replace_in
 
 import rocreport
 from rocreport import _report
@@ -171,14 +171,14 @@ def test_other_text_from_another_weasyprint_is_reported_as_not_checked(unchanged
     assert text.startswith("the visible text: WeasyPrint 1.0")
 
 
-def test_the_text_of_a_pdf_is_checked_on_a_machine_with_other_fonts(built):
-    Path("fonts").mkdir()
-    for file in checkers.font_files("DejaVu Serif", "DejaVu Serif"):
-        Path("fonts", Path(file).name).symlink_to(file)
-    Path("fonts.conf").write_text(
-        f"<fontconfig><dir>{built}/fonts</dir><cachedir>{built}/cache</cachedir></fontconfig>"
-    )
-    done = process("verify", "report.pdf", FONTCONFIG_FILE=str(built / "fonts.conf"))
+def test_a_pdf_is_verified_in_full_on_a_machine_with_other_fonts(built):
+    done = process("verify", "--strict", "report.pdf", **with_only_font(built, "DejaVuSerif"))
+    assert (done.returncode, "Not checked" in done.stdout) == (0, False)
+
+
+def test_the_text_of_a_pdf_that_borrowed_a_font_is_checked_on_a_machine_with_another(inputs):
+    process(*SMALL, "--title", "ℵ", "-o", "report.pdf", **with_only_font(inputs, "DejaVuSans"))
+    done = process("verify", "report.pdf", **with_only_font(inputs, "STIXGeneral"))
     assert done.returncode == 0
     assert "Matches: the visible text" in done.stdout
     assert "Not checked: the drawings and layout" in done.stdout

@@ -1,4 +1,4 @@
-"""Our own HTML as plain blocks, from which Word and Markdown are written."""
+"""Turns the report's HTML into paragraphs, tables and pictures, for Word and Markdown."""
 
 import base64
 import re
@@ -18,7 +18,7 @@ Style: TypeAlias = Literal[
 
 
 class Run(NamedTuple):
-    """Text in one look. `mark` is the CSS class of a status or a verdict."""
+    """A stretch of text in one style. `mark` is the CSS class of a status or a verdict."""
 
     text: str
     bold: bool = False
@@ -28,7 +28,7 @@ class Run(NamedTuple):
 
 
 class Paragraph(NamedTuple):
-    """`section` is the id of the section that it is in."""
+    """A paragraph or heading. `section` is the id of the section that holds it."""
 
     style: Style
     runs: list[Run]
@@ -49,7 +49,7 @@ class Grid(NamedTuple):
 
 
 class Pictures(NamedTuple):
-    """Images side by side, each with its alt text. A format that Word lacks has no bytes."""
+    """Images side by side, each with its alt text. The bytes are None if Word cannot show one."""
 
     images: list[tuple[bytes | None, str]]
     section: str
@@ -118,7 +118,7 @@ def _runs(element: Any, look: Run) -> Iterator[Run]:
 
 
 def _tidy(runs: Iterable[Run]) -> list[Run]:
-    """White space as a browser shows it."""
+    """Collapse the white space in the runs, as a browser does."""
     tidy: list[Run] = []
     for run in runs:
         text = re.sub(r"[ \t\r\n]+", " ", run.text)

@@ -68,7 +68,7 @@ def word_of(document: Document) -> bytes:
 
 
 def _set_up(word: Any, paper: str) -> Length:
-    """The page and the styles. Returns the width of the text."""
+    """Set the page size, margins and styles, and return the width of the text."""
     [page] = word.sections
     page.page_width, page.page_height = map(Mm, _PAPERS[paper])
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(_MARGIN)
@@ -126,7 +126,7 @@ def _element(tag: str, **attributes: object) -> Any:
 
 
 def _field(first: Any, last: Any, instruction: str, start: int = 0) -> None:
-    """Make the text from a run of one paragraph to the end of another the value of a field."""
+    """Wrap text in a Word field, from run `start` of paragraph `first` to the end of `last`."""
     code = _element("instrText")
     code.text, value = instruction, first.runs[start].element
     begin, separate, end = (
@@ -166,7 +166,7 @@ def _table(word: Any, grid: Grid, width: Length) -> None:
 
 
 def _widths(grid: Grid, width: Length) -> list[Length]:
-    """Each column gets room for its longest word, and of the rest as much as its text asks for."""
+    """Return the columns' widths: room for the longest word, plus a share of what is left."""
     across = max(sum(cell.span for cell in row) for row in grid.rows)
     rows = [
         ["".join(r.text for r in c.runs) for c in row] for row in grid.rows if len(row) == across
@@ -196,7 +196,7 @@ def _pictures(word: Any, block: Pictures, width: Length) -> None:
 
 
 def _undated(file: io.BytesIO) -> bytes:
-    """The same record gives the same bytes, so the archive's entries carry no time."""
+    """Return the archive without its timestamps, so that one record always gives one file."""
     with zipfile.ZipFile(file) as old, zipfile.ZipFile(copy := io.BytesIO(), "w") as new:
         for name in old.namelist():
             new.writestr(zipfile.ZipInfo(name), old.read(name), zipfile.ZIP_DEFLATED)

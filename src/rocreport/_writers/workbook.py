@@ -1,4 +1,4 @@
-"""The tidy tables as an Excel workbook, for recomputing."""
+"""The tidy tables as an Excel workbook, so that a reviewer can recompute the numbers."""
 
 import io
 from datetime import datetime
