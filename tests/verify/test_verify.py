@@ -153,10 +153,9 @@ def test_standard_input_must_be_given_again(inputs, cli):
     assert cli("verify", "report.json", "test.csv").exit_code == 0
 
 
-@pytest.mark.parametrize("library", ["numpy", "rocreport"])
-def test_another_version_excuses_the_bootstrap_and_no_count(library, built):
+def test_another_numpy_excuses_the_bootstrap_and_no_count(built):
     def age(record):
-        set_version(record, library, "0.1")
+        set_version(record, "numpy", "0.1")
         [drawn] = [c for c in record["comparisons"] if c["chosen_on"] == c["dataset"] == "test"]
         drawn.update(p=0.5, p_adjusted=0.5)
         drawn["difference"]["low"] = -1.0
@@ -164,7 +163,7 @@ def test_another_version_excuses_the_bootstrap_and_no_count(library, built):
     change_record(age)
     found = rocreport.verify("report.json")
     assert found.ok
-    assert f"{library} 0.1 (here" in found.not_checked[0]
+    assert "numpy 0.1 (here" in found.not_checked[0]
     assert str(found).splitlines()[-1].startswith("Partly verified. Left out: the bootstrap")
     change_record(CHANGES["operating_points[0].point.tp"])
     assert not rocreport.verify("report.json")
@@ -181,7 +180,7 @@ def test_another_version_may_have_other_fields_and_wording(built):
     change_record(age)
     found = rocreport.verify("report.json")
     assert found.ok
-    assert any(text.startswith("the findings") for text in found.not_checked)
+    assert any("the findings" in text for text in found.not_checked)
 
 
 def test_nothing_that_the_record_names_is_run_loaded_or_written(built, cli):

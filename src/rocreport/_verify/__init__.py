@@ -4,6 +4,7 @@ The record is untrusted. The only things named in it that are opened are its inp
 if they are plain files or folders, and only to be read as tables.
 """
 
+import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
@@ -17,6 +18,7 @@ from rocreport._evaluation.assemble import review_of
 from rocreport._evaluation.previous import values_of
 from rocreport._evaluation.provenance import command
 from rocreport._evaluation.reopen import reopened, review_in
+from rocreport._inputs.read import read_data
 from rocreport._inputs.sources import Source, gather
 from rocreport._inputs.spark import is_spark
 from rocreport._options.declared import SEARCHES, Options
@@ -24,8 +26,8 @@ from rocreport._record.format import Input, Record, Version
 from rocreport._record.stored import Stored, read_stored
 from rocreport._report import FilePath
 from rocreport._text.review import Review
-from rocreport._verify.first_release import is_of_first_release
-from rocreport._verify.numbers import changed_versions, compare_form, compare_numbers
+from rocreport._verify.numbers import compare_form, compare_numbers
+from rocreport._verify.other_release import compare_counts_and_auc
 from rocreport._verify.outcome import Outcome
 from rocreport._verify.page import compare_page
 from rocreport._version import VERSION
@@ -81,8 +83,8 @@ def verify(
 
     The inputs are looked for where the record says: from the current folder, then from the
     report's. Give them as for `evaluate` if they have moved or were tables in memory. A page made
-    with custom templates is checked only if they are given again. With `strict`, a partial check
-    fails.
+    with custom templates is checked only if they are given again. Of a report that another release
+    made, only the hashes, the counts and AUC are checked. With `strict`, a partial check fails.
     """
     stored = read_stored(path)
     review = review_in(stored)
@@ -91,28 +93,55 @@ def verify(
     sources = _sources(stored, gather(data, by_role, options))
     outcome = Outcome()
     try:
-        ties_by_scores = not is_of_first_release(stored.record)
-        fresh = review_of(sources, options, ties_by_scores, stored.record.previous).record
+        if _is_of_this_release(stored.record):
+            _compare_in_full(stored, sources, options, outcome)
+        else:
+            _compare_in_part(stored.record, sources, options, outcome)
     except RocReportError as error:
         outcome.differences.append(f"the report cannot be recomputed from these inputs. {error}")
-    else:
-        _compare_inputs(stored.record, fresh, outcome)
-        _compare_command(stored.record, fresh, outcome)
-        compare_form(stored, fresh, outcome)
-        compare_numbers(stored, fresh, outcome)
     _compare_previous(stored, review, outcome)
     compare_page(stored, review, None if templates is None else fspath(templates), outcome)
     checked, not_checked, differences, left_out = map(tuple, astuple(outcome))
     return Verification(checked, not_checked, differences, left_out, strict)
 
 
+def _is_of_this_release(record: Record) -> bool:
+    return Version("rocreport", VERSION) in record.provenance.versions
+
+
+def _compare_in_full(
+    stored: Stored, sources: Sequence[Source], options: Options, outcome: Outcome
+) -> None:
+    """Run the whole evaluation again, and compare the two records."""
+    record = stored.record
+    fresh = review_of(sources, options, previous=record.previous).record
+    _compare_hashes(record.provenance.inputs, fresh.provenance.inputs, outcome)
+    _compare_readings(record.provenance.inputs, fresh.provenance.inputs, outcome)
+    _compare_command(record, outcome)
+    compare_form(stored, fresh, outcome)
+    compare_numbers(record, fresh, outcome)
+
+
+def _compare_in_part(
+    record: Record, sources: Sequence[Source], options: Options, outcome: Outcome
+) -> None:
+    """Read the inputs, and compare only what is the same in every release."""
+    data = read_data(sources, options)
+    _compare_hashes(record.provenance.inputs, data.hashed_inputs(), outcome)
+    compare_counts_and_auc(record, data, outcome)
+
+
 def _to_repeat(review: Review) -> Options:
-    """The recorded options. What was found by itself is now given."""
+    """The options that repeat a report's run: the recorded ones, with guessed columns now given.
+
+    The score columns are guessed again where naming them would change the result: if the files
+    gave the models their names, or if the guess raised warnings that must be raised again.
+    """
     unasked = tuple(name for name in review.options.defaults if name in (*SEARCHES, "threshold"))
     options = replace(review.options, fail_on=(), templates=None, defaults=unasked)
     made = review.record.provenance
-    # This version guesses as it did then, and so has the same doubts about the other columns.
-    is_ours = Version("rocreport", VERSION) in made.versions
+    # Another release may guess differently, and its warnings are not compared.
+    is_ours = _is_of_this_release(review.record)
     doubted = is_ours and (all(s.path for s in made.inputs) or review.has_finding("column_ignored"))
     if "score" in review.options.defaults and (doubted or any(s.model for s in made.inputs)):
         return replace(options, score=())
@@ -120,7 +149,10 @@ def _to_repeat(review: Review) -> Options:
 
 
 def _sources(stored: Stored, given: Sequence[Source]) -> list[Source]:
-    """Each recorded input's data: given under its role, given in order, or where it was."""
+    """A source for each of the record's inputs: one that the caller gave, or the recorded file.
+
+    A given source stands for the input of the same role whose path is most like its own.
+    """
     inputs = stored.record.provenance.inputs
     found: dict[int, Any] = {}
     for source in sorted(given, key=lambda source: source.dataset is None):
@@ -145,7 +177,10 @@ def _sources(stored: Stored, given: Sequence[Source]) -> list[Source]:
 
 
 def _check_counted_alike(recorded: Input, given: Any) -> None:
-    """Spark's counted table and its rows can differ in their pairing and in the rows dropped."""
+    """Refuse a Spark frame in place of any other input, and the reverse.
+
+    Spark pairs cases and drops rows in its own way, so the same rows could give other numbers.
+    """
     if recorded.format == "spark" and not is_spark(given):
         raise RocReportError(
             f"Spark counted the input {_describe(recorded)}, and only Spark can repeat that. Read "
@@ -159,13 +194,13 @@ def _check_counted_alike(recorded: Input, given: Any) -> None:
 
 
 def _likeness(source: Source, recorded: Input) -> int:
-    """How many of two paths' last parts are the same."""
+    """How many parts the two paths have in common, counted from their ends."""
     a, b = (Path(path or "").parts[::-1] for path in (source.path, recorded.path))
     return sum(a[:n] == b[:n] for n in range(1, len(a) + 1))
 
 
 def _located(stored: Stored, recorded: str) -> Path | None:
-    """A file that the record names: from the current folder, or else from the report's."""
+    """Find a file that the record names, from the current folder or else from the report's."""
     # This reads either kind of slash, for a report that was made on another system.
     written, beside = PureWindowsPath(recorded), stored.path.parent
     on_a_server = written.drive.startswith("\\\\")
@@ -188,6 +223,7 @@ def _as_recorded(stored: Stored, recorded: Input) -> str:
 
 
 def _compare_previous(stored: Stored, review: Review, outcome: Outcome) -> None:
+    """Check the hash of the --previous report and, for this release, the values taken from it."""
     if (previous := stored.record.previous) is None:
         return
     name = review.options.previous or ""
@@ -197,15 +233,16 @@ def _compare_previous(stored: Stored, review: Review, outcome: Outcome) -> None:
         return
     try:
         earlier = read_stored(path)
-        again = values_of(earlier, reopened(earlier), review.options, review.models)
+        if hashlib.sha256(earlier.content).hexdigest() != previous.sha256:
+            outcome.differences.append(f"the bytes of the previous report, {path}.")
+        elif not _is_of_this_release(stored.record):
+            outcome.checked.append(f"the SHA-256 of {path}.")
+        elif values_of(earlier, reopened(earlier), review.options, review.models) == previous:
+            outcome.checked.append(f"the SHA-256 of {path}, and the values taken from it.")
+        else:
+            outcome.differences.append(f"the values taken from the previous report, {path}.")
     except RocReportError as error:
         outcome.differences.append(f"the previous report. {error}")
-        return
-    if again == previous:
-        outcome.checked.append(f"the SHA-256 of {path}, and the values taken from it.")
-    else:
-        what = "the values taken from" if again.sha256 == previous.sha256 else "the bytes of"
-        outcome.differences.append(f"{what} the previous report, {path}.")
 
 
 def _describe(recorded: Input) -> str:
@@ -213,24 +250,32 @@ def _describe(recorded: Input) -> str:
     return f"{recorded.dataset}={name}" if recorded.dataset else f"{name}"
 
 
-def _compare_command(stored: Record, fresh: Record, outcome: Outcome) -> None:
+def _compare_command(stored: Record, outcome: Outcome) -> None:
     made = stored.provenance
     due = command(made.inputs, stored.settings)
-    if made.command != due and "rocreport" not in changed_versions(stored, fresh):
+    if made.command != due:
         outcome.differences.append(
             f"the recorded command is {made.command!r}, and the recorded settings give {due!r}."
         )
 
 
-def _compare_inputs(stored: Record, fresh: Record, outcome: Outcome) -> None:
-    for before, now in zip(stored.provenance.inputs, fresh.provenance.inputs, strict=True):
+def _compare_readings(stored: Sequence[Input], fresh: Sequence[Input], outcome: Outcome) -> None:
+    """For each unchanged input, check what the record says of its format, rows and columns."""
+    for before, now in zip(stored, fresh, strict=True):
+        if before.sha256 != now.sha256:
+            continue
+        name = now.path or _describe(before)
+        if replace(now, path=before.path, notes=before.notes) != before:
+            outcome.differences.append(f"the record's account of how {name} was read.")
+        elif now.notes != before.notes:
+            outcome.skip(f"the notes on how {name} was read", f"here they are {now.notes}.")
+
+
+def _compare_hashes(stored: Sequence[Input], fresh: Sequence[Input], outcome: Outcome) -> None:
+    for before, now in zip(stored, fresh, strict=True):
         name = now.path or _describe(before)
         if before.sha256 == now.sha256:
             outcome.checked.append(f"the SHA-256 of {name}.")
-            if replace(now, path=before.path, notes=before.notes) != before:
-                outcome.differences.append(f"the record's account of how {name} was read.")
-            elif now.notes != before.notes and "rocreport" not in changed_versions(stored, fresh):
-                outcome.skip(f"the notes on how {name} was read", f"here they are {now.notes}.")
         elif (before.path is None) != (now.path is None):
             why = "a file and a table in memory are hashed differently."
             outcome.skip(f"the SHA-256 of {name}", why)

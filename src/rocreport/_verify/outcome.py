@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 
 @dataclass
 class Outcome:
-    """`left_out` has a few words for each sentence of `not_checked`."""
+    """Sentences on what matches, what was not checked, and what differs.
+
+    `left_out` names each thing that was not checked in a few words, for the closing line.
+    """
 
     checked: list[str] = field(default_factory=list)
     not_checked: list[str] = field(default_factory=list)
@@ -13,5 +16,6 @@ class Outcome:
     left_out: list[str] = field(default_factory=list)
 
     def skip(self, what: str, why: str) -> None:
+        """Note that something was not checked, and why."""
         self.left_out.append(what)
         self.not_checked.append(f"{what}: {why}")

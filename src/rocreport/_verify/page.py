@@ -57,6 +57,7 @@ def compare_page(stored: Stored, review: Review, templates: str | None, outcome:
 
 
 def _compare(page: Page, again: Page, outcome: Outcome, same_bytes: bool = False) -> None:
+    """Compare a stored page with one made again: first the text, then the markup and drawings."""
     same_figures = page.generator == again.generator
     shown, due = (p.text + (p.figure_text if same_figures else []) for p in (page, again))
     # Only a PDF's lines can break inside a word.
@@ -101,7 +102,7 @@ def _is_of_other_weasyprint(page: Page, again: Page) -> bool:
 
 
 def _excuse(page: Page, again: Page) -> str | None:
-    """Why an untouched PDF may give other text here."""
+    """A harmless reason why the PDF's text may differ on this machine, or None."""
     if _is_of_other_weasyprint(page, again):
         return f"{page.producer} made the PDF, and {again.producer} may tag it in another order"
     shown, due = ("".join(p.text + p.figure_text) for p in (page, again))
@@ -117,7 +118,7 @@ def _excuse(page: Page, again: Page) -> str | None:
 
 
 def _makers(page: Page, other: Page) -> str:
-    """What went into one page and not into the other."""
+    """The programs and fonts that were used for `page` and not for `other`."""
     own, others = ({p.generator, p.producer, *p.fonts} for p in (page, other))
     return ", ".join(sorted(own - others - {""})) or "nothing in its place"
 

@@ -1,4 +1,4 @@
-"""Everything in a PDF that a viewer could act on, so that only what we write is allowed."""
+"""Summaries of a PDF's objects and settings, which show whether anything was added to it."""
 
 import hashlib
 from collections import deque
@@ -14,7 +14,10 @@ _MOST_UNPACKED = 30
 
 
 def hashes_of(reader: Any, size: int) -> tuple[str, str]:
-    """Of every object that the document reaches, and apart from those, of its font programs."""
+    """Two hashes: of all the document's objects except its embedded fonts, and of those fonts.
+
+    Raises OverflowError if the streams unpack to far more than `size`, the file's length.
+    """
     drawing, glyphs = hashlib.sha256(), hashlib.sha256()
     numbers: dict[int, int] = {}
     waiting, room = deque([(reader.root_object, "")]), _MOST_UNPACKED * size
@@ -44,7 +47,7 @@ def hashes_of(reader: Any, size: int) -> tuple[str, str]:
 
 
 def features_of(reader: Any) -> frozenset[str]:
-    """The settings of the document, its pages and their annotations, whatever the layout."""
+    """The settings of the document, pages and annotations that do not depend on the layout."""
     features = {f"the document's {key}" for key in reader.root_object}
     for page in reader.pages:
         features |= _settings("a page's", page, _LAID_OUT)

@@ -9,15 +9,16 @@ from typing import Any
 from rocreport._verify.pdf_objects import features_of, hashes_of
 from rocreport._verify.reading import Page, squeezed, tidy
 
-# In the contents. Where the layout can be compared, the drawing holds them.
+# Page numbers in the table of contents depend on the layout, so they are checked with the drawing.
 _PAGE_NUMBER = re.compile(r"(\.\s*){4,}\d*\s*$")
 
 
 def read_pdf(content: bytes) -> Page:
-    """The text comes in the order of the PDF's tags, which is that of the HTML it was made from.
+    """Read a PDF's text, fonts and hashes.
 
-    What repeats with the page breaks, table heads and running titles, comes last and once.
-    Text that no tag claims counts as a running title, and its digits as page numbers.
+    The text is in the order of the PDF's tags, which is the order of the HTML it was made from.
+    Table heads and running titles repeat at page breaks, so each is listed once, at the end. Text
+    without a tag is taken for a running title, and its digits for page numbers.
     """
     from pypdf import PdfReader
 
@@ -63,7 +64,7 @@ def _all(resources: Any, kind: str) -> list[Any]:
 
 
 def _marked_text(page: Any) -> dict[int | None, str]:
-    """A page's text by the number of the mark around it, or None outside any."""
+    """A page's text, by the id (MCID) that links it to a tag. Untagged text is under None."""
     found: dict[int | None, str] = defaultdict(str)
     open_marks: list[int | None] = [None]
 
@@ -83,7 +84,7 @@ def _marked_text(page: Any) -> dict[int | None, str]:
 
 
 def _runs(element: Any) -> Iterator[tuple[str, list[tuple[int, int]]]]:
-    """Each paragraph, row, table head and figure under a tag, as its pages and marks."""
+    """Each paragraph, row, table head and figure: its tag, and its text's (page, MCID) pairs."""
     tag = element.get("/S")
     if tag in ("/P", "/TR", "/THead", "/Figure") or any(isinstance(k, int) for k in _kids(element)):
         yield tag, list(_marks(element))

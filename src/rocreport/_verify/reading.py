@@ -3,22 +3,31 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from html.parser import HTMLParser
+from typing import Any
 from urllib.parse import unquote
+
+from lxml import etree
 
 _SVG = "data:image/svg+xml,"
 # rocreport escapes every "<" in a record, so an element that holds one stays in the markup.
 _RECORD = re.compile(r'<script type="application/json" id="rocreport-record">[^<]*</script>')
 _FROM_MATPLOTLIB = re.compile(rf'"{re.escape(_SVG)}[^"<>]*"|<meta name="generator"[^<>]*>')
+_INLINE = ("td", "th", "b", "small", "span", "a", "code")
+_HIDDEN = ("script", "style")
 
 
 @dataclass(frozen=True)
 class Page:
-    """`text` does not depend on where lines and pages break, and has none of the figures' text.
+    """The parts of an HTML or PDF report that `verify` compares.
 
-    `markup` and `drawing` are whatever else decides the look. `producer` and `fonts` are what a
-    PDF's layout depends on, `features` are the kinds of thing that it uses, and `glyphs` is a hash
-    of its embedded fonts.
+    - `generator`: the versions of rocreport and matplotlib that the page names.
+    - `text`: the visible text outside figures, the same wherever lines and pages break.
+    - `figure_text`: the text inside figures.
+    - `markup`: the HTML without its figures, or the kinds of a PDF's annotations other than links.
+    - `drawing`: the HTML with its figures, or a hash of the PDF's objects.
+
+    Only a PDF has the rest: the program that wrote it (`producer`), the names of its `fonts`, the
+    PDF `features` that it uses, and a hash of its embedded fonts (`glyphs`).
     """
 
     generator: str
@@ -36,45 +45,42 @@ def read_html(content: bytes) -> Page:
     # Git and mail programs change line ends, which no reader sees.
     source = content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").strip()
     source = _RECORD.sub("", source)
-    parser = _VisibleText()
-    parser.feed(source)
+    root = _parsed(source)
+    generator = "".join(root.xpath("//meta[@name='generator']/@content")[-1:])
+    images = [src for src in root.xpath("//img/@src") if src.startswith(_SVG)]
+    figures = [_parsed(unquote(src.removeprefix(_SVG))) for src in images]
+    figure_text = [line for figure in figures for line in _visible_lines(figure)]
     markup = _FROM_MATPLOTLIB.sub("", source)
-    return Page(parser.generator, tidy(parser.lines), tidy(parser.figure_lines), markup, source)
+    return Page(generator, _visible_lines(root), figure_text, markup, source)
 
 
-class _VisibleText(HTMLParser):
-    """The text of a page and of its figures: a line for each paragraph or table row."""
+def _parsed(source: str) -> Any:
+    # A figure is one long attribute, which can pass the size that lxml allows by default.
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+    )
+    return etree.fromstring(source.encode(), parser)
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.generator = ""
-        self.lines = [""]
-        self.figure_lines: list[str] = []
-        self._hidden = False
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        values = {name: value or "" for name, value in attrs}
-        self._hidden = tag in ("script", "style")
-        if tag not in ("td", "th", "b", "small", "span", "a", "code"):
-            self.lines.append("")
-        if values.get("name") == "generator":
-            self.generator = values.get("content", "")
-        if tag == "img" and values.get("src", "").startswith(_SVG):
-            figure = _VisibleText()
-            figure.feed(unquote(values["src"].removeprefix(_SVG)))
-            self.figure_lines += figure.lines
-
-    def handle_endtag(self, tag: str) -> None:
-        self._hidden = False
-
-    def handle_data(self, data: str) -> None:
-        if not self._hidden:
-            self.lines[-1] += " " + data
+def _visible_lines(root: Any) -> list[str]:
+    """The text of a page or a figure, with a line for each paragraph or table row."""
+    lines = [""]
+    for event, element in etree.iterwalk(root, events=("start", "end")):
+        if event == "end":
+            lines[-1] += f" {element.tail or ''}"
+            continue
+        if element.tag not in _INLINE:
+            lines.append("")
+        if element.tag not in _HIDDEN:
+            lines[-1] += f" {element.text or ''}"
+    return tidy(lines)
 
 
 def squeezed(text: str) -> str:
+    """The text without any white space."""
     return "".join(text.split())
 
 
 def tidy(lines: Iterable[str]) -> list[str]:
+    """The lines that are not blank, with single spaces between their words."""
     return [" ".join(line.split()) for line in lines if line.strip()]
