@@ -47,19 +47,16 @@ REGULAR, BOLD = _text_face(400, "normal", "Regular"), _text_face(700, "normal", 
 
 def all_faces() -> list[Face]:
     """Return every face that a PDF may need."""
-    return [
-        REGULAR,
-        BOLD,
+    upright = [REGULAR, BOLD, _code_face(400, "normal", ""), _code_face(700, "normal", "-Bold")]
+    italic = [
         _text_face(400, "italic", "It"),
         _text_face(700, "italic", "SemiboldIt"),
-        # The italics have no Greek or Cyrillic. These are the next best match, and supply both.
-        REGULAR._replace(style="oblique"),
-        BOLD._replace(style="oblique"),
-        _code_face(400, "normal", ""),
-        _code_face(700, "normal", "-Bold"),
         _code_face(400, "italic", "-Oblique"),
         _code_face(700, "italic", "-BoldOblique"),
     ]
+    # The italics have fewer characters, and the upright faces supply the rest. Declaring those
+    # as oblique too keeps fontconfig from slanting them on some machines and not on others.
+    return [*upright, *italic, *(face._replace(style="oblique") for face in upright)]
 
 
 @cache
