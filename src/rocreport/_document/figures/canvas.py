@@ -240,7 +240,7 @@ class _Box:
         self.title = wrapped(frame.title, int(self.side * 15 if not self.rows else 50))
         self.above = 0.12 + _height(self.title)
         labels = [wrapped(label, 50) for label, _ in frame.keys]
-        per_column = ceil(len(labels) / 2) if all(len(x) <= 25 for x in labels) else len(labels)
+        per_column = ceil(len(labels) / 2) if all(len(x) <= 22 for x in labels) else len(labels)
         keys = list(zip(labels, (style for _, style in frame.keys), strict=True))
         self.legend = keys[:per_column], keys[per_column:]
         legend = max(sum(_height(label) for label, _ in column) for column in self.legend)
