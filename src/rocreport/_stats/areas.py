@@ -19,10 +19,11 @@ class Auc:
 
 
 def auc(tally: Tally) -> Auc:
-    """AUC and DeLong's variance, from the lengths of the runs between corners.
+    """The exact AUC and DeLong's variance. With weights the variance is left to the design.
 
-    A case's placement is the number of cases of the other class that it is out of order with,
-    doubled so that a tie counts a whole 1. Cases in one run share a placement.
+    A case's placement is the number of cases of the other class that it is ranked wrongly against.
+    A tie counts as half, so placements are doubled to stay whole numbers. Cases between the same
+    two corners of the curve share a placement, so the sums run over corners and not over cases.
     """
     positives, negatives = tally.size
     corners = tally.corners
@@ -30,7 +31,7 @@ def auc(tally: Tally) -> Auc:
     outranked_by = (corners.fp + corners.fp_above)[1:]
     doubled = product_sum(gained, outranked_by)
     value = 1 - Fraction(doubled, 2 * positives * negatives)
-    # Weights are no cases, so their design works out its own variance.
+    # DeLong's formula counts cases, so it does not hold for weights.
     if tally.unit is not None:
         return Auc(value, None)
 
@@ -52,7 +53,11 @@ def auc(tally: Tally) -> Auc:
 def delong_variance(
     size: tuple[int, int], total: int | Fraction, positive_squares: int, negative_squares: int
 ) -> Fraction | None:
-    """DeLong's variance from sums of doubled placements, whose total is the same in each class."""
+    """DeLong's variance of an AUC, or None if a class has fewer than two cases.
+
+    `total` is the sum of the doubled placements (see `auc`), which is the same in each class. The
+    last two arguments are the sums of their squares.
+    """
     if min(size) < 2:
         return None
 

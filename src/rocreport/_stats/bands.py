@@ -17,7 +17,7 @@ BANDS = 10
 
 
 def decile_cuts(scored: Scored) -> list[float]:
-    """Ascending thresholds that part the cases into tenths, as nearly as ties allow."""
+    """Ascending thresholds that split the cases into ten equal bands, as nearly as ties allow."""
     tally, (per_tp, per_fp) = scored.tally, map(float, scored.balance.per_case)
     scores = np.unique(np.concatenate([side.ascending for side in tally.classes]))[:0:-1]
     flagged = per_tp * tally.positives.at_least(scores) + per_fp * tally.negatives.at_least(scores)
@@ -26,13 +26,13 @@ def decile_cuts(scored: Scored) -> list[float]:
 
 
 def nearest_deciles(shares: Floats) -> list[int]:
-    """The places of the shares that lie nearest to each tenth."""
+    """The indices of the shares nearest to 0.1, 0.2, ... 0.9, without repeats."""
     tenths = np.arange(1, BANDS) / BANDS if len(shares) else ()
     return sorted({int(np.abs(shares - tenth).round(12).argmin()) for tenth in tenths})
 
 
 def bands_of(scored: Scored, cuts: Sequence[float]) -> tuple[Band, ...]:
-    """From low scores to high."""
+    """The score bands between these ascending cuts, from low scores to high."""
     tally, per_case = scored.tally, [float(share) for share in scored.balance.per_case]
     step = -1 if tally.lower_is_positive else 1
     inner = [-np.inf, *(tally.as_given(cut) for cut in cuts[::step]), np.inf]
@@ -69,6 +69,9 @@ def _sum(part: Part, weight: float) -> float:
 
 
 def psi(shares: Sequence[float], cases: int, expected: Sequence[float], of: int) -> float:
-    """Each list of shares comes with its number of cases. An empty band counts as half a case."""
+    """The population stability index of the bands' `shares` against the `expected` shares.
+
+    `cases` and `of` are the numbers of cases behind the two. An empty band counts as half a case.
+    """
     pairs = ((a or 0.5 / cases, e or 0.5 / of) for a, e in zip(shares, expected, strict=True))
     return sum((a - e) * log(a / e) for a, e in pairs)

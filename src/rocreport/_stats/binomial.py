@@ -1,4 +1,4 @@
-"""Order statistics: what a sample's ranks say about the population's quantiles."""
+"""The binomial distribution, and the confidence limits that it gives for a quantile."""
 
 from bisect import bisect_left
 from fractions import Fraction
@@ -21,12 +21,18 @@ def quantile(level: float, trials: int, chance: float) -> int:
 
 
 def plausible_ranks(cases: int, share: Fraction, confidence: float) -> tuple[int, int]:
-    """Two ranks whose scores bracket the true threshold. They may be 0 and `cases` + 1."""
+    """The two ranks whose scores are a confidence interval for the population's `share` quantile.
+
+    They are 0 or `cases` + 1 where the interval reaches beyond the sample.
+    """
     tail = (1 - confidence) / 2
     return quantile(tail, cases, float(share)), quantile(1 - tail, cases, float(share)) + 1
 
 
 def assured_rank(cases: int, share: Fraction, confidence: float) -> int | None:
-    """The least k with P(Beta(k, cases - k + 1) >= share) >= confidence, if there is one."""
+    """How many of the cases a rule must get right to assure `share`, or None if all are too few.
+
+    That is the least k with P(Beta(k, cases - k + 1) >= share) >= confidence.
+    """
     rank = quantile(confidence, cases, float(share)) + 1
     return rank if rank <= cases else None

@@ -1,4 +1,8 @@
-"""The paired, class-stratified bootstrap that chooses both models' thresholds in each replicate."""
+"""The bootstrap for comparing two models, each at its own best threshold.
+
+Both models see the same resampled cases, drawn within each class, and each chooses its threshold
+again in every replicate.
+"""
 
 from collections.abc import Iterator, Sequence
 from math import ceil, floor, sqrt
@@ -21,10 +25,10 @@ MOST_COST_CANDIDATES = 256
 
 
 def target_replicates(pair: Sequence[Tally], target: Bound, seed: int) -> Floats:
-    """Replicates of the difference in FPR needed for a TPR, or in TPR left by an FPR limit.
+    """Bootstrap replicates of the two models' difference in FPR at a TPR target, or the reverse.
 
-    The constrained class alone fixes the thresholds. Given those, the other class matters only
-    through the cases on which the two rules disagree, which is one trinomial draw.
+    The class that the target is about fixes the thresholds by itself. In the other class only the
+    cases on which the two rules disagree matter, so one trinomial draw resamples it.
     """
     rng = np.random.default_rng(seed)
     side = target.side
@@ -40,7 +44,7 @@ def target_replicates(pair: Sequence[Tally], target: Bound, seed: int) -> Floats
     cuts, chosen = [], []
     for window, pick in zip(windows, picks, strict=True):
         used, index = np.unique(pick, return_inverse=True)
-        # An FPR limit stops just above the first negative that it cannot afford.
+        # For an FPR limit, the cut lies just above the first negative that would exceed it.
         cuts.append(window[used] if side == 0 else np.nextafter(window[used], np.inf))
         chosen.append(index)
     cells = Cells.of(free, cuts)
@@ -62,7 +66,7 @@ def cost_replicates(pair: Sequence[Tally], cost: Cost, seed: int) -> Floats:
 def flagged_batches(
     pair: Sequence[Tally], cuts: Sequence[Scores], seed: int
 ) -> Iterator[list[tuple[Floats, Floats]]]:
-    """Batches of replicates: for each model, the true and false positives at each of its cuts."""
+    """Yield batches of replicates: each model's true and false positives at each of its cuts."""
     rng = np.random.default_rng(seed)
     tps, fps = (Cells.of([t.classes[s] for t in pair], cuts).resampled(rng) for s in (0, 1))
     for batch in zip(tps, fps, strict=True):
@@ -95,10 +99,11 @@ def _cost_candidates(tally: Tally, cost: Cost) -> Scores:
 
 
 def percentile_test(value: float, replicates: Floats, confidence: float) -> Difference:
-    """The percentile interval, and the p-value at which it would touch zero.
+    """The percentile interval of the replicates, and the p-value for a difference of zero.
 
-    Replicates cannot resolve a p under 0.001, which Holm's adjustment for eleven models or more
-    needs. When none reaches zero, the normal tail at their mean and spread takes over.
+    Counting replicates cannot give a p under 0.001, which Holm's adjustment needs for eleven models
+    or more. So when no replicate reaches zero, p comes from a normal distribution with their mean
+    and spread.
     """
     if replicates.min() == replicates.max():
         return Difference(Estimate(value, reason="zero_variance"))

@@ -12,10 +12,10 @@ _CHUNK = 1 << 16
 
 
 def calibrations(tally: Tally, hull: Hull, per_negative: Sequence[float]) -> list[Calibration]:
-    """The Brier score, and the mean score on each hull edge, for each weight of the negatives.
+    """The Brier score and the mean score on each hull edge; empty unless scores lie in [0, 1].
 
-    There are none unless the scores lie in [0, 1]. The hull's edges are the blocks of the isotonic
-    regression, so the diagram needs no bins.
+    There is one result for each value in `per_negative`, the weight of a negative relative to a
+    positive. The hull's edges are the blocks of the isotonic regression, so no bins are needed.
     """
     if not tally.is_probability:
         return []

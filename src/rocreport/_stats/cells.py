@@ -1,7 +1,8 @@
-"""Cells: the cases of one class, grouped by where two models' candidate thresholds put them.
+"""Fast resampling of one class, by grouping its cases into cells.
 
-Cases in one cell are interchangeable, so resampling the cells' counts is resampling the rows. The
-cells come in a fixed order, so a seed gives the same draws for any order of rows.
+A cell holds the cases that every candidate threshold of two models treats alike. Resampling the
+cells' counts is therefore the same as resampling the rows. The cells come in a fixed order, so a
+seed gives the same draws for any order of rows.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,7 +16,8 @@ from rocreport._stats.large import by_spans
 from rocreport._stats.tally import ClassScores
 
 REPLICATES, FOLDS = 2000, 10
-# NumPy deals no more than this exactly. Past it, folds drawn freely are equal to four digits.
+# NumPy's limit for drawing folds of exactly equal size. Above it each case picks a fold at random,
+# and the folds' sizes still agree to four digits.
 _MOST_DEALT = 10**9
 _BATCH = 100
 # Up to this many cases, picking them one by one is faster than a binomial draw for their cell.
@@ -24,7 +26,11 @@ _SMALL_CELL = 5
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """For each model, the index of the first candidate that flags a cell; and the cells' counts."""
+    """The cells of one class, with the number of cases in each as `counts`.
+
+    For each of the two models, `candidates` is its number of candidate cuts, and `first_flagged`
+    has the index of the first cut that flags each cell.
+    """
 
     first_flagged: tuple[Integers, Integers]
     candidates: tuple[int, int]
@@ -52,7 +58,7 @@ class Cells:
         return cls(np.divmod(distinct, width), (len(cuts[0]), len(cuts[1])), counts)
 
     def resampled(self, rng: np.random.Generator) -> Iterator[list[Integers]]:
-        """Batches of replicates: for each model, the cases flagged at each of its candidates."""
+        """Yield batches of replicates: for each model, the cases flagged at each candidate cut."""
         orders = [np.argsort(first, kind="stable") for first in self.first_flagged]
         ends = [
             first[order].searchsorted(np.arange(size), "right")
@@ -90,7 +96,7 @@ def _first_flagged(rows: Scores, cuts: Scores, kind: Any) -> Integers:
 
 
 def dealt(counts: Integers, rng: np.random.Generator) -> Integers:
-    """The cases of some cells, dealt at random into folds of equal size: a row for each fold."""
+    """Split the cells' cases at random into equal folds. Returns counts by fold and cell."""
     if counts.sum() >= _MOST_DEALT:
         return rng.multinomial(counts, [1 / FOLDS] * FOLDS).T
     left, folds = counts.copy(), []

@@ -11,7 +11,11 @@ _MOST_CUTS = 2000
 
 
 def cross_validated(criterion: Criterion, scored: Scored) -> CrossValidated | None:
-    """Choose on nine tenths of each class, count on the other tenth, and pool the ten."""
+    """The TPR, FPR and cost of a criterion's threshold under tenfold cross-validation.
+
+    The threshold is chosen on nine tenths of each class and counted on the other tenth, and the ten
+    counts are added up. Returns None for a census, or if there are too few cases.
+    """
     if min(scored.design.effective(scored.tally)) < FOLDS:
         return None
     if (folds := scored.design.folds(scored.tally, criterion.cuts(scored, _MOST_CUTS))) is None:

@@ -16,7 +16,10 @@ _EVEN, _TAIL = 80, 25
 
 
 def drawn_curve(tally: Tally, hull: Hull, chosen: Iterable[Rule] = ()) -> Curve:
-    """Every point of a short curve; of a long one, a spread that keeps `hull` and `chosen`."""
+    """The ROC points to draw: all of them if there are few distinct scores, or else a selection.
+
+    The selection always includes the hull's corners and the `chosen` rules.
+    """
     scores = tally.few_distinct(_WHOLE_UP_TO)
     if scores is None:
         scores = _spread(tally)
@@ -31,7 +34,10 @@ def drawn_curve(tally: Tally, hull: Hull, chosen: Iterable[Rule] = ()) -> Curve:
 
 
 def _spread(tally: Tally) -> Scores:
-    """Scores at even ranks in each class, and closer toward the ends, where figures zoom in."""
+    """The scores to draw a long curve through: evenly spaced by rank within each class.
+
+    More are taken near both ends, where the figures zoom in.
+    """
     tail = np.geomspace(1e-4, 0.1, _TAIL)
     shares = np.concatenate([np.linspace(0, 1, _EVEN), tail, 1 - tail])
     scores = np.concatenate(

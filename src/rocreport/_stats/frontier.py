@@ -17,8 +17,9 @@ from rocreport._stats.tally import Tally
 
 @dataclass(frozen=True)
 class JointVertex:
-    """A corner of the joint hull: each (model, vertex) on it, and its range of alpha.
+    """A corner of the hull over all models, which is cheapest for a range of alpha.
 
+    `owners` has a (model index, index in its own hull) pair for each model that reaches the corner.
     A bound of None is infinite.
     """
 
@@ -50,10 +51,11 @@ def joint_hull(hulls: Sequence[Hull], unit: Cost) -> list[JointVertex]:
 
 @dataclass(frozen=True, eq=False)
 class Leads:
-    """Ranges of required TP, each above the previous end and up to its own.
+    """Which models need the fewest false positives, for each range of required true positives.
 
-    Bit i of `leaders` is set where model i needs the fewest false positives. In an `alternating`
-    range it is set where the model does so somewhere.
+    Range k runs from just above `ends[k - 1]` up to `ends[k]`. Bit i of `leaders[k]` is set if
+    model i leads there. An `alternating` range was merged from short ones, and its bit is set if
+    the model leads in any of them.
     """
 
     ends: Integers
@@ -94,7 +96,7 @@ def merge_short_leads(leads: Leads, most: int) -> Leads:
 
 
 def lead_around(winner: Tally, loser: Tally, target: Bound) -> tuple[float, float]:
-    """The stretch of the constrained rate, around the target, over which `winner` is ahead."""
+    """The range of targets around this one (TPRs or FPRs) over which `winner` beats `loser`."""
     positives, negatives = winner.size
     a, b = winner.corners, loser.corners
     if target.side == 0:

@@ -36,13 +36,14 @@ def _decimal(tally: Tally, score: object) -> Decimal:
 
 
 def _round_steps(span: Decimal) -> Iterator[Decimal]:
-    """Ever smaller round numbers, from one above `span`."""
+    """Yield round numbers (5, 2.5, 2 or 1 times a power of ten), falling from above `span`."""
     for exponent in count(span.adjusted() + 1, -1):
         for digit in ("5", "2.5", "2", "1"):
             yield Decimal(digit).scaleb(exponent)
 
 
 def _even_steps(scores: Sequence[Decimal]) -> list[Decimal]:
+    """Evenly spaced round thresholds that cover the sorted scores."""
     # The outer hundredths are left out, so that one wild score cannot stretch the grid.
     margin = len(scores) // 100
     low, high = scores[margin], scores[-1 - margin]
@@ -62,7 +63,7 @@ def _even_steps(scores: Sequence[Decimal]) -> list[Decimal]:
 
 
 def _split_fullest(grid: Sequence[Decimal], scores: Sequence[Decimal]) -> Decimal | None:
-    """A round threshold near the middle of the scores in the fullest interval, if it is crowded."""
+    """A round threshold that splits the grid's fullest interval, or None if none is crowded."""
     intervals = ([s for s in scores if low <= s < high] for low, high in pairwise(grid))
     inside = max((s for s in intervals if s and s[0] < s[-1]), key=len, default=[])
     if len(inside) <= _CROWDED * len(scores):

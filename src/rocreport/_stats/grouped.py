@@ -1,4 +1,7 @@
-"""Resampling whole units, such as clusters. Merging them into random groups bounds the work."""
+"""Resampling and cross-validation that keep each unit (a cluster or a weighted row) whole.
+
+Units are merged at random into a limited number of groups, so that the work stays bounded.
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -19,17 +22,17 @@ _ODD = np.uint64(0x9E3779B97F4A7C15)
 def dealt(
     tallies: Sequence[Tally], units: Sequence[Integers], groups: int, rng: np.random.Generator
 ) -> list[Integers]:
-    """Each row's group, by class. A unit's rows stay together.
+    """Assign the units to groups at random, and return each row's group, for each class.
 
-    The units are dealt in the order of a hash of their contents, so that neither their names nor
-    the order of the rows has a say.
+    The units are first sorted by a hash of their contents, so that the result depends neither on
+    their names nor on the order of the rows.
     """
     count = max(int(own.max()) for own in units) + 1
     hashes = np.zeros(count, np.uint64)
     for index, own in enumerate(units):
         sides = [tally.classes[index] for tally in tallies]
         np.add.at(hashes, own, by_spans(partial(_hashed, sides, index), len(own), np.uint64))
-    # Each unit's number rides in the last bits of its hash through a plain sort.
+    # With each unit's number in the last bits of its hash, a plain sort gives the units' order.
     mask = np.uint64((1 << count.bit_length()) - 1)
     hashes &= ~mask
     hashes |= np.arange(count, dtype=np.uint64)
@@ -65,7 +68,10 @@ def _stirred(bits: NDArray[np.uint64], salt: Any) -> NDArray[np.uint64]:
 
 
 def flagged(tally: Tally, groups: Sequence[Integers], size: int, cuts: Scores) -> Floats:
-    """The cases that each cut flags, by class and group. The cuts fall, and the last flags all."""
+    """The cases that each cut flags, as an array indexed by class, group and cut.
+
+    The cuts must be in descending order, and the last must flag every case.
+    """
     tables = []
     for side, group in zip(tally.classes, groups, strict=True):
         assert side.order is not None

@@ -15,10 +15,10 @@ _SPARSE = 64
 
 
 def upper_hull(fp: Integers, tp: Integers) -> Integers:
-    """Indices of the hull's corners among distinct points sorted by FP, then TP.
+    """The indices of the hull's corners, given distinct points sorted by FP, then TP.
 
-    A vectorised pass drops every point that does not bend the chain clockwise. Passes alone can
-    take quadratic time, so a monotone chain finishes once they stop paying.
+    Fast NumPy passes drop every point at which the line does not turn clockwise. Those alone can
+    take quadratic time, so once a pass drops few points, Andrew's monotone chain does the rest.
     """
     kept = _near_the_top(fp, tp) if len(fp) > _SPARSE**2 else np.arange(len(fp))
     kind = object if int(fp[-1]) * int(tp[-1]) >= 2**63 else np.int64
@@ -44,7 +44,10 @@ def upper_hull(fp: Integers, tp: Integers) -> Integers:
 
 
 def _near_the_top(fp: Integers, tp: Integers) -> Integers:
-    """The points that are not clearly under the hull of a few of them. Counts are exact floats."""
+    """The indices of the points that may be on the hull.
+
+    The hull of a sparse selection is found first, and the points clearly below it are ruled out.
+    """
     few = np.r_[: len(fp) - 1 : _SPARSE, len(fp) - 1]
     corners = few[upper_hull(fp[few], tp[few])]
     # Of two corners at FP = 0, the higher one bounds the hull.

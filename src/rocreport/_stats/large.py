@@ -16,13 +16,13 @@ _Result = TypeVar("_Result")
 
 
 def in_spans(work: Callable[[slice], Any], size: int) -> None:
-    """Work on a column on several threads, in pieces that stay in cache."""
+    """Call `work` on consecutive slices of `size` rows, in threads. A slice fits the CPU cache."""
     starts = range(0, size, _CHUNK)
     together(size, *(partial(work, slice(start, min(start + _CHUNK, size))) for start in starts))
 
 
 def by_spans(work: Callable[[slice], Any], size: int, kind: Any) -> NDArray[Any]:
-    """A column that is worked out piece by piece."""
+    """Build an array of length `size` and dtype `kind` by calling `work` on each slice of it."""
     if size <= _CHUNK:
         return np.asarray(work(slice(None)), kind)
     result = np.empty(size, kind)
@@ -31,22 +31,25 @@ def by_spans(work: Callable[[slice], Any], size: int, kind: Any) -> NDArray[Any]
 
 
 def by_chunks(work: Callable[[Any], Any], values: NDArray[Any], kind: Any) -> NDArray[Any]:
+    """Apply `work` to `values` piece by piece, and return the results as one array."""
     return by_spans(lambda span: work(values[span]), len(values), kind)
 
 
 def together(size: int, *tasks: Callable[[], _Result]) -> list[_Result]:
-    """Tasks on columns of this size. Threads would cost more than short columns take."""
+    """Run the tasks and return their results, in threads only if `size` rows make that faster."""
     return parallel_map(call, tasks) if size > _CHUNK else [task() for task in tasks]
 
 
 def taken(values: NDArray[Any], places: NDArray[np.integer[Any]]) -> NDArray[Any]:
+    """`values[places]`, in threads if there are many places."""
     return by_chunks(values.take, places, values.dtype)
 
 
 def rows_below(ascending: Scores, scores: Scores) -> Integers:
-    """`ascending.searchsorted(scores)`, for scores that are sorted or nearly so.
+    """`ascending.searchsorted(scores)`, but faster for scores that are sorted or nearly so.
 
-    Each block of them is searched only in the stretch that it spans, which stays in cache.
+    Each block of scores is searched only in the part of `ascending` that it spans, which stays in
+    the CPU cache.
     """
     starts = np.arange(0, len(scores), _BLOCK)
     lows, highs = (
@@ -61,9 +64,10 @@ def rows_below(ascending: Scores, scores: Scores) -> Integers:
 
 
 def sorted_with_order(scores: Scores) -> tuple[Integers, Scores]:
-    """Each position rides in its score's last bits through a plain sort, far faster than argsort.
+    """The indices that sort the scores, and the sorted scores. Much faster than `argsort`.
 
-    The few scores that differ only in those bits are put right afterwards.
+    The last bits of each score are replaced by its index, so a plain sort also gives the order. The
+    few scores that differ only in those bits are sorted again afterwards.
     """
     bits = len(scores).bit_length()
 

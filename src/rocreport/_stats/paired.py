@@ -22,6 +22,8 @@ _CHUNK = 1 << 18
 
 @dataclass(frozen=True)
 class Difference:
+    """An estimated difference between two models, and its p-value if it could be tested."""
+
     estimate: Estimate
     p: float | None = None
 
@@ -71,7 +73,7 @@ def _squared_differences(
 
 
 def _placements(scores: Scores, other: ClassScores) -> Integers:
-    """For each score, the other class's cases below it, doubled, plus those tied with it."""
+    """For each score: 2 * the other class's cases below it + those tied with it."""
     order = _neighbourly_order(scores)
     placements = np.empty_like(order)
     placements[order] = np.add(*other.below_and_up_to(scores.take(order)))
@@ -79,9 +81,10 @@ def _placements(scores: Scores, other: ClassScores) -> Integers:
 
 
 def _neighbourly_order(scores: Scores) -> Integers:
-    """An order of one chunk that puts close scores together, which keeps a search in cache.
+    """Indices that put close scores of one chunk together, which makes searching for them faster.
 
-    Each position rides in its score's last bits through a plain sort, twice as fast as argsort.
+    The last bits of each score are replaced by its index, and the result is sorted. That is not an
+    exact order, but is twice as fast as `argsort`.
     """
     keys = scores.astype(np.float64).view(np.int64)
     keys &= -_CHUNK
@@ -92,7 +95,7 @@ def _neighbourly_order(scores: Scores) -> Integers:
 
 @dataclass(frozen=True)
 class Disagreement:
-    """In one class: the cases that only the first rule flags, those only the second does, all."""
+    """How many of a class's `cases` only the first rule flags, and how many only the second."""
 
     only_a: int
     only_b: int
@@ -102,7 +105,7 @@ class Disagreement:
 def rule_differences(
     pair: Sequence[Tally], rules: Sequence[Rule], cost: Cost | None, confidence: float
 ) -> list[Difference]:
-    """Two rules' differences in TPR, in FPR and in any cost, from where they disagree."""
+    """The differences between two fixed rules in TPR, in FPR and, if `cost` is given, in cost."""
     counts = []
     for side_a, side_b in zip(*(tally.classes for tally in pair), strict=True):
         with np.errstate(over="ignore"):
@@ -117,7 +120,10 @@ def rule_differences(
 
 
 def rate_difference(counts: Disagreement, confidence: float) -> Difference:
-    """McNemar's test with Tango's score interval, which excludes 0 just when the test rejects."""
+    """The difference in one rate, with McNemar's test and Tango's score interval.
+
+    The interval excludes 0 exactly when the test rejects.
+    """
     b, c, n = counts.only_a, counts.only_b, counts.cases
     if b + c == 0:
         return Difference(Estimate(0.0, reason="same_cases"))
@@ -142,7 +148,10 @@ def rate_difference(counts: Disagreement, confidence: float) -> Difference:
 
 
 def cost_difference(counts: Sequence[Disagreement], cost: Cost, confidence: float) -> Difference:
-    """A Wald test with one case added to each kind of disagreement (Bonett and Price)."""
+    """The difference in cost per case, with a Wald test and interval.
+
+    One case is added to each kind of disagreement, as Bonett and Price advise for small counts.
+    """
     if not any(side.only_a + side.only_b for side in counts):
         return Difference(Estimate(0.0, reason="same_cases"))
     value, centre, errors = Fraction(0), Fraction(0), []
@@ -156,5 +165,6 @@ def cost_difference(counts: Sequence[Disagreement], cost: Cost, confidence: floa
 
 
 def wald(value: float, centre: float, se: float, confidence: float) -> Difference:
+    """A difference of `value`, whose normal interval and test are centred on `centre`."""
     reach = z_value(confidence) * se
     return Difference(Estimate(value, se, centre - reach, centre + reach), normal_p(centre / se))

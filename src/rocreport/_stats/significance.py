@@ -12,7 +12,7 @@ def normal_p(z: float) -> float:
 
 
 def holm(p_values: Sequence[float | None], tests: int) -> list[float | None]:
-    """Holm's adjustment for a family of `tests`. Those not given count as p = 1."""
+    """Holm's adjusted p-values for a family of `tests` tests. Missing ones count as p = 1."""
     adjusted: list[float | None] = [None] * len(p_values)
     highest = 0.0
     given = sorted((p, index) for index, p in enumerate(p_values) if p is not None)
@@ -22,7 +22,10 @@ def holm(p_values: Sequence[float | None], tests: int) -> list[float | None]:
 
 
 def cases_to_assure(share: Fraction, confidence: float) -> int | None:
-    """The fewest cases that can assure getting this share of them right. None assure all."""
+    """The fewest cases with which a rate of `share` can be assured at this confidence.
+
+    Returns None for a share of 1, which no sample can assure.
+    """
     if share == 1:
         return None
     return ceil(log(1 - confidence) / log1p(float(share - 1))) if share else 1

@@ -1,7 +1,7 @@
-"""A tally: one model's scores per class, sorted, with counts.
+"""The tally: one model's scores on some cases, sorted within each class so that counting is fast.
 
 Inside a tally a higher score is always more positive. A lower-is-positive model's scores are
-negated, which is exact, and its thresholds are negated back on the way out.
+negated, which is exact, and its thresholds are negated again when they are reported.
 """
 
 import hashlib
@@ -20,11 +20,12 @@ from rocreport._stats.large import in_spans, rows_below, sorted_with_order, take
 
 @dataclass(frozen=True, eq=False)
 class ClassScores:
-    """The scores of one class.
+    """The scores of one class, both in the input's order and sorted.
 
-    `rows`, `counts` and `clusters` keep the input's order, which pairs the cases across models.
-    Counts are above zero; None means one case per row. With counts or clusters, `order` sorts the
-    rows.
+    `rows` (the scores), `counts` and `clusters` keep the input's order, which pairs the cases
+    across models. `counts` has the cases that each row stands for, always above zero; None means
+    one each. `ascending` has the sorted scores, and `cumulative[i]` is the number of cases in the
+    first i of them. With counts or clusters, `order` has the indices that sort the rows.
     """
 
     rows: Scores
@@ -72,10 +73,10 @@ class ClassScores:
         return np.bincount(self.clusters, self.counts).astype(float)
 
     def doubled_above(self, ascending: Scores) -> Floats:
-        """For each of some sorted scores, twice the cases above it, plus those tied with it."""
+        """For each of the given sorted scores: 2 * the cases above it + the cases tied with it."""
         if len(ascending) <= len(self.rows):
             return (self.at_least(ascending) + self.above(ascending)).astype(float)
-        # The fewer scores are searched among the more.
+        # It is faster to search for the shorter array in the longer one.
         search = partial(ascending.searchsorted, self.ascending)
         ends = np.concatenate(together(len(self.rows), search, partial(search, "right")))
         steps: Any = np.bincount(ends, -np.tile(self.weights, 2), len(ascending) + 1)[:-1]
@@ -84,7 +85,10 @@ class ClassScores:
         return doubled
 
     def below_and_up_to(self, scores: Scores) -> tuple[Integers, Integers]:
-        """For nearly sorted scores, the cases below each, and those below or tied with it."""
+        """For each score, the number of cases below it, and the number at or below it.
+
+        This is fastest when the scores are nearly sorted.
+        """
         left = rows_below(self.ascending, scores)
         # Only a tied score needs the second search.
         tied = np.flatnonzero(self.ascending.take(left, mode="clip") == scores)
@@ -106,9 +110,11 @@ class ClassScores:
         return positions if self.cumulative is None else self.cumulative[positions]
 
     def at_least(self, scores: Any) -> Integers:
+        """The number of cases at or above each score."""
         return self._from(scores, "left")
 
     def above(self, scores: Any) -> Integers:
+        """The number of cases above each score."""
         return self._from(scores, "right")
 
     def ranked(self, ranks: Any) -> Scores:
@@ -138,10 +144,12 @@ class ClassScores:
 
 @dataclass(frozen=True, eq=False)
 class Corners:
-    """The ROC points that can be best: flag-none, each distinct positive score, and flag-all.
+    """The ROC points that a criterion could choose, from the strictest rule to the most lenient.
 
-    The curve runs level from one corner to (`fp_above`, previous `tp`), then straight to the next
-    corner. That last stretch is diagonal where the classes tie.
+    They are flag-none, one point for each distinct score of a positive, and flag-all. `tp` and `fp`
+    count the cases at or above each score, and `fp_above` the negatives strictly above it. From one
+    corner the curve runs level to (`fp_above`, previous `tp`), then straight to the next corner.
+    That last stretch is diagonal where positives and negatives tie.
     """
 
     scores: Scores
@@ -152,9 +160,11 @@ class Corners:
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """With a `unit`, the counts are weights, and a count of 1 stands for that weight.
+    """One model's sorted scores for the positives and the negatives of a dataset or subgroup.
 
-    Clusters are numbered from 0 over both classes, and `clusters` is how many there are.
+    With weights, the classes' counts are the weights scaled to whole numbers, and `unit` is the
+    weight that a count of 1 stands for. Clusters are numbered from 0 over both classes, and
+    `clusters` is how many there are.
     """
 
     positives: ClassScores
@@ -167,7 +177,7 @@ class Tally:
     def of(
         cls, classes: Sequence[ClassScores], lower_is_positive: bool, unit: Fraction | None
     ) -> Self:
-        """From classes whose clusters have any numbers."""
+        """Make a tally of the positives and the negatives, renumbering any clusters from 0."""
         keys = [side.clusters for side in classes if side.clusters is not None]
         if not keys:
             return cls(classes[0], classes[1], lower_is_positive, unit)
@@ -184,7 +194,7 @@ class Tally:
 
     @cached_property
     def pooled(self) -> ClassScores:
-        """Both classes as one."""
+        """The scores of both classes together."""
         pairs = zip(*((s.rows, s.counts, s.clusters) for s in self.classes), strict=True)
         columns: list[Any] = [None if a is None else np.concatenate([a, b]) for a, b in pairs]
         return ClassScores.of(*columns)
@@ -206,7 +216,7 @@ class Tally:
 
     @cached_property
     def fingerprint(self) -> bytes:
-        """Settles exact ties by the scores alone, so that no name or order has a say."""
+        """A hash of the scores, used to break exact ties without regard to names or order."""
         parts = (self.corners.scores + 0.0, self.corners.tp, self.corners.fp)
         scores = np.unique(self.negatives.ascending) + 0.0
         return hashlib.sha256(b"".join(part.tobytes() for part in (*parts, scores))).digest()
@@ -219,7 +229,7 @@ class Tally:
         return min((s[at] for s, at in after if at < len(s)), default=type(score)(np.inf))
 
     def as_given(self, score: float) -> float:
-        """Turn a score between the model's direction and the tally's, never giving -0.0."""
+        """Convert a score from the tally's direction to the model's, or back. Never gives -0.0."""
         return (-score if self.lower_is_positive else score) + 0.0
 
     def reversed(self) -> "Tally":
@@ -263,7 +273,10 @@ class Tally:
 
 
 def _numbered(keys: Integers) -> Integers:
-    """Each key's place among the distinct ones. Close keys need no sort, and are overwritten."""
+    """Number the distinct keys 0, 1, 2... in ascending order, and return each key's number.
+
+    Keys in a narrow range are numbered without a sort, which overwrites `keys`.
+    """
     if not len(keys) or np.ptp(keys) > 4 * len(keys):
         places: Integers = np.unique(keys, return_inverse=True)[1]
     else:

@@ -22,7 +22,10 @@ def auc_change(before: Estimate, after: Estimate, confidence: float) -> Differen
 
 
 def rate_change(before: EarlierRate, after: EarlierRate, confidence: float) -> Difference:
-    """The score test, with Newcombe's interval. A census is a rate with no error."""
+    """The change in a rate, with the score test and Newcombe's interval.
+
+    A rate from a census is taken as exact.
+    """
     value, rates = after.value - before.value, (before, after)
     exact, sampled = (
         [r.value for r in rates if not r.cases],
@@ -40,6 +43,7 @@ def rate_change(before: EarlierRate, after: EarlierRate, confidence: float) -> D
 
 
 def _reach(rate: EarlierRate, confidence: float) -> tuple[float, float]:
+    """How far a rate's Wilson interval extends below and above it."""
     if not rate.cases:
         return 0.0, 0.0
     limits = wilson(rate.value * rate.cases, rate.cases, confidence)
@@ -47,7 +51,11 @@ def _reach(rate: EarlierRate, confidence: float) -> tuple[float, float]:
 
 
 def homogeneity_p(groups: Sequence[tuple[int, int]]) -> float | None:
-    """Pearson's test on each group's two counts; None if they are too few by Cochran's rule."""
+    """The p-value of Pearson's test that a rate is the same in all groups.
+
+    Each group is a pair of counts, such as TP and FN. Returns None if the counts are too small by
+    Cochran's rule.
+    """
     table = np.array([group for group in groups if sum(group)], float).reshape(-1, 2)
     if len(table) < 2:
         return None

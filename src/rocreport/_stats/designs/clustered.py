@@ -49,7 +49,7 @@ class Clustered(Weighted):
             side.weights[rows],
             side.cluster_totals,
         )
-        # What each row's cluster has lost before it, from a running sum within each cluster.
+        # For each row, the weight of the earlier rows of its cluster, from a running sum.
         order = np.argsort(clusters, kind="stable")
         running = np.cumsum(weights[order]) - weights[order]
         starts = np.diff(clusters[order], prepend=-1) != 0

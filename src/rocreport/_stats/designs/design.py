@@ -1,4 +1,4 @@
-"""What every design answers. Here the answers are bare values; a sample's design adds to them."""
+"""The base class of the sampling designs, and the census."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ from rocreport._stats.tally import ClassScores, Tally
 
 
 class Part(NamedTuple):
-    """Some rows of one class, by their places among its sorted scores."""
+    """A run of one class's rows: those from `start` up to `stop` in its sorted scores."""
 
     side: ClassScores
     start: int
@@ -36,10 +36,11 @@ def parts(side: ClassScores, cut: Any) -> tuple[Part, Part]:
 
 
 class Search(NamedTuple):
-    """How a criterion chooses again in a resample.
+    """What a resample needs in order to choose a criterion's threshold again.
 
-    `cuts` gives each model's candidates, falling to one that flags all. `outcome` turns rows of
-    true and false positives at those cuts into the metric at the best one.
+    `cuts` returns each model's candidate cuts, in descending order and ending with one that flags
+    every case. `outcome` takes the true and false positives at those cuts, with a row for each
+    replicate, and returns the metric at each row's best cut.
     """
 
     cuts: Callable[[], Sequence[Scores]]
@@ -48,21 +49,27 @@ class Search(NamedTuple):
 
 @dataclass(frozen=True)
 class Design:
+    """How a dataset's cases were drawn, which decides how intervals and tests are computed.
+
+    The methods here return values without intervals, as a census needs. The subclasses for samples
+    override them.
+    """
+
     confidence: float
     seed: int
 
-    #: Whether the numbers carry sampling error, and the reason that the bare ones give.
+    #: Whether the numbers carry sampling error, and the reason given for a missing interval.
     sampled: ClassVar[bool]
     reason: ClassVar[str]
     #: Whether methods for independent cases of equal weight hold.
     is_simple: ClassVar[bool] = False
 
     def among(self, models: int) -> Self:
-        """At the confidence that each model needs, so that a claim survives picking the best."""
+        """This design at a higher confidence (Bonferroni's), for picking the best of `models`."""
         return replace(self, confidence=1 - (1 - self.confidence) / models)
 
     def described(self, summary: DatasetSummary, tally: Tally) -> DatasetSummary:
-        """A dataset's summary, with the sizes that the design adds."""
+        """The summary with the sums of weights and the number of clusters filled in."""
         if tally.unit is not None:
             positives, negatives = (float(total * tally.unit) for total in tally.size)
             summary = replace(summary, weighted_positives=positives, weighted_negatives=negatives)
@@ -76,33 +83,40 @@ class Design:
         return Estimate(float(auc.value), reason=self.reason)
 
     def share(self, tally: Tally, part: Part, rest: Part) -> Estimate:
-        """A rate or a predictive value: one part's share of the two."""
+        """The share `part` / (`part` + `rest`), such as a TPR or a precision."""
         total = part.cases + rest.cases
         return Estimate(part.cases / total, reason=self.reason) if total else intervals.UNDEFINED
 
     def qualified(self, estimate: Estimate, reason: str | None = None) -> Estimate:
-        """An estimate from `intervals` with as much as holds here. `reason` speaks against it."""
+        """The estimate, without its interval in a census or if a `reason` rules one out."""
         return intervals.without_interval(estimate, self.reason)
 
     def objection(self, balance: Balance) -> str | None:
-        """Why a method for independent cases of equal weight does not hold here, if it does not."""
+        """The reason why methods for independent, unweighted cases do not apply, or None."""
         if not self.is_simple:
             return "design" if self.sampled else self.reason
         return "projected" if balance.prevalence else None
 
     def price(self, tally: Tally, bound: Bound, rule: Rule) -> Estimate:
-        """The other class's rate at the rule that was chosen here for a bound."""
+        """What meeting a target costs: the FPR at a TPR target, or the TPR at an FPR limit.
+
+        `rule` is the rule that was chosen for that target on this same tally.
+        """
         return self.share(tally, *parts(tally.classes[1 - bound.side], rule.cut))
 
     def assured(self, tally: Tally, bound: Bound) -> Rule | None:
+        """The best rule that meets the target with this design's confidence, or None."""
         return None
 
     def folds(self, tally: Tally, cuts: Scores) -> Integers | None:
-        """What each cut flags, by class and fold. The cuts fall, and the last flags all."""
+        """The cases that each cut flags, by class, fold and cut; None if there are no folds.
+
+        The cuts must be in descending order, and the last must flag every case.
+        """
         return None
 
     def shortfall_p(self, tally: Tally, right: Part, wrong: Part, due: Fraction) -> float:
-        """The p-value for the right part's share being under what is due."""
+        """The p-value for the claim that a rule gets less than the share `due` of a class right."""
         return float(right.cases >= due * (right.cases + wrong.cases))
 
     def tie_decides(self, tally: Tally, bound: Bound) -> bool:
@@ -111,6 +125,7 @@ class Design:
     def auc_gaps(
         self, tallies: Sequence[Tally], aucs: Sequence[Fraction], pairs: Sequence[tuple[int, int]]
     ) -> list[Difference]:
+        """The difference in AUC for each pair of indices into `tallies`."""
         return [self._bare(float(aucs[a] - aucs[b])) for a, b in pairs]
 
     def rule_gaps(
@@ -127,11 +142,13 @@ class Design:
     def price_gap(
         self, pair: Sequence[Tally], bound: Bound, search: Search, value: float
     ) -> Difference:
+        """The difference between two models in `price`, each at its own rule for the target."""
         return self.searched_gap(pair, search, value)
 
     def cost_gap(
         self, pair: Sequence[Tally], cost: Cost, search: Search, value: float
     ) -> Difference:
+        """The difference between two models in their lowest cost per case."""
         return self.searched_gap(pair, search, value)
 
     def _bare(self, value: float | None) -> Difference:
@@ -139,6 +156,6 @@ class Design:
 
 
 class Census(Design):
-    """Every case of interest is there, so nothing is left to chance."""
+    """A dataset that holds the whole population, so that its numbers have no sampling error."""
 
     sampled, reason = False, "census"

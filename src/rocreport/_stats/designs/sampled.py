@@ -1,4 +1,4 @@
-"""What all samples share: a threshold that was chosen on one is itself uncertain."""
+"""What the designs for samples share, chiefly the uncertainty of a threshold chosen on one."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -23,19 +23,19 @@ class Sampled(Design, ABC):
 
     @abstractmethod
     def trials(self, tally: Tally, part: Part, rest: Part) -> float:
-        """The number of independent cases that would give one part's share as surely."""
+        """The effective sample size of the share `part` / (`part` + `rest`)."""
 
     def qualified(self, estimate: Estimate, reason: str | None = None) -> Estimate:
         return intervals.without_interval(estimate, reason) if reason else estimate
 
     def price(self, tally: Tally, bound: Bound, rule: Rule) -> Estimate:
-        """The interval spans every threshold that could be the true one."""
+        """The price of a target, with an interval that allows for the threshold's uncertainty."""
         fixed, free = tally.classes[bound.side], tally.classes[1 - bound.side]
         first, last = self._plausible_ranks(tally, bound)
 
         def at(rank: int) -> Estimate:
             score = fixed.ranked(rank)
-            # An FPR limit stops just above the first negative that it cannot afford.
+            # For an FPR limit, the cut lies just above the first negative that would exceed it.
             return self.share(tally, *parts(free, tally.next_above(score) if bound.side else score))
 
         low = at(first).low if first >= 1 else 0.0
@@ -43,7 +43,7 @@ class Sampled(Design, ABC):
         return Estimate(parts(free, rule.cut)[0].cases / free.total, None, low, high)
 
     def shortfall_p(self, tally: Tally, right: Part, wrong: Part, due: Fraction) -> float:
-        """Twice the exact chance of doing this badly if the rule were right on its target."""
+        """Twice the binomial chance of a result this bad, if the true rate were exactly `due`."""
         trials = self.trials(tally, right, wrong)
         successes = right.cases * (trials / (right.cases + wrong.cases))
         return min(2 * binomial.at_most(successes, trials, float(due)), 1.0)
@@ -78,7 +78,10 @@ class Sampled(Design, ABC):
         return self.searched_gap(pair, search, value)
 
     def _plausible_ranks(self, tally: Tally, bound: Bound) -> tuple[int, int]:
-        """Two ranks whose scores bracket the true threshold. They may lie beyond the ends."""
+        """The ranks whose scores are a confidence interval for the threshold that meets `bound`.
+
+        They may lie outside the sample.
+        """
         side = tally.classes[bound.side]
         near = side.ranked(min(max(ceil(bound.value * side.total), 1), side.total))
         trials = max(round(self.trials(tally, *parts(side, near))), 1)
@@ -86,6 +89,6 @@ class Sampled(Design, ABC):
         return first * side.total // trials, -(-last * side.total // trials)
 
     def _rule_from(self, tally: Tally, bound: Bound, last_right: Any) -> Rule:
-        """The rule that is right about the cases of the bound's class as far as this score."""
+        """The rule that gets the target's class right as far as the score `last_right`."""
         cut = tally.next_above(last_right) if bound.side else last_right
         return rules_flagging(tally, np.array([cut]))[0]

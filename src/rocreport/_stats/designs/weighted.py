@@ -1,6 +1,7 @@
-"""A sample with sampling weights. Each row is a unit of its own; a subclass has larger units.
+"""The design for a sample with sampling weights.
 
-Every variance is that of a sum over the units, of what each adds to the estimate's error.
+A unit is what was drawn independently: a row here, and a cluster in the subclass `Clustered`. Every
+variance is found by adding up what each unit contributes to the estimate's error.
 """
 
 from collections.abc import Iterator, Sequence
@@ -27,17 +28,21 @@ from rocreport._stats.tally import ClassScores, Tally
 
 # A variance this far under that of independent cases is rounding error.
 _NOTHING = 1e-10
-# The rows that stand for the edge of a class, and how much heavier than those is another stratum.
+# For `_most_cases`: how many rows give the mean weight at a class's edge, and how many times
+# heavier the rows beyond it must be to count as sampled more thinly.
 _EDGE, _HEAVIER = 30, 2
 
 
 class Weighted(Sampled):
     def lone_sums(self, tally: Tally, side: ClassScores, values: Floats) -> Floats:
-        """Values in the order of the scores, added up by unit. The units come in any order."""
+        """Add up `values` by unit, given one for each row in the order of the sorted scores.
+
+        The order of the resulting units may differ between models; `summed` keeps it the same.
+        """
         return values
 
     def summed(self, tally: Tally, side: ClassScores, values: Floats) -> Floats:
-        """Values for a class's rows, in the order of the input, added up by unit."""
+        """Add up `values` by unit, given one for each row in the order of the input."""
         return values
 
     def units(self, tally: Tally) -> int:
@@ -48,16 +53,19 @@ class Weighted(Sampled):
         return np.split(np.arange(self.units(tally)), [len(tally.positives.rows)])
 
     def crossed(self, positives: Floats, negatives: Floats) -> float:
-        """The sum of products over the units that hold both classes."""
+        """The sum over the units of the two classes' errors multiplied; 0 if each unit is a row."""
         return 0.0
 
     def spread(self, tally: Tally, part: Part, rest: Part, share: float) -> tuple[float, float]:
-        """Over the units of two parts: the sum of squared residuals, and of squared totals."""
+        """Two sums over the units for a share: of squared residuals, and of squared weights."""
         first, second = _squares(part), _squares(rest)
         return (1 - share) ** 2 * first + share**2 * second, first + second
 
     def tail_spread(self, tally: Tally, side: ClassScores, rows: Any, wrong: Floats) -> Floats:
-        """The sum of squared residuals as each of these sorted rows in turn is got wrong."""
+        """The sum of squared residuals of a class's rate, as a rule gets more of `rows` wrong.
+
+        Entry i is for getting the first i + 1 of them wrong, which are the share `wrong[i]`.
+        """
         taken, every = np.cumsum(side.weights[rows] ** 2), _squares(_whole(side))
         squares: Floats = (1 - wrong) ** 2 * taken + wrong**2 * (every - taken)
         return squares
@@ -72,7 +80,7 @@ class Weighted(Sampled):
         return replace(summary, effective_positives=positives, effective_negatives=negatives)
 
     def trials(self, tally: Tally, part: Part, rest: Part) -> float:
-        """Fewer still where the variance rests on few units (Korn and Graubard)."""
+        """The effective sample size of a share, reduced if units are few (Korn and Graubard)."""
         _, cases, units = self._sizes(tally, part, rest)
         return cases * (intervals.z_value(self.confidence) / self._t(units)) ** 2
 
@@ -86,7 +94,7 @@ class Weighted(Sampled):
         return replace(limits, value=part.cases / total, se=sqrt(variance))
 
     def _sizes(self, tally: Tally, part: Part, rest: Part) -> tuple[float, float, float]:
-        """A share's variance, the cases that it amounts to, and Kish's number of units."""
+        """A share's variance, its effective sample size, and Kish's effective number of units."""
         total, count = float(part.cases + rest.cases), self.units(tally)
         share = part.cases / total
         residuals, totals = self.spread(tally, part, rest, share)
@@ -99,7 +107,11 @@ class Weighted(Sampled):
         return float(stdtrit(max(units - 1, 1), (1 + self.confidence) / 2))
 
     def assured(self, tally: Tally, bound: Bound) -> Rule | None:
-        """Start with the whole class right, and go on while the lower limit is what is due."""
+        """The best rule whose rate has a lower confidence limit that meets the target, or None.
+
+        It starts from the rule that gets the whole class right, and gives up cases until the limit
+        would fall short.
+        """
         side, due = tally.classes[bound.side], float(bound.due)
         step = -1 if bound.side else 1
         scores, wrong = side.ascending[::step], np.cumsum(side.weights[::step]) / side.total
@@ -113,7 +125,7 @@ class Weighted(Sampled):
         right, units = 1 - np.r_[0, wrong[stops]], self._sizes(tally, *everything)[2]
         cases = _cases(right, variance, _kish(tally, *everything), units)
         cases = np.minimum(cases, _most_cases(tally, side))
-        # Hoeffding's bound spares most of the incomplete beta functions.
+        # Hoeffding's bound settles most rules cheaply; only the others need the exact test.
         holds = 2 * cases * (right - due) ** 2 >= -log(1 - self.confidence)
         chance = betainc((right * cases)[~holds], ((1 - right) * cases + 1)[~holds], due)
         holds[~holds] = chance <= 1 - self.confidence
@@ -132,7 +144,7 @@ class Weighted(Sampled):
         return intervals.auc_interval(Auc(auc.value, exact), self.confidence, self._t(units))
 
     def _auc_errors(self, tally: Tally, auc: float) -> list[Floats]:
-        """By class and unit, in an order that every model shares."""
+        """What each unit adds to the AUC's error, for each class, in one order for all models."""
         errors = []
         for side, placed in zip(tally.classes, _placed(tally, auc), strict=True):
             in_order = np.empty_like(placed)
@@ -141,7 +153,7 @@ class Weighted(Sampled):
         return errors
 
     def _variance(self, tally: Tally, errors: Sequence[Floats]) -> float | None:
-        """Obuchowski's, from each class's errors. It is None where a class has a single unit."""
+        """Obuchowski's variance from each class's errors, or None if a class has a single unit."""
         held = [self.units_holding(tally, side) for side in tally.classes]
         if min(held) < 2:
             return None
@@ -166,7 +178,10 @@ class Weighted(Sampled):
     def rule_gaps(
         self, pair: Sequence[Tally], rules: Sequence[Rule], cost: Cost | None
     ) -> list[Difference]:
-        """Wald tests. As with independent cases, one is added to each kind of disagreement."""
+        """The differences between two fixed rules in TPR, FPR and any cost, with Wald tests.
+
+        As with independent cases, one case is added to each kind of disagreement.
+        """
         tally, units = pair[0], self.effective(pair[0])
         values, errors, padding, differ = [], [], [], []
         for a, b in zip(*(t.classes for t in pair), strict=True):
@@ -209,7 +224,10 @@ class Weighted(Sampled):
         return grouped.flagged(tally, groups, FOLDS, cuts).round().astype(np.int64)
 
     def searched_gap(self, pair: Sequence[Tally], search: Search, value: float) -> Difference:
-        """The bootstrap draws whole units, and its spread is widened from the normal to t."""
+        """The difference between two models at their best rules, by a bootstrap of whole units.
+
+        The replicates are spread out by the ratio of t to z, to allow for a small number of units.
+        """
         if min(self.units_holding(pair[0], side) for side in pair[0].classes) < 2:
             return Difference(Estimate(value, reason="single_case"))
         first, second = grouped.resampled(pair, self.unit_of(pair[0]), search.cuts(), self.seed)
@@ -222,7 +240,10 @@ class Weighted(Sampled):
 
 
 def _placed(tally: Tally, auc: float) -> Iterator[Floats]:
-    """For each class, DeLong's placements less the AUC, weighted, in the order of the scores."""
+    """Yield, for each class, what each row adds to the AUC's error, in the order of the scores.
+
+    That is the row's DeLong placement minus the AUC, times its share of the class's weight.
+    """
     for side, other, centre in zip(tally.classes, tally.classes[::-1], (1 - auc, auc), strict=True):
         placed = other.doubled_above(side.ascending)
         placed /= 2 * other.total
@@ -242,17 +263,18 @@ def _squares(part: Part) -> float:
 
 
 def _kish(tally: Tally, part: Part, rest: Part) -> float:
-    """Kish's number of rows. Counts that are no weights are cases in their own right."""
+    """Kish's effective sample size of two parts' rows; without weights, their number of cases."""
     total = float(part.cases + rest.cases)
     return total if tally.unit is None else total**2 / (_squares(part) + _squares(rest))
 
 
 def _most_cases(tally: Tally, side: ClassScores) -> float:
-    """The most cases that a class's rate can be worth, if part of the scale was sampled thinly.
+    """An upper limit on a class's effective sample size, for when some scores were sampled thinly.
 
-    An audit checks every alert and one in fifty of the rest. If that draws no positive, the
-    positives' weights look even, but each unseen miss would weigh fifty. The other class shows it,
-    as its rows are heavier beyond this class's worst score than just inside it.
+    Say an audit checks every alert and one in fifty of the rest. If that draws no positive among
+    the rest, the positives' weights look even, but each unseen miss would weigh fifty. The other
+    class reveals this: its rows are heavier beyond this class's worst score than just inside it.
+    Returns infinity if there is no such sign.
     """
     is_positive = side is tally.positives
     other, step = (tally.negatives, 1) if is_positive else (tally.positives, -1)
@@ -273,19 +295,22 @@ def _most_cases(tally: Tally, side: ClassScores) -> float:
 
 
 def _rows_up_to(side: ClassScores, score: Any, step: int, inclusive: bool) -> int:
-    """Counted from the lowest score, or with a step of -1 from the highest."""
+    """The rows before `score`, counted from the bottom, or from the top if `step` is -1."""
     place = int(side.ascending.searchsorted(score, "right" if inclusive == (step > 0) else "left"))
     return place if step > 0 else len(side.rows) - place
 
 
 def _edge(side: ClassScores, start: int, step: int) -> float:
-    """The mean weight of the next rows from a place, with all that tie with them."""
+    """The mean weight of the `_EDGE` rows from `start` on, and of any that tie with the last."""
     last = side.ascending[::step][start : start + _EDGE][-1]
     return float(side.weights[::step][start : _rows_up_to(side, last, step, True)].mean())
 
 
 def _cases(share: Any, variance: Any, rows: float, units: float) -> Any:
-    """The number of independent cases that give a share this variance: at most Kish's rows."""
+    """The number of independent cases that would give a share this variance, at most `rows`.
+
+    Where the variance or the share says nothing, as at a share of 0 or 1, it is `units`.
+    """
     binomial = share * (1 - share)
     varies = variance * rows > _NOTHING * binomial
     return np.where(
