@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from rocreport._errors import RocReportError, with_keywords
+from rocreport._errors import RocReportError
 from rocreport._evaluation.assemble import review_of
 from rocreport._inputs.formats.arrays import Pair, is_column
 from rocreport._inputs.sources import gather, named_datasets
@@ -22,7 +22,6 @@ Number: TypeAlias = float | str | Decimal | Fraction
 Numbers: TypeAlias = Number | Iterable[Number]
 
 
-@with_keywords
 def evaluate(
     data: Any = None,
     scores: Any = None,

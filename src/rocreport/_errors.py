@@ -17,10 +17,9 @@ import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_Function = TypeVar("_Function")
 
 
 def flag(option: str) -> str:
@@ -121,11 +120,6 @@ class RocReportError(Exception):
     def with_flags(self) -> str:
         """The message with options as command-line flags. `str` gives them as Python keywords."""
         return self.message.as_flags()
-
-
-def with_keywords(function: _Function) -> _Function:
-    """Return the function as it is: an error now words itself for Python."""
-    return function
 
 
 def listing(names: Sequence[str], most: int = 12) -> str:

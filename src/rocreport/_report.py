@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import msgspec
 
 from rocreport._document.tidy import metrics_of, tidy_tables
-from rocreport._errors import RocReportError, listing, nearest, with_keywords
+from rocreport._errors import RocReportError, listing, nearest
 from rocreport._evaluation.findings.glyphs import with_glyphs_checked
 from rocreport._evaluation.provenance import command
 from rocreport._evaluation.reopen import reopened
@@ -66,7 +66,6 @@ class Report:
         """Every recommendation, rejected ones too."""
         return [rule_for(self._review, advice) for advice in self._record.recommendations]
 
-    @with_keywords
     def rule(
         self, *, model: str | None = None, chosen_on: str | None = None, **criterion: Any
     ) -> Rule:
@@ -107,7 +106,6 @@ class Report:
         gates = self._record.settings.fail_on
         return [msgspec.to_builtins(f) for f in self._record.findings if f.code in gates]
 
-    @with_keywords
     def save(self, *paths: FilePath, figures: FilePath | None = None) -> None:
         """Write .html, .pdf, .json, .docx, .xlsx and .md files, and the figures in `figures`.
 
@@ -203,7 +201,6 @@ def content_of(document: "Document", suffix: str) -> bytes:
     return pdf_of(document.html("pdf"), ATTACHMENT, record, document.run.record.provenance.time)
 
 
-@with_keywords
 def load(
     path: FilePath,
     *,

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._errors import RocReportError, listing, with_keywords
+from rocreport._errors import RocReportError, listing
 from rocreport._inputs.formats.arrays import score_array
 from rocreport._options.parse import parse
 from rocreport._record.format import Recommendation, Requirement
@@ -41,7 +41,6 @@ class Rule:
     warnings: dict[str, str]
     _positive: tuple[str, ...] = field(repr=False)
 
-    @with_keywords
     def predict(self, scores: Any) -> NDArray[np.bool]:
         """Which cases the rule flags, by the very comparison that the report counted.
 

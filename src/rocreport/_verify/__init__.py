@@ -13,7 +13,7 @@ from os.path import exists
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from rocreport._errors import RocReportError, visible, with_keywords
+from rocreport._errors import RocReportError, visible
 from rocreport._evaluation.assemble import review_of
 from rocreport._evaluation.previous import values_of
 from rocreport._evaluation.provenance import command
@@ -67,7 +67,6 @@ class Verification:
         return "\n".join(map(visible, [*lines, verdict]))
 
 
-@with_keywords
 def verify(
     path: FilePath,
     data: Any = None,
