@@ -21,10 +21,10 @@ from scipy.special import ndtr, ndtri
 
 from rocreport._evaluation import comparisons
 from rocreport._evaluation.points import operating_points
-from rocreport._evaluation.study import study_of
 from rocreport._inputs.read import read_data
 from rocreport._inputs.sources import Source
 from rocreport._options.parse import parse
+from rocreport._pipeline import study_of
 from rocreport._stats.bootstrap import cost_batches
 from rocreport._stats.cells import REPLICATES
 
@@ -199,7 +199,8 @@ def coverage(setting, rng):
     frozen = {(c.criterion, c.metric): c for c in comparisons.compare_frozen(study, test, points)}
     needed = [truth.rates(truth.target_threshold)[1] for truth in truths]
     rechosen = [
-        comparisons.compare_rechosen(validation, criterion)[0] for criterion in study.criteria
+        comparisons.compare_rechosen(study, validation, criterion)[0]
+        for criterion in study.searches
     ]
     deployed = found["min_tpr", "m0", "test"]
     estimates = [
@@ -209,7 +210,7 @@ def coverage(setting, rng):
         (deployed.precision, tpr / (tpr + NEGATIVES_PER_POSITIVE * fpr)),
         (found["alpha", "m0", "test"].cost, a.cost(cuts["alpha"][0])),
         (found["min_tpr", "m0", "validation"].fpr, needed[0]),
-        (comparisons.compare_aucs(validation)[0].difference, a.auc - b.auc),
+        (comparisons.compare_aucs(study, validation)[0].difference, a.auc - b.auc),
         (rechosen[0].difference, needed[0] - needed[1]),
         (rechosen[1].difference, lowest_cost(a) - lowest_cost(b)),
         (frozen["min_tpr", "tpr"].difference, tpr - other_tpr),
@@ -229,10 +230,10 @@ def lowest_cost_tests(study):
     This changes no outcome and saves most of the time: a p-value only grows with each replicate
     that falls on the far side of zero.
     """
-    sample, criterion = study.chooser, study.criteria[1]
+    sample, criterion = study.chooser, study.searches[1]
     if not sample.design.is_simple:
-        return comparisons.compare_rechosen(sample, criterion)
-    pairs = comparisons.pairs_of(sample, comparisons.leader_of(sample, criterion))
+        return comparisons.compare_rechosen(study, sample, criterion)
+    pairs = comparisons.pairs_of(study, comparisons.leader_of(sample, criterion))
     for pair in pairs:
         tallies = [sample.models[model].tally for model in pair]
         below = above = 0
@@ -242,7 +243,7 @@ def lowest_cost_tests(study):
             if least_p * comb(len(sample.models), 2) >= 0.05:
                 break
         else:
-            return comparisons.compare_rechosen(sample, criterion)
+            return comparisons.compare_rechosen(study, sample, criterion)
     return []
 
 
@@ -253,8 +254,8 @@ def among_equals(setting, rng, models):
     validation = study.chooser
     fixed = list(comparisons.compare_fixed(study, validation))
     families = [
-        comparisons.compare_aucs(validation),
-        comparisons.compare_rechosen(validation, study.criteria[0]),
+        comparisons.compare_aucs(study, validation),
+        comparisons.compare_rechosen(study, validation, study.searches[0]),
         lowest_cost_tests(study),
         *([c for c in fixed if c.metric == metric] for metric in ("tpr", "fpr")),
     ]
@@ -262,7 +263,7 @@ def among_equals(setting, rng, models):
         name: any(c.p_adjusted is not None and c.p_adjusted < 0.05 for c in family)
         for name, family in zip(TESTS, families, strict=True)
     }
-    picked = f"m{comparisons.leader_of(validation, study.criteria[0])}"
+    picked = f"m{comparisons.leader_of(validation, study.searches[0])}"
     for point in operating_points(replace(study, samples=[validation])):
         if point.model == picked and point.criterion in ("min_tpr", "assured_tpr"):
             outcomes[point.criterion] = setting.truth.rates(cut(point.point))[0] >= TARGET

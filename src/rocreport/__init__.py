@@ -8,9 +8,9 @@ from rocreport._version import VERSION as __version__
 
 if TYPE_CHECKING:
     from rocreport._api import evaluate
-    from rocreport._evaluation.rule import Rule
     from rocreport._record.stored import schema
     from rocreport._report import Report, load
+    from rocreport._rule import Rule
     from rocreport._verify import Verification, verify
 
 __all__ = [
@@ -27,7 +27,7 @@ __all__ = [
 
 # Imported on first use, so that `rocreport --help` does not wait for NumPy.
 _MODULES = {"evaluate": "_api", "Report": "_report", "load": "_report", "schema": "_record.stored"}
-_MODULES |= {"Verification": "_verify", "verify": "_verify", "Rule": "_evaluation.rule"}
+_MODULES |= {"Verification": "_verify", "verify": "_verify", "Rule": "_rule"}
 
 if not TYPE_CHECKING:
 

@@ -6,12 +6,12 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from rocreport._errors import RocReportError
-from rocreport._evaluation.assemble import review_of
 from rocreport._inputs.formats.arrays import Pair, is_column
 from rocreport._inputs.sources import gather, named_datasets
 from rocreport._options.config import with_config
 from rocreport._options.parse import parse
 from rocreport._options.values import ROLES, Given
+from rocreport._pipeline import run_of
 from rocreport._report import FilePath, Report
 
 _COLUMNS = ("predicted", "split", "id", "count", "weight", "cluster", "by")
@@ -108,5 +108,5 @@ def report_of(given: Mapping[str, Any], with_pages: bool = False) -> Report:
         options = options.with_roles(named)
     sources = gather(given.get("data"), {role: given.get(role) for role in ROLES}, options)
     inputs = [given.get("config"), options.previous, *(source.path for source in sources)]
-    review = review_of(sources, options, with_pages=with_pages)
-    return Report(review, filter(None, inputs), options.templates)
+    run = run_of(sources, options, with_pages=with_pages)
+    return Report(run, filter(None, inputs), options.templates)

@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
+from rocreport._decision.findings.glyphs import with_glyphs_checked
 from rocreport._document.tidy import metrics_of, tidy_tables
 from rocreport._errors import RocReportError, listing, nearest
-from rocreport._evaluation.findings.glyphs import with_glyphs_checked
 from rocreport._evaluation.provenance import command
 from rocreport._evaluation.reopen import reopened
-from rocreport._evaluation.rule import Rule, rule_for, the_rule
 from rocreport._options.limits import check_limit
 from rocreport._options.parse import parse
 from rocreport._record.stored import ATTACHMENT, MOST_ATTACHED, read_stored, shown_from, to_json
-from rocreport._text.review import Review
+from rocreport._rule import Rule, rule_for, the_rule
+from rocreport._text.run import Run
 from rocreport._writers.files import check_not_inputs, check_outputs, has_pages, write_all
 from rocreport._writers.pdf import PangoMissingError, pdf_of
 from rocreport._writers.terminal import summary
@@ -40,13 +40,13 @@ class Report:
 
     def __init__(
         self,
-        review: Review,
+        run: Run,
         inputs: Iterable[FilePath] = (),
         templates: str | None = None,
         stored_in: FilePath | None = None,
     ):
         # `templates` comes from the caller. The folder that a stored record names is never opened.
-        self._review, self._record = review, review.record
+        self._run, self._record = run, run.record
         self._inputs = [Path(path).absolute() for path in inputs]
         self._templates = templates
         self._stored_in = stored_in
@@ -59,12 +59,12 @@ class Report:
     def summary(self) -> str:
         """What was read, the decision and the warnings, as plain text."""
         with shown_from(self._stored_in):
-            return summary(self._review)
+            return summary(self._run)
 
     @property
     def recommendations(self) -> list[Rule]:
         """Every recommendation, rejected ones too."""
-        return [rule_for(self._review, advice) for advice in self._record.recommendations]
+        return [rule_for(self._run, advice) for advice in self._record.recommendations]
 
     def rule(
         self, *, model: str | None = None, chosen_on: str | None = None, **criterion: Any
@@ -73,19 +73,19 @@ class Report:
 
         Raises `RocReportError` if that rule is rejected, or if several fit.
         """
-        return the_rule(self._review, model, chosen_on, criterion)
+        return the_rule(self._run, model, chosen_on, criterion)
 
     @property
     def table_names(self) -> list[str]:
-        return list(tidy_tables(self._review))
+        return list(tidy_tables(self._run))
 
     def table(self, name: str) -> dict[str, list[Any]]:
         """A tidy table, as equal lists by column name. `pandas.DataFrame` takes it."""
-        return _named(tidy_tables(self._review), name, "table").columns(self._review)
+        return _named(tidy_tables(self._run), name, "table").columns(self._run)
 
     def metrics(self) -> dict[str, float]:
         """The main numbers, under keys that experiment trackers accept."""
-        return metrics_of(self._review)
+        return metrics_of(self._run)
 
     @property
     def plot_names(self) -> list[str]:
@@ -118,8 +118,10 @@ class Report:
         folder = None if figures is None else Path(figures)
         check_outputs(targets, folder)
         check_not_inputs([*targets, *([folder] if folder else [])], self._inputs)
-        if has_pages(targets) and not self._review.options.brief:
-            self._review.size_of_job.check_pages()
+        if has_pages(targets) and not self._run.options.brief:
+            subgroups = {result.subgroup for result in self._record.results} - {None}
+            size = len(self._record.models), len(self._record.datasets), len(subgroups)
+            self._run.options.size(*size).check_pages()
         contents, no_pango = {}, None
         for target in targets:
             _log.info("Laying out %s", target)
@@ -146,7 +148,7 @@ class Report:
             if suffix == ".xlsx":
                 from rocreport._writers.workbook import workbook_of
 
-                return workbook_of(self._review)
+                return workbook_of(self._run)
             return content_of(self._document, suffix)
 
     def _figures(self, folder: Path) -> dict[Path, bytes]:
@@ -161,7 +163,7 @@ class Report:
     def _document(self) -> "Document":
         from rocreport._writers.html import Document
 
-        return Document(self._review, self._templates)
+        return Document(self._run, self._templates)
 
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles and the notebook's apart.
@@ -215,17 +217,17 @@ def load(
 
     The keywords change how it is presented, and no number. A brief report opens as a full one.
     """
-    review = reopened(read_stored(path))
-    record = review.record
+    run = reopened(read_stored(path))
+    record = run.record
     look = {"title": title, "author": author, "note": note, "paper": paper, "templates": templates}
     given = parse(look | {"brief": brief})
     changes = {name: getattr(given, name) for name in look if name not in given.defaults}
-    changes |= {} if given.brief == review.options.brief else {"brief": given.brief}
+    changes |= {} if given.brief == run.options.brief else {"brief": given.brief}
     if changes:
-        defaults = tuple(name for name in review.options.defaults if name not in changes)
-        options = replace(review.options, **changes, defaults=defaults)
+        defaults = tuple(name for name in run.options.defaults if name not in changes)
+        options = replace(run.options, **changes, defaults=defaults)
         settings = replace(record.settings, **changes, defaults=defaults)
         provenance = replace(record.provenance, command=command(record.provenance.inputs, settings))
-        review = Review(replace(record, settings=settings, provenance=provenance), options)
+        run = Run(replace(record, settings=settings, provenance=provenance), options)
     inputs = [path, *(source.path for source in record.provenance.inputs if source.path)]
-    return Report(with_glyphs_checked(review), inputs, given.templates, path)
+    return Report(with_glyphs_checked(run), inputs, given.templates, path)

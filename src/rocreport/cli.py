@@ -14,8 +14,8 @@ from typing import Any, TypeVar
 import click
 
 import rocreport
+from rocreport._decision.findings.registry import FINDINGS
 from rocreport._errors import Message, Opt, flag, visible
-from rocreport._evaluation.findings.registry import CHECKS
 from rocreport._options.config import with_config
 from rocreport._options.declared import DELIVERY, OPTIONS, PURPOSES, Option
 from rocreport._progress import progress
@@ -99,7 +99,7 @@ class _Grouped(click.Command):
                 formatter.write_dl(list(filter(None, own)))
 
 
-@commands.command(cls=_Grouped, epilog=f"The codes of --fail-on: {', '.join(sorted(CHECKS))}.")
+@commands.command(cls=_Grouped, epilog=f"The codes of --fail-on: {', '.join(sorted(FINDINGS))}.")
 @click.argument("data", nargs=-1, metavar="[ROLE=]FILE...")
 @_options(_BUILD)
 def build(**flags: Any) -> None:

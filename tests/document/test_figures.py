@@ -18,7 +18,7 @@ def test_the_histograms_are_those_of_the_rows(cases, error, lower):
     data = binormal(0, cases, 2 * cases, m=-1.5 if lower else 1.5)
     made = report(data, min_tpr=0.8, lower_is_positive=["m"] * lower)
     with styled():
-        [axes] = composed([partial(distribution, made._review, "m")]).axes
+        [axes] = composed([partial(distribution, made._run, "m")]).axes
     for patch, rows in zip(axes.patches, (data["label"], ~data["label"]), strict=True):
         shares, edges, _ = patch.get_data()
         due = np.histogram(data["m"][rows].clip(edges[0], edges[-1]), edges)[0] / rows.sum()

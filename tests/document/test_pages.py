@@ -124,7 +124,7 @@ def test_page_one_holds_the_answer_the_figure_and_the_warnings(options, tmp_path
 
 
 def test_markers_sit_on_the_recorded_points_and_axes_are_square():
-    run = evaluate(test=PAIR, min_tpr=0.9)._review
+    run = evaluate(test=PAIR, min_tpr=0.9)._run
     point = run.deployed(run.decisions[0])
     with styled():
         figure = composed([partial(roc.overview, run, [point])])

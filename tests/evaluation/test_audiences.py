@@ -8,8 +8,6 @@ from golden.setups import page_text
 from scipy import stats
 from stats.test_designs import KNOWN, VISITS
 
-from rocreport._text.audiences import worded
-
 PLAIN = KNOWN["plain"]
 EARLY, LATE = (VISITS[VISITS["period"] == period] for period in ("early", "late"))
 AUDIENCES = ("clinical", "credit")
@@ -104,8 +102,10 @@ def test_a_method_for_plain_samples_gives_no_interval_for_others(audience, desig
 def test_it_changes_no_number_and_no_decision(audience):
     options = {"validation": EARLY, "test": LATE, "score": ["a", "b"], "by": "period"}
     general, special = record(**options), record(audience=audience, **options)
-    for field in ("recommendations", "operating_points", "comparisons", "rankings", "findings"):
+    for field in ("recommendations", "operating_points", "comparisons", "rankings"):
         assert special[field] == general[field]
+    for ours, theirs in zip(special["findings"], general["findings"], strict=True):
+        assert ours | {"text": ""} == theirs | {"text": ""}
 
 
 @pytest.mark.parametrize(("audience", "gone"), [("clinical", "TPR"), ("credit", "threshold")])
@@ -117,21 +117,19 @@ def test_its_words_fill_the_page_and_spare_the_users(audience, gone, tmp_path):
     assert f" {gone} " not in body.replace(f"| {gone} ", "")
 
 
-def test_a_term_that_opens_a_sentence_gets_a_capital():
-    text = "TPR is low. TPR and FPR of “TPR”, with --min-tpr."
-    due = "Sensitivity is low. Sensitivity and 1 − specificity of “TPR”, with --min-tpr."
-    assert worded(text, "clinical") == due
+def test_an_audiences_terms_leave_the_users_own_text_alone(tmp_path):
+    data = VISITS.rename(columns={"a": "TPR threshold"})
+    made = report(data, score="TPR threshold", youden=True, audience="clinical")
+    page = page_of(made, tmp_path)
+    assert "“TPR threshold” at score" in page
+    assert "Youden’s index is sensitivity + specificity − 1" in page
+    assert "to (specificity, 1 − sensitivity)" in page
 
 
 def test_the_default_report_has_none_of_these_sections(tmp_path):
     report(VISITS, score="a").save(tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text("utf-8")
     assert not [name for name in ("changes", *AUDIENCES) if f'id="{name}"' in page]
-
-
-def test_formulas_stay_true_in_other_words():
-    assert worded("so TPR − FPR", "clinical") == "so sensitivity + specificity − 1"
-    assert worded("to (1 − FPR, 1 − TPR)", "clinical") == "to (specificity, 1 − sensitivity)"
 
 
 def test_page_one_has_the_audiences_key_figures():

@@ -4,7 +4,7 @@ import pytest
 from reports import BUILD, SMALL, read_record, snapshot
 
 import rocreport
-from rocreport._evaluation.findings.registry import CHECKS
+from rocreport._decision.findings.registry import FINDINGS
 
 GATED = [*SMALL, "-o", "report.json", "--fail-on", "target_not_met"]
 
@@ -54,5 +54,5 @@ def test_every_code_can_gate_a_run_that_has_everything(inputs):
     files = {"train": "validation.csv", "validation": "validation.csv", "test": "test.csv"}
     rocreport.evaluate(**files).save("previous.json")
     options = {"by": "remark", "previous": "previous.json", "champion": "forest"}
-    report = rocreport.evaluate(**files, min_tpr=0.9, alpha=1, fail_on=list(CHECKS), **options)
+    report = rocreport.evaluate(**files, min_tpr=0.9, alpha=1, fail_on=list(FINDINGS), **options)
     assert report.failed_gates() == report.to_dict()["findings"] != []

@@ -11,13 +11,13 @@ from cases import binormal, stacked
 from reports import write_csv
 
 import rocreport
-from rocreport._evaluation import assemble
+from rocreport import _pipeline
 from rocreport._inputs.formats import packed
 
 
 @pytest.fixture
 def no_work(monkeypatch):
-    monkeypatch.setattr(assemble, "study_of", lambda *_: pytest.fail("the work was started"))
+    monkeypatch.setattr(_pipeline, "study_of", lambda *_: pytest.fail("the work was started"))
 
 
 def wide(datasets):

@@ -13,12 +13,12 @@ from importlib.resources import files
 from pathlib import Path
 
 import rocreport
-from rocreport._evaluation.findings.registry import CHECKS
+from rocreport._decision.findings.registry import FINDINGS
 from rocreport._options import config as _config
 from rocreport.cli import commands
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
-FINDINGS = Path(__file__).parents[2] / "docs/findings.md"
+MANUAL = Path(__file__).parents[2] / "docs/findings.md"
 FORMAT_1 = Path(__file__).parent / "format_1"
 
 
@@ -31,7 +31,7 @@ def command_line():
             yield f"  {' '.join(parameter.opts)} {value}".rstrip() + repeats
     yield from ("", "exit codes", *(f"  {code} {what}" for code, what in exit_codes()))
     yield from ("", "config keys", *(f"  {key}" for key in sorted(_config.KEYS)))
-    yield from ("", "finding codes", *(f"  {code}" for code in sorted(CHECKS)))
+    yield from ("", "finding codes", *(f"  {code}" for code in sorted(FINDINGS)))
 
 
 def exit_codes():
@@ -86,15 +86,15 @@ def findings_manual():
     """The manual's page on findings, with its table as the registry has it."""
     rows = [
         f"| `{code}` | {check.level} | {inspect.getdoc(check.look)} |\n"
-        for code, check in sorted(CHECKS.items(), key=lambda item: item[1].rank)
+        for code, check in sorted(FINDINGS.items(), key=lambda item: item[1].rank)
     ]
-    return re.sub(r"(?m)(^\| `.*\n)+", lambda _: "".join(rows), FINDINGS.read_text("utf-8"))
+    return re.sub(r"(?m)(^\| `.*\n)+", lambda _: "".join(rows), MANUAL.read_text("utf-8"))
 
 
 def regenerate():
     for name, text in snapshots().items():
         (SNAPSHOTS / name).write_text(text, "utf-8")
-    FINDINGS.write_text(findings_manual(), "utf-8")
+    MANUAL.write_text(findings_manual(), "utf-8")
 
 
 if __name__ == "__main__":

@@ -2,14 +2,12 @@
 
 from fractions import Fraction
 from math import ceil, floor
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from cases import binormal, every, one, record, single, tally
 from scipy import optimize, special, stats
 
-from rocreport._record.format import Point
 from rocreport._stats import bootstrap, intervals, paired
 from rocreport._stats.binomial import assured_rank
 from rocreport._stats.cost import Balance, Cost
@@ -102,12 +100,11 @@ def test_tango_limits_solve_the_score_equation(b, c, n):
 def test_cost_and_projected_precision_intervals_cover():
     rng, prevalence, tpr, fpr = np.random.default_rng(0), Fraction(1, 50), 0.85, 0.06
     truths = 0.1 * 0.98 * fpr + 0.02 * (1 - tpr), 0.02 * tpr / (0.02 * tpr + 0.98 * fpr)
-    cost, covered = Balance(150, 400, prevalence).cost(Fraction(1, 10)), []
+    cost, covered = Balance(150, 400, prevalence).cost_line(Fraction(1, 10)), []
     for tp, fp in rng.binomial([150, 400], [tpr, fpr], (1500, 2)).tolist():
-        point = Point("at_least", 0.5, tp, fp, 150 - tp, 400 - fp)
         rates = {"tpr": intervals.wilson(tp, 150, 0.95), "fpr": intervals.wilson(fp, 400, 0.95)}
         found = (
-            intervals.cost_interval(SimpleNamespace(point=point, **rates), cost),
+            cost.cost(**rates),
             intervals.projected_precision(*rates.values(), prevalence),
         )
         covered.append([e.low <= truth <= e.high for e, truth in zip(found, truths, strict=True)])

@@ -13,8 +13,6 @@ from rocreport._errors import COLUMN, Message, Opt, RocReportError, Together
 from rocreport._options.declared import DELIVERY, OPTIONS
 from rocreport.cli import commands
 
-NOT_YET_CONVERTED = ("_evaluation", "_decision", "_verify")
-
 PACKAGE = Path(rocreport.__file__).parent
 FLAG = re.compile(r"(?<![\w-])--[a-z]")
 AWKWARD = ["{0} {name} {", "100% %s %(x)s", "--drop-missing", "it's --by x", 'a "--id" \\1']
@@ -76,8 +74,7 @@ def test_an_error_keeps_both_forms_when_pickled():
 def sources():
     for path in sorted(PACKAGE.rglob("*.py")):
         name = path.relative_to(PACKAGE)
-        if name.parts[0] not in NOT_YET_CONVERTED:
-            yield name, ast.parse(path.read_text("utf-8"))
+        yield name, ast.parse(path.read_text("utf-8"))
 
 
 def calls(tree, *names):

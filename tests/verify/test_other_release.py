@@ -109,7 +109,7 @@ def test_changed_bytes_fail_even_where_no_count_moves(stored):
 
 
 def test_nothing_is_evaluated_or_decided_again_and_the_output_says_so(stored, monkeypatch):
-    for name in ("review_of", "reopened", "values_of"):
+    for name in ("run_of", "reopened", "values_of"):
         monkeypatch.delattr(_verify, name)
     change_record(lambda r: r["recommendations"][0].update(status="confirmed"), "previous.json")
     assert str(rocreport.verify("previous.json")).splitlines() == [

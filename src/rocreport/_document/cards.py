@@ -1,15 +1,22 @@
 """A card for each recommendation: its rule and status, a row for each judge, and the reasons."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from rocreport._document.tables.table import Cell, Row, Table
-from rocreport._record.format import ASSURED, RATES, WORST_FIRST, OperatingPoint, Recommendation
+from rocreport._document.tables.table import Cell, PageTable, Row
+from rocreport._options.criteria import Criterion
+from rocreport._record.format import (
+    ASSURED,
+    RATES,
+    WORST_FIRST,
+    OperatingPoint,
+    Recommendation,
+    Verdict,
+)
 from rocreport._text import evidence
 from rocreport._text.cautions import cautions
+from rocreport._text.criteria import wording
 from rocreport._text.grammar import (
     BASELINES,
-    QUANTITIES,
     STATUSES,
     VERDICTS,
     expected,
@@ -19,30 +26,24 @@ from rocreport._text.grammar import (
     rule,
     sentence,
 )
-from rocreport._text.review import Review
-
-if TYPE_CHECKING:
-    from rocreport._stats.criteria.criterion import Criterion
+from rocreport._text.run import Run
 
 _MOST_REQUIREMENTS = 3
 
 
 class Card:
-    def __init__(self, run: Review, advice: Recommendation):
+    def __init__(self, run: Run, advice: Recommendation):
         self.advice, self.status = advice, STATUSES[advice.status]
-        self.headline = run.say.worded(_headline(run, advice))
+        self.headline = _headline(run, advice)
         self.table = _judges(run, advice)
         self.notes = [
-            run.say.worded(note)
-            for note in (
-                *_status_notes(run, advice),
-                *_model_notes(run, advice),
-                *_key_figures(run, advice),
-            )
+            *_status_notes(run, advice),
+            *_model_notes(run, advice),
+            *_key_figures(run, advice),
         ]
 
 
-def _headline(run: Review, advice: Recommendation) -> str:
+def _headline(run: Run, advice: Recommendation) -> str:
     choice = f"{quoted(advice.model)} at {rule(advice)}"
     if advice.source == "given":
         whose = (
@@ -53,9 +54,9 @@ def _headline(run: Review, advice: Recommendation) -> str:
         return (
             f"{'Do not use the' if advice.status == 'rejected' else 'The'} {whose} rule: {choice}"
         )
-    criterion = run.criterion(advice)
-    aim = run.say.fill(criterion.aims[advice.status == "rejected"], criterion)
-    if run.options.choose_on is None and len(run.datasets) > 1:
+    words = wording(criterion := run.criteria.of(advice))
+    aim = run.say.fill((advice.status == "rejected" and words.failed_aim) or words.aim, criterion)
+    if run.plan.chooser is None:
         aim += f", going by {run.say.dataset(advice.chosen_on or '')}"
     if advice.threshold is None:
         whose = (
@@ -63,27 +64,34 @@ def _headline(run: Review, advice: Recommendation) -> str:
             if len(run.models) > 1 and not run.options.champion
             else quoted(advice.model)
         )
-        futile = criterion.futile.format(model=whose, baseline=BASELINES[advice.rule])
+        futile = run.say.fill(words.futile, criterion, model=whose, baseline=BASELINES[advice.rule])
         is_out_of_reach = advice.rule == "flag_none" and not criterion.is_cost
         fails = advice.status == "rejected" and not is_out_of_reach
         return f"{aim}: {'no rule holds' if fails else futile}"
     return f"{aim}: {'do not use ' if advice.status == 'rejected' else ''}{choice}"
 
 
-def _judges(run: Review, advice: Recommendation) -> Table:
+def _judges(run: Run, advice: Recommendation) -> PageTable:
     """The interval in a row is that of the quantity judged. Unjudged data gets no verdict."""
-    worst = {r: len(WORST_FIRST) for r in map(run.criterion, advice.requirements)}
+    worst = {r: len(WORST_FIRST) for r in map(run.criteria.of, advice.requirements)}
     for t in (t for judged in advice.judged for t in judged.target_verdicts):
-        worst[run.criterion(t)] = min(worst[run.criterion(t)], WORST_FIRST.index(t.verdict))
+        worst[run.criteria.of(t)] = min(worst[run.criteria.of(t)], WORST_FIRST.index(t.verdict))
     asked = sorted(worst, key=worst.__getitem__)[:_MOST_REQUIREMENTS]
     is_fair = bool(advice.judged) or not (asked or advice.chosen_on)
     ranged = ({c.judged for c in asked} or {"tpr", "fpr"}) if is_fair else set()
     rows, outcomes = [], {}
+    verdicts = {
+        (judged.dataset, run.criteria.of(each)): each.verdict
+        for judged in advice.judged
+        for each in judged.target_verdicts
+    }
     for measured in run.shown_for(advice):
         outcomes = {
             (criterion, heading): cell
             for criterion in asked
-            for heading, cell in _outcome(run, criterion, measured, bool(advice.judged)).items()
+            for heading, cell in _outcome(
+                run, criterion, measured, verdicts.get((measured.measured_on, criterion))
+            ).items()
         }
         counts = [
             Cell(run.say.counts(measured, r), run.say.rate(getattr(measured, r), r, r in ranged))
@@ -91,24 +99,27 @@ def _judges(run: Review, advice: Recommendation) -> Table:
         ]
         rows.append(Row([run.say.dataset_title(measured.measured_on), *counts, *outcomes.values()]))
     first = "Measured on" if advice.chosen_on is None else "Chosen and measured on"
-    if run.judges and advice.chosen_on:
+    if advice.chosen_on and run.plan.judges_of(advice.chosen_on):
         first = f"Chosen on {run.say.dataset(advice.chosen_on).removeprefix('the ')}, measured on"
     some = (
         f"{len(asked)} of {len(worst)} requirements, the worst first."
         if len(asked) < len(worst)
         else ""
     )
-    return Table(
-        run, some, [first, "Caught", "False alarms", *(h for _, h in outcomes)], {"": rows}
+    return PageTable(
+        run,
+        some,
+        [first, run.heads.caught, run.heads.alarms, *(h for _, h in outcomes)],
+        {"": rows},
     )
 
 
 def _outcome(
-    run: Review, criterion: "Criterion", measured: OperatingPoint, is_judged: bool
+    run: Run, criterion: Criterion, measured: OperatingPoint, verdict: Verdict | None
 ) -> dict[str, Cell]:
     """The columns of one requirement: any quantity that the counts do not show, and the verdict."""
-    verdict, estimate, limit = run.judgement(criterion, measured)
-    label = run.say.fill(criterion.label, criterion)
+    estimate, is_judged = run.quantity(criterion, measured), verdict is not None
+    label = run.say.label(criterion)
     outcome = (
         Cell(VERDICTS[verdict], mark=verdict) if is_judged else Cell("not tested", mark="muted")
     )
@@ -117,7 +128,7 @@ def _outcome(
     if criterion.judged != "cost":
         interval = run.say.interval(estimate, criterion.judged) if is_judged else None
         shown = Cell(run.say.value(estimate.value, criterion.judged), interval)
-        name = QUANTITIES[criterion.judged].name
+        name = run.heads.quantity(criterion.judged)
         if criterion.is_cost:
             return {name: shown, "Above 0": outcome}
         return {name + run.say.projected: shown, sentence(label): outcome}
@@ -127,13 +138,15 @@ def _outcome(
     unit = " in misses" + (", per 100,000" if run.options.prevalence else "")
     which = f", {label}" if measured.is_given else ""
     return {
-        f"Cost{unit}{which}": cost,
-        "With no model": Cell(expected(cases * limit)),
+        f"{run.heads.weighted('cost')}{unit}{which}": cost,
+        "With no model": Cell(
+            expected(cases * run.cost_line(measured.measured_on, criterion).baseline)
+        ),
         "Cheaper": outcome,
     }
 
 
-def _status_notes(run: Review, advice: Recommendation) -> Iterator[str]:
+def _status_notes(run: Run, advice: Recommendation) -> Iterator[str]:
     """Why the status is not "Confirmed", and what to do next."""
     verdict = {"rejected": "not_met", "unconfirmed": "inconclusive"}.get(advice.status)
     if judges := [judged for judged in advice.judged if judged.verdict == verdict]:
@@ -151,7 +164,7 @@ def _status_notes(run: Review, advice: Recommendation) -> Iterator[str]:
     yield from _threshold_notes(run, advice)
 
 
-def _caveats(run: Review, advice: Recommendation) -> Iterator[str]:
+def _caveats(run: Run, advice: Recommendation) -> Iterator[str]:
     """What a status alone would hide."""
     codes, shown = {finding.code for finding in cautions(run, advice)}, run.shown_for(advice)
     if advice.judged and codes & {"cases_overlap", "chosen_on_same_data"}:
@@ -168,53 +181,59 @@ def _caveats(run: Review, advice: Recommendation) -> Iterator[str]:
         yield f"Going by {where}, {share} of its alerts in use would be right."
 
 
-def _on_main(run: Review, advice: Recommendation) -> OperatingPoint:
+def _on_main(run: Run, advice: Recommendation) -> OperatingPoint:
     """The rule on the dataset that the figures show, or else on its own first one."""
     shown = run.shown_for(advice)
     return next((point for point in shown if point.measured_on == run.main), shown[0])
 
 
-def _is_judged_on_precision(run: Review, advice: Recommendation) -> bool:
-    return any(run.criterion(asked).judged == "precision" for asked in advice.requirements)
+def _is_judged_on_precision(run: Run, advice: Recommendation) -> bool:
+    return any(run.criteria.of(asked).judged == "precision" for asked in advice.requirements)
 
 
-def _threshold_notes(run: Review, advice: Recommendation) -> Iterator[str]:
-    if advice.source != "given" and (criterion := run.criterion(advice)).remark:
-        yield run.say.fill(criterion.remark, criterion, advice.chosen_on)
+def _threshold_notes(run: Run, advice: Recommendation) -> Iterator[str]:
+    if advice.source != "given" and wording(criterion := run.criteria.of(advice)).remark:
+        yield run.say.fill(wording(criterion).remark, criterion, advice.chosen_on)
     decision = run.decision_of(advice)
     if decision is None or advice.threshold is None or advice.status == "confirmed":
         return
     if advice.source == "assured" and advice.status == "untested":
-        yield f"Its threshold has a margin, to hold with {run.say.confidence} confidence."
+        yield (
+            f"Its {run.terms.threshold} has a margin, to hold with {run.say.confidence} confidence."
+        )
     elif (
         advice.source == "plain" and advice.criterion in ASSURED and run.sampled(decision.chosen_on)
     ):
-        yield f"Its threshold has no margin: for one, {evidence.lack_of_assurance(run, decision)}."
+        yield (
+            f"Its {run.terms.threshold} has no margin: for one, "
+            f"{evidence.lack_of_assurance(run, decision)}."
+        )
     if held := advice.cross_validated:
         cases = run.cases_costed(decision.chosen_on)
-        is_costed = held.cost is not None and run.criterion(advice).judged == "cost"
+        is_costed = held.cost is not None and run.criteria.of(advice).judged == "cost"
         cost = f", and costs {expected(cases * (held.cost or 0))}" if is_costed else ""
         picking = " That does not allow for picking among models." if len(run.models) > 1 else ""
         yield (
-            f"Cross-validated on {run.say.dataset(decision.chosen_on)}, such a rule has TPR "
-            f"{run.say.tpr(held.tpr)} and FPR {run.say.fpr(held.fpr)}{cost}.{picking}"
+            f"Cross-validated on {run.say.dataset(decision.chosen_on)}, such a rule has "
+            f"{run.terms.tpr} "
+            f"{run.say.tpr(held.tpr)} and {run.terms.fpr} {run.say.fpr(held.fpr)}{cost}.{picking}"
         )
 
 
-def _model_notes(run: Review, advice: Recommendation) -> Iterator[str]:
+def _model_notes(run: Run, advice: Recommendation) -> Iterator[str]:
     """How the model stands among the others, on the data that chose it."""
     kept = advice.source == "given" and advice.model == run.options.champion
-    asked = {run.criterion(requirement) for requirement in advice.requirements if kept}
+    asked = {run.criteria.of(requirement) for requirement in advice.requirements if kept}
     contests = [
         d
         for d in run.decisions
         if d.challenge and d.model == advice.model
-        if run.advice_for(d) is advice or run.criterion(d) in asked
+        if run.advice_for(d) is advice or run.criteria.of(d) in asked
     ]
     for decision in contests[:_MOST_REQUIREMENTS]:
         yield evidence.contest(run, decision, advice.status == "rejected")
     if contests and advice.model != run.options.champion:
-        yield from _replaced_rules(run, run.criterion(advice))
+        yield from _replaced_rules(run, run.criteria.of(advice))
     if advice.threshold is None:
         return
     for measured in run.shown_for(advice):
@@ -243,12 +262,14 @@ def _model_notes(run: Review, advice: Recommendation) -> Iterator[str]:
             yield f"Its lead over {rivals} on {where} could not be tested."
 
 
-def _replaced_rules(run: Review, criterion: "Criterion") -> Iterator[str]:
+def _replaced_rules(run: Run, criterion: Criterion) -> Iterator[str]:
     """Whether the rule in use still holds, although another model takes over."""
-    given = [p for p in run.fixed(run.main) if p.model == run.options.champion and run.judges]
-    for point in given:
-        if len(given) == 1 or criterion in map(run.criterion, point.target_verdicts):
-            verdict, estimate, _ = run.judgement(criterion, point)
+    given = [p for p in run.fixed(run.main) if p.model == run.options.champion]
+    for point in given if run.plan.tests_the_choice else ():
+        for verdict in (
+            t.verdict for t in point.target_verdicts if run.criteria.of(t) == criterion
+        ):
+            estimate = run.quantity(criterion, point)
             value = (
                 ""
                 if criterion.judged == "cost"
@@ -260,7 +281,7 @@ def _replaced_rules(run: Review, criterion: "Criterion") -> Iterator[str]:
             )
 
 
-def _key_figures(run: Review, advice: Recommendation) -> Iterator[str]:
+def _key_figures(run: Run, advice: Recommendation) -> Iterator[str]:
     """What an audience looks for first. Its own section has the intervals."""
     measured = _on_main(run, advice)
     result, where = (

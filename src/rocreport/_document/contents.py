@@ -7,11 +7,11 @@ from rocreport._document.page_one import PageOne
 from rocreport._document.views import Section, appendices, body, criteria, front, review
 from rocreport._document.views.explore import Explore
 from rocreport._text.grammar import date
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 
 class Contents:
-    def __init__(self, run: Review, figures: Figures):
+    def __init__(self, run: Run, figures: Figures):
         options, page = run.options, PageOne(run)
         self.time = run.record.provenance.time
         self.date = date(self.time)
@@ -33,17 +33,17 @@ class Contents:
             sections = [
                 front.Data(run, figures),
                 further,
-                fixed if run.is_under_review else None,
-                criteria.Targets(run, choices) if run.targets else None,
-                criteria.Costs(run, choices) if run.costs else None,
-                None if run.is_under_review else fixed,
+                fixed if run.reviews_given_rules else None,
+                criteria.Targets(run, choices) if run.criteria.targets else None,
+                criteria.Costs(run, choices) if run.criteria.costs else None,
+                None if run.reviews_given_rules else fixed,
                 body.Curves(run, figures),
                 body.Population(run) if options.prevalence else None,
                 subgroups,
                 review.Changes(run, previous) if previous else None,
                 audience(run, figures) if audience else None,
             ]
-            terms = appendices.Terminology(run, run.marked()[0])
+            terms = appendices.Terminology(run, run.headline_points()[0])
             last = [appendices.Grid(run), appendices.Detail(run, figures), terms]
             last += [appendices.Methods(run), self.origin]
         self.body = list(enumerate(filter(None, sections), 1))

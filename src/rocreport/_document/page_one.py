@@ -5,11 +5,11 @@ from math import ceil
 
 from rocreport._document.cards import Card
 from rocreport._document.tables import criteria
-from rocreport._document.tables.table import LONG_NAME, Cell, Row, Table
+from rocreport._document.tables.table import LONG_NAME, Cell, PageTable, Row
 from rocreport._record.format import Recommendation
 from rocreport._text.cautions import cautions
 from rocreport._text.grammar import STATUSES, rule, sentence
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 _MOST_WARNINGS, _MOST_FIXED = 3, 12
 # Page one has room for about this many lines above its figure, each of about this many characters.
@@ -23,7 +23,7 @@ class PageOne:
     are left for their own section. A `roomy` page has space for a larger figure.
     """
 
-    def __init__(self, run: Review):
+    def __init__(self, run: Run):
         options = run.options
         room = _LINES - len(run.datasets) - 2 * (_lines(options.title * 2) - 1)
         room -= _lines(" ".join(options.note)) + (4 if options.paper == "letter" else 0)
@@ -51,11 +51,11 @@ class PageOne:
         return next((card for card in self.cards[len(self.told) :] if card.advice is advice), None)
 
 
-def _remarks(run: Review) -> Iterator[str]:
+def _remarks(run: Run) -> Iterator[str]:
     searched = [advice for advice in run.recommendations if advice.source != "given"]
     if (previous := run.record.previous) is not None:
         if not previous.rules:
-            yield "The previous report recommends no threshold that could be reviewed."
+            yield f"The previous report recommends no {run.terms.threshold} that could be reviewed."
         if any(c.p is not None for c in run.record.changes) and not run.has_finding(
             "worse_than_before", "cases_overlap"
         ):
@@ -66,7 +66,10 @@ def _remarks(run: Review) -> Iterator[str]:
     if len({advice.chosen_on for advice in searched}) > 1:
         yield "Each dataset chose for itself. For one tested decision, name one with --choose-on."
     elif len({advice.model for advice in usable}) > 1:
-        yield "The models differ because each leads at other thresholds: go by your criterion."
+        yield (
+            f"The models differ because each leads at other {run.terms.thresholds}: go by "
+            "your criterion."
+        )
 
 
 def _lines(text: str) -> int:
@@ -83,7 +86,7 @@ def _overview_height(cards: Sequence[Card]) -> int:
     return lines * len(cards) + 3 if cards else 0
 
 
-def _overview(run: Review, cards: Sequence[Card], room: int) -> Table:
+def _overview(run: Run, cards: Sequence[Card], room: int) -> PageTable:
     """Where not all fit, the rejected ones come first."""
     listed = sorted(cards, key=lambda card: card.advice.status != "rejected")
     while len(listed) > 1 and _overview_height(listed) > room:
@@ -92,7 +95,7 @@ def _overview(run: Review, cards: Sequence[Card], room: int) -> Table:
     for advice in (card.advice for card in cards if card in listed):
         status = Cell(STATUSES[advice.status], mark=advice.status)
         cells = (
-            run.say.worded(sentence(run.say.criterion(advice))),
+            (sentence(run.say.criterion(advice))),
             advice.model,
             rule(advice, ""),
             status,
@@ -101,4 +104,4 @@ def _overview(run: Review, cards: Sequence[Card], room: int) -> Table:
         groups.setdefault(heading, []).append(Row(cells))
     some = f"{len(listed)} of {len(cards)} are listed. " if len(listed) < len(cards) else ""
     caption = f"{some}Each has its card in its own section."
-    return Table(run, caption, ["Criterion", "Model", "Score", "Status"], groups, 3)
+    return PageTable(run, caption, ["Criterion", "Model", "Score", "Status"], groups, 3)

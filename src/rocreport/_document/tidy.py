@@ -11,7 +11,7 @@ from msgspec import UNSET
 
 from rocreport._errors import visible
 from rocreport._record.format import GIVEN, Result
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 Columns = dict[str, list[Any]]
 
@@ -22,16 +22,17 @@ _GROUP = "subgroup_column=subgroup.column subgroup=subgroup.value"
 
 
 class Tidy(NamedTuple):
-    """`fields` has a path into a row for each column, as `path` or `name=path`.
+    """A tidy table: what it is `about`, where its `rows` come from, and its columns.
 
-    One that ends in * is an estimate, and becomes four columns.
+    `fields` lists the columns, each as a path of attributes into a row, or as `name=path`. A path
+    that ends in * leads to an estimate, which becomes four columns: value, se, low and high.
     """
 
     about: str
-    rows: Callable[[Review], Iterable[object]]
+    rows: Callable[[Run], Iterable[object]]
     fields: str
 
-    def columns(self, run: Review) -> Columns:
+    def columns(self, run: Run) -> Columns:
         paths = {}
         weighted = _WEIGHTED if run.options.weight else ""
         for field in self.fields.replace(_POINT, f"{_POINT} {weighted}").split():
@@ -56,21 +57,24 @@ def _within(parents: Iterable[Any], field: str, name: str) -> Iterator[object]:
     return (Fields(**vars(p) | {name: entry}) for p in parents for entry in getattr(p, field) or ())
 
 
-def _wholes(run: Review) -> list[Result]:
+def _wholes(run: Run) -> list[Result]:
     return [result for result in run.record.results if result.subgroup is None]
 
 
-def _verdicts(run: Review) -> Iterator[object]:
+def _verdicts(run: Run) -> Iterator[object]:
     for advice in run.recommendations:
         for judged in advice.judged:
             measured = run.recommended(advice, judged.dataset)
             own = {"criterion": advice.criterion, "verdict": judged.verdict}
-            costs = [c for c in map(run.criterion, advice.requirements) if c.judged == "cost"]
-            _, cost, limit = run.judgement(costs[0], measured) if len(costs) == 1 else (None,) * 3
+            costs = [c for c in map(run.criteria.of, advice.requirements) if c.judged == "cost"]
+            cost, limit = None, None
+            if len(costs) == 1:
+                cost = run.quantity(costs[0], measured)
+                limit = run.cost_line(judged.dataset, costs[0]).baseline
             yield Fields(**vars(measured) | own | {"cost": cost, "cost_with_no_model": limit})
 
 
-def _places(run: Review) -> Iterator[object]:
+def _places(run: Run) -> Iterator[object]:
     for ranking in run.record.rankings:
         for model, rank in zip(ranking.models, ranking.ranks, strict=True):
             yield Fields(**vars(ranking), model=model, rank=rank, rival=model in ranking.rivals)
@@ -134,6 +138,16 @@ _ALWAYS = {
     ),
 }
 _IF_ANY = {
+    "checks": Tidy(
+        "Each metric that is held to a limit, with the outcome",
+        lambda run: run.record.checks,
+        f"dataset model threshold {_GROUP} limit level metric estimate* verdict",
+    ),
+    "measures": Tidy(
+        "Every metric of the models and rules under review, on each dataset and subgroup",
+        lambda run: run.record.measures,
+        f"dataset model threshold {_GROUP} metric estimate*",
+    ),
     "subgroups": Tidy(
         "The rules within each subgroup",
         lambda run: (p for p in run.record.operating_points if p.subgroup),
@@ -177,31 +191,42 @@ _IF_ANY = {
 }
 
 
-def tidy_tables(run: Review) -> dict[str, Tidy]:
+def tidy_tables(run: Run) -> dict[str, Tidy]:
     return _ALWAYS | {name: table for name, table in _IF_ANY.items() if any(table.rows(run))}
 
 
-def metrics_of(run: Review) -> dict[str, float]:
+def metrics_of(run: Run) -> dict[str, float]:
     datasets, models = _keys(run.datasets), _keys(run.models)
     metrics: dict[str, float | None] = {}
     for result in _wholes(run):
         stem = f"{datasets[result.dataset]}/{models[result.model]}"
         metrics[f"{stem}/auc"] = result.auc.value
         metrics[f"{stem}/average_precision"] = run.average_precision(result)
+    measures: dict[tuple[str, str, float | None], dict[str, float | None]] = {}
+    for each in (each for each in run.record.measures if each.subgroup is None):
+        own = measures.setdefault((each.dataset, each.model, each.threshold), {})
+        own[each.metric] = each.estimate.value
+        if each.threshold is None:
+            metrics[f"{datasets[each.dataset]}/{models[each.model]}/{each.metric}"] = own[
+                each.metric
+            ]
     for advice in run.recommendations:
         stem = f"{advice.criterion}_{advice.target:.12g}".replace("+", "")
         if advice.source == "given":
             several = sum(other.model == advice.model for other in run.recommendations) > 1
             stem = f"given_{models[advice.model]}{stem.removeprefix(GIVEN) if several else ''}"
-        elif run.options.choose_on is None and len(datasets) > 1:
+        elif run.plan.chooser is None:
             stem += f"_on_{datasets[advice.chosen_on or '']}"
         metrics[f"{stem}/threshold"] = advice.threshold
         metrics |= {f"{stem}/{s}": advice.status == s for s in ("confirmed", "rejected")}
         for measured in run.shown_for(advice):
             cost, precision = measured.cost, (measured.projection or measured).precision
-            own = {"tpr": measured.tpr, "fpr": measured.fpr, "precision": precision, "cost": cost}
+            rates = {"tpr": measured.tpr, "fpr": measured.fpr, "precision": precision, "cost": cost}
+            own = {name: estimate.value for name, estimate in rates.items() if estimate}
+            if advice.threshold is not None:
+                own |= measures.get((measured.measured_on, advice.model, advice.threshold), {})
             where = f"{stem}/{datasets[measured.measured_on]}"
-            metrics |= {f"{where}/{name}": value.value for name, value in own.items() if value}
+            metrics |= {f"{where}/{name}": value for name, value in own.items()}
     return {key: float(value) for key, value in metrics.items() if value is not None}
 
 

@@ -1,1 +1,1 @@
-"""Datasets and settings in, the record out."""
+"""Datasets in, measurements out: every model and rule on every slice of the data."""

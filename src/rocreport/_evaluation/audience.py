@@ -5,14 +5,15 @@ from dataclasses import replace
 from itertools import product
 from math import isfinite
 
-from rocreport._evaluation.study import Sample, Study
+from rocreport._evaluation.samples import Sample
+from rocreport._evaluation.study import Study
 from rocreport._parallel import parallel_map
-from rocreport._record.format import GroupTest, Metric, Result
+from rocreport._record.format import Compared, GroupTest, Result
+from rocreport._record.lookup import Lookup
 from rocreport._stats.bands import bands_of, decile_cuts, psi
 from rocreport._stats.cost import Balance
 from rocreport._stats.recalibration import fitted, net_benefits
 from rocreport._stats.unpaired import homogeneity_p
-from rocreport._text.review import Review
 
 
 def for_audience(study: Study, results: Sequence[Result]) -> tuple[Result, ...]:
@@ -20,7 +21,7 @@ def for_audience(study: Study, results: Sequence[Result]) -> tuple[Result, ...]:
         return tuple(results)
     samples = {sample.name: sample for sample in study.samples}
     is_credit = study.options.audience == "credit"
-    bases = {model: _basis(study, model) for model in study.thresholds if is_credit}
+    bases = {model: _basis(study, model) for model in study.models if is_credit}
 
     def extended(result: Result) -> Result:
         if result.subgroup is not None:
@@ -52,25 +53,26 @@ def _basis(study: Study, model: str) -> tuple[str | None, Sequence[float], Seque
     for past in study.previous.models if study.previous else ():
         if past.model == model and past.shares:
             return None, past.cuts, past.shares, past.cases
-    sample, grid = study.chooser or study.ordered[0], study.options.grid
+    sample, grid = study.sample(study.plan.reference), study.options.grid
     scored = sample.scored(model)
     cuts = sorted({float(t) for t in grid.value if isfinite(t)}) if grid else decile_cuts(scored)
     return sample.name, cuts, [band.share for band in bands_of(scored, cuts)], _cases(sample)
 
 
-def group_tests(run: Review) -> Iterator[GroupTest]:
-    if run.options.audience == "general":
+def group_tests(run: Lookup, study: Study) -> Iterator[GroupTest]:
+    """Test whether each recommended rule's rates differ among the groups of each column."""
+    if study.options.audience == "general":
         return
     advised = run.advised_points()
     rules = {(p.model, p.point.threshold, p.measured_on): p for p in advised}
-    for (rule, whole), column in product(rules.items(), run.options.by):
+    for (rule, whole), column in product(rules.items(), study.options.by):
         points = [
             p.point for p in run.subgroups(whole) if p.subgroup and p.subgroup.column == column
         ]
-        counts: dict[Metric, list[tuple[int, int]]]
+        counts: dict[Compared, list[tuple[int, int]]]
         counts = {"tpr": [(p.tp, p.fn) for p in points], "fpr": [(p.fp, p.tn) for p in points]}
         # A rate within a class does not depend on the prevalence.
-        objection = run.designs[whole.measured_on].objection(Balance(1, 1))
+        objection = study.sample(whole.measured_on).design.objection(Balance(1, 1))
         for metric, groups in counts.items():
             p = None if objection else homogeneity_p(groups)
             yield GroupTest(

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rocreport._evaluation.previous import rates_of
-from rocreport._record.format import Change, EarlierRate, Metric, Previous
+from rocreport._record.format import Change, Compared, EarlierRate, Previous
+from rocreport._record.lookup import Lookup
 from rocreport._stats.designs.design import Census
 from rocreport._stats.significance import holm
 from rocreport._stats.unpaired import auc_change, rate_change
-from rocreport._text.review import Review
 
 #: Between two censuses every difference is exact, so only one of this size counts as worse.
 LEAST_EXACT_CHANGE = 0.01
 
 
-def changes_of(run: Review) -> tuple[Change, ...]:
+def changes_of(run: Lookup) -> tuple[Change, ...]:
     changes = list(_changes(run, run.record.previous)) if run.record.previous else []
     adjusted = holm([change.p for change in changes], sum(c.p is not None for c in changes))
 
@@ -28,12 +28,12 @@ def changes_of(run: Review) -> tuple[Change, ...]:
     return tuple(replace(change, p_adjusted=p, worse=is_worse(change, p)) for change, p in pairs)
 
 
-def _changes(run: Review, previous: Previous) -> Iterator[Change]:
+def _changes(run: Lookup, previous: Previous) -> Iterator[Change]:
     ruled, confidence = (
         {rule.model for rule in previous.rules} & {*run.models},
-        run.options.confidence,
+        run.settings.confidence,
     )
-    for name in run.final_judges or run.shown:
+    for name in run.shown:
         for past in (past for past in previous.models if not ruled or past.model in ruled):
             auc = run.result(name, past.model).auc
             gap = auc_change(past.auc, auc, confidence)
@@ -42,7 +42,7 @@ def _changes(run: Review, previous: Previous) -> Iterator[Change]:
         given = {(point.model, point.target): point for point in run.fixed(name)}
         for rule in (rule for rule in previous.rules if (rule.model, rule.threshold) in given):
             tpr, fpr = rates_of(run, given[rule.model, rule.threshold])
-            pairs: dict[Metric, tuple[EarlierRate, EarlierRate]]
+            pairs: dict[Compared, tuple[EarlierRate, EarlierRate]]
             pairs = {"tpr": (rule.tpr, tpr), "fpr": (rule.fpr, fpr)}
             for metric, (before, after) in pairs.items():
                 gap, values = rate_change(before, after, confidence), (before.value, after.value)

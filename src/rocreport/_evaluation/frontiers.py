@@ -6,13 +6,21 @@ from fractions import Fraction
 from msgspec import UNSET
 
 from rocreport._evaluation.rankings import best_first
-from rocreport._evaluation.study import Sample, Study
-from rocreport._record.format import CostLine, Frontier, JointCorner, Result, Stop, Stops, TprLead
-from rocreport._stats.criteria.alpha import Alpha
-from rocreport._stats.criteria.criterion import Criterion
-from rocreport._stats.criteria.rates import MinTpr
+from rocreport._evaluation.samples import Sample
+from rocreport._evaluation.study import Study
+from rocreport._options.criteria import Criterion
+from rocreport._record.format import (
+    CriterionKind,
+    Frontier,
+    JointCorner,
+    Result,
+    Stop,
+    Stops,
+    TprLead,
+)
 from rocreport._stats.frontier import joint_hull, merge_short_leads, tpr_leads
 from rocreport._stats.rules import measure
+from rocreport._stats.searches import SEARCHES, search_for
 
 MOST_TPR_LEADS = 12
 
@@ -28,14 +36,11 @@ def frontier_of(study: Study, sample: Sample, results: Iterable[Result]) -> Fron
         )
         for vertex in joint_hull([m.hull for m in sample.models], balance.cost(Fraction(1)))
     ]
-    lines = [
-        CostLine(float(c.alpha(balance)), *cost.per_rate)
-        for c in study.criteria
-        if (cost := c.cost(balance))
-    ]
-    tprs, alphas = (tuple(_stops(study, sample, kind)) for kind in (MinTpr, Alpha))
-    others = dict.fromkeys(type(c) for c in study.criteria if type(c) not in (MinTpr, Alpha))
-    further = tuple(Stops(kind.kind, tuple(_stops(study, sample, kind))) for kind in others)
+    lines = [balance.cost_line(cost.alpha(balance.share)) for cost in study.criteria.costs]
+    kinds: list[CriterionKind] = ["min_tpr", "alpha", *(c.kind for c in study.criteria)]
+    stops = {kind: tuple(_stops(study, sample, kind)) for kind in dict.fromkeys(kinds)}
+    tprs, alphas = stops.pop("min_tpr"), stops.pop("alpha")
+    further = tuple(Stops(kind, own) for kind, own in stops.items())
     leads = tuple(_tpr_leads(sample))
     return Frontier(sample.name, (*corners,), leads, (*lines,), tprs, alphas, further or UNSET)
 
@@ -51,9 +56,11 @@ def _tpr_leads(sample: Sample) -> Iterator[TprLead]:
         yield TprLead(bounds[index], bounds[index + 1], models, bool(leads.alternating[index]))
 
 
-def _stops(study: Study, sample: Sample, kind: type[Criterion]) -> Iterator[Stop]:
-    for value in sorted({*kind.stops, *(c.value for c in study.criteria if type(c) is kind)}):
-        order = best_first(sample, criterion := kind(value))
+def _stops(study: Study, sample: Sample, kind: CriterionKind) -> Iterator[Stop]:
+    """The leading models and their rule at each target that the explorer offers."""
+    asked = (criterion.value for criterion in study.criteria if criterion.kind == kind)
+    for value in sorted({*SEARCHES[kind].stops, *asked}):
+        order = best_first(sample, search := search_for(Criterion(kind, value)))
         leaders = [sample.models[model] for model, merit in order if merit == order[0][1]]
-        point = measure(leaders[0].tally, criterion.choose(leaders[0]))
-        yield Stop(criterion.target, tuple(scored.model for scored in leaders), point)
+        point = measure(leaders[0].tally, search.choose(leaders[0]))
+        yield Stop(search.target, tuple(scored.model for scored in leaders), point)

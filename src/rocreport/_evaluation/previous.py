@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rocreport._errors import RocReportError, listing
+from rocreport._errors import Opt, Placeholder, RocReportError, listing
 from rocreport._evaluation.reopen import reopened
 from rocreport._inputs.read import Data
 from rocreport._options.declared import SEARCHES, Options
@@ -21,9 +21,10 @@ from rocreport._record.format import (
     Previous,
     Result,
 )
+from rocreport._record.lookup import Lookup
 from rocreport._record.stored import Stored, read_stored, shown_from
 from rocreport._stats.bands import nearest_deciles
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 _TRUE = {"1", "true", "yes"}
 
@@ -40,7 +41,9 @@ def inherit(options: Options, data: Data) -> tuple[Options, Previous]:
     if _classes(before) != _classes(now):
         raise RocReportError(
             f"The positive class is {listing(sorted(now))} here and {listing(sorted(before))} in "
-            f"{stored.path}, so the two cannot be compared. Check --positive."
+            f"{stored.path}, so the two cannot be compared. Check ",
+            Opt("positive"),
+            ".",
         )
     options = _with_settings(options, earlier, models)
     previous = values_of(stored, earlier, options, models)
@@ -50,13 +53,16 @@ def inherit(options: Options, data: Data) -> tuple[Options, Previous]:
         name = (missing or earlier.models)[0]
         raise RocReportError(
             f"{stored.path} is about the model {name!r}, which is not in this data. The models "
-            f"here are {listing(models, 24)}. Give its column that name with --score NAME=COLUMN."
+            f"here are {listing(models, 24)}. Give its column that name with ",
+            Opt("score", Placeholder("NAME=COLUMN")),
+            ".",
         )
     for model in (past.model for past in previous.models):
         if (model in options.lower_is_positive) != (model in earlier.options.lower_is_positive):
             raise RocReportError(
-                f"{stored.path} reads the scores of {model!r} the other way round. Leave out "
-                "--lower-is-positive for that model, or give it as that report did."
+                f"{stored.path} reads the scores of {model!r} the other way round. Leave out ",
+                Opt("lower_is_positive"),
+                " for that model, or give it as that report did.",
             )
     if wanted:
         rules = [(rule.model, rule.threshold) for rule in previous.rules]
@@ -68,7 +74,7 @@ def _classes(labels: set[str]) -> set[str]:
     return {"1" if label.casefold() in _TRUE else label.casefold() for label in labels}
 
 
-def _with_settings(options: Options, earlier: Review, models: Sequence[str]) -> Options:
+def _with_settings(options: Options, earlier: Run, models: Sequence[str]) -> Options:
     """What a requirement means depends on the prevalence and on the scores' direction."""
     taken: dict[str, Any] = {}
     if set(SEARCHES) <= set(options.defaults):
@@ -82,7 +88,7 @@ def _with_settings(options: Options, earlier: Review, models: Sequence[str]) -> 
     return replace(options, **taken)
 
 
-def values_of(stored: Stored, earlier: Review, options: Options, models: Sequence[str]) -> Previous:
+def values_of(stored: Stored, earlier: Run, options: Options, models: Sequence[str]) -> Previous:
     with shown_from(stored.path):
         rules: dict[tuple[str, float], EarlierRule] = {}
         for advice in earlier.recommendations:
@@ -108,7 +114,7 @@ def values_of(stored: Stored, earlier: Review, options: Options, models: Sequenc
     return Previous(sha256, made.time, tuple(rules.values()), tuple(past), inputs)
 
 
-def rates_of(run: Review, measured: OperatingPoint) -> tuple[EarlierRate, EarlierRate]:
+def rates_of(run: Lookup, measured: OperatingPoint) -> tuple[EarlierRate, EarlierRate]:
     """A rule's TPR and FPR, each with the independent cases that its variance amounts to."""
     dataset, rates = run.datasets[measured.measured_on], []
     for rate, size in zip((measured.tpr, measured.fpr), dataset.effective, strict=True):
@@ -119,14 +125,14 @@ def rates_of(run: Review, measured: OperatingPoint) -> tuple[EarlierRate, Earlie
     return rates[0], rates[1]
 
 
-def _model(earlier: Review, model: str, dataset: str, options: Options) -> EarlierModel:
+def _model(earlier: Run, model: str, dataset: str, options: Options) -> EarlierModel:
     result = earlier.result(dataset, model)
     cuts, shares = _bands(earlier, result, options) if options.audience == "credit" else ((), ())
     return EarlierModel(model, dataset, result.auc, cuts, shares, earlier.size(dataset))
 
 
 def _bands(
-    earlier: Review, result: Result, options: Options
+    earlier: Run, result: Result, options: Options
 ) -> tuple[tuple[float, ...], tuple[float, ...]]:
     """Cuts at which the earlier counts are known exactly, and the shares between them.
 

@@ -7,9 +7,8 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
 
-from rocreport._errors import RocReportError
+from rocreport._errors import RocReportError, flag
 from rocreport._options.declared import OPTIONS
-from rocreport._options.values import flag
 from rocreport._record.format import Input, Provenance, Settings, Version
 from rocreport._version import VERSION
 

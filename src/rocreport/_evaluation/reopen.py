@@ -1,25 +1,30 @@
-"""A stored record as a review again."""
+"""A stored record as a run again, with its options typed."""
 
 from rocreport._errors import RocReportError
-from rocreport._evaluation.recommend import with_recommendations
 from rocreport._options.parse import options_of
+from rocreport._record.integrity import first_fault
 from rocreport._record.stored import Stored, damaged, shown_from
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 
-def review_in(stored: Stored) -> Review:
+def run_in(stored: Stored) -> Run:
+    """The stored run, whether or not its numbers hang together."""
     try:
-        return Review(stored.record, options_of(stored.record.settings))
+        options = options_of(stored.record.settings)
     except RocReportError as error:
-        raise damaged(stored.path, str(error).rstrip(".")) from error
-
-
-def reopened(stored: Stored) -> Review:
-    """Checked, and with the recommendations that a record of 1.0.0 lacks."""
-    review = review_in(stored)
-    if fault := review.fault:
-        raise damaged(stored.path, fault)
-    if review.recommendations:
-        return review
+        raise damaged(stored.path, error.with_flags.rstrip(".")) from error
     with shown_from(stored.path):
-        return Review(with_recommendations(review), review.options)
+        return Run(stored.record, options)
+
+
+def fault_of(run: Run) -> str | None:
+    """What is wrong with a stored run, if anything shows without its data."""
+    return first_fault(run, {(c.kind, c.target): c.metric for c in run.criteria})
+
+
+def reopened(stored: Stored) -> Run:
+    """The stored run. A damaged one is refused."""
+    run = run_in(stored)
+    if fault := fault_of(run):
+        raise damaged(stored.path, fault)
+    return run

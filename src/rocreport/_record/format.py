@@ -4,8 +4,10 @@ These classes are the JSON format, and their docstrings are its schema's descrip
 is added needs a default, so that older records still open. One that is UNSET is left out.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from math import hypot
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import UNSET, Meta, UnsetType
@@ -29,7 +31,7 @@ CriterionKind: TypeAlias = Literal[
     "max_flagged",
     "youden",
 ]
-Metric: TypeAlias = Literal["auc", "tpr", "fpr", "cost"]
+Compared: TypeAlias = Literal["auc", "tpr", "fpr", "cost"]
 Quantity: TypeAlias = Literal["tpr", "fpr", "precision", "share_flagged", "cost", "index"]
 Verdict: TypeAlias = Literal["met", "inconclusive", "not_met"]
 Status: TypeAlias = Literal["confirmed", "unconfirmed", "rejected", "untested"]
@@ -47,6 +49,10 @@ GIVEN: CriterionKind = "threshold"
 ASSURED: dict[CriterionKind, CriterionKind] = {"min_tpr": "assured_tpr", "max_fpr": "assured_fpr"}
 RATES: tuple[Quantity, ...] = ("tpr", "fpr")
 WORST_FIRST: tuple[Verdict, ...] = ("not_met", "inconclusive", "met")
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return min(verdicts, key=WORST_FIRST.index)
 
 
 @dataclass(frozen=True)
@@ -121,6 +127,12 @@ class Estimate:
         """One minus a rate."""
         value, low, high = (None if x is None else 1 - x for x in (self.value, self.high, self.low))
         return Estimate(value, self.se, low, high, self.reason)
+
+    @property
+    def spread(self) -> tuple[float, float, float]:
+        """The standard error, and the distances down and up to the ends of the interval."""
+        assert self.value is not None and self.low is not None and self.high is not None
+        return self.se or 0, self.value - self.low, self.high - self.value
 
 
 @dataclass(frozen=True)
@@ -362,7 +374,7 @@ class Comparison:
     """Model `a` minus model `b` on the same cases. `p_adjusted` is Holm's, over all pairs."""
 
     dataset: str
-    metric: Metric
+    metric: Compared
     criterion: CriterionKind | None
     target: float | None
     chosen_on: str | None
@@ -409,6 +421,23 @@ class CostLine:
 
     def at(self, tpr: float, fpr: float) -> float:
         return self.fpr_weight * fpr + self.fnr_weight * (1 - tpr)
+
+    @property
+    def baseline(self) -> float:
+        """The cost with no model: that of flagging every case or none, whichever is lower."""
+        return min(self.fpr_weight, self.fnr_weight)
+
+    def cost(self, tpr: Estimate, fpr: Estimate) -> Estimate:
+        """The cost of a rule with these rates. Its interval combines theirs (MOVER)."""
+        value = self.at(tpr.value or 0, fpr.value or 0)
+        if tpr.low is None:
+            return Estimate(value, reason=tpr.reason)
+        (fp_se, fp_down, fp_up), (tp_se, tp_down, tp_up) = fpr.spread, tpr.spread
+        se, down, up = (
+            hypot(self.fpr_weight * alarms, self.fnr_weight * misses)
+            for alarms, misses in [(fp_se, tp_se), (fp_down, tp_up), (fp_up, tp_down)]
+        )
+        return Estimate(value, se, max(value - down, 0.0), value + up)
 
 
 @dataclass(frozen=True)
@@ -470,6 +499,68 @@ class Frontier:
     def stops(self) -> dict[CriterionKind, tuple[Stop, ...]]:
         further = {each.criterion: each.stops for each in self.further_stops or ()}
         return {"min_tpr": self.tpr_stops, "alpha": self.alpha_stops, **further}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Which datasets choose the rules, which judge them, and which is the reference for drift.
+
+    There is one chooser, unless several datasets each choose rules for themselves.
+    """
+
+    choosers: Annotated[tuple[str, ...], Meta(min_length=1)]
+    judges: tuple[str, ...]
+    reference: str
+
+    @property
+    def chooser(self) -> str | None:
+        """The dataset that chooses, or None if several do."""
+        return self.choosers[0] if len(self.choosers) == 1 else None
+
+    def judges_of(self, chosen_on: str | None) -> tuple[str, ...]:
+        """The judges of a rule that was chosen on this dataset. A given rule has None for it."""
+        if chosen_on is not None and self.chooser is None:
+            return ()
+        return tuple(judge for judge in self.judges if judge != chosen_on)
+
+    @property
+    def tests_the_choice(self) -> bool:
+        """Whether another dataset judges what the chooser picks."""
+        return bool(self.judges_of(self.choosers[0]))
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One metric on a dataset or a subgroup of it. `threshold` is null for a model's metric."""
+
+    metric: str
+    model: str
+    threshold: float | None
+    dataset: str
+    subgroup: Subgroup | None
+    estimate: Estimate
+
+
+@dataclass(frozen=True)
+class Check:
+    """One metric held to one limit, on a dataset or a subgroup of it.
+
+    `recommendation` is the index of the rule that is checked. `criterion` and `target` name the
+    requirement that sets the limit.
+    """
+
+    limit: str
+    level: Literal["require", "watch"]
+    metric: str
+    model: str
+    threshold: float | None
+    dataset: str
+    subgroup: Subgroup | None
+    estimate: Estimate
+    verdict: Verdict
+    recommendation: Count | None = None
+    criterion: CriterionKind | None = None
+    target: float | None = None
 
 
 @dataclass(frozen=True)
@@ -593,7 +684,7 @@ class Change:
     """
 
     model: str
-    metric: Metric
+    metric: Compared
     dataset: str
     before: float
     after: float
@@ -612,7 +703,7 @@ class GroupTest:
     threshold: float | None
     dataset: str
     column: str
-    metric: Metric
+    metric: Compared
     p: Share | None
     reason: str | None
 
@@ -743,3 +834,6 @@ class Record:
     previous: Previous | None = None
     changes: tuple[Change, ...] = ()
     group_tests: tuple[GroupTest, ...] = ()
+    plan: Plan | None = None
+    checks: tuple[Check, ...] = ()
+    measures: tuple[Measure, ...] = ()

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from rocreport._record.format import (
     WEIGHTED_FORMAT,
+    Compared,
     CriterionKind,
-    Metric,
     OperatingPoint,
     Point,
     Result,
@@ -14,7 +14,7 @@ from rocreport._record.format import (
 from rocreport._record.lookup import Lookup
 
 
-def first_fault(run: Lookup, goals: Mapping[tuple[CriterionKind, float], Metric]) -> str | None:
+def first_fault(run: Lookup, goals: Mapping[tuple[CriterionKind, float], Compared]) -> str | None:
     """What is wrong with a record, if anything shows without the data.
 
     `goals` has the criteria of its settings, each with the metric that ranks the models.
@@ -27,12 +27,13 @@ def first_fault(run: Lookup, goals: Mapping[tuple[CriterionKind, float], Metric]
         return str(error).rstrip(".")
 
 
-def _faults(run: Lookup, goals: Mapping[tuple[CriterionKind, float], Metric]) -> Iterator[str]:
+def _faults(run: Lookup, goals: Mapping[tuple[CriterionKind, float], Compared]) -> Iterator[str]:
     record, settings = run.record, run.settings
     datetime.fromisoformat(record.provenance.time)
     if (record.format == WEIGHTED_FORMAT) != (settings.weight is not None):
         yield "its format number does not fit its settings"
-    if settings.choose_on not in (None, *run.datasets):
+    planned = {*run.plan.choosers, *run.plan.judges, run.plan.reference, settings.choose_on}
+    if not planned <= {None, *run.datasets}:
         yield "its settings do not fit its contents"
     if sorted((r.dataset, r.criterion, r.target) for r in record.rankings) != sorted(
         (name, *goal) for name in run.datasets for goal in goals
@@ -54,10 +55,10 @@ def _faults(run: Lookup, goals: Mapping[tuple[CriterionKind, float], Metric]) ->
         if sorted(ranking.models) != sorted(run.models) or len(ranking.ranks) != len(run.models):
             yield "a ranking does not list its models"
         for model in (*run.models, *ranking.rivals):
-            run.own(ranking, model)
+            run.optimum(ranking, model)
     for decision in run.decisions:
-        run.own(decision.ranking, decision.model)
-        for name in run.datasets if settings.choose_on else ():
+        run.optimum(decision.ranking, decision.model)
+        for name in run.datasets if run.plan.chooser else ():
             for model in run.models:
                 run.deployed(decision, name, model)
     for advice in record.recommendations:

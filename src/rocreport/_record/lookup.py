@@ -58,11 +58,13 @@ class Decision:
 
     @property
     def shown_on(self) -> str:
-        """The dataset whose counts answer the question: the judge that is hardest on it, if any."""
+        """The dataset to show the rule on: its hardest judge, or else the one that chose it."""
         return self.judges[0] if self.judges else self.chosen_on
 
 
 class Lookup:
+    """A record with indexes into it. Nothing here computes a statistic or decides anything."""
+
     def __init__(self, record: Record):
         self.record = record
         self.settings = record.settings
@@ -80,30 +82,27 @@ class Lookup:
             asked = (c.dataset, c.criterion, c.target, c.chosen_on)
             self._comparisons.setdefault(asked, []).append(c)
 
-        chooser = record.settings.choose_on
-        by_merit = sorted(record.datasets, key=lambda d: _BEST_JUDGE_FIRST.index(d.role))
-        unseen = [dataset.name for dataset in by_merit if dataset.role != "train"]
-        self.judges = tuple(name for name in unseen if chooser not in (None, name))
-        #: Where a fixed threshold is measured for the findings, and where its status is decided.
-        self.fixed_judges = tuple(unseen or self.datasets)
-        final = (name for name in unseen if self.datasets[name].role != "validation")
-        self.final_judges = tuple(final) or tuple(unseen)
-        self.recommendations = record.recommendations
-        self.is_under_review = {r.source for r in self.recommendations} == {"given"}
-
-        #: The datasets whose counts answer the report's questions. Figures show `main`: of
-        #: those, the one on which the recommended rules do worst.
-        self.shown = self.final_judges if self.is_under_review or not chooser else self.judges
-        self.shown = self.shown or ((chooser,) if chooser else self.fixed_judges)
-        self.main = min(self.shown, key=self._standing)
+        assert record.plan is not None, "opening a record gives it a plan"
+        self.plan, self.recommendations = record.plan, record.recommendations
+        #: Whether every recommendation is a given rule, so that searches are only for comparison.
+        self.reviews_given_rules = {r.source for r in self.recommendations} == {"given"}
+        #: The datasets whose counts answer the report's questions: the judges, if there are any.
+        self.shown = self.plan.judges or self.plan.choosers
+        #: The dataset in the figures: of those shown, the one on which the rules do worst.
+        self.main = min(self.shown, key=self._hardest_first)
         challenges = {(c.chosen_on, c.criterion, c.target): c for c in record.challenges}
         self.decisions = [
-            Decision(ranking, tuple(sorted(self.judges, key=self._standing)), challenges.get(key))
+            Decision(
+                ranking,
+                tuple(sorted(self.plan.judges_of(ranking.dataset), key=self._hardest_first)),
+                challenges.get(key),
+            )
             for key, ranking in self._rankings.items()
-            if chooser in (None, ranking.dataset)
+            if ranking.dataset in self.plan.choosers
         ]
 
-    def _standing(self, name: str) -> tuple[int, ...]:
+    def _hardest_first(self, name: str) -> tuple[int, ...]:
+        """A sort key for datasets: by their worst verdict, then by role, then the largest."""
         verdicts = [j.verdict for r in self.recommendations for j in r.judged if j.dataset == name]
         role = _BEST_JUDGE_FIRST.index(self.datasets[name].role)
         return (
@@ -116,9 +115,14 @@ class Lookup:
     def significance(self) -> float:
         return 1 - self.settings.confidence
 
+    def sampled(self, *datasets: str) -> bool:
+        """Whether any of these datasets is a sample, whose numbers carry sampling error."""
+        return any(self.datasets[name].role != "population" for name in datasets)
+
     @property
-    def has_assurance(self) -> bool:
-        return any(self.assured(self.deployed(decision)) for decision in self.decisions)
+    def held_out(self) -> list[str]:
+        """The datasets that the models were not fitted on."""
+        return [name for name, dataset in self.datasets.items() if dataset.role != "train"]
 
     def result(self, dataset: str, model: str, subgroup: Subgroup | None = None) -> Result:
         return self._results[dataset, model, subgroup]
@@ -127,7 +131,7 @@ class Lookup:
         return self.result(dataset, model).auc.value or 0.0
 
     def average_precision(self, result: Result) -> float | None:
-        """At the stated prevalence, if there is one. A record of 1.0.0 does not have that."""
+        """The average precision; at the stated prevalence, if there is one."""
         projected = result.projected_average_precision
         return projected if self.settings.prevalence else result.average_precision
 
@@ -145,15 +149,15 @@ class Lookup:
 
     def ranked_on(self, decision: Decision) -> list[str]:
         """The datasets whose rankings bear on a decision."""
-        return list(self.datasets) if self.settings.choose_on else [decision.chosen_on]
+        return list(self.datasets) if self.plan.chooser else [decision.chosen_on]
 
     def outranked(self, ranking: Ranking) -> str | None:
         """The model with the best AUC, if no model that has it comes first in this ranking."""
         best = next(m for m in ranking.models if self.auc_rank(ranking.dataset, m) == 1)
         return best if ranking.place(best) > 1 else None
 
-    def own(self, ranking: Ranking, model: str | None = None) -> OperatingPoint:
-        """A model's rule chosen and measured on the ranking's dataset; by default the leader's."""
+    def optimum(self, ranking: Ranking, model: str | None = None) -> OperatingPoint:
+        """A model's best rule on the ranking's own dataset. The default model is the leader."""
         key = (ranking.criterion, ranking.target, model or ranking.models[0])
         return self._points[*key, ranking.dataset, ranking.dataset, False][0]
 
@@ -164,21 +168,21 @@ class Lookup:
         key = (decision.criterion, decision.target, model or decision.model, decision.chosen_on)
         return self._points[*key, dataset or decision.shown_on, False][0]
 
-    def field(self, decision: Decision, dataset: str | None = None) -> list[OperatingPoint]:
-        """Every model's rule, from the best to the worst. The pick's assured one comes second."""
+    def contenders(self, decision: Decision, dataset: str | None = None) -> list[OperatingPoint]:
+        """Every model's frozen rule: the pick's, then its assured one, then the others by rank."""
         models = dict.fromkeys([decision.model, *decision.ranking.models])
         pick, *others = (self.deployed(decision, dataset, model) for model in models)
-        return [pick, *filter(None, [self.safer(pick)]), *others]
+        return [pick, *filter(None, [self.with_margin(pick)]), *others]
 
     def assured(self, plain: OperatingPoint) -> OperatingPoint | None:
         """The assured counterpart of an operating point, if the data allows one."""
         key = (plain.target, plain.model, plain.chosen_on, plain.measured_on, False)
         return self._points.get((ASSURED.get(plain.criterion), *key), [None])[0]
 
-    def safer(self, plain: OperatingPoint) -> OperatingPoint | None:
-        """The assured counterpart, unless the plain rule already has the greater margin.
+    def with_margin(self, plain: OperatingPoint) -> OperatingPoint | None:
+        """The assured counterpart of a plain rule, if it has more margin than the plain rule.
 
-        That happens where the plain rule can gain in one class at no price in the other.
+        Where the classes are far apart, the plain rule can already have the greater margin.
         """
         key = (plain.target, plain.model, plain.chosen_on, plain.chosen_on, False)
         if (assured := self.assured(plain)) is None:
@@ -191,7 +195,7 @@ class Lookup:
         """A recommended rule, as measured on a dataset."""
         key = (advice.criterion, advice.target, advice.model, advice.chosen_on, dataset, False)
         plain = self._points[key][0]
-        return (self.safer(plain) if advice.source == "assured" else None) or plain
+        return (self.with_margin(plain) if advice.source == "assured" else None) or plain
 
     def shown_for(self, advice: Recommendation) -> list[OperatingPoint]:
         """A recommended rule on each of its judges; with none, where it was chosen or given."""
@@ -203,7 +207,7 @@ class Lookup:
         """Every recommended rule, on each dataset that it is shown for."""
         return [point for advice in self.recommendations for point in self.shown_for(advice)]
 
-    def marked(self) -> list[OperatingPoint]:
+    def headline_points(self) -> list[OperatingPoint]:
         """The rules that page one is about, on the dataset that the figures show."""
         advised = self.advised_points()
         return [point for point in advised if point.measured_on == self.main] or self.fixed(
@@ -222,6 +226,7 @@ class Lookup:
         return any(f.code in codes and model in (None, f.model) for f in self.record.findings)
 
     def fixed(self, dataset: str) -> list[OperatingPoint]:
+        """Every given threshold, as measured on a dataset."""
         return [
             points[0]
             for (criterion, *_, measured_on, is_subgroup), points in self._points.items()
@@ -236,11 +241,11 @@ class Lookup:
         return self._points.get((*key, True), [])
 
     def comparisons(self, dataset: str, *asked: str | float | None) -> list[Comparison]:
-        """Those of a criterion, a target and a choosing dataset; with none, those of AUC."""
+        """The comparisons for a criterion, target and choosing dataset; with none, those of AUC."""
         return self._comparisons.get((dataset, *(*asked, None, None, None)[:3]), [])
 
     def rechosen(self, ranking: Ranking, *pair: str) -> Comparison | None:
-        """Two models, each at its best rule on the ranking's dataset."""
+        """The comparison of two models, each at its best rule on the ranking's dataset."""
         asked = ranking.dataset, ranking.criterion, ranking.target, ranking.dataset
         return next((c for c in self.comparisons(*asked) if {c.a, c.b} == {*pair}), None)
 

@@ -14,6 +14,7 @@ import msgspec
 
 from rocreport._errors import RocReportError
 from rocreport._record.format import WEIGHTED_FORMAT, Record
+from rocreport._record.older import upgraded
 
 ATTACHMENT = "rocreport.json"
 #: pypdf unpacks no more than this, which stops a small PDF from filling the memory.
@@ -112,6 +113,8 @@ def _decode(path: Path, text: bytes) -> Record:
             )
         if number < 1:
             raise damaged(path, f"there is no format {number}")
-        return msgspec.json.decode(text, type=Record)
+        record = msgspec.json.decode(text, type=Record)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise damaged(path, error) from error
+    with shown_from(path):
+        return upgraded(record)

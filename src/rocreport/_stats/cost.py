@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from rocreport._record.format import Point
+from rocreport._record.format import CostLine, Point
 
 
 @dataclass(frozen=True)
@@ -45,11 +45,23 @@ class Balance:
         return self.share / self.positives, (1 - self.share) / self.negatives
 
     def within(self, positives: int, negatives: int) -> "Balance":
-        """That of a subgroup, whose cases keep the weights that the prevalence gives them."""
+        """The balance of a subgroup. Its cases keep the weights that the prevalence gives them."""
         if not (self.prevalence and positives and negatives):
             return Balance(positives, negatives)
         first, second = positives * self.per_case[0], negatives * self.per_case[1]
         return Balance(positives, negatives, first / (first + second))
+
+    def shares_flagged(self, point: Point) -> tuple[Fraction, Fraction]:
+        """The shares of all cases that a rule catches, and that it flags by mistake."""
+        return self.share * point.exact(0), (1 - self.share) * point.exact(1)
+
+    def precision(self, point: Point) -> float | None:
+        """The share of a rule's alerts that are right; None if it flags no case."""
+        caught, alarms = self.shares_flagged(point)
+        return float(caught / (caught + alarms)) if caught + alarms else None
+
+    def cost_line(self, alpha: Fraction) -> CostLine:
+        return CostLine(float(alpha), *self.cost(alpha).per_rate)
 
     def cost(self, alpha: Fraction) -> Cost:
         return Cost(alpha * self.per_case[1], self.per_case[0], self.positives, self.negatives)

@@ -4,13 +4,13 @@ import numpy as np
 
 from rocreport._record.format import CrossValidated
 from rocreport._stats.cells import FOLDS
-from rocreport._stats.criteria.criterion import Criterion
 from rocreport._stats.scored import Scored
+from rocreport._stats.searches.search import Search
 
 _MOST_CUTS = 2000
 
 
-def cross_validated(criterion: Criterion, scored: Scored) -> CrossValidated | None:
+def cross_validated(search: Search, scored: Scored) -> CrossValidated | None:
     """The TPR, FPR and cost of a criterion's threshold under tenfold cross-validation.
 
     The threshold is chosen on nine tenths of each class and counted on the other tenth, and the ten
@@ -18,14 +18,14 @@ def cross_validated(criterion: Criterion, scored: Scored) -> CrossValidated | No
     """
     if min(scored.design.effective(scored.tally)) < FOLDS:
         return None
-    if (folds := scored.design.folds(scored.tally, criterion.cuts(scored, _MOST_CUTS))) is None:
+    if (folds := scored.design.folds(scored.tally, search.cuts(scored, _MOST_CUTS))) is None:
         return None
     rest = folds.sum(axis=1, keepdims=True) - folds
     if not rest[:, :, -1].all():
         return None
-    picks = criterion.pick(rest[0].astype(float), rest[1].astype(float), scored.balance)
+    picks = search.pick(rest[0].astype(float), rest[1].astype(float), scored.balance)
     tp, fp = folds[:, np.arange(FOLDS), picks].sum(axis=1).tolist()
-    (positives, negatives), cost = scored.tally.size, criterion.cost(scored.balance)
+    (positives, negatives), cost = scored.tally.size, search.cost(scored.balance)
     return CrossValidated(
         tp / positives, fp / negatives, float(cost.per_case(tp, fp)) if cost else None
     )

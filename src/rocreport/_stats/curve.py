@@ -8,14 +8,14 @@ import numpy as np
 from rocreport._record.format import Curve
 from rocreport._stats.exact import Scores
 from rocreport._stats.hull import Hull
-from rocreport._stats.rules import Rule, measure_all, rules_flagging
+from rocreport._stats.rules import Cutoff, measure_all, rules_flagging
 from rocreport._stats.tally import Tally
 
 _WHOLE_UP_TO = 500
 _EVEN, _TAIL = 80, 25
 
 
-def drawn_curve(tally: Tally, hull: Hull, chosen: Iterable[Rule] = ()) -> Curve:
+def drawn_curve(tally: Tally, hull: Hull, chosen: Iterable[Cutoff] = ()) -> Curve:
     """The ROC points to draw: all of them if there are few distinct scores, or else a selection.
 
     The selection always includes the hull's corners and the `chosen` rules.

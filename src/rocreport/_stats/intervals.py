@@ -1,14 +1,12 @@
-"""Intervals for one model's AUC, rates, precision and cost, and the verdicts that follow."""
+"""Intervals for one model's AUC, rates and predictive values."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from math import exp, hypot, log, sqrt
 from statistics import NormalDist
 
-from rocreport._record.format import Estimate, OperatingPoint, Verdict
+from rocreport._record.format import Estimate
 from rocreport._stats.areas import Auc
-from rocreport._stats.cost import Cost
 
 UNDEFINED = Estimate(None, reason="undefined")
 
@@ -38,17 +36,6 @@ def wilson(count: float, total: float, confidence: float, z: float | None = None
     return Estimate(count / total, se, low if count else 0.0, high if count < total else 1.0)
 
 
-def cost_interval(measured: OperatingPoint, cost: Cost) -> Estimate:
-    """The cost per case of a fixed rule, combining the two rates' limits (MOVER)."""
-    value, (per_fpr, per_miss) = float(cost.of(measured.point)), cost.per_rate
-    if measured.tpr.low is None:
-        return Estimate(value, reason=measured.tpr.reason)
-    (fp_se, fp_down, fp_up), (tp_se, tp_down, tp_up) = _spread(measured.fpr), _spread(measured.tpr)
-    pairs = (fp_se, tp_se), (fp_down, tp_up), (fp_up, tp_down)
-    se, down, up = (hypot(per_fpr * alarms, per_miss * misses) for alarms, misses in pairs)
-    return Estimate(value, se, max(value - down, 0.0), value + up)
-
-
 def projected_precision(tpr: Estimate, fpr: Estimate, prevalence: Fraction) -> Estimate:
     """Precision at a given prevalence, from an interval for TPR / FPR (MOVER for a ratio)."""
     caught, alarms, odds = tpr.value or 0, fpr.value or 0, float(prevalence / (1 - prevalence))
@@ -57,7 +44,7 @@ def projected_precision(tpr: Estimate, fpr: Estimate, prevalence: Fraction) -> E
     value = odds * caught / (odds * caught + alarms)
     if tpr.low is None or fpr.low is None:
         return Estimate(value, reason=tpr.reason or fpr.reason)
-    (_, tpr_down, tpr_up), (_, fpr_down, fpr_up) = _spread(tpr), _spread(fpr)
+    (_, tpr_down, tpr_up), (_, fpr_down, fpr_up) = tpr.spread, fpr.spread
     least = odds * _least_ratio(caught, tpr_down, alarms, fpr_up)
     inverse = _least_ratio(alarms, fpr_down, caught, tpr_up) / odds
     return Estimate(value, None, least / (1 + least), 1 / (1 + inverse))
@@ -69,7 +56,7 @@ def projected_share_flagged(tpr: Estimate, fpr: Estimate, prevalence: Fraction) 
     value = share * (tpr.value or 0) + (1 - share) * (fpr.value or 0)
     if tpr.low is None or fpr.low is None:
         return Estimate(value, reason=tpr.reason or fpr.reason)
-    pairs = zip(_spread(tpr), _spread(fpr), strict=True)
+    pairs = zip(tpr.spread, fpr.spread, strict=True)
     se, down, up = (hypot(share * caught, (1 - share) * alarms) for caught, alarms in pairs)
     return Estimate(value, se, max(value - down, 0.0), min(value + up, 1.0))
 
@@ -98,21 +85,6 @@ def without_interval(estimate: Estimate, reason: str) -> Estimate:
     if estimate.value is None:
         return estimate
     return replace(estimate, se=None, low=None, high=None, reason=reason)
-
-
-def verdict_of(
-    estimate: Estimate, exact: Fraction, holds: Callable[[Fraction | float], bool]
-) -> Verdict:
-    """Whether the whole interval satisfies a target, or none of it. With none, the exact value."""
-    limits = [limit for limit in (estimate.low, estimate.high) if limit is not None]
-    satisfied = [holds(limit) for limit in limits] or [holds(exact)]
-    return "met" if all(satisfied) else "inconclusive" if any(satisfied) else "not_met"
-
-
-def _spread(rate: Estimate) -> tuple[float, float, float]:
-    """A rate's standard error, and the distances down and up to its limits."""
-    assert rate.value is not None and rate.low is not None and rate.high is not None
-    return rate.se or 0, rate.value - rate.low, rate.high - rate.value
 
 
 def _least_ratio(top: float, top_down: float, bottom: float, bottom_up: float) -> float:

@@ -13,7 +13,7 @@ from rocreport._stats.areas import delong_variance
 from rocreport._stats.cost import Cost
 from rocreport._stats.exact import Integers, Scores, product_sum
 from rocreport._stats.intervals import z_value
-from rocreport._stats.rules import Rule
+from rocreport._stats.rules import Cutoff
 from rocreport._stats.significance import normal_p
 from rocreport._stats.tally import ClassScores, Tally
 
@@ -103,7 +103,7 @@ class Disagreement:
 
 
 def rule_differences(
-    pair: Sequence[Tally], rules: Sequence[Rule], cost: Cost | None, confidence: float
+    pair: Sequence[Tally], rules: Sequence[Cutoff], cost: Cost | None, confidence: float
 ) -> list[Difference]:
     """The differences between two fixed rules in TPR, in FPR and, if `cost` is given, in cost."""
     counts = []

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rocreport._record.format import Point, RuleKind, Totals
+from rocreport._record.format import Point, Recommendation, RuleKind, Totals
 from rocreport._stats.exact import Scores
 from rocreport._stats.tally import Tally
 
@@ -16,13 +16,15 @@ _ROUND_DOWN = [Context(prec=digits, rounding=ROUND_FLOOR) for digits in range(4,
 
 
 @dataclass(frozen=True)
-class Rule:
+class Cutoff:
+    """Which cases are flagged: those from a threshold up or down, or all, or none."""
+
     kind: RuleKind
     threshold: float | None = None
 
     @property
     def cut(self) -> float:
-        """The lowest flagged value, in a tally's direction."""
+        """The lowest score that is flagged, in a tally's terms, where high means positive."""
         if self.threshold is None:
             return np.inf if self.kind == "flag_none" else -np.inf
         return -self.threshold if self.kind == "at_most" else self.threshold
@@ -30,7 +32,10 @@ class Rule:
 
 @dataclass(frozen=True)
 class Bound:
-    """The least share of the positives (`side` 0) or the most of the negatives (1) to flag."""
+    """A limit on the share of one class that is flagged.
+
+    It is a minimum for the positives (`side` 0), and a maximum for the negatives (1).
+    """
 
     side: int
     value: Fraction
@@ -40,19 +45,16 @@ class Bound:
         """The least share of the class that a rule must get right."""
         return 1 - self.value if self.side else self.value
 
-    def holds(self, rate: Fraction | float) -> bool:
-        return rate <= self.value if self.side else rate >= self.value
+
+def rule_of(point: Point | Recommendation) -> Cutoff:
+    return Cutoff(point.rule, point.threshold)
 
 
-def rule_of(point: Point) -> Rule:
-    return Rule(point.rule, point.threshold)
+def fixed_rule(tally: Tally, threshold: float) -> Cutoff:
+    return Cutoff("at_most" if tally.lower_is_positive else "at_least", threshold + 0.0)
 
 
-def fixed_rule(tally: Tally, threshold: float) -> Rule:
-    return Rule("at_most" if tally.lower_is_positive else "at_least", threshold + 0.0)
-
-
-def rules_flagging(tally: Tally, scores: Scores) -> list[Rule]:
+def rules_flagging(tally: Tally, scores: Scores) -> list[Cutoff]:
     """For each score, the rule with the shortest threshold that flags it and nothing lower."""
     unflagged = np.full_like(scores, -np.inf)
     for side in tally.classes:
@@ -63,11 +65,11 @@ def rules_flagging(tally: Tally, scores: Scores) -> list[Rule]:
         return [_shortest(tally, *gap) for gap in zip(scores, unflagged, strict=True)]
 
 
-def _shortest(tally: Tally, flagged: Any, unflagged: Any) -> Rule:
+def _shortest(tally: Tally, flagged: Any, unflagged: Any) -> Cutoff:
     if flagged == np.inf:
-        return Rule("flag_none")
+        return Cutoff("flag_none")
     if unflagged == -np.inf:
-        return Rule("flag_all")
+        return Cutoff("flag_all")
     decimal = Decimal(str(flagged))
     candidates = (float(context.plus(decimal)) for context in _ROUND_DOWN)
     in_precision = type(flagged)
@@ -75,7 +77,7 @@ def _shortest(tally: Tally, flagged: Any, unflagged: Any) -> Rule:
     return fixed_rule(tally, tally.as_given(cut))
 
 
-def measure_all(tally: Tally, rules: Sequence[Rule]) -> tuple[Point, ...]:
+def measure_all(tally: Tally, rules: Sequence[Cutoff]) -> tuple[Point, ...]:
     cuts = [rule.cut for rule in rules]
     cases = _tables([side.at_least(cuts).tolist() for side in tally.classes], tally.size)
     if (unit := tally.unit) is None:
@@ -92,6 +94,6 @@ def _tables(flagged: Sequence[list[int]], size: Sequence[int]) -> list[tuple[int
     return [(tp, fp, size[0] - tp, size[1] - fp) for tp, fp in zip(*flagged, strict=True)]
 
 
-def measure(tally: Tally, rule: Rule) -> Point:
+def measure(tally: Tally, rule: Cutoff) -> Point:
     """The confusion table of a rule, compared in the precision of the tally's own scores."""
     return measure_all(tally, [rule])[0]

@@ -1,7 +1,7 @@
 """The warnings that bear on the decision, which page one and a `Rule` carry."""
 
 from rocreport._record.format import Finding, Recommendation
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 # A card says these itself.
 _ON_A_CARD = (
@@ -15,15 +15,15 @@ _ON_A_CARD = (
 _OF_ANY_MODEL = ("below_chance", "label_may_be_prediction", "worse_than_before")
 
 
-def cautions(run: Review, only: Recommendation | None = None) -> list[Finding]:
+def cautions(run: Run, only: Recommendation | None = None) -> list[Finding]:
     """The warnings about the recommended rules, or one of them, and about the data."""
     advised = [only] if only else run.recommendations
     models = {advice.model for advice in advised} or run.models
-    unused = set(run.datasets) - set(run.shown) if run.is_under_review else ()
+    unused = set(run.datasets) - set(run.shown) if run.reviews_given_rules else ()
 
     def bears(finding: Finding) -> bool:
         if finding.code == "chosen_on_same_data":
-            return bool(run.judges)
+            return bool(run.plan.tests_the_choice)
         if finding.code == "few_cases":
             return finding.dataset not in unused
         if finding.criterion is None:

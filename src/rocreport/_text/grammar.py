@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
-from typing import NamedTuple
 
 from rocreport._record.format import Point, Quantity, Recommendation, Subgroup
 
@@ -23,6 +22,7 @@ REASONS = {
     "empty_band": "no cases",
     "extreme_scores": "scores of 0 or 1",
     "few_cases": "too few cases",
+    "no_method": "no method for an interval",
     "no_fit": "no fit found",
     "no_probability": "no probabilities",
     "projected": "projected",
@@ -37,19 +37,12 @@ REASONS = {
 }
 
 
-class Named(NamedTuple):
-    """A judged quantity's name, and what its counts are of."""
-
-    name: str
-    counted: str = ""
-
-
-QUANTITIES: dict[Quantity, Named] = {
-    "tpr": Named("TPR", "caught"),
-    "fpr": Named("FPR", "flagged wrongly"),
-    "precision": Named("Precision", "alerts right"),
-    "share_flagged": Named("Share flagged", "flagged"),
-    "index": Named("Youden’s index"),
+#: What the counts behind a judged quantity are of.
+COUNTED: dict[Quantity, str] = {
+    "tpr": "caught",
+    "fpr": "flagged wrongly",
+    "precision": "alerts right",
+    "share_flagged": "flagged",
 }
 _MONTHS = "January February March April May June July August September October November December"
 _HALF_UP = Context(prec=60, rounding=ROUND_HALF_UP)

@@ -1,12 +1,13 @@
 """The wording that depends on one record: its classes, datasets, targets and AUCs."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import Literal
 
 from rocreport._errors import counted
+from rocreport._options.criteria import Criteria, Criterion
+from rocreport._options.declared import Options
 from rocreport._record.format import (
     GIVEN,
     RATES,
@@ -18,75 +19,65 @@ from rocreport._record.format import (
     Result,
     Subgroup,
 )
-from rocreport._record.lookup import About
+from rocreport._record.lookup import About, Lookup
+from rocreport._stats.cost import Balance
 from rocreport._text import grammar
-from rocreport._text.audiences import worded
+from rocreport._text.criteria import wording
 from rocreport._text.grammar import UNDEFINED, count, names, percent, quoted, signed, significant
+from rocreport._text.headings import quantity_name
+from rocreport._text.terms import TERMS
 
-if TYPE_CHECKING:
-    from rocreport._stats.criteria.criterion import Criterion
-    from rocreport._text.review import Review
-
-_COUNT = re.compile(r"\b(TP of P|FP of N|[TF][PN])\b")
-_RATE = re.compile(
-    r"\b([TF]PR|Precision|Share flagged|Total cost|Cost in misses|Share positive)\b(?! [≤≥])"
-)
-_WEIGHTED = {
-    "Caught": "Rows caught (weighted rate)",
-    "False alarms": "False alarm rows (weighted rate)",
-    "Cases read": "Rows read",
-    "Positives, P": "Positive rows",
-    "Negatives, N": "Negative rows",
-}
 _PLAIN_LABELS = {"true", "false", "yes", "no", "pos", "neg", "positive", "negative"}
 
 
 class Words:
-    def __init__(self, run: "Review"):
-        self._run = run
-        options, inputs = run.options, run.record.provenance.inputs
+    """Phrases and formatted numbers for one record, in its audience's terms."""
+
+    def __init__(self, run: Lookup, options: Options, balances: Mapping[str, Balance]):
+        self._run, self._criteria, self._balances = run, Criteria(options), balances
+        self._terms = terms = TERMS[options.audience]
+        inputs = run.record.provenance.inputs
+        # A rate is printed with enough digits to show on which side of these targets it lies.
         self._marks: dict[str, list[float]] = {}
-        for criterion in run.criteria:
+        for criterion in self._criteria:
             self._marks.setdefault(criterion.judged, []).append(criterion.target)
         positive = list(dict.fromkeys(value for source in inputs for value in source.positive))
         negative = list(dict.fromkeys(value for source in inputs for value in source.negative))
         #: Each class's labels, and what a sentence calls its cases.
-        self.positive, self.positives = names(positive, "or"), _class_name(positive, "positives")
-        self.negative, self.negatives = names(negative, "or"), _class_name(negative, "negatives")
+        self.positive, self.positives = (
+            names(positive, "or"),
+            _class_name(positive, terms.positives),
+        )
+        self.negative, self.negatives = (
+            names(negative, "or"),
+            _class_name(negative, terms.negatives),
+        )
         self.confidence = grammar.target_percent(options.confidence)
         self.prevalence = options.prevalence and grammar.target_percent(
             float(options.prevalence.value)
         )
         #: What a heading over a cost per case ends in.
         self.projected = ", projected" if options.prevalence else ""
-        self.precision = f"Precision at {self.prevalence}" if options.prevalence else "Precision"
+        self.precision = terms.precision + (f" at {self.prevalence}" if options.prevalence else "")
         self.at_prevalence = f", at {self.prevalence} prevalence" if options.prevalence else ""
         self.weighted = "weighted " if options.weight else ""
         aucs = [{run.auc(name, model) for model in run.models} for name in run.datasets]
         apart = (d for d in (3, 4) if all(len({round(a, d) for a in s}) == len(s) for s in aucs))
         self.auc_digits = next(apart, 5)
 
-    def heading(self, text: str) -> str:
-        """A column's name. With weights, it says that counts are rows and rates are weighted."""
-        if self.weighted:
-            text = _RATE.sub(
-                lambda rate: f"weighted {_uncapitalised(rate[0])}", _COUNT.sub(r"\g<0> rows", text)
-            )
-            text = _WEIGHTED.get(text, text)
-            return grammar.sentence(text) if text.startswith("weighted") else text
-        return text
-
-    def worded(self, text: str) -> str:
-        return worded(text, self._run.options.audience)
-
     def amount(self, total: float, one: str = "") -> str:
-        """ "2,710 false alarms"; a sum of weights is "an estimated 2,710 false alarms"."""
+        """A total with its noun: "2,710 false alarms". With weights it is called an estimate."""
         figure = f"an estimated {grammar.expected(total)}" if self.weighted else count(total)
         return f"{figure} {one}{'' if total == 1 else 's'}" if one else figure
 
-    def cases(self, rows: int, kind: str) -> str:
-        """ "600 positives"; with weights, "600 positive rows"."""
-        return counted(rows, f"{kind} row" if self.weighted else kind)
+    def cases(self, rows: int, kind: Literal["positive", "negative"]) -> str:
+        """A count of one class: "600 positives", or with weights "600 positive rows"."""
+        if self.weighted or rows == 1:
+            return counted(rows, f"{kind} row" if self.weighted else kind)
+        return f"{count(rows)} {getattr(self._terms, f'{kind}s')}"
+
+    def quantity(self, quantity: str) -> str:
+        return quantity_name(quantity, self._terms)
 
     def dataset(self, name: str) -> str:
         role = self._run.datasets[name].role
@@ -106,16 +97,23 @@ class Words:
         return f"chosen on {self.dataset(point.chosen_on)}, measured on {measured}"
 
     def criterion(self, about: About) -> str:
-        """ "TPR ≥ 95%", for anything that has a criterion and a target."""
+        """The criterion that a part of the record names, such as "assured TPR ≥ 95%"."""
         if about.criterion == GIVEN:
-            return f"threshold {grammar.number(about.target)}"
-        criterion = self._run.criterion(about)
-        label = self.fill(criterion.label, criterion)
+            return f"{self._terms.threshold} {grammar.number(about.target)}"
+        criterion = self._criteria.of(about)
+        label = self.label(criterion)
         return label if about.criterion == criterion.kind else f"assured {label}"
 
     def aim(self, about: About) -> str:
         """The target itself, whether a plain or an assured rule is held to it."""
-        return self.fill((criterion := self._run.criterion(about)).label, criterion)
+        return self.label(self._criteria.of(about))
+
+    def label(self, criterion: Criterion) -> str:
+        return self.fill(wording(criterion).label, criterion)
+
+    def title(self, criterion: Criterion) -> str:
+        """A criterion's name without its target: "required TPR"."""
+        return self.fill(wording(criterion).title, criterion)
 
     def advice(self, advice: Recommendation) -> str:
         aim = "" if advice.source == "given" else f", the rule for {self.aim(advice)},"
@@ -132,9 +130,11 @@ class Words:
             return None
         return self.dataset(result.psi_against) if result.psi_against else "the previous report"
 
-    def fill(self, phrase: str, criterion: "Criterion", dataset: str | None = None) -> str:
-        """One of a criterion's phrases, with its target and this report's classes."""
-        alpha = criterion.alpha(self._run.balances[dataset or self._run.main]) or Fraction(1)
+    def fill(
+        self, phrase: str, criterion: Criterion, dataset: str | None = None, **more: str
+    ) -> str:
+        """Fill the places in one of a criterion's phrases, and those of `more`."""
+        alpha = criterion.alpha(self._balances[dataset or self._run.main].share) or Fraction(1)
         percent, value = grammar.target_percent(criterion.target), criterion.value or Fraction(1)
         times = grammar.short(float(ratio := max(value, 1 / value)))
         return phrase.format(
@@ -143,8 +143,10 @@ class Words:
             alpha=grammar.short(float(alpha)),
             alarms=grammar.short(float(1 / alpha)),
             times=times if Fraction(times) == ratio else f"about {times}",
-            share_of_positives=f"{percent} of {self.positives}",
-            share_of_negatives=f"{percent} of {self.negatives}",
+            positives=self.positives,
+            negatives=self.negatives,
+            terms=self._terms,
+            **more,
         )
 
     def auc(self, value: float | None) -> str:
@@ -157,7 +159,7 @@ class Words:
         return self.value(value, "fpr")
 
     def interval(self, estimate: Estimate, metric: str) -> str | None:
-        """ "93.1 to 96.6", or None if there is no interval."""
+        """An estimate's interval, such as "93.1 to 96.6", or None if it has none."""
         if estimate.low is None or estimate.high is None:
             return None
         return " to ".join(self.value(x, metric, "") for x in (estimate.low, estimate.high))
@@ -172,12 +174,12 @@ class Words:
         return percent(value, self._marks.get(metric, []), sign)
 
     def rate(self, estimate: Estimate, metric: str, interval: bool = True) -> str:
-        """ "95.2%; 93.1 to 96.6", for a bracket in a sentence."""
+        """A value and its interval, to go in brackets: "95.2%; 93.1 to 96.6"."""
         limits = self.interval(estimate, metric) if interval else None
         return self.value(estimate.value, metric) + (f"; {limits}" if limits else "")
 
     def counts(self, measured: OperatingPoint, rate: Quantity) -> str:
-        """ "95 of 100": the counts behind a rate."""
+        """The counts behind a rate, such as "95 of 100"."""
         point = measured.point
         part, whole = {
             "tpr": (point.tp, point.positives),
@@ -188,7 +190,7 @@ class Words:
         return f"{count(part)} of {count(whole)}"
 
     def flagged(self, measured: OperatingPoint, rate: Quantity, interval: bool = True) -> str:
-        """ "95 of 100 positives (95.0%; 88.8 to 97.8)"."""
+        """What a rule flags, such as "95 of 100 positives (95.0%; 88.8 to 97.8)"."""
         cases = {"tpr": self.positives, "fpr": self.negatives, "share_flagged": "cases"}
         shown = self.rate(measured.estimate(rate), rate, interval)
         shown += "" if rate in RATES else self.at_prevalence
@@ -200,10 +202,10 @@ class Words:
             )
         return f"{counts} {rows}{cases.get(rate, 'cases')} ({self.weighted}{shown})"
 
-    def total_cost(self, point: OperatingPoint, criterion: "Criterion | None" = None) -> str:
+    def total_cost(self, point: OperatingPoint, criterion: Criterion | None = None) -> str:
         """The cost on the whole dataset or, at a stated prevalence, per 100,000 projected cases."""
-        alpha = (criterion or self._run.criterion(point)).alpha(
-            self._run.balances[point.measured_on]
+        alpha = (criterion or self._criteria.of(point)).alpha(
+            self._balances[point.measured_on].share
         )
         if point.projection is not None:
             return grammar.expected(alpha * point.projection.fp + point.projection.fn)
@@ -224,7 +226,7 @@ class Words:
         return value, None if gap.low is None else f"{low} to {high}"
 
     def gap(self, test: Comparison, first: str) -> str:
-        """ "−2.1 (−3.0 to −1.2)": one model of a comparison minus the other."""
+        """One model of a comparison minus the other, such as "−2.1 (−3.0 to −1.2)"."""
         gap = test.difference
         if first != test.a:
             value, low, high = (x and -x for x in (gap.value, gap.high, gap.low))
@@ -238,12 +240,8 @@ class Words:
 
 
 def _class_name(values: Sequence[str], plain: str) -> str:
-    """ "“fraud” cases" for a label that is a word, else "positives"."""
+    """What to call a class: “fraud” cases if its label is a word, and else the `plain` term."""
     if len(values) != 1 or values[0].casefold() in _PLAIN_LABELS:
         return plain
     is_word = 1 < len(values[0]) <= 24 and any(map(str.isalpha, values[0]))
     return f"{quoted(values[0])} cases" if is_word else plain
-
-
-def _uncapitalised(term: str) -> str:
-    return term if term.isupper() else term.lower()

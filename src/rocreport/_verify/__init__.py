@@ -14,18 +14,18 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from rocreport._errors import RocReportError, visible
-from rocreport._evaluation.assemble import review_of
 from rocreport._evaluation.previous import values_of
 from rocreport._evaluation.provenance import command
-from rocreport._evaluation.reopen import reopened, review_in
+from rocreport._evaluation.reopen import reopened, run_in
 from rocreport._inputs.read import read_data
 from rocreport._inputs.sources import Source, gather
 from rocreport._inputs.spark import is_spark
 from rocreport._options.declared import SEARCHES, Options
+from rocreport._pipeline import run_of
 from rocreport._record.format import Input, Record, Version
 from rocreport._record.stored import Stored, read_stored
 from rocreport._report import FilePath
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 from rocreport._verify.numbers import compare_form, compare_numbers
 from rocreport._verify.other_release import compare_counts_and_auc
 from rocreport._verify.outcome import Outcome
@@ -86,8 +86,8 @@ def verify(
     made, only the hashes, the counts and AUC are checked. With `strict`, a partial check fails.
     """
     stored = read_stored(path)
-    review = review_in(stored)
-    options = _to_repeat(review)
+    run = run_in(stored)
+    options = _to_repeat(run)
     by_role = {"train": train, "validation": validation, "test": test, "population": population}
     sources = _sources(stored, gather(data, by_role, options))
     outcome = Outcome()
@@ -97,9 +97,11 @@ def verify(
         else:
             _compare_in_part(stored.record, sources, options, outcome)
     except RocReportError as error:
-        outcome.differences.append(f"the report cannot be recomputed from these inputs. {error}")
-    _compare_previous(stored, review, outcome)
-    compare_page(stored, review, None if templates is None else fspath(templates), outcome)
+        outcome.differences.append(
+            f"the report cannot be recomputed from these inputs. {error.with_flags}"
+        )
+    _compare_previous(stored, run, outcome)
+    compare_page(stored, run, None if templates is None else fspath(templates), outcome)
     checked, not_checked, differences, left_out = map(tuple, astuple(outcome))
     return Verification(checked, not_checked, differences, left_out, strict)
 
@@ -113,7 +115,7 @@ def _compare_in_full(
 ) -> None:
     """Run the whole evaluation again, and compare the two records."""
     record = stored.record
-    fresh = review_of(sources, options, previous=record.previous).record
+    fresh = run_of(sources, options, previous=record.previous).record
     _compare_hashes(record.provenance.inputs, fresh.provenance.inputs, outcome)
     _compare_readings(record.provenance.inputs, fresh.provenance.inputs, outcome)
     _compare_command(record, outcome)
@@ -130,19 +132,19 @@ def _compare_in_part(
     compare_counts_and_auc(record, data, outcome)
 
 
-def _to_repeat(review: Review) -> Options:
+def _to_repeat(run: Run) -> Options:
     """The options that repeat a report's run: the recorded ones, with guessed columns now given.
 
     The score columns are guessed again where naming them would change the result: if the files
     gave the models their names, or if the guess raised warnings that must be raised again.
     """
-    unasked = tuple(name for name in review.options.defaults if name in (*SEARCHES, "threshold"))
-    options = replace(review.options, fail_on=(), templates=None, defaults=unasked)
-    made = review.record.provenance
+    unasked = tuple(name for name in run.options.defaults if name in (*SEARCHES, "threshold"))
+    options = replace(run.options, fail_on=(), templates=None, defaults=unasked)
+    made = run.record.provenance
     # Another release may guess differently, and its warnings are not compared.
-    is_ours = _is_of_this_release(review.record)
-    doubted = is_ours and (all(s.path for s in made.inputs) or review.has_finding("column_ignored"))
-    if "score" in review.options.defaults and (doubted or any(s.model for s in made.inputs)):
+    is_ours = _is_of_this_release(run.record)
+    doubted = is_ours and (all(s.path for s in made.inputs) or run.has_finding("column_ignored"))
+    if "score" in run.options.defaults and (doubted or any(s.model for s in made.inputs)):
         return replace(options, score=())
     return options
 
@@ -221,11 +223,11 @@ def _as_recorded(stored: Stored, recorded: Input) -> str:
     )
 
 
-def _compare_previous(stored: Stored, review: Review, outcome: Outcome) -> None:
+def _compare_previous(stored: Stored, run: Run, outcome: Outcome) -> None:
     """Check the hash of the --previous report and, for this release, the values taken from it."""
     if (previous := stored.record.previous) is None:
         return
-    name = review.options.previous or ""
+    name = run.options.previous or ""
     if (path := _located(stored, name)) is None or path.is_dir():
         what = f"the values taken from the previous report, {name}"
         outcome.skip(what, "it was not found. Put it beside this one.")
@@ -236,12 +238,12 @@ def _compare_previous(stored: Stored, review: Review, outcome: Outcome) -> None:
             outcome.differences.append(f"the bytes of the previous report, {path}.")
         elif not _is_of_this_release(stored.record):
             outcome.checked.append(f"the SHA-256 of {path}.")
-        elif values_of(earlier, reopened(earlier), review.options, review.models) == previous:
+        elif values_of(earlier, reopened(earlier), run.options, run.models) == previous:
             outcome.checked.append(f"the SHA-256 of {path}, and the values taken from it.")
         else:
             outcome.differences.append(f"the values taken from the previous report, {path}.")
     except RocReportError as error:
-        outcome.differences.append(f"the previous report. {error}")
+        outcome.differences.append(f"the previous report. {error.with_flags}")
 
 
 def _describe(recorded: Input) -> str:

@@ -16,7 +16,7 @@ from rocreport._evaluation.tallies import subgroup_tallies, whole_tally
 from rocreport._inputs.read import Data
 from rocreport._record.format import Band, Curve, JointCorner, Point, Record, Result, Stop, Subgroup
 from rocreport._stats import areas
-from rocreport._stats.rules import Rule, fixed_rule, measure_all
+from rocreport._stats.rules import Cutoff, fixed_rule, measure_all
 from rocreport._stats.tally import Tally
 from rocreport._verify.differences import TOLERANCE, differences
 from rocreport._verify.outcome import Outcome
@@ -110,7 +110,7 @@ def _result_differences(result: Result, tally: Tally, path: str) -> Iterator[str
 def _recounted_curve(curve: Curve, tally: Tally) -> Curve:
     """The curve at the same thresholds. With no threshold, the first point flags no case."""
     rules = [
-        Rule("flag_all" if index else "flag_none") if value is None else fixed_rule(tally, value)
+        Cutoff("flag_all" if index else "flag_none") if value is None else fixed_rule(tally, value)
         for index, value in enumerate(curve.threshold)
     ]
     points, is_weighted = measure_all(tally, rules), tally.unit is not None
@@ -127,8 +127,8 @@ def _band_counts(band: Band, tally: Tally) -> dict[str, int]:
     """The cases in a band: those that one of its ends flags and the other does not."""
     lenient, strict = (band.high, band.low) if tally.lower_is_positive else (band.low, band.high)
     rules = [
-        Rule("flag_all") if lenient is None else fixed_rule(tally, lenient),
-        Rule("flag_none") if strict is None else fixed_rule(tally, strict),
+        Cutoff("flag_all") if lenient is None else fixed_rule(tally, lenient),
+        Cutoff("flag_none") if strict is None else fixed_rule(tally, strict),
     ]
     more, fewer = measure_all(tally, rules)
     return {"positives": more.tp - fewer.tp, "negatives": more.fp - fewer.fp}
@@ -146,7 +146,7 @@ def _point_differences(points: _Points, tally: Tally) -> Iterator[str]:
 
 def _recount(points: _Points, tally: Tally) -> Iterator[str]:
     rules = [
-        Rule("flag_none" if point.rule == "flag_none" else "flag_all")
+        Cutoff("flag_none" if point.rule == "flag_none" else "flag_all")
         if point.threshold is None
         else fixed_rule(tally, point.threshold)
         for point in points.values()

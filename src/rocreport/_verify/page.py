@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from unicodedata import bidirectional
 
+from rocreport._evaluation.reopen import fault_of
 from rocreport._record.stored import Stored, shown_from
 from rocreport._report import content_of
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 from rocreport._verify.outcome import Outcome
 from rocreport._verify.pdf_text import read_pdf
 from rocreport._verify.reading import Page, read_html, squeezed
@@ -17,12 +18,12 @@ _TEXT = "the visible text"
 _RENDER = "To see what its record says, run rocreport render on it."
 
 
-def compare_page(stored: Stored, review: Review, templates: str | None, outcome: Outcome) -> None:
+def compare_page(stored: Stored, run: Run, templates: str | None, outcome: Outcome) -> None:
     if stored.kind == "json":
         return
     from rocreport._writers.html import CUSTOM, Document, generator
 
-    if fault := review.fault:
+    if fault := fault_of(run):
         outcome.differences.append(f"the record is damaged, so it gives no page: {fault}.")
         return
     read = read_html if stored.kind == "html" else read_pdf
@@ -48,7 +49,7 @@ def compare_page(stored: Stored, review: Review, templates: str | None, outcome:
         templates = templates if CUSTOM in page.generator else None
         try:
             with shown_from(stored.path):
-                content = content_of(Document(review, templates), f".{stored.kind}")
+                content = content_of(Document(run, templates), f".{stored.kind}")
         except PangoMissingError as error:
             outcome.skip(_TEXT, str(error))
         else:

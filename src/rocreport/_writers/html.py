@@ -4,8 +4,7 @@ import base64
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterator
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Literal
@@ -14,8 +13,6 @@ from urllib.parse import quote
 import jinja2
 import matplotlib
 import msgspec
-from jinja2.ext import Extension
-from jinja2.lexer import Token, TokenStream
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
@@ -26,9 +23,9 @@ from rocreport._document.page_one import PageOne
 from rocreport._document.views.front import Summary
 from rocreport._errors import counted, visible
 from rocreport._record.format import Audience
-from rocreport._text.audiences import worded
-from rocreport._text.grammar import count, expected, share
-from rocreport._text.review import Review
+from rocreport._text.grammar import count, expected, sentence, share
+from rocreport._text.run import Run
+from rocreport._text.terms import TERMS
 from rocreport._version import VERSION
 from rocreport._writers.house_style import BASE, HouseStyle
 
@@ -46,7 +43,7 @@ def generator(custom: bool) -> str:
 class Document:
     """One record's pages. HTML and PDF share the figures, which are drawn once."""
 
-    def __init__(self, run: Review, templates: str | None = None):
+    def __init__(self, run: Run, templates: str | None = None):
         self.run, self.figures = run, figures_of(run)
         self._style = None if templates is None else HouseStyle(templates)
 
@@ -106,20 +103,6 @@ def _built_in(audience: Audience) -> jinja2.Environment:
     return _environment(jinja2.Environment, audience)
 
 
-class _AudienceWords(Extension):
-    """Puts an audience's words into the sections' own prose, which holds no text of the user's."""
-
-    def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
-        name, word = stream.name or "", self.environment.filters["worded"]
-        is_prose = name.startswith("sections/") and "terminology" not in name
-        for token in stream:
-            yield (
-                token._replace(value=word(token.value))
-                if is_prose and token.test("data")
-                else token
-            )
-
-
 def _environment(
     kind: type[jinja2.Environment], audience: Audience, *loaders: jinja2.BaseLoader
 ) -> jinja2.Environment:
@@ -127,7 +110,6 @@ def _environment(
     environment = kind(
         loader=jinja2.ChoiceLoader([packaged, *loaders]),
         autoescape=True,
-        extensions=[_AudienceWords],
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -141,8 +123,9 @@ def _environment(
         "total": expected,
         "counted": counted,
         "of": share,
-        "worded": partial(worded, audience=audience),
+        "sentence": sentence,
     }
+    environment.globals["terms"] = TERMS[audience]
     return environment
 
 

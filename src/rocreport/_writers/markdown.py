@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from rocreport._writers.html import Document
-from rocreport._writers.outline import Block, Grid, Paragraph, Run, blocks_of
+from rocreport._writers.outline import Block, Grid, Paragraph, Span, blocks_of
 
 _OPENINGS = {"h1": "# ", "h2": "## ", "h3": "### ", "headline": "## ", "li": "- "}
 # What could start markup, an entity, a mention or a link in a user's text.
@@ -33,6 +33,6 @@ def _written(block: Block) -> Iterator[str]:
         yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
-def _text(runs: Iterable[Run], with_bold: bool) -> str:
+def _text(runs: Iterable[Span], with_bold: bool) -> str:
     texts = ((_ACTIVE.sub(r"\\\g<0>", run.text), run.bold and with_bold) for run in runs)
     return "".join(re.sub(r"\S(.*\S)?", r"**\g<0>**", t) if bold else t for t, bold in texts)

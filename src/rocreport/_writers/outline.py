@@ -17,7 +17,7 @@ Style: TypeAlias = Literal[
 ]
 
 
-class Run(NamedTuple):
+class Span(NamedTuple):
     """A stretch of text in one style. `mark` is the CSS class of a status or a verdict."""
 
     text: str
@@ -31,12 +31,12 @@ class Paragraph(NamedTuple):
     """A paragraph or heading. `section` is the id of the section that holds it."""
 
     style: Style
-    runs: list[Run]
+    runs: list[Span]
     section: str
 
 
 class Cell(NamedTuple):
-    runs: list[Run]
+    runs: list[Span]
     span: int
     is_words: bool
 
@@ -70,14 +70,14 @@ def _blocks(element: Any, section: str) -> Iterator[Block]:
         yield Grid([[_cell(cell, row) for cell in row] for row in element.iter("tr")], section)
         return
     if "signoff" in element.classes:
-        lines = [Cell(_tidy(_runs(line, Run("", bold=True))), 1, True) for line in element]
-        yield Grid([lines, [Cell([Run("\n\n")], 1, True) for _ in lines]], section)
+        lines = [Cell(_tidy(_runs(line, Span("", bold=True))), 1, True) for line in element]
+        yield Grid([lines, [Cell([Span("\n\n")], 1, True) for _ in lines]], section)
         return
     if images := element.findall("img"):
         yield Pictures([(_decoded(i.get("src", "")), i.get("alt", "")) for i in images], section)
     looks = (*element.classes, element.tag, "p")
     style = cast(Style, next(look for look in looks if look in get_args(Style)))
-    runs, look = [Run(element.text or "", bold=element.tag == "dt")], Run("")
+    runs, look = [Span(element.text or "", bold=element.tag == "dt")], Span("")
     for child in element:
         if child.tag in _INLINE:
             runs += _runs(child, look)
@@ -85,24 +85,24 @@ def _blocks(element: Any, section: str) -> Iterator[Block]:
             yield from _paragraph(style, runs, section)
             yield from _blocks(child, section)
             runs = []
-        runs.append(Run(child.tail or ""))
+        runs.append(Span(child.tail or ""))
     yield from _paragraph(style, runs, section)
 
 
-def _paragraph(style: Style, runs: Iterable[Run], section: str) -> list[Paragraph]:
+def _paragraph(style: Style, runs: Iterable[Span], section: str) -> list[Paragraph]:
     return [Paragraph(style, tidy, section)] if (tidy := _tidy(runs)) else []
 
 
 def _cell(cell: Any, row: Any) -> Cell:
-    look = Run("", bold=cell.tag == "th" or "strong" in row.classes or "clear" in cell.classes)
+    look = Span("", bold=cell.tag == "th" or "strong" in row.classes or "clear" in cell.classes)
     is_words = bool({"words", "name"} & {*cell.classes}) or cell.get("scope") == "row"
     span = int(cell.get("colspan", 1))
     return Cell(_tidy(_runs(cell, look)), span, is_words or span > 1)
 
 
-def _runs(element: Any, look: Run) -> Iterator[Run]:
+def _runs(element: Any, look: Span) -> Iterator[Span]:
     marks = [mark for mark in element.classes if mark in (*WORST_FIRST, *STATUSES)]
-    look = Run(
+    look = Span(
         "",
         (look.bold or element.tag in ("b", "strong") or bool(marks)) and element.tag != "small",
         look.small or element.tag == "small",
@@ -117,9 +117,9 @@ def _runs(element: Any, look: Run) -> Iterator[Run]:
         yield look._replace(text=".")
 
 
-def _tidy(runs: Iterable[Run]) -> list[Run]:
+def _tidy(runs: Iterable[Span]) -> list[Span]:
     """Collapse the white space in the runs, as a browser does."""
-    tidy: list[Run] = []
+    tidy: list[Span] = []
     for run in runs:
         text = re.sub(r"[ \t\r\n]+", " ", run.text)
         if text := text.lstrip(" ") if not tidy or tidy[-1].text.endswith(" ") else text:

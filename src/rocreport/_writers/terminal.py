@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 from rocreport._document.page_one import PageOne
 from rocreport._document.tables.data import reading
-from rocreport._document.tables.table import Table
+from rocreport._document.tables.table import PageTable
 from rocreport._errors import visible
 from rocreport._record.format import OperatingPoint
 from rocreport._text.grammar import VERDICTS, count, joined, quoted, rule, sentence
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 
-def summary(run: Review) -> str:
+def summary(run: Run) -> str:
     return "\n".join(map(visible, _lines(run)))
 
 
-def _lines(run: Review) -> Iterator[str]:
+def _lines(run: Run) -> Iterator[str]:
     for source in run.record.provenance.inputs:
         yield reading(run, source)
     for name, dataset in run.datasets.items():
@@ -34,23 +34,20 @@ def _lines(run: Review) -> Iterator[str]:
         yield from (f"  {line}" for line in (*_rows(card.table), *card.notes))
     reviewed = {advice.model for advice in run.recommendations if advice.source == "given"}
     if others := [p for name in run.shown for p in run.fixed(name) if p.model not in reviewed]:
-        yield from (
-            "",
-            *map(run.say.worded, ["Fixed thresholds", *(f"  {_fixed(run, p)}" for p in others)]),
-        )
-    warnings = [f"Warning ({f.code}): {run.say.worded(f.text)}" for f in page.all_warnings]
+        yield from ("", f"Fixed {run.terms.thresholds}", *(f"  {_fixed(run, p)}" for p in others))
+    warnings = [f"Warning ({f.code}): {f.text}" for f in page.all_warnings]
     if page.remarks or warnings:
         yield from ("", *page.remarks, *warnings)
 
 
-def _rows(table: Table) -> Iterator[str]:
+def _rows(table: PageTable) -> Iterator[str]:
     for row in table.groups[""]:
         (how, where), *cells = zip(table.columns, map(str, row.cells), strict=True)
         yield f"{how} {where[:1].lower()}{where[1:]}:"
         yield "  " + " ".join(f"{name}: {cell}." for name, cell in cells)
 
 
-def _fixed(run: Review, given: OperatingPoint) -> str:
+def _fixed(run: Run, given: OperatingPoint) -> str:
     tested = run.datasets[given.measured_on].role != "train"
     verdicts = [
         f" {sentence(run.say.aim(t))}: {VERDICTS[t.verdict]}." for t in given.target_verdicts

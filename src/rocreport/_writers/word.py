@@ -17,7 +17,7 @@ from docx.shared import Length, Mm, Pt, RGBColor
 
 from rocreport._errors import visible
 from rocreport._writers.html import Document
-from rocreport._writers.outline import Grid, Paragraph, Pictures, Run, blocks_of
+from rocreport._writers.outline import Grid, Paragraph, Pictures, Span, blocks_of
 
 _PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4)}
 _MARGIN, _FONT, _ACCENT, _MUTED = 18, "Arial", "17456B", "56606D"
@@ -100,16 +100,16 @@ def _paragraph(word: Any, block: Paragraph) -> Any:
     kind, _, number = runs[0].text.removesuffix(".").partition(" ")
     if style in ("caption", "figcaption") and runs[0].bold:
         # A field, so that Word numbers them afresh in a longer document.
-        _write(paragraph, [Run(f"{kind} ", bold=True), Run(number, bold=True)])
+        _write(paragraph, [Span(f"{kind} ", bold=True), Span(number, bold=True)])
         _field(paragraph, paragraph, f"SEQ {kind} \\* ARABIC", 1)
-        runs = [Run(".", bold=True), *runs[1:]]
+        runs = [Span(".", bold=True), *runs[1:]]
     _write(paragraph, runs)
     is_lead = style in ("caption", "headline") or (style == "p" and runs[0].bold and len(runs) <= 2)
     paragraph.paragraph_format.keep_with_next = is_lead or None
     return paragraph
 
 
-def _write(paragraph: Any, runs: list[Run]) -> None:
+def _write(paragraph: Any, runs: list[Span]) -> None:
     for run in runs:
         font = paragraph.add_run(run.text).font
         font.bold = run.bold or None

@@ -9,7 +9,7 @@ import xlsxwriter
 from rocreport._document.tables.data import source_name, working_copy
 from rocreport._document.tidy import Columns, tidy_tables
 from rocreport._errors import RocReportError, visible
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 _MOST_ROWS = 1_048_575
 _LINE, _WIDEST = 15, 70
@@ -24,7 +24,7 @@ _LOOKS: dict[str, dict[str, Any]] = {
 _EXACT = ("threshold", "target", "low", "high")
 
 
-def workbook_of(run: Review) -> bytes:
+def workbook_of(run: Run) -> bytes:
     tables, made = tidy_tables(run), run.record.provenance
     book = xlsxwriter.Workbook(file := io.BytesIO(), {"in_memory": True})
     book.set_properties(

@@ -3,70 +3,62 @@
 from functools import partial
 from itertools import product
 
-from matplotlib.axes import Axes
-
 from rocreport._document.figures import diagnostics, roc, scores
-from rocreport._document.figures.canvas import Frame, Panel, Plot
+from rocreport._document.figures.canvas import Plot
 from rocreport._document.tables.deployment import subgroup_rules
 from rocreport._record.format import RATES, Quantity
 from rocreport._record.lookup import Decision
-from rocreport._text.grammar import names, quoted, rule
-from rocreport._text.review import Review
+from rocreport._text.criteria import wording
+from rocreport._text.grammar import names, quoted, rule, sentence
+from rocreport._text.picked import judged_by
+from rocreport._text.run import Run
 
 # Each further target has its tables, but figures for dozens would bury them.
 _MOST_OF_A_KIND = 3
 Figures = dict[str, Plot]
 
 
-def figures_of(run: Review) -> Figures:
+def figures_of(run: Run) -> Figures:
     """Every figure by its name, which is also the stem of its file. Decisions count from 1."""
     plots = _whole_curves(run)
     for kind in dict.fromkeys(criterion.kind for criterion in run.criteria):
         decisions = [(n, d) for n, d in enumerate(run.decisions, 1) if d.criterion == kind]
         for number, decision in decisions[:_MOST_OF_A_KIND]:
-            drawn = (_cost if run.criterion(decision).is_cost else _target)(run, decision)
+            drawn = (_cost if run.criteria.of(decision).is_cost else _target)(run, decision)
             plots |= {f"{name}-{number}": plot for name, plot in drawn.items()}
     plots |= _subgroups(run) | _precision(run) | _net_benefit(run)
-    return {name: _worded(run, plot) for name, plot in plots.items()}
+    return plots
 
 
-def _worded(run: Review, plot: Plot) -> Plot:
-    def drawn(panel: Panel, axes: Axes) -> Frame:
-        frame = panel(axes)
-        return frame._replace(x_label=worded(frame.x_label), y_label=worded(frame.y_label))
-
-    worded = run.say.worded
-    panels = [partial(drawn, panel) for panel in plot.panels]
-    return Plot(worded(plot.caption), worded(plot.alt), panels, plot.is_small)
-
-
-def _bars(run: Review, dataset: str) -> str:
+def _bars(run: Run, dataset: str) -> str:
     return f" Bars are {run.say.confidence} intervals." if run.sampled(dataset) else ""
 
 
-def _few(run: Review) -> str:
+def _few(run: Run) -> str:
     is_all = len(roc.leading(run)) == len(run.models)
     return "" if is_all else f" Only the leading models of the {len(run.models)} are drawn."
 
 
-def _whole_curves(run: Review) -> Figures:
-    name, where, points = run.main, run.say.dataset(run.main), run.marked()
+def _whole_curves(run: Run) -> Figures:
+    name, where, points = run.main, run.say.dataset(run.main), run.headline_points()
     aucs = "; ".join(f"{quoted(m)}, AUC {run.say.auc(run.auc(name, m))}" for m in run.by_auc(name))
     alt, several = f"ROC curves on {where}: {aucs}.", len(run.models) > 1
     caption = f"ROC curves and the rules above, on {where}. Top left is best.{_few(run)}"
     plots = {"overview": Plot(caption, alt, [partial(roc.overview, run, points)])}
     hull = "joint hull: the best that any model or mixture"
-    hull = hull if several else "hull: the best that any mixture of thresholds"
+    hull = hull if several else f"hull: the best that any mixture of {run.terms.thresholds}"
     caption = f"On {where}, the grey band is the {hull} offers."
     plots["roc"] = Plot(caption, alt, [partial(roc.joint, run, name)])
     plots["scores"] = Plot(
-        f"Scores on {where}: positives in colour, negatives in grey. A solid line is a threshold "
-        f"of page one.{' Other models have their best one, dotted.' if several else ''}",
+        f"Scores on {where}: {run.terms.positives} in colour, {run.terms.negatives} in "
+        "grey. A solid "
+        f"line is a {run.terms.threshold} of page "
+        f"one.{' Other models have their best one, dotted.' if several else ''}",
         f"For each model, histograms of the scores of the two classes on {where}.",
         [partial(scores.distribution, run, model) for model in run.models],
         is_small=True,
     )
-    if not run.targets:
+    if not run.criteria.targets:
         plots["zoom"] = Plot(
             f"The region that decides, on {where}.{_bars(run, name)}",
             f"A close view of the ROC curves around the operating points, on {where}.",
@@ -87,10 +79,10 @@ def _whole_curves(run: Review) -> Figures:
     return plots
 
 
-def _target(run: Review, decision: Decision) -> Figures:
-    points = [run.own(decision.ranking, model) for model in roc.leading(run)]
-    points += filter(None, [run.safer(run.own(decision.ranking, decision.model))])
-    where, place = run.say.dataset(decision.chosen_on), run.criterion(decision).place
+def _target(run: Run, decision: Decision) -> Figures:
+    points = [run.optimum(decision.ranking, model) for model in roc.leading(run)]
+    points += filter(None, [run.with_margin(run.optimum(decision.ranking, decision.model))])
+    where, place = run.say.dataset(decision.chosen_on), wording(run.criteria.of(decision)).place
     best = f" The best rule is the one {place} the black line." if place else ""
     caption = f"The region that decides, on {where}.{best}{_bars(run, decision.chosen_on)}"
     caption += _few(run)
@@ -101,9 +93,12 @@ def _target(run: Review, decision: Decision) -> Figures:
     return {"target": Plot(caption, alt, [partial(roc.zoom, run, points)])}
 
 
-def _cost(run: Review, decision: Decision) -> Figures:
+def _cost(run: Run, decision: Decision) -> Figures:
     where, model = run.say.dataset(decision.chosen_on), quoted(decision.model)
-    leader, lowest = quoted(decision.ranking.models[0]), run.own(decision.ranking, decision.model)
+    leader, lowest = (
+        quoted(decision.ranking.models[0]),
+        run.optimum(decision.ranking, decision.model),
+    )
     tangent = Plot(
         f"On {where}, every point of the black line costs the same, and no curve rises above it. "
         f"Where it touches is the cheapest rule.{_few(run)}",
@@ -117,21 +112,21 @@ def _cost(run: Review, decision: Decision) -> Figures:
         return {"tangent": tangent}
     dot = f" The dot is the chosen rule, {run.say.where(chosen)}."
     cost = Plot(
-        f"The cost of {model} by threshold. A flat valley means that the exact threshold matters "
-        f"little.{'' if chosen.point.threshold is None else dot}",
-        f"Cost against threshold for {model}, lowest at {rule(lowest.point)}.",
+        f"The cost of {model} by {run.terms.threshold}. A flat valley means that the exact "
+        f"{run.terms.threshold} matters little.{'' if chosen.point.threshold is None else dot}",
+        f"Cost against {run.terms.threshold} for {model}, lowest at {rule(lowest.point)}.",
         [partial(diagnostics.cost_by_threshold, run, decision)],
     )
     return {"tangent": tangent, "cost": cost}
 
 
-def _subgroups(run: Review) -> Figures:
-    """Those of page one's rules, on the datasets that are hardest on them first."""
+def _subgroups(run: Run) -> Figures:
+    """The subgroup figures of page one's rules, starting with the hardest dataset."""
     advised, every = run.advised_points(), subgroup_rules(run)
     rules = [p for p in every if p in advised] or every
     plots: Figures = {}
     for whole, column in product(rules[: _MOST_OF_A_KIND + 1], run.options.by):
-        asked = [c.judged for c in map(run.criterion, run.judged_by(whole)) if not c.is_cost]
+        asked = [c.judged for c in map(run.criteria.of, judged_by(whole)) if not c.is_cost]
         notes = _bars(run, whole.measured_on) + (" The black line is the target." if asked else "")
         if any(part.standing == "too_small" for part in run.subgroups(whole)):
             notes += " Hollow dots are groups too small to tell."
@@ -145,14 +140,15 @@ def _subgroups(run: Review) -> Figures:
     return plots
 
 
-def _precision(run: Review) -> Figures:
+def _precision(run: Run) -> Figures:
     where, plots = run.say.dataset(run.main), {}
     results = [run.result(run.main, model) for model in run.models]
     if all(result.curve and len(result.curve.tp) <= 2 for result in results):
         return {}
     plots["precision-recall"] = Plot(
-        f"Precision against recall on {where}{run.say.at_prevalence}. Unlike the ROC curve, it "
-        f"changes with the share of positives.{_few(run)}",
+        f"{sentence(run.terms.precision)} against {run.terms.recall} on {where}"
+        f"{run.say.at_prevalence}. Unlike the ROC curve, it changes with the share of "
+        f"{run.terms.positives}.{_few(run)}",
         f"Precision-recall curves on {where}.",
         [partial(diagnostics.precision_recall, run)],
     )
@@ -167,7 +163,7 @@ def _precision(run: Review) -> Figures:
     return plots
 
 
-def _net_benefit(run: Review) -> Figures:
+def _net_benefit(run: Run) -> Figures:
     if not (models := [m for m in roc.leading(run) if run.result(run.main, m).net_benefit]):
         return {}
     where = run.say.dataset(run.main)

@@ -13,13 +13,14 @@ from rocreport._document.figures.roc import leading, line_of, model_keys, rates
 from rocreport._document.palette import FAINT, INK
 from rocreport._record.format import Estimate, OperatingPoint, Quantity
 from rocreport._record.lookup import Decision
-from rocreport._text.grammar import QUANTITIES, group, quoted
-from rocreport._text.review import Review
+from rocreport._text.grammar import group, quoted, sentence
+from rocreport._text.picked import judged_by
+from rocreport._text.run import Run
 
 _PLAIN = FuncFormatter(lambda value, _: f"{value:.6g}")
 
 
-def cost_by_threshold(run: Review, decision: Decision, axes: Axes) -> Frame:
+def cost_by_threshold(run: Run, decision: Decision, axes: Axes) -> Frame:
     """The picked model's cost. Models' scores need not share a scale, so the rest are left out."""
     own = line_of(run, decision.model)
     lines = {decision.shown_on: {"color": FAINT, "linewidth": 1.6}, decision.chosen_on: own}
@@ -32,14 +33,14 @@ def cost_by_threshold(run: Review, decision: Decision, axes: Axes) -> Frame:
         assert curve is not None
         fpr, tpr = (rate[1:-1] for rate in rates(run, name, decision.model))
         thresholds = np.array(curve.threshold[1:-1], float)
-        line = run.cost_line(name, decision)
+        line = run.cost_line(name, run.criteria.of(decision))
         order = np.argsort(thresholds)
         steps = "steps-post" if decision.model in run.options.lower_is_positive else "steps-pre"
         costs = np.array(list(map(line.at, tpr, fpr)))
         axes.plot(thresholds[order], costs[order], drawstyle=steps, **style)
         span += thresholds[(fpr + tpr > 0.01) & (fpr + tpr < 1.9)].tolist()
-    line = run.cost_line(decision.chosen_on, decision)
-    baseline = min(line.at(0, 0), line.at(1, 1))
+    line = run.cost_line(decision.chosen_on, run.criteria.of(decision))
+    baseline = line.baseline
     axes.axhline(baseline, **GUIDE)
     axes.set_ylim(0, min(1.6 * baseline, 1.05 * (line.at(0, 0) + line.at(1, 1))))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
@@ -50,7 +51,9 @@ def cost_by_threshold(run: Review, decision: Decision, axes: Axes) -> Frame:
             _interval(axes, chosen.cost, threshold, own["color"], upright=True)
         span.append(threshold)
     _threshold_axis(axes, span, threshold)
-    return Frame(decision.model, "Threshold", f"Cost per case{run.say.projected}", keys)
+    return Frame(
+        decision.model, sentence(run.terms.threshold), f"Cost per case{run.say.projected}", keys
+    )
 
 
 def _threshold_axis(axes: Axes, span: Sequence[float], chosen: float | None) -> None:
@@ -67,7 +70,7 @@ def _threshold_axis(axes: Axes, span: Sequence[float], chosen: float | None) -> 
     axes.xaxis.set_major_formatter(_PLAIN)
 
 
-def precision_recall(run: Review, axes: Axes) -> Frame:
+def precision_recall(run: Run, axes: Axes) -> Frame:
     share = float(run.balances[run.main].share)
     for model in leading(run):
         fpr, tpr = (rate[1:] for rate in rates(run, run.main, model))
@@ -77,10 +80,15 @@ def precision_recall(run: Review, axes: Axes) -> Frame:
     axes.axhline(share, **GUIDE)
     canvas.limit(axes, (0, 1), (0, 1))
     keys = [*model_keys(run, leading(run)), ("random", GUIDE)]
-    return Frame(run.say.dataset_title(run.main), "Recall (TPR)", run.say.precision, keys)
+    return Frame(
+        run.say.dataset_title(run.main),
+        sentence(run.terms.recall_in_full),
+        sentence(run.say.precision),
+        keys,
+    )
 
 
-def reliability(run: Review, axes: Axes) -> Frame:
+def reliability(run: Run, axes: Axes) -> Frame:
     calibrated = {m: c for m in leading(run) if (c := run.calibration(run.result(run.main, m)))}
     keys = model_keys(run, calibrated)
     axes.plot([0, 1], [0, 1], **GUIDE)
@@ -97,7 +105,7 @@ def reliability(run: Review, axes: Axes) -> Frame:
     return Frame(run.say.dataset_title(run.main), *labels, [*keys, ("calibrated", GUIDE)])
 
 
-def net_benefit(run: Review, models: Sequence[str], axes: Axes) -> Frame:
+def net_benefit(run: Run, models: Sequence[str], axes: Axes) -> Frame:
     share, reach = float(run.balances[run.main].share), 0.05
     for model in models:
         curve = run.result(run.main, model).net_benefit or ()
@@ -127,7 +135,7 @@ def _interval(
         draw([span.value], marker="o", markersize=4, markerfacecolor="white" if hollow else colour)
 
 
-def auc_intervals(run: Review, dataset: str, axes: Axes) -> Frame:
+def auc_intervals(run: Run, dataset: str, axes: Axes) -> Frame:
     models = run.by_auc(dataset)
     for row, model in enumerate(models):
         _interval(axes, run.result(dataset, model).auc, row, line_of(run, model)["color"])
@@ -138,12 +146,12 @@ def auc_intervals(run: Review, dataset: str, axes: Axes) -> Frame:
 
 
 def subgroup_intervals(
-    run: Review, whole: OperatingPoint, column: str, rate: Quantity, axes: Axes
+    run: Run, whole: OperatingPoint, column: str, rate: Quantity, axes: Axes
 ) -> Frame:
     """A forest plot of one rate."""
     rows, colour = [], line_of(run, whole.model)["color"]
     parts = [p for p in run.subgroups(whole) if p.subgroup and p.subgroup.column == column]
-    judged = [run.criterion(asked).judged for asked in run.judged_by(whole)]
+    judged = [run.criteria.of(asked).judged for asked in judged_by(whole)]
     for row, part in enumerate([whole, *parts]):
         small = part.standing == "too_small"
         _interval(axes, part.estimate(rate), row, INK if part is whole else colour, hollow=small)
@@ -151,11 +159,13 @@ def subgroup_intervals(
         label += ", misses" if part.standing == "below_target" and rate in judged else ""
         counts = run.say.counts(part, rate).replace(" ", "\u00a0")
         rows.append(f"{label} ({counts})")
-    for asked in map(run.criterion, run.judged_by(whole)):
+    for asked in map(run.criteria.of, judged_by(whole)):
         if asked.judged == rate:
             axes.axvline(asked.target, color=INK, linewidth=0.6)
     axes.set(ylim=(len(rows) - 0.5, -0.5), yticks=[])
     canvas.as_percent(axes.xaxis, bins=4)
     return Frame(
-        f"{canvas.closed(quoted(whole.model))} by {column}", QUANTITIES[rate].name, rows=rows
+        f"{canvas.closed(quoted(whole.model))} by {column}",
+        sentence(run.say.quantity(rate)),
+        rows=rows,
     )

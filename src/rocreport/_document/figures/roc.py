@@ -12,24 +12,32 @@ from rocreport._document.figures.canvas import GUIDE, SMALL, Frame, Key
 from rocreport._document.palette import INK, MUTED, stroke
 from rocreport._record.format import ASSURED, Estimate, OperatingPoint, Point
 from rocreport._record.lookup import Decision
-from rocreport._text.grammar import short
-from rocreport._text.review import Review
+from rocreport._text.grammar import sentence, short
+from rocreport._text.run import Run
 
 _MOST_TOGETHER = 6
+_MARKERS = {
+    "min_tpr": "o",
+    "max_fpr": "^",
+    "min_precision": "v",
+    "max_flagged": "X",
+    "alpha": "s",
+    "youden": "P",
+}
 _PERFECT: Key = ("perfect", {"marker": "*", "color": INK, "ms": 7, "ls": "none", "mew": 0})
 _BAR: dict[str, Any] = {"linewidth": 0.6, "markersize": 4, "markeredgewidth": 0.6, "zorder": 4}
 _HULL: dict[str, Any] = {"color": "#d9dde3", "linewidth": 4, "solid_joinstyle": "round"}
 
 
-def line_of(run: Review, model: str) -> dict[str, Any]:
+def line_of(run: Run, model: str) -> dict[str, Any]:
     colour, dashes = stroke(run.models.index(model))
     return {"color": colour, "linestyle": (0, dashes) if dashes else "-"}
 
 
-def leading(run: Review) -> list[str]:
+def leading(run: Run) -> list[str]:
     """The models in a figure about the decision. More than a few would hide it."""
     leaders = [advice.model for advice in run.recommendations] + [d.model for d in run.decisions]
-    leaders += [*filter(None, [run.options.champion]), *(p.model for p in run.marked())]
+    leaders += [*filter(None, [run.options.champion]), *(p.model for p in run.headline_points())]
     order = run.decisions[0].ranking.models if run.decisions else run.by_auc(run.main)
     few = list(dict.fromkeys([*leaders, run.by_auc(run.main)[0], *order]))
     if len(few) > _MOST_TOGETHER:
@@ -37,11 +45,11 @@ def leading(run: Review) -> list[str]:
     return [model for model in run.models if model in few]
 
 
-def model_keys(run: Review, models: Iterable[str]) -> list[Key]:
+def model_keys(run: Run, models: Iterable[str]) -> list[Key]:
     return [(model, line_of(run, model)) for model in models]
 
 
-def rates(run: Review, dataset: str, model: str) -> tuple[NDArray[Any], NDArray[Any]]:
+def rates(run: Run, dataset: str, model: str) -> tuple[NDArray[Any], NDArray[Any]]:
     """The drawn curve's FPR and TPR."""
     curve = run.result(dataset, model).curve
     assert curve is not None
@@ -54,48 +62,49 @@ def _corners(points: Sequence[Point]) -> tuple[list[float], list[float]]:
 
 
 def _curves(
-    run: Review, dataset: str, models: Sequence[str], axes: Axes, keys: Sequence[Key]
+    run: Run, dataset: str, models: Sequence[str], axes: Axes, keys: Sequence[Key]
 ) -> Frame:
     axes.plot([0, 1], [0, 1], **GUIDE)
     for model in models:
         axes.plot(*rates(run, dataset, model), zorder=3, **line_of(run, model))
     canvas.limit(axes, (0, 1), (0, 1))
-    labels = "False positive rate (FPR)", "True positive rate (TPR)"
+    labels = sentence(run.terms.fpr_in_full), sentence(run.terms.tpr_in_full)
     return Frame(run.say.dataset_title(dataset), *labels, [*model_keys(run, models), *keys])
 
 
 def _landmarks(axes: Axes) -> None:
-    axes.text(0.62, 0.55, "random", rotation=45, rotation_mode="anchor", color=MUTED, size=7)
+    axes.text(0.62, 0.55, "random", rotation=45, rotation_mode="anchor", color=MUTED, size=7.7)
     axes.plot(0, 1, zorder=4, **_PERFECT[1])
 
 
-def _marker(run: Review, point: OperatingPoint, colour: str) -> dict[str, Any]:
-    shape = {"marker": "D" if point.is_given else run.criterion(point).marker, "linestyle": "none"}
+def _marker(run: Run, point: OperatingPoint, colour: str) -> dict[str, Any]:
+    shape = {
+        "marker": "D" if point.is_given else _MARKERS[run.criteria.of(point).kind],
+        "linestyle": "none",
+    }
     if point.is_assured:
         return shape | {"mfc": "white", "mec": colour, "mew": 1, "ms": 4.5}
     return shape | {"mfc": colour, "mec": "white", "mew": 0.5, "ms": 4.5 if point.is_given else 6}
 
 
-def _point_keys(run: Review, points: Sequence[OperatingPoint]) -> list[Key]:
+def _point_keys(run: Run, points: Sequence[OperatingPoint]) -> list[Key]:
     def label(point: OperatingPoint) -> str:
         if point.is_given:
-            return "given threshold"
+            return f"given {run.terms.threshold}"
         same = [p for p in points if p.criterion == point.criterion]
         if point.is_assured and any(ASSURED.get(p.criterion) == point.criterion for p in points):
-            return "assured threshold"
+            return f"assured {run.terms.threshold}"
         alone = all(p.target == point.target for p in same)
-        return run.say.aim(point) if alone else run.criterion(point).title
+        return run.say.aim(point) if alone else run.say.title(run.criteria.of(point))
 
-    return list(
-        {run.say.worded(label(point)): _marker(run, point, INK) for point in points}.items()
-    )
+    return list({(label(point)): _marker(run, point, INK) for point in points}.items())
 
 
 def _span(estimate: Estimate) -> list[float] | None:
     return None if estimate.low is None or estimate.high is None else [estimate.low, estimate.high]
 
 
-def _mark(run: Review, axes: Axes, points: Sequence[OperatingPoint]) -> None:
+def _mark(run: Run, axes: Axes, points: Sequence[OperatingPoint]) -> None:
     """Operating points, with a bar for each interval."""
     for point in points:
         colour = line_of(run, point.model)["color"]
@@ -107,7 +116,7 @@ def _mark(run: Review, axes: Axes, points: Sequence[OperatingPoint]) -> None:
         axes.plot(x, y, zorder=5, **_marker(run, point, colour))
 
 
-def overview(run: Review, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
+def overview(run: Run, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
     models = leading(run)
     points = [point for point in points if point.model in models]
     frame = _curves(run, run.main, models, axes, [*_point_keys(run, points), _PERFECT])
@@ -116,7 +125,7 @@ def overview(run: Review, points: Sequence[OperatingPoint], axes: Axes) -> Frame
     return frame
 
 
-def joint(run: Review, dataset: str, axes: Axes) -> Frame:
+def joint(run: Run, dataset: str, axes: Axes) -> Frame:
     label = "joint hull" if len(run.models) > 1 else "convex hull"
     frame = _curves(run, dataset, run.models, axes, [(label, _HULL), _PERFECT])
     corners = [corner.point for corner in run.frontiers[dataset].joint_hull]
@@ -125,10 +134,10 @@ def joint(run: Review, dataset: str, axes: Axes) -> Frame:
     return frame
 
 
-def zoom(run: Review, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
+def zoom(run: Run, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
     """The region around some operating points of one dataset, with the first one's target."""
     first = points[0]
-    guide = None if first.is_given else run.criterion(first).guide
+    guide = None if first.is_given else run.criteria.of(first).judged
     keys = _point_keys(run, points)
     frame = _curves(run, first.measured_on, _with(run, points), axes, keys)
     xs, ys = _corners([point.point for point in points])
@@ -147,7 +156,7 @@ def zoom(run: Review, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
     return frame
 
 
-def _with(run: Review, points: Sequence[OperatingPoint]) -> list[str]:
+def _with(run: Run, points: Sequence[OperatingPoint]) -> list[str]:
     shown = {*leading(run), *(point.model for point in points)}
     return [model for model in run.models if model in shown]
 
@@ -157,23 +166,23 @@ def _around(values: Sequence[float]) -> tuple[float, float]:
     return max(min(values) - room, 0), min(max(values) + room, 1)
 
 
-def tangent(run: Review, decision: Decision, axes: Axes) -> Frame:
-    best = run.own(decision.ranking)
-    slope = run.cost_line(decision.chosen_on, decision).slope
+def tangent(run: Run, decision: Decision, axes: Axes) -> Frame:
+    best = run.optimum(decision.ranking)
+    slope = run.cost_line(decision.chosen_on, run.criteria.of(decision)).slope
     line: dict[str, Any] = {"color": INK, "linewidth": 0.8}
     keys = [
         (f"tangent, slope {short(slope)}", line),
-        (run.criterion(best).title, _marker(run, best, INK)),
+        (run.say.title(run.criteria.of(best)), _marker(run, best, INK)),
     ]
     frame = _curves(run, decision.chosen_on, _with(run, [best]), axes, keys)
     [x], [y] = _corners([best.point])
     reach = np.array([-2, 2]) / max(slope, 1)
     axes.plot(x + reach, y + slope * reach, zorder=4, **line)
-    _mark(run, axes, [run.own(decision.ranking, model) for model in leading(run)])
+    _mark(run, axes, [run.optimum(decision.ranking, model) for model in leading(run)])
     return frame
 
 
-def hull(run: Review, dataset: str, model: str, axes: Axes) -> Frame:
+def hull(run: Run, dataset: str, model: str, axes: Axes) -> Frame:
     """One model's curve, its hull, and the dents between them."""
     (fpr, tpr), line = rates(run, dataset, model), line_of(run, model)
     hull_fpr, hull_tpr = _corners(run.result(dataset, model).hull)
@@ -184,4 +193,4 @@ def hull(run: Review, dataset: str, model: str, axes: Axes) -> Frame:
     axes.plot(hull_fpr, hull_tpr, color=INK, linewidth=0.5, zorder=5)
     canvas.limit(axes, (0, 1), (0, 1))
     canvas.as_percent(axes.xaxis, axes.yaxis, bins=3)
-    return Frame(model, "FPR", "TPR", size=(SMALL[0], SMALL[0]))
+    return Frame(model, sentence(run.terms.fpr), sentence(run.terms.tpr), size=(SMALL[0], SMALL[0]))

@@ -9,7 +9,7 @@ from rocreport._document.figures import canvas
 from rocreport._document.figures.canvas import SMALL, Frame
 from rocreport._document.figures.roc import line_of, rates
 from rocreport._document.palette import FAINT, INK
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 _Floats = NDArray[np.float64]
 _BINS, _TAIL = 24, 0.002
@@ -18,7 +18,7 @@ _LARGEST = 1e150
 _RISKS = (1e-12, 1e-8, 1e-5, 0.001, 0.01, 0.1, 0.5, 0.9, 0.99, 0.999, 0.99999)
 
 
-def distribution(run: Review, model: str, axes: Axes) -> Frame:
+def distribution(run: Run, model: str, axes: Axes) -> Frame:
     scores, below, has_all = _cumulative(run, model)
     middle = below.mean(axis=0)
     ends = scores[[(middle[1:] > _TAIL).argmax(), (middle[1:] >= 1 - _TAIL).argmax()]]
@@ -59,8 +59,12 @@ def distribution(run: Review, model: str, axes: Axes) -> Frame:
     )
 
 
-def _cumulative(run: Review, model: str) -> tuple[_Floats, _Floats, bool]:
-    """Rising scores; each class's share under each, and then 1; whether no score is missing."""
+def _cumulative(run: Run, model: str) -> tuple[_Floats, _Floats, bool]:
+    """A model's distribution of scores, as far as its drawn curve shows it.
+
+    Returns the scores in rising order; for each class, the share of its cases below each score,
+    followed by 1; and whether the curve has every score.
+    """
     curve = run.result(run.main, model).curve
     assert curve is not None
     fpr, tpr = rates(run, run.main, model)
@@ -77,10 +81,13 @@ def _cumulative(run: Review, model: str) -> tuple[_Floats, _Floats, bool]:
     return (scores, flagged, has_all) if is_lower else (scores[::-1], 1 - flagged[:, ::-1], has_all)
 
 
-def _thresholds(run: Review, model: str) -> dict[float, bool]:
-    """Those of page one; for a model that is not there, its own for the first criterion."""
-    points = [point for point in run.marked() if point.model == model]
-    decisions = [d for d in run.decisions if run.options.choose_on or d.chosen_on == run.main]
+def _thresholds(run: Run, model: str) -> dict[float, bool]:
+    """The thresholds to mark for a model, and whether each is one of page one's.
+
+    A model with none there gets its own best threshold for the first criterion.
+    """
+    points = [point for point in run.headline_points() if point.model == model]
+    decisions = [d for d in run.decisions if run.plan.chooser or d.chosen_on == run.main]
     own = [run.deployed(decision, run.main, model) for decision in decisions[:1]]
     thresholds = (p.point.threshold for p in points or own)
     return {t: bool(points) for t in thresholds if t is not None}

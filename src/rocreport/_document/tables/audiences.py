@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rocreport._document.tables import table as cell
-from rocreport._document.tables.table import Cell, Row, Table, only
+from rocreport._document.tables.table import Cell, PageTable, Row, only
 from rocreport._record.format import Band, Estimate, OperatingPoint, Recommendation, Result
 from rocreport._text.grammar import (
     REASONS,
@@ -15,10 +15,10 @@ from rocreport._text.grammar import (
     sentence,
     significant,
 )
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 
-def accuracy(run: Review, advice: Recommendation) -> Table:
+def accuracy(run: Run, advice: Recommendation) -> PageTable:
     def rows(measured: OperatingPoint) -> Iterator[Row]:
         point, specificity = measured.point, measured.fpr.complement
         yield Row(["Sensitivity", _cases(point.tp, point.fn), _of(run, measured, "tpr", "tpr")])
@@ -42,18 +42,18 @@ def accuracy(run: Review, advice: Recommendation) -> Table:
     value += (
         f" ({run.say.confidence} interval)" if run.sampled(*(p.measured_on for p in shown)) else ""
     )
-    return Table(run, caption, ["Measure", cases, value], groups)
+    return PageTable(run, caption, ["Measure", cases, value], groups)
 
 
 def _cases(part: int, rest: int) -> str:
     return f"{count(part)} of {count(part + rest)}"
 
 
-def _of(run: Review, measured: OperatingPoint, quantity: str, unit: str) -> Cell:
+def _of(run: Run, measured: OperatingPoint, quantity: str, unit: str) -> Cell:
     return cell.estimate(run, measured.estimate(quantity), unit)
 
 
-def calibration(run: Review) -> Table:
+def calibration(run: Run) -> PageTable:
     def rows(name: str) -> Iterator[Row]:
         for model in run.models:
             if (fit := run.calibration(run.result(name, model))) and fit.slope:
@@ -68,13 +68,14 @@ def calibration(run: Review) -> Table:
     extreme = only(any(fit and fit.left_out for fit in fits), "Scores of 0 or 1, left out")
     caption = f"Calibration{run.say.at_prevalence}. Ideally the slope and the ratio are 1, and the "
     caption += "intercept 0. A slope under 1 means that the risks are too extreme."
-    if objection := run.designs[run.main].objection(run.balances[run.main]):
+    reasons = {fit.observed_expected.reason for fit in fits if fit and fit.observed_expected}
+    for objection in (each for each in ("census", "design", "projected") if each in reasons):
         caption += f" There are no intervals ({REASONS[objection]})."
     columns = ["Model", "Slope", "Intercept", "Observed / expected", extreme]
-    return Table(run, caption, columns, groups)
+    return PageTable(run, caption, columns, groups)
 
 
-def discrimination(run: Review) -> Table:
+def discrimination(run: Run) -> PageTable:
     def row(result: Result) -> Row:
         auc = result.auc
         low, high = (None if end is None else 2 * end - 1 for end in (auc.low, auc.high))
@@ -91,14 +92,15 @@ def discrimination(run: Review) -> Table:
         for name in run.datasets
     }
     caption = (
-        "Gini is 2 × AUC − 1, and KS the highest TPR − FPR. PSI measures how far the cases have "
+        f"Gini is 2 × AUC − 1, and KS the highest {run.terms.tpr_less_fpr}. PSI measures how "
+        "far the cases have "
         "moved among the score bands, so compare only values against the same reference. By a "
         "rule of thumb, under 0.1 is stable and over 0.25 a large shift."
     )
-    return Table(run, caption, ["Model", "Gini", "KS", "PSI"], groups)
+    return PageTable(run, caption, ["Model", "Gini", "KS", "PSI"], groups)
 
 
-def bands(run: Review, model: str) -> Table:
+def bands(run: Run, model: str) -> PageTable:
     results = [run.result(name, model) for name in run.shown]
     every = [band for result in results for band in result.bands or ()]
     is_tested = any(band.jeffreys_p is not None for band in every)
@@ -123,13 +125,13 @@ def bands(run: Review, model: str) -> Table:
         caption += " A small p, which is not adjusted, says that the risk is underestimated."
     elif reasons := {band.reason for band in every} - {"empty_band", None}:
         caption += f" There is no Jeffreys test ({REASONS[min(filter(None, reasons))]})."
-    columns = ["Score", "Positives", "Negatives", "Share of cases", "Observed rate"]
+    columns = ["Score", run.terms.positives, run.terms.negatives, "Share of cases", "Observed rate"]
     rates = "Predicted rate" if is_risk else "Mean score", only(is_tested, "Jeffreys p")
     groups = {f"On {run.say.dataset(r.dataset)}": map(row, r.bands or ()) for r in results}
-    return Table(run, caption, [*columns, *rates], groups)
+    return PageTable(run, caption, [*columns, *rates], groups)
 
 
-def _range(run: Review, model: str, band: Band) -> str:
+def _range(run: Run, model: str, band: Band) -> str:
     above, below = (">", "≤") if model in run.options.lower_is_positive else ("≥", "<")
     ends = [f"{s} {number(x)}" for s, x in ((above, band.low), (below, band.high)) if x is not None]
     return ", ".join(ends) or "all"

@@ -1,20 +1,20 @@
 """The table of what changed since the previous report."""
 
 from rocreport._document.tables import table as cell
-from rocreport._document.tables.table import Cell, Row, Table, only
+from rocreport._document.tables.table import Cell, PageTable, Row, only
 from rocreport._record.format import Change, Previous
-from rocreport._text.grammar import number, quoted
-from rocreport._text.review import Review
+from rocreport._text.grammar import number, quoted, sentence
+from rocreport._text.run import Run
 
 
-def changes(run: Review, previous: Previous) -> Table:
+def changes(run: Run, previous: Previous) -> PageTable:
     groups: dict[str, list[Row]] = {}
     for change in run.record.changes:
         at = "" if change.threshold is None else f" at {number(change.threshold)}"
         values = (run.say.value(x, change.metric) for x in (change.before, change.after))
         cells = [
             change.model,
-            run.say.worded(f"{change.metric.upper()}{at}"),
+            sentence(f"{run.say.quantity(change.metric)}{at}"),
             *values,
             Cell(*run.say.difference(change.difference, change.metric)),
             cell.p(run, change.p_adjusted, change.difference.reason),
@@ -27,7 +27,7 @@ def changes(run: Review, previous: Previous) -> Table:
     flag = only(any(change.worse for change in run.record.changes), "Flag")
     columns = ["Model", "Measure", "Before", "Now", "Change", "Adjusted p", flag]
     caption = "This report against the previous one. Rates change by percentage points."
-    return Table(run, caption, columns, groups, 2)
+    return PageTable(run, caption, columns, groups, 2)
 
 
 def _earlier_dataset(previous: Previous, change: Change) -> str:

@@ -4,16 +4,16 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 
 from rocreport._document.tables import table as cell
-from rocreport._document.tables.table import Cell, Cells, Row, Table, only
-from rocreport._record.format import OperatingPoint, Ranking
+from rocreport._document.tables.table import Cell, Cells, PageTable, Row, only
+from rocreport._record.format import RATES, OperatingPoint, Ranking
 from rocreport._record.lookup import Decision
 from rocreport._text.grammar import count, expected, percent, rule, sentence, signed
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 
-def ranking(run: Review, decision: Decision, datasets: Iterable[str]) -> Table:
+def ranking(run: Run, decision: Decision, datasets: Iterable[str]) -> PageTable:
     """Each model's best rule on these datasets, with its rank beside its AUC rank."""
-    criterion, several = run.criterion(decision), len(run.models) > 1
+    criterion, several = run.criteria.of(decision), len(run.models) > 1
     metric, further = criterion.metric, cell.judged_column(run, criterion)
 
     def figures(own: OperatingPoint) -> Cells:
@@ -25,45 +25,50 @@ def ranking(run: Review, decision: Decision, datasets: Iterable[str]) -> Table:
         return judged, held(run, own.point), count(paid), reached
 
     def row(order: Ranking, model: str) -> Row:
-        own, rank, name = run.own(order, model), order.place(model), order.dataset
+        own, rank, name = run.optimum(order, model), order.place(model), order.dataset
         auc = Cell(str(run.auc_rank(name, model)), run.say.auc(run.auc(name, model)))
         cells = [model, rule(own.point, ""), *figures(own), str(rank), auc]
         return Row(cells, strong=several and rank == 1)
 
     groups = {}
     for order in (run.ranking(name, decision) for name in datasets):
-        hopeful = ", so optimistic" if not criterion.guide and run.sampled(order.dataset) else ""
-        groups[sentence(run.say.where(run.own(order))) + hopeful] = map(
+        hopeful = (
+            ", so optimistic"
+            if criterion.judged not in RATES and run.sampled(order.dataset)
+            else ""
+        )
+        groups[sentence(run.say.where(run.optimum(order))) + hopeful] = map(
             partial(row, order), order.models
         )
+    heads = run.heads
     columns = {
-        "fpr": [further, "TP (TPR)", "FP", "FPR needed"],
-        "tpr": [further, "FP (FPR)", "TP", "TPR reached"],
-        "cost": ["FN", "FP", cell.cost_heading(run), further],
+        "fpr": [further, heads.tp_and_rate, heads.fp, f"{heads.fpr} needed"],
+        "tpr": [further, heads.fp_and_rate, heads.tp, f"{heads.tpr} reached"],
+        "cost": [heads.fn, heads.fp, cell.cost_heading(run), further],
     }[metric]
     caption = f"The best that each curve offers at {run.say.criterion(decision)}."
-    if criterion.guide and run.sampled(decision.chosen_on):
-        caption += " The interval allows for the threshold being estimated too."
+    if criterion.judged in RATES and run.sampled(decision.chosen_on):
+        caption += f" The interval allows for the {run.terms.threshold} being estimated too."
     ranks = only(several, "Rank"), only(several, "AUC rank")
-    return Table(run, caption, ["Model", "Score", *columns, *ranks], groups, 2)
+    return PageTable(run, caption, ["Model", "Score", *columns, *ranks], groups, 2)
 
 
 class Confusions:
     """The 2x2 tables of some rules on one dataset: each one's model, rule and counts."""
 
-    def __init__(self, run: Review, points: Sequence[OperatingPoint]):
+    def __init__(self, run: Run, points: Sequence[OperatingPoint]):
         def named(p: OperatingPoint) -> str:
             aim = "" if p.is_given else f", for {run.say.criterion(p)}"
-            return run.say.worded(rule(p.point) + aim)
+            return rule(p.point) + aim
 
         tables = "tables" if len(points) > 1 else "table"
         self.caption = f"Confusion {tables}, {run.say.where(points[0])}."
         self.tables = [(p.model, named(p), p.point) for p in points]
 
 
-def assured(run: Review, decision: Decision) -> Table:
+def assured(run: Run, decision: Decision) -> PageTable:
     """Each model's assured rule, and what its margin costs in the other class."""
-    on_tpr, rows = run.criterion(decision).judged == "tpr", []
+    on_tpr, rows = run.criteria.of(decision).judged == "tpr", []
     for plain in (run.deployed(decision, model=model) for model in decision.ranking.models):
         if safer := run.assured(plain):
             price = safer.point.fp - plain.point.fp if on_tpr else safer.point.fn - plain.point.fn
@@ -72,18 +77,19 @@ def assured(run: Review, decision: Decision) -> Table:
             paid = (cell.alarms if on_tpr else cell.caught)(run, safer.point)
             cells = [plain.model, *rules, *held, paid, signed(count(price))]
             rows.append(Row([*cells, cell.verdict(run, safer)]))
-    caption = f"Assured thresholds, {run.say.where(run.deployed(decision))}. The extra "
+    caption = f"Assured {run.terms.thresholds}, {run.say.where(run.deployed(decision))}. The extra "
     caption += f"{'false positives' if on_tpr else 'misses'} are the price of the assurance."
-    figures = (
-        ("TP", "TPR", "FP (FPR)", "Extra FP") if on_tpr else ("FP", "FPR", "TP (TPR)", "Extra FN")
-    )
+    heads = run.heads
+    figures = heads.fp, heads.fpr, heads.tp_and_rate, f"extra {heads.fn}"
+    if on_tpr:
+        figures = heads.tp, heads.tpr, heads.fp_and_rate, f"extra {heads.fp}"
     columns = ["Model", "Plain", "Assured", *figures, only(decision.judges, "Verdict")]
-    return Table(run, caption, columns, {"": rows}, 3)
+    return PageTable(run, caption, columns, {"": rows}, 3)
 
 
-def mixtures(run: Review, decision: Decision) -> Table:
-    paid, rows = "FP" if run.criterion(decision).metric == "fpr" else "TP", []
-    for own in (run.own(decision.ranking, model) for model in decision.ranking.models):
+def mixtures(run: Run, decision: Decision) -> PageTable:
+    paid, rows = "FP" if run.criteria.of(decision).metric == "fpr" else "TP", []
+    for own in (run.optimum(decision.ranking, model) for model in decision.ranking.models):
         if mix := own.mixture:
             positives, negatives = run.datasets[own.measured_on].totals
             plain, mixed = own.point.totals.tp, mix.tpr * positives
@@ -93,7 +99,7 @@ def mixtures(run: Review, decision: Decision) -> Table:
             rows.append(Row([own.model, *rules, expected(plain), f"{mixed:,.1f}"]))
     noise = " A small gain is usually noise." if run.sampled(decision.chosen_on) else ""
     caption = (
-        "Randomised rules that beat every single threshold on "
+        f"Randomised rules that beat every single {run.terms.threshold} on "
         f"{run.say.dataset(decision.chosen_on)}: the lenient rule decides a random share of the "
         f"cases, and the strict rule the rest. The report applies none of them.{noise}"
     )
@@ -101,13 +107,13 @@ def mixtures(run: Review, decision: Decision) -> Table:
         ["Model", "Strict", "Lenient", "Lenient share"],
         sentence(run.say.weighted + paid),
     )
-    return Table(
-        run, caption, [*columns, f"{paid}, one rule", f"{paid}, expected"], {"": rows}, 3, False
+    return PageTable(
+        run, caption, [*columns, f"{paid}, one rule", f"{paid}, expected"], {"": rows}, 3
     )
 
 
-def fixed(run: Review, datasets: Collection[str], most: int | None = None) -> Table:
-    further = cell.beyond_rates(run, run.targets)
+def fixed(run: Run, datasets: Collection[str], most: int | None = None) -> PageTable:
+    further = cell.beyond_rates(run, run.criteria.targets)
 
     def row(given: OperatingPoint) -> Row:
         figures = *cell.rates(run, given), *(cell.judged(run, c, given) for c in further.values())
@@ -115,8 +121,16 @@ def fixed(run: Review, datasets: Collection[str], most: int | None = None) -> Ta
 
     each = most and max(most // len(datasets), 1)
     groups = {f"Measured on {run.say.dataset(n)}": map(row, run.fixed(n)[:each]) for n in datasets}
-    caption = "The thresholds that were given, not chosen here."
+    caption = f"The {run.terms.thresholds} that were given, not chosen here."
     caption += f" These are the first {each}." if each and len(run.fixed(run.main)) > each else ""
-    caption += " The verdict is the worst over the targets." if len(run.targets) > 1 else ""
-    columns = ["Model", "Score", *cell.rate_columns(run), *further, only(run.targets, "Verdict")]
-    return Table(run, caption, columns, groups, 2)
+    caption += (
+        " The verdict is the worst over the targets." if len(run.criteria.targets) > 1 else ""
+    )
+    columns = [
+        "Model",
+        "Score",
+        *cell.rate_columns(run),
+        *further,
+        only(run.criteria.targets, "Verdict"),
+    ]
+    return PageTable(run, caption, columns, groups, 2)

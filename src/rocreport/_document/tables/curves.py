@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from rocreport._document.tables.table import Row, Table, estimate, only
+from rocreport._document.tables.table import PageTable, Row, estimate, only
 from rocreport._record.format import Result
 from rocreport._text.grammar import count, fixed, rule, significant
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 
-def aucs(run: Review) -> Table:
+def aucs(run: Run) -> PageTable:
     def rows(name: str) -> Iterator[Row]:
         corners = [c for c in run.frontiers[name].joint_hull if c.point.threshold is not None]
         for result in (run.result(name, model) for model in run.by_auc(name)):
@@ -22,10 +22,12 @@ def aucs(run: Review) -> Table:
     caption = "AUC from all scores. Hull AUC is optimistic, as the hull is fitted to these cases."
     if len(run.models) > 1:
         caption += " A model with no corner on the joint hull is never the cheapest, for any alpha."
-    return Table(run, caption, columns, {f"On {run.say.dataset(n)}": rows(n) for n in run.datasets})
+    return PageTable(
+        run, caption, columns, {f"On {run.say.dataset(n)}": rows(n) for n in run.datasets}
+    )
 
 
-def reversed_rules(run: Review) -> Table:
+def reversed_rules(run: Run) -> PageTable:
     def rows(name: str) -> Iterator[Row]:
         for model in run.models:
             for offer in run.result(name, model).reversed_rules:
@@ -35,11 +37,11 @@ def reversed_rules(run: Review) -> Table:
 
     groups = {f"Chosen and measured on {run.say.dataset(n)}": rows(n) for n in run.datasets}
     caption = "What the curves under the diagonal would offer if read the other way. "
-    columns = ["Model", "Criterion", "Reversed rule", "AUC", "TP", "FP"]
-    return Table(run, caption + "No reversal is applied.", columns, groups, 3)
+    columns = ["Model", "Criterion", "Reversed rule", "AUC", run.heads.tp, run.heads.fp]
+    return PageTable(run, caption + "No reversal is applied.", columns, groups, 3)
 
 
-def precision(run: Review) -> Table:
+def precision(run: Run) -> PageTable:
     def row(result: Result) -> Row:
         calibration, average = run.calibration(result), run.average_precision(result)
         brier = significant(calibration.brier) if calibration else "–"
@@ -49,10 +51,12 @@ def precision(run: Review) -> Table:
     also = " and Brier score" if any(map(run.calibration, results[run.main])) else ""
     groups = {f"On {run.say.dataset(name)}": map(row, each) for name, each in results.items()}
     caption = f"Average precision{also}{run.say.at_prevalence}."
-    return Table(run, caption, ["Model", "Average precision", only(also, "Brier score")], groups)
+    return PageTable(
+        run, caption, ["Model", "Average precision", only(also, "Brier score")], groups
+    )
 
 
-def partial_aucs(run: Review) -> Table:
+def partial_aucs(run: Run) -> PageTable:
     groups: dict[str, list[Row]] = {}
     for model in run.models:
         for area in run.result(run.main, model).partial_aucs:
@@ -61,4 +65,4 @@ def partial_aucs(run: Review) -> Table:
             groups.setdefault(run.say.criterion(area), []).append(row)
     where = run.say.dataset(run.main)
     caption = f"Partial AUC on {where}. McClish's scale runs from 0.5 for chance to 1."
-    return Table(run, caption, ["Model", "Area", "McClish"], groups)
+    return PageTable(run, caption, ["Model", "Area", "McClish"], groups)

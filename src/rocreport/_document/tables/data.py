@@ -2,50 +2,57 @@
 
 from collections.abc import Iterator
 
-from rocreport._document.tables.table import Cell, Row, Table, only
+from rocreport._document.tables.table import Cell, PageTable, Row, only
 from rocreport._errors import counted
 from rocreport._record.format import Input, Point
 from rocreport._text.grammar import count, expected, joined, names, percent, quoted, rule, share
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 
-def datasets(run: Review) -> Table:
+def datasets(run: Run) -> PageTable:
     rows = []
     for name, d in run.datasets.items():
         why = ", ".join(f"{drop.reason}: {counted(drop.rows, 'row')}" for drop in d.drops)
         read = count(run.size(name) + d.dropped), Cell(count(d.dropped), why or None)
         sizes = count(d.positives), count(d.negatives), share(d.totals[0], sum(d.totals))
         rows.append(Row([run.say.dataset_title(name), use_of(run, name), *read, *sizes]))
-    columns = ["Dataset", "Use", "Cases read", "Dropped", "Positives, P", "Negatives, N"]
+    columns = ["Cases read", "Dropped", f"{run.terms.positives}, P", f"{run.terms.negatives}, N"]
+    if run.say.weighted:
+        columns = ["Rows read", "Dropped", "Positive rows", "Negative rows"]
+    columns = ["Dataset", "Use", *columns, run.heads.weighted("share positive")]
     caption = "Every case read is a positive, a negative or dropped."
-    return Table(run, caption, [*columns, "Share positive"], {"": rows}, 2)
+    return PageTable(run, caption, columns, {"": rows}, 2)
 
 
-def design(run: Review) -> Table:
+def design(run: Run) -> PageTable:
     """What weights and clusters make of each dataset's rows. Without either it is empty."""
     options, rows = run.options, []
     for name, d in run.datasets.items() if options.is_designed else ():
         effective = map(count, d.effective) if run.sampled(name) else ("a census",) * 2
         sizes = count(d.clusters or 0), *map(expected, d.totals), *effective
         rows.append(Row([run.say.dataset_title(name), *sizes]))
+    classes = run.terms.positives, run.terms.negatives
     columns = ["Dataset", only(options.cluster, "Clusters")]
-    columns += [only(options.weight, f"Estimated {cases}") for cases in ("positives", "negatives")]
+    columns += [only(options.weight, f"Estimated {cases}") for cases in classes]
+    columns += [f"Effective {cases}" for cases in classes]
     caption = (
         "An effective size is the number of independent cases that would be about as informative."
     )
-    return Table(run, caption, [*columns, "Effective positives", "Effective negatives"], {"": rows})
+    return PageTable(run, caption, columns, {"": rows})
 
 
-def use_of(run: Review, dataset: str) -> str:
-    if run.is_under_review or not run.decisions:
-        other = "measures, but cannot test" if dataset in run.shown else "shown for comparison"
-        return "tests the rules" if dataset in run.final_judges else other
-    if run.options.choose_on in (None, dataset):
-        return "chooses the rules" if run.judges else "chooses and measures"
-    return "tests the rules" if dataset in run.judges else "shown for comparison"
+def use_of(run: Run, dataset: str) -> str:
+    """What the report uses a dataset for."""
+    if dataset in run.plan.judges:
+        return "tests the rules"
+    if run.reviews_given_rules or not run.decisions:
+        return "measures, but cannot test" if dataset in run.shown else "shown for comparison"
+    if dataset in run.plan.choosers:
+        return "chooses the rules" if run.plan.tests_the_choice else "chooses and measures"
+    return "shown for comparison"
 
 
-def reading(run: Review, source: Input) -> str:
+def reading(run: Run, source: Input) -> str:
     """How one input was read, with what rocreport chose by itself."""
 
     def how(option: str) -> str:
@@ -70,7 +77,7 @@ def source_name(source: Input) -> str:
     return "Standard input" if source.path == "-" else source.path
 
 
-def working_copy(run: Review) -> str:
+def working_copy(run: Run) -> str:
     """What a copy without the record says of itself."""
     made = run.record.provenance
     inputs = joined([source_name(source) for source in made.inputs], most=len(made.inputs))
@@ -80,16 +87,18 @@ def working_copy(run: Review) -> str:
     )
 
 
-def grids(run: Review, model: str) -> Iterator[Table]:
-    def row(p: Point) -> Row:
+def grids(run: Run, model: str) -> Iterator[PageTable]:
+    def row(dataset: str, p: Point) -> Row:
+        precision = percent(run.balances[dataset].precision(p))
         rates = run.say.tpr(p.tpr), run.say.fpr(p.fpr)
-        return Row(
-            [rule(p, ""), *map(count, (p.tp, p.fp, p.fn, p.tn)), *rates, percent(run.precision(p))]
-        )
+        return Row([rule(p, ""), *map(count, (p.tp, p.fp, p.fn, p.tn)), *rates, precision])
 
-    columns = ["Score", "TP", "FP", "FN", "TN", "TPR", "FPR", run.say.precision]
+    heads = run.heads
+    columns = ["Score", heads.tp, heads.fp, heads.fn, heads.tn, heads.tpr, heads.fpr]
+    columns.append(heads.weighted(run.say.precision))
     for dataset in run.datasets.values():
         sizes = f"P = {count(dataset.positives)}, N = {count(dataset.negatives)}"
         sizes += " rows" if run.say.weighted else ""
         caption = f"{quoted(model)} on {run.say.dataset(dataset.name)} ({sizes})."
-        yield Table(run, caption, columns, {"": map(row, run.result(dataset.name, model).grid)})
+        rows = [row(dataset.name, point) for point in run.result(dataset.name, model).grid]
+        yield PageTable(run, caption, columns, {"": rows})

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from rocreport._document.tables import table as cell
-from rocreport._document.tables.table import Cell, Cells, Row, Table, only
+from rocreport._document.tables.table import Cell, Cells, PageTable, Row, only
 from rocreport._record.format import PROJECTED_CASES, OperatingPoint
 from rocreport._record.lookup import Decision
 from rocreport._text.grammar import count, expected, group, number, quoted, rule, sentence
-from rocreport._text.review import Review
+from rocreport._text.picked import judged_by, picked_points
+from rocreport._text.run import Run
 
 _STANDINGS = {
     "below_target": Cell("misses target", mark="not_met"),
@@ -17,7 +18,7 @@ _STANDINGS = {
 
 
 def _rows(
-    run: Review, points: Sequence[OperatingPoint], figures: Callable[[OperatingPoint], Cells]
+    run: Run, points: Sequence[OperatingPoint], figures: Callable[[OperatingPoint], Cells]
 ) -> Iterator[Row]:
     pick = next((p for p in points if p.is_assured), points[0])
     for p in points:
@@ -25,8 +26,8 @@ def _rows(
         yield Row([Cell(p.model, "assured") if p.is_assured else p.model, *figures(p)], is_pick)
 
 
-def frozen(run: Review, decision: Decision, datasets: Sequence[str]) -> Table:
-    criterion = run.criterion(decision)
+def frozen(run: Run, decision: Decision, datasets: Sequence[str]) -> PageTable:
+    criterion = run.criteria.of(decision)
     further = cell.beyond_rates(run, [criterion])
 
     def figures(p: OperatingPoint) -> Cells:
@@ -35,13 +36,13 @@ def frozen(run: Review, decision: Decision, datasets: Sequence[str]) -> Table:
         return rule(p.point, ""), *rates, *judged, cell.verdict(run, p)
 
     groups = {
-        f"Measured on {run.say.dataset(name)}": _rows(run, run.field(decision, name), figures)
+        f"Measured on {run.say.dataset(name)}": _rows(run, run.contenders(decision, name), figures)
         for name in datasets
     }
     caption = f"The rules for {run.say.criterion(decision)}, frozen on "
     caption += f"{run.say.dataset(decision.chosen_on)}."
     columns = ["Model", "Score", *cell.rate_columns(run), *further]
-    return Table(run, caption, [*columns, only(not criterion.is_cost, "Verdict")], groups, 2)
+    return PageTable(run, caption, [*columns, only(not criterion.is_cost, "Verdict")], groups, 2)
 
 
 def _ranged(rates: Cells, with_intervals: bool) -> Cells:
@@ -49,7 +50,7 @@ def _ranged(rates: Cells, with_intervals: bool) -> Cells:
     return [rate if with_intervals or isinstance(rate, str) else rate.text for rate in rates]
 
 
-def projections(run: Review) -> Table:
+def projections(run: Run) -> PageTable:
     def figures(measured: OperatingPoint) -> Cells:
         p = measured.projection
         assert p is not None
@@ -57,31 +58,31 @@ def projections(run: Review) -> Table:
         precision = cell.estimate(run, p.precision, "precision")
         return rule(measured.point, ""), *map(expected, (p.tp, p.fp, p.fn, p.tn)), precision, *costs
 
-    rules = [(sentence(run.say.criterion(d)), run.field(d)) for d in run.decisions]
+    rules = [(sentence(run.say.criterion(d)), run.contenders(d)) for d in run.decisions]
     groups = {
         f"{what}, {run.say.where(points[0])}": _rows(run, points, figures)
-        for what, points in [*rules, ("Fixed thresholds", run.fixed(run.main))]
+        for what, points in [*rules, (f"Fixed {run.terms.thresholds}", run.fixed(run.main))]
         if points
     }
     caption = f"Projected counts per 100,000 cases of which {run.say.prevalence} are positive. "
     caption += "They are expected values, not observed counts."
     # Past two alphas the columns would not fit; each alpha's own optimum shows its cost anyway.
-    alphas = [f"Cost, {run.say.fill(c.label, c)}" for c in run.costs[:2]]
-    columns = ["Model", "Score", "TP", "FP", "FN", "TN", "Precision", *alphas]
-    return Table(run, caption, columns, groups, 2, observed=False)
+    alphas = [f"Cost, {run.say.label(c)}" for c in run.criteria.costs[:2]]
+    columns = ["Model", "Score", "TP", "FP", "FN", "TN", run.terms.precision, *alphas]
+    return PageTable(run, caption, columns, groups, 2)
 
 
-def subgroup_rules(run: Review) -> Sequence[OperatingPoint]:
+def subgroup_rules(run: Run) -> Sequence[OperatingPoint]:
     """The recommended rules and the picked plain ones, on every dataset that judges them."""
     advised = run.advised_points()
-    picked = [p for p in run.picked_points() if p.is_given or not run.is_under_review]
+    picked = [p for p in picked_points(run) if p.is_given or not run.reviews_given_rules]
     rules = [p for p in dict.fromkeys([*advised, *picked]) if p.measured_on in run.shown]
     return sorted(rules, key=lambda point: point.measured_on != run.main)
 
 
-def subgroups(run: Review, whole: OperatingPoint) -> Table:
+def subgroups(run: Run, whole: OperatingPoint) -> PageTable:
     groups: dict[str, list[Row]] = {}
-    asked = (c for c in map(run.criterion, run.judged_by(whole)) if not c.is_cost)
+    asked = (c for c in map(run.criteria.of, judged_by(whole)) if not c.is_cost)
     further = cell.beyond_rates(run, asked, ())
     for part in run.subgroups(whole):
         assert part.subgroup is not None
@@ -97,11 +98,13 @@ def subgroups(run: Review, whole: OperatingPoint) -> Table:
     aim = "" if whole.is_given else f" for {run.say.criterion(whole)}"
     caption = f"{quoted(whole.model)} at {rule(whole.point)}{aim}, {run.say.where(whole)}."
     flag = only(any(part.standing for part in run.subgroups(whole)), "Flag")
-    columns = ["Group", "TP of P", "TPR", "FP of N", "FPR", *further, "AUC", flag]
-    return Table(run, caption, columns, groups)
+    heads = run.heads
+    rates = heads.of_rows("TP of P"), heads.tpr, heads.of_rows("FP of N"), heads.fpr
+    columns = ["Group", *rates, *further, "AUC", flag]
+    return PageTable(run, caption, columns, groups)
 
 
-def group_tests(run: Review) -> Table:
+def group_tests(run: Run) -> PageTable:
     groups: dict[str, dict[tuple[str, ...], list[Cell]]] = {}
     for test in run.record.group_tests:
         rules = groups.setdefault(f"Measured on {run.say.dataset(test.dataset)}", {})
@@ -109,5 +112,6 @@ def group_tests(run: Review) -> Table:
         rules.setdefault((test.column, test.model, at), []).append(cell.p(run, test.p, test.reason))
     rows = {h: [Row([*rule, *ps]) for rule, ps in rules.items()] for h, rules in groups.items()}
     caption = "Whether a rate differs among a column's groups at all: Pearson's test, unadjusted."
-    columns = ["Column", "Model", "Threshold", "p for TPR", "p for FPR"]
-    return Table(run, caption, columns, rows, 3, False)
+    columns = ["Column", "Model", run.terms.threshold]
+    columns += [f"Test of {run.terms.tpr}, p", f"Test of {run.terms.fpr}, p"]
+    return PageTable(run, caption, columns, rows, 3)

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from itertools import groupby
 from math import inf
 
-from rocreport._document.tables.table import Cell, Row, Table, alarms, caught
+from rocreport._document.tables.table import Cell, PageTable, Row, alarms, caught
 from rocreport._options.limits import MOST_MODELS
 from rocreport._record.format import JointCorner
 from rocreport._text.grammar import joined, names, percent, rule, short
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 _MOST_CORNERS = 12
 _ROUND_ALPHAS = (1000, 100, 10, 3, 1, 0.3, 0.1, 0.03, 0.01, 0.001)
 
 
-def tpr_leads(run: Review, dataset: str) -> Table:
+def tpr_leads(run: Run, dataset: str) -> PageTable:
     rows = []
     for lead in run.frontiers[dataset].tpr_leads if len(run.models) > 1 else ():
         who = joined(lead.models, "or" if lead.alternating else "and", most=3)
@@ -22,14 +22,16 @@ def tpr_leads(run: Review, dataset: str) -> Table:
         ends = percent(lead.low, [lead.high]), percent(lead.high, [lead.low])
         rows.append(Row([Cell(who, how), *ends]))
     where = run.say.dataset(dataset)
-    caption = f"Which model needs the fewest false positives on {where}, by required TPR."
-    return Table(run, caption, ["Leader", "Above", "Up to"], {"": rows})
+    caption = (
+        f"Which model needs the fewest false positives on {where}, by required {run.terms.tpr}."
+    )
+    return PageTable(run, caption, ["Leader", "Above", "Up to"], {"": rows})
 
 
-def alpha_ranges(run: Review, dataset: str) -> Table:
+def alpha_ranges(run: Run, dataset: str) -> PageTable:
     corners, where = _winning(run, dataset), run.say.dataset(dataset)
     asked = [line.alpha for line in run.frontiers[dataset].cost_lines]
-    caption = f"The cheapest model and threshold on {where} for each range of alpha."
+    caption = f"The cheapest model and {run.terms.threshold} on {where} for each range of alpha."
     if len(corners) > _MOST_CORNERS:
         caption += f" This is a spread of the {len(corners):,} ranges; the record has them all."
         kept = [c for c in corners if _holds_any(c, [*_ROUND_ALPHAS, *asked])]
@@ -43,10 +45,16 @@ def alpha_ranges(run: Review, dataset: str) -> Table:
         who = "any" if c.point.threshold is None else joined(c.models, most=MOST_MODELS)
         counts = caught(run, c.point), alarms(run, c.point)
         rows.append(Row([who, rule(c.point, ""), _span([c]), *counts], _holds_any(c, asked)))
-    return Table(run, caption, ["Model", "Score", "Alpha", "TP (TPR)", "FP (FPR)"], {"": rows}, 2)
+    return PageTable(
+        run,
+        caption,
+        ["Model", "Score", "Alpha", run.heads.tp_and_rate, run.heads.fp_and_rate],
+        {"": rows},
+        2,
+    )
 
 
-def alpha_winners(run: Review, dataset: str) -> str | None:
+def alpha_winners(run: Run, dataset: str) -> str | None:
     """Which model is cheapest for which alpha, and which never is."""
     corners = [c for c in _winning(run, dataset) if c.point.threshold is not None]
     if len(run.models) == 1 or not corners:
@@ -61,7 +69,7 @@ def alpha_winners(run: Review, dataset: str) -> str | None:
     return text
 
 
-def _winning(run: Review, dataset: str) -> list[JointCorner]:
+def _winning(run: Run, dataset: str) -> list[JointCorner]:
     """The corners that are cheapest for some alpha, from the lowest alpha up."""
     corners = reversed(run.frontiers[dataset].joint_hull)
     return [c for c in corners if c.alpha_low is not None and c.alpha_high != 0]

@@ -1,21 +1,19 @@
 """A table as the templates see it, and the cells that many tables share."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from rocreport._options.criteria import Criterion
 from rocreport._record.format import RATES, WORST_FIRST, Estimate, OperatingPoint, Point
 from rocreport._text import grammar
-from rocreport._text.review import Review
-
-if TYPE_CHECKING:
-    from rocreport._stats.criteria.criterion import Criterion
+from rocreport._text.run import Run
 
 LONG_NAME = 30
 _OUTCOMES = (*WORST_FIRST, *grammar.STATUSES, "muted")
 
 
 class Cell(NamedTuple):
-    """`note` follows in brackets; `mark` is a CSS class."""
+    """A cell's text, a `note` that follows it in brackets, and a CSS class as its `mark`."""
 
     text: str
     note: str | None = None
@@ -33,29 +31,25 @@ class Row(NamedTuple):
     strong: bool = False
 
 
-class Table:
-    """Rows under headings, of which "" is none. It is false if it has no rows.
+class PageTable:
+    """Groups of rows, each under a heading or under "" for none. A table with no rows is false.
 
     A column whose name is None is left out. The first `text_columns` hold words and align left.
-    Its counts are of rows if they are `observed`, and else expected values.
     """
 
     def __init__(
         self,
-        run: Review,
+        run: Run,
         caption: str,
         columns: Sequence[str | None],
         groups: Mapping[str, Iterable[Row]],
         text_columns: int = 1,
-        observed: bool = True,
     ):
         kept = [index for index, name in enumerate(columns) if name is not None]
-        self.caption, self.text_columns = run.say.worded(caption), text_columns
-        self.columns = [
-            run.say.worded(run.say.heading(n) if observed else n) for n in columns if n is not None
-        ]
+        self.caption, self.text_columns = (caption), text_columns
+        self.columns = [grammar.sentence(name) for name in columns if name is not None]
         self.groups = {
-            run.say.worded(heading): shown
+            (heading): shown
             for heading, rows in groups.items()
             if (shown := [Row([row.cells[i] for i in kept], row.strong) for row in rows])
         }
@@ -78,7 +72,7 @@ def only(condition: object, column: str) -> str | None:
     return column if condition else None
 
 
-def estimate(run: Review, value: Estimate, metric: str) -> Cell:
+def estimate(run: Run, value: Estimate, metric: str) -> Cell:
     """A value with its interval; a surprising lack of one is explained."""
     reason = (
         "" if value.reason in ("census", "certain", "design", "projected") else value.reason or ""
@@ -87,19 +81,20 @@ def estimate(run: Review, value: Estimate, metric: str) -> Cell:
     return Cell(run.say.value(value.value, metric), note)
 
 
-def caught(run: Review, point: Point) -> Cell:
+def caught(run: Run, point: Point) -> Cell:
     return Cell(grammar.count(point.tp), run.say.tpr(point.tpr))
 
 
-def alarms(run: Review, point: Point) -> Cell:
+def alarms(run: Run, point: Point) -> Cell:
     return Cell(grammar.count(point.fp), run.say.fpr(point.fpr))
 
 
-def rate_columns(run: Review) -> Sequence[str]:
-    return "TP", "TPR", "FP", "FPR", run.say.precision
+def rate_columns(run: Run) -> Sequence[str]:
+    heads = run.heads
+    return heads.tp, heads.tpr, heads.fp, heads.fpr, heads.weighted(run.say.precision)
 
 
-def rates(run: Review, measured: OperatingPoint) -> Cells:
+def rates(run: Run, measured: OperatingPoint) -> Cells:
     point, precision = measured.point, (measured.projection or measured).precision
     tpr, fpr = estimate(run, measured.tpr, "tpr"), estimate(run, measured.fpr, "fpr")
     return (
@@ -111,48 +106,46 @@ def rates(run: Review, measured: OperatingPoint) -> Cells:
     )
 
 
-def verdict(run: Review, measured: OperatingPoint) -> Cell:
-    """Nothing that is measured on training data is shown as passed."""
+def verdict(run: Run, measured: OperatingPoint) -> Cell:
+    """A rule's verdict as a cell. Nothing on training data is shown as met."""
     if run.datasets[measured.measured_on].role == "train" and measured.verdict != "not_met":
         return Cell("not tested", mark="muted")
     return Cell(grammar.VERDICTS[measured.verdict], mark=measured.verdict)
 
 
-def cost_heading(run: Review) -> str:
-    return "Total cost" if run.options.prevalence is None else "Cost per 100,000, projected"
+def cost_heading(run: Run) -> str:
+    is_projected = run.options.prevalence is not None
+    return "Cost per 100,000, projected" if is_projected else run.heads.weighted("total cost")
 
 
-def judged_column(run: Review, criterion: "Criterion") -> str | None:
+def judged_column(run: Run, criterion: Criterion) -> str | None:
     """The name of what a criterion is judged on, unless that is TPR or FPR."""
     if criterion.judged in RATES:
         return None
     if criterion.judged == "cost":
         return f"Cost per case{run.say.projected}"
-    return grammar.QUANTITIES[criterion.judged].name + (
-        "" if criterion.is_cost else run.say.projected
-    )
+    return run.heads.quantity(criterion.judged) + ("" if criterion.is_cost else run.say.projected)
 
 
-def judged(run: Review, criterion: "Criterion", measured: OperatingPoint) -> Cell:
-    """That quantity. It has no interval on the data that chose the rule."""
-    value = (
-        run.judgement(criterion, measured).estimate
-        if criterion.is_cost
-        else measured.estimate(criterion.judged)
-    )
+def judged(run: Run, criterion: Criterion, measured: OperatingPoint) -> Cell:
+    """The quantity that a criterion judges. On the data that chose the rule it has no interval."""
+    value = run.quantity(criterion, measured)
     if measured.chosen_on == measured.measured_on:
         return Cell(run.say.value(value.value, criterion.judged))
     return estimate(run, value, criterion.judged)
 
 
 def beyond_rates(
-    run: Review, criteria: Iterable["Criterion"], shown: Sequence[str] = ("precision",)
-) -> dict[str, "Criterion"]:
-    """A criterion for each column that judging them needs, besides TPR, FPR and those shown."""
+    run: Run, criteria: Iterable[Criterion], shown: Sequence[str] = ("precision",)
+) -> dict[str, Criterion]:
+    """The further columns that these criteria need, each with a criterion that it serves.
+
+    TPR, FPR and the quantities in `shown` have columns already.
+    """
     return {n: c for c in criteria if c.judged not in shown and (n := judged_column(run, c))}
 
 
-def p(run: Review, value: float | None, reason: str | None) -> Cell:
+def p(run: Run, value: float | None, reason: str | None) -> Cell:
     """A p-value, in bold if it is beyond sampling noise; or why there is none."""
     if value is None:
         return Cell("–", grammar.REASONS.get(reason or ""))

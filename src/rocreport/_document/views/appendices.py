@@ -1,39 +1,42 @@
 """The appendices."""
 
+from dataclasses import replace
+
 from rocreport._document.figures.catalogue import Figures
 from rocreport._document.tables import criteria, curves, data, deployment, pairs, ranges
-from rocreport._document.tables.table import Table
+from rocreport._document.tables.table import PageTable
 from rocreport._document.tidy import as_csv, tidy_tables
 from rocreport._document.views import Section
 from rocreport._document.views.criteria import label_of
 from rocreport._record.format import ALL_PAIRS_UP_TO, OperatingPoint
 from rocreport._record.lookup import Decision
-from rocreport._text.audiences import glossary
-from rocreport._text.review import Review
+from rocreport._text.run import Run
+from rocreport._text.terms import glossary
+from rocreport._text.words import Words
 
 
 class Grid(Section):
     id, title = "grid", "Confusion tables over the grid"
 
-    def __init__(self, run: Review):
+    def __init__(self, run: Run):
         self.models = [(model, list(data.grids(run, model))) for model in run.models]
 
 
 class Detail(Section):
-    """What a committee skips: titled groups of tables."""
+    """The tables behind the body, in titled groups. A committee can skip them."""
 
     id, title = "detail", "Further detail"
 
-    def __init__(self, run: Review, figures: Figures):
-        main = run.options.choose_on or run.main
+    def __init__(self, run: Run, figures: Figures):
+        main = run.plan.chooser or run.main
         parts = {label_of(run, decision): _behind(run, decision) for decision in run.decisions}
-        parts["Fixed thresholds"] = list(pairs.fixed(run))
+        parts[f"Fixed {run.terms.thresholds}"] = list(pairs.fixed(run))
         parts["AUC"] = [pairs.aucs(run)]
         parts["Subgroups"] = [deployment.subgroups(run, p) for p in deployment.subgroup_rules(run)]
         self.parts = {title: tables for title, tables in parts.items() if any(tables)}
         self.winners = ranges.alpha_winners(run, main)
-        self.alphas = ranges.alpha_ranges(run, main) if run.costs or self.winners else None
-        has_tpr = any(criterion.guide == "tpr" for criterion in run.criteria)
+        self.alphas = ranges.alpha_ranges(run, main) if run.criteria.costs or self.winners else None
+        has_tpr = any(criterion.judged == "tpr" for criterion in run.criteria)
         self.leads = ranges.tpr_leads(run, main) if has_tpr else None
         self.curves = figures.get("precision-recall")
         self.reliability = None if "net-benefit" in figures else figures.get("reliability")
@@ -43,7 +46,7 @@ class Detail(Section):
         return bool(self.parts or self.alphas or self.leads or self.curves)
 
 
-def _behind(run: Review, decision: Decision) -> list[Table]:
+def _behind(run: Run, decision: Decision) -> list[PageTable]:
     others = [name for name in run.ranked_on(decision) if name != decision.chosen_on]
     is_told = len(run.models) == 1 and decision.judges
     return [
@@ -59,35 +62,41 @@ def _behind(run: Review, decision: Decision) -> list[Table]:
 class Terminology(Section):
     id, title = "terminology", "Terminology"
 
-    def __init__(self, run: Review, example: OperatingPoint):
+    def __init__(self, run: Run, example: OperatingPoint):
         self.say, self.point, self.where = run.say, example.point.totals, run.say.where(example)
         [self.confusion] = criteria.Confusions(run, [example]).tables
         self.tpr, self.fpr = run.say.tpr(example.tpr.value), run.say.fpr(example.fpr.value)
-        self.glossary = glossary(run.options.audience)
+        self.glossary = glossary(run.terms)
+        # This appendix defines the general terms, so it uses no audience's.
+        general = Words(run, replace(run.options, audience="general"), run.balances)
+        self.positives, self.negatives = general.positives, general.negatives
         self.auc = run.say.auc(run.auc(example.measured_on, example.model))
 
 
 class Methods(Section):
     id, title = "methods", "Methods"
 
-    def __init__(self, run: Review):
+    def __init__(self, run: Run):
         self.sampled, self.confidence = run.sampled(*run.datasets), run.say.confidence
         self.projected, self.seed = bool(run.options.prevalence), run.options.seed
         self.several, self.compared = len(run.models) > 1, bool(run.record.comparisons)
-        self.leader_only, self.assured = len(run.models) > ALL_PAIRS_UP_TO, run.has_assurance
+        self.leader_only, self.assured = (
+            len(run.models) > ALL_PAIRS_UP_TO,
+            any(run.assured(run.deployed(d)) for d in run.decisions),
+        )
         self.cross_validated = any(advice.cross_validated for advice in run.recommendations)
         self.designed = run.options.is_designed
         self.champion, self.previous = bool(run.options.champion), bool(run.record.previous)
         self.fitted = any(r.calibration and r.calibration.slope for r in run.record.results)
         self.benefit = any(result.net_benefit for result in run.record.results)
         self.banded = any(result.bands for result in run.record.results)
-        self.subgroups_tested = bool(run.options.by and run.targets)
+        self.subgroups_tested = bool(run.options.by and run.criteria.targets)
 
 
 class Origin(Section):
     id, title = "provenance", "Provenance"
 
-    def __init__(self, run: Review):
+    def __init__(self, run: Run):
         self.made = run.record.provenance
         self.inputs = [(data.source_name(source), source) for source in self.made.inputs]
         self.previous = run.record.previous and (run.options.previous, run.record.previous.sha256)

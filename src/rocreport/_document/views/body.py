@@ -3,13 +3,13 @@
 from rocreport._document.figures.catalogue import Figures
 from rocreport._document.tables import curves, deployment
 from rocreport._document.views import Section
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 
 class Curves(Section):
     id, title = "curves", "ROC curves, hulls and AUC"
 
-    def __init__(self, run: Review, figures: Figures):
+    def __init__(self, run: Run, figures: Figures):
         self.roc, self.hulls = figures["roc"], figures.get("hulls")
         self.second = figures.get("zoom") or figures.get("auc")
         self.aucs, self.reversed = curves.aucs(run), curves.reversed_rules(run)
@@ -18,14 +18,14 @@ class Curves(Section):
 class Population(Section):
     id, title = "population", "Projected to the population"
 
-    def __init__(self, run: Review):
+    def __init__(self, run: Run):
         self.table = deployment.projections(run)
 
 
 class Subgroups(Section):
     id, title = "subgroups", "Subgroups"
 
-    def __init__(self, run: Review, figures: Figures):
+    def __init__(self, run: Run, figures: Figures):
         self.tested = run.sampled(run.main)
         self.tests, self.designed = deployment.group_tests(run), run.options.is_designed
         self.figures = [plot for name, plot in figures.items() if name.startswith("subgroups-")]
@@ -35,6 +35,6 @@ class Subgroups(Section):
 class Limits(Section):
     id, title = "limits", "Limits and sign-off"
 
-    def __init__(self, run: Review):
+    def __init__(self, run: Run):
         self.has_subgroups, self.clustered = bool(run.options.by), bool(run.options.cluster)
         self.weighted, self.sampled = run.say.weighted, run.sampled(*run.datasets)

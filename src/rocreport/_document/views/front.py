@@ -7,11 +7,11 @@ from rocreport._document.views import Section
 from rocreport._errors import counted
 from rocreport._options.limits import MOST_MODELS
 from rocreport._text.grammar import count, joined, names, quoted
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 
 class Summary:
-    def __init__(self, run: Review, figures: Figures, page: PageOne):
+    def __init__(self, run: Run, figures: Figures, page: PageOne):
         say = run.say
         self.page, self.figure, self.confidence = page, figures["overview"], say.confidence
         self.positive, self.negative = say.positive, say.negative
@@ -22,7 +22,7 @@ class Summary:
         self.has_intervals, self.prevalence = run.sampled(*run.shown), say.prevalence
 
 
-def _sizes(run: Review, name: str) -> str:
+def _sizes(run: Run, name: str) -> str:
     dataset = run.datasets[name]
     sizes = run.say.cases(dataset.positives, "positive")
     sizes += f", {run.say.cases(dataset.negatives, 'negative')}"
@@ -36,7 +36,7 @@ def _sizes(run: Review, name: str) -> str:
 class Data(Section):
     id, title = "data", "Data"
 
-    def __init__(self, run: Review, figures: Figures):
+    def __init__(self, run: Run, figures: Figures):
         self.scores = figures.get("scores")
         lower, counts = run.options.lower_is_positive, run.options.count
         self.table, self.decimals = data.datasets(run), run.options.decimals
@@ -52,7 +52,7 @@ class Data(Section):
 class Further(Section):
     id = "findings"
 
-    def __init__(self, run: Review, page: PageOne):
+    def __init__(self, run: Run, page: PageOne):
         self.findings = page.further
         is_all = len(page.further) == len(run.record.findings)
         self.title = "Findings" if is_all else "Further findings"

@@ -5,13 +5,13 @@ from rocreport._document.tables import audiences, changes
 from rocreport._document.views import Section
 from rocreport._record.format import Previous
 from rocreport._text.grammar import date, names
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 
 class Changes(Section):
     id, title = "changes", "Since the previous report"
 
-    def __init__(self, run: Review, previous: Previous):
+    def __init__(self, run: Run, previous: Previous):
         self.date, self.table = date(previous.time), changes.changes(run, previous)
         self.optimistic = any(rule.optimistic for rule in previous.rules)
 
@@ -19,7 +19,7 @@ class Changes(Section):
 class Clinical(Section):
     id, title = "clinical", "Accuracy, calibration and net benefit"
 
-    def __init__(self, run: Review, figures: Figures):
+    def __init__(self, run: Run, figures: Figures):
         rules = [advice for advice in run.recommendations if advice.threshold is not None]
         self.accuracy = [audiences.accuracy(run, advice) for advice in rules]
         self.calibration, self.no_risks = audiences.calibration(run), _no_risks(run)
@@ -29,7 +29,7 @@ class Clinical(Section):
 class Credit(Section):
     id, title = "credit", "Gini, stability and score bands"
 
-    def __init__(self, run: Review, figures: Figures):
+    def __init__(self, run: Run, figures: Figures):
         models = [advice.model for advice in run.recommendations]
         models += [run.options.champion] if run.options.champion else []
         self.table = audiences.discrimination(run)
@@ -40,7 +40,7 @@ class Credit(Section):
 AUDIENCES: dict[str, type[Clinical | Credit]] = {"clinical": Clinical, "credit": Credit}
 
 
-def _no_risks(run: Review) -> str | None:
+def _no_risks(run: Run) -> str | None:
     """The models whose scores are no probabilities."""
     models = [m for m in run.models if not all(run.result(n, m).calibration for n in run.shown)]
     return names(models) if models else None

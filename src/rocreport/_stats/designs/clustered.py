@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._stats.designs.design import Part
+from rocreport._stats.designs.design import Part, Rows
 from rocreport._stats.designs.weighted import Weighted
 from rocreport._stats.exact import Floats, Integers
 from rocreport._stats.tally import ClassScores, Tally
@@ -31,8 +31,8 @@ class Clustered(Weighted):
     def crossed(self, positives: Floats, negatives: Floats) -> float:
         return float(positives @ negatives)
 
-    def spread(self, tally: Tally, part: Part, rest: Part, share: float) -> tuple[float, float]:
-        if part.side is rest.side:
+    def spread(self, tally: Tally, part: Rows, rest: Rows, share: float) -> tuple[float, float]:
+        if isinstance(part, Part) and isinstance(rest, Part) and part.side is rest.side:
             # The two make up a class, whose totals are known, so only the smaller is added up.
             totals = _padded(tally, part.side.cluster_totals)
             if rest.stop - rest.start < part.stop - part.start:
@@ -63,9 +63,12 @@ class Clustered(Weighted):
         return squares
 
 
-def _totals(tally: Tally, part: Part) -> Floats:
-    rows = slice(part.start, part.stop)
-    return _padded(tally, np.bincount(part.side.sorted_clusters[rows], part.side.weights[rows]))
+def _totals(tally: Tally, rows: Rows) -> Floats:
+    totals = np.zeros(tally.clusters)
+    for side, start, stop in rows.pieces:
+        clusters, weights = side.sorted_clusters[start:stop], side.weights[start:stop]
+        totals += np.bincount(clusters, weights, tally.clusters)
+    return totals
 
 
 def _padded(tally: Tally, totals: NDArray[Any]) -> Floats:

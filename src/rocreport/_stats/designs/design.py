@@ -11,7 +11,7 @@ from rocreport._stats.areas import Auc
 from rocreport._stats.cost import Balance, Cost
 from rocreport._stats.exact import Floats, Integers, Scores
 from rocreport._stats.paired import Difference
-from rocreport._stats.rules import Bound, Rule
+from rocreport._stats.rules import Bound, Cutoff
 from rocreport._stats.tally import ClassScores, Tally
 
 
@@ -28,6 +28,23 @@ class Part(NamedTuple):
             return self.stop - self.start
         return int(self.side.cumulative[self.stop] - self.side.cumulative[self.start])
 
+    @property
+    def pieces(self) -> tuple["Part", ...]:
+        return (self,)
+
+
+class BothClasses(NamedTuple):
+    """Some rows of each class, taken together."""
+
+    pieces: tuple[Part, ...]
+
+    @property
+    def cases(self) -> int:
+        return sum(piece.cases for piece in self.pieces)
+
+
+Rows = Part | BothClasses
+
 
 def parts(side: ClassScores, cut: Any) -> tuple[Part, Part]:
     """The rows that a cut flags, and the others."""
@@ -35,7 +52,7 @@ def parts(side: ClassScores, cut: Any) -> tuple[Part, Part]:
     return Part(side, below, len(side.rows)), Part(side, 0, below)
 
 
-class Search(NamedTuple):
+class Rechoice(NamedTuple):
     """What a resample needs in order to choose a criterion's threshold again.
 
     `cuts` returns each model's candidate cuts, in descending order and ending with one that flags
@@ -82,10 +99,15 @@ class Design:
     def auc(self, tally: Tally, auc: Auc) -> Estimate:
         return Estimate(float(auc.value), reason=self.reason)
 
-    def share(self, tally: Tally, part: Part, rest: Part) -> Estimate:
+    def share(self, tally: Tally, part: Rows, rest: Rows) -> Estimate:
         """The share `part` / (`part` + `rest`), such as a TPR or a precision."""
         total = part.cases + rest.cases
         return Estimate(part.cases / total, reason=self.reason) if total else intervals.UNDEFINED
+
+    def share_flagged(self, tally: Tally, cut: Any) -> Estimate:
+        """The share of all cases, of both classes, that a cut flags."""
+        flagged, others = zip(*(parts(side, cut) for side in tally.classes), strict=True)
+        return self.share(tally, BothClasses(flagged), BothClasses(others))
 
     def qualified(self, estimate: Estimate, reason: str | None = None) -> Estimate:
         """The estimate, without its interval in a census or if a `reason` rules one out."""
@@ -97,14 +119,14 @@ class Design:
             return "design" if self.sampled else self.reason
         return "projected" if balance.prevalence else None
 
-    def price(self, tally: Tally, bound: Bound, rule: Rule) -> Estimate:
+    def price(self, tally: Tally, bound: Bound, rule: Cutoff) -> Estimate:
         """What meeting a target costs: the FPR at a TPR target, or the TPR at an FPR limit.
 
         `rule` is the rule that was chosen for that target on this same tally.
         """
         return self.share(tally, *parts(tally.classes[1 - bound.side], rule.cut))
 
-    def assured(self, tally: Tally, bound: Bound) -> Rule | None:
+    def assured(self, tally: Tally, bound: Bound) -> Cutoff | None:
         """The best rule that meets the target with this design's confidence, or None."""
         return None
 
@@ -129,24 +151,24 @@ class Design:
         return [self._bare(float(aucs[a] - aucs[b])) for a, b in pairs]
 
     def rule_gaps(
-        self, pair: Sequence[Tally], rules: Sequence[Rule], cost: Cost | None
+        self, pair: Sequence[Tally], rules: Sequence[Cutoff], cost: Cost | None
     ) -> list[Difference]:
         """The differences in TPR, in FPR and in any cost between two fixed rules."""
         gaps = paired.rule_differences(pair, rules, cost, self.confidence)
         return [self._bare(gap.estimate.value) for gap in gaps]
 
-    def searched_gap(self, pair: Sequence[Tally], search: Search, value: float) -> Difference:
+    def searched_gap(self, pair: Sequence[Tally], search: Rechoice, value: float) -> Difference:
         """The difference between two models, each at the best rule that a search finds."""
         return self._bare(value)
 
     def price_gap(
-        self, pair: Sequence[Tally], bound: Bound, search: Search, value: float
+        self, pair: Sequence[Tally], bound: Bound, search: Rechoice, value: float
     ) -> Difference:
         """The difference between two models in `price`, each at its own rule for the target."""
         return self.searched_gap(pair, search, value)
 
     def cost_gap(
-        self, pair: Sequence[Tally], cost: Cost, search: Search, value: float
+        self, pair: Sequence[Tally], cost: Cost, search: Rechoice, value: float
     ) -> Difference:
         """The difference between two models in their lowest cost per case."""
         return self.searched_gap(pair, search, value)

@@ -11,11 +11,11 @@ from rocreport._stats import binomial, bootstrap, intervals, paired
 from rocreport._stats.areas import Auc
 from rocreport._stats.cells import dealt
 from rocreport._stats.cost import Cost
-from rocreport._stats.designs.design import Part, Search
+from rocreport._stats.designs.design import Part, Rechoice, Rows
 from rocreport._stats.designs.sampled import Sampled
 from rocreport._stats.exact import Floats, Integers, Scores
 from rocreport._stats.paired import Difference
-from rocreport._stats.rules import Bound, Rule
+from rocreport._stats.rules import Bound, Cutoff
 from rocreport._stats.tally import Tally
 
 
@@ -28,10 +28,10 @@ class Independent(Sampled):
     def auc(self, tally: Tally, auc: Auc) -> Estimate:
         return intervals.auc_interval(auc, self.confidence)
 
-    def share(self, tally: Tally, part: Part, rest: Part) -> Estimate:
+    def share(self, tally: Tally, part: Rows, rest: Rows) -> Estimate:
         return intervals.wilson(part.cases, part.cases + rest.cases, self.confidence)
 
-    def assured(self, tally: Tally, bound: Bound) -> Rule | None:
+    def assured(self, tally: Tally, bound: Bound) -> Cutoff | None:
         side = tally.classes[bound.side]
         if (right := binomial.assured_rank(side.total, bound.due, self.confidence)) is None:
             return None
@@ -50,11 +50,11 @@ class Independent(Sampled):
         return paired.auc_differences(tallies, aucs, pairs, self.confidence)
 
     def rule_gaps(
-        self, pair: Sequence[Tally], rules: Sequence[Rule], cost: Cost | None
+        self, pair: Sequence[Tally], rules: Sequence[Cutoff], cost: Cost | None
     ) -> list[Difference]:
         return paired.rule_differences(pair, rules, cost, self.confidence)
 
-    def searched_gap(self, pair: Sequence[Tally], search: Search, value: float) -> Difference:
+    def searched_gap(self, pair: Sequence[Tally], search: Rechoice, value: float) -> Difference:
         def replicates(seed: int) -> Floats:
             batches = bootstrap.flagged_batches(pair, search.cuts(), seed)
             return np.concatenate([search.outcome(*a) - search.outcome(*b) for a, b in batches])
@@ -62,12 +62,12 @@ class Independent(Sampled):
         return self._resampled(pair, replicates, value)
 
     def _untied_gap(
-        self, pair: Sequence[Tally], bound: Bound, search: Search, value: float
+        self, pair: Sequence[Tally], bound: Bound, search: Rechoice, value: float
     ) -> Difference:
         return self._resampled(pair, partial(bootstrap.target_replicates, pair, bound), value)
 
     def cost_gap(
-        self, pair: Sequence[Tally], cost: Cost, search: Search, value: float
+        self, pair: Sequence[Tally], cost: Cost, search: Rechoice, value: float
     ) -> Difference:
         return self._resampled(pair, partial(bootstrap.cost_replicates, pair, cost), value)
 

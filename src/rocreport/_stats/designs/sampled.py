@@ -10,9 +10,9 @@ import numpy as np
 
 from rocreport._record.format import Estimate
 from rocreport._stats import binomial, intervals
-from rocreport._stats.designs.design import Design, Part, Search, parts
+from rocreport._stats.designs.design import Design, Part, Rechoice, parts
 from rocreport._stats.paired import Difference
-from rocreport._stats.rules import Bound, Rule, rules_flagging
+from rocreport._stats.rules import Bound, Cutoff, rules_flagging
 from rocreport._stats.tally import Tally
 
 _LARGE_TIE = 5
@@ -28,7 +28,7 @@ class Sampled(Design, ABC):
     def qualified(self, estimate: Estimate, reason: str | None = None) -> Estimate:
         return intervals.without_interval(estimate, reason) if reason else estimate
 
-    def price(self, tally: Tally, bound: Bound, rule: Rule) -> Estimate:
+    def price(self, tally: Tally, bound: Bound, rule: Cutoff) -> Estimate:
         """The price of a target, with an interval that allows for the threshold's uncertainty."""
         fixed, free = tally.classes[bound.side], tally.classes[1 - bound.side]
         first, last = self._plausible_ranks(tally, bound)
@@ -66,14 +66,14 @@ class Sampled(Design, ABC):
         )
 
     def price_gap(
-        self, pair: Sequence[Tally], bound: Bound, search: Search, value: float
+        self, pair: Sequence[Tally], bound: Bound, search: Rechoice, value: float
     ) -> Difference:
         if min(pair[0].size) > 1 and any(self.tie_decides(tally, bound) for tally in pair):
             return Difference(Estimate(value, reason="large_tie"))
         return self._untied_gap(pair, bound, search, value)
 
     def _untied_gap(
-        self, pair: Sequence[Tally], bound: Bound, search: Search, value: float
+        self, pair: Sequence[Tally], bound: Bound, search: Rechoice, value: float
     ) -> Difference:
         return self.searched_gap(pair, search, value)
 
@@ -88,7 +88,7 @@ class Sampled(Design, ABC):
         first, last = binomial.plausible_ranks(trials, bound.value, self.confidence)
         return first * side.total // trials, -(-last * side.total // trials)
 
-    def _rule_from(self, tally: Tally, bound: Bound, last_right: Any) -> Rule:
+    def _rule_from(self, tally: Tally, bound: Bound, last_right: Any) -> Cutoff:
         """The rule that gets the target's class right as far as the score `last_right`."""
         cut = tally.next_above(last_right) if bound.side else last_right
         return rules_flagging(tally, np.array([cut]))[0]

@@ -19,11 +19,11 @@ from rocreport._stats import bootstrap, grouped, intervals
 from rocreport._stats.areas import Auc
 from rocreport._stats.cells import FOLDS
 from rocreport._stats.cost import Cost
-from rocreport._stats.designs.design import Part, Search, parts
+from rocreport._stats.designs.design import Part, Rechoice, Rows, parts
 from rocreport._stats.designs.sampled import Sampled
 from rocreport._stats.exact import Floats, Integers, Scores
 from rocreport._stats.paired import Difference
-from rocreport._stats.rules import Bound, Rule
+from rocreport._stats.rules import Bound, Cutoff
 from rocreport._stats.tally import ClassScores, Tally
 
 # A variance this far under that of independent cases is rounding error.
@@ -56,7 +56,7 @@ class Weighted(Sampled):
         """The sum over the units of the two classes' errors multiplied; 0 if each unit is a row."""
         return 0.0
 
-    def spread(self, tally: Tally, part: Part, rest: Part, share: float) -> tuple[float, float]:
+    def spread(self, tally: Tally, part: Rows, rest: Rows, share: float) -> tuple[float, float]:
         """Two sums over the units for a share: of squared residuals, and of squared weights."""
         first, second = _squares(part), _squares(rest)
         return (1 - share) ** 2 * first + share**2 * second, first + second
@@ -84,7 +84,7 @@ class Weighted(Sampled):
         _, cases, units = self._sizes(tally, part, rest)
         return cases * (intervals.z_value(self.confidence) / self._t(units)) ** 2
 
-    def share(self, tally: Tally, part: Part, rest: Part) -> Estimate:
+    def share(self, tally: Tally, part: Rows, rest: Rows) -> Estimate:
         if (total := part.cases + rest.cases) == 0:
             return intervals.UNDEFINED
         variance, cases, units = self._sizes(tally, part, rest)
@@ -93,20 +93,21 @@ class Weighted(Sampled):
         )
         return replace(limits, value=part.cases / total, se=sqrt(variance))
 
-    def _sizes(self, tally: Tally, part: Part, rest: Part) -> tuple[float, float, float]:
+    def _sizes(self, tally: Tally, part: Rows, rest: Rows) -> tuple[float, float, float]:
         """A share's variance, its effective sample size, and Kish's effective number of units."""
         total, count = float(part.cases + rest.cases), self.units(tally)
         share = part.cases / total
         residuals, totals = self.spread(tally, part, rest, share)
         variance, units = count / max(count - 1, 1) * residuals / total**2, total**2 / totals
         cases = _cases(np.float64(share), np.float64(variance), _kish(tally, part, rest), units)
-        most = _most_cases(tally, part.side) if part.side is rest.side else inf
+        is_class = isinstance(part, Part) and isinstance(rest, Part) and part.side is rest.side
+        most = _most_cases(tally, part.pieces[0].side) if is_class else inf
         return variance, min(float(cases), most), units
 
     def _t(self, units: float) -> float:
         return float(stdtrit(max(units - 1, 1), (1 + self.confidence) / 2))
 
-    def assured(self, tally: Tally, bound: Bound) -> Rule | None:
+    def assured(self, tally: Tally, bound: Bound) -> Cutoff | None:
         """The best rule whose rate has a lower confidence limit that meets the target, or None.
 
         It starts from the rule that gets the whole class right, and gives up cases until the limit
@@ -176,7 +177,7 @@ class Weighted(Sampled):
         return gaps
 
     def rule_gaps(
-        self, pair: Sequence[Tally], rules: Sequence[Rule], cost: Cost | None
+        self, pair: Sequence[Tally], rules: Sequence[Cutoff], cost: Cost | None
     ) -> list[Difference]:
         """The differences between two fixed rules in TPR, FPR and any cost, with Wald tests.
 
@@ -223,7 +224,7 @@ class Weighted(Sampled):
         groups = grouped.dealt([tally], self.unit_of(tally), FOLDS, rng)
         return grouped.flagged(tally, groups, FOLDS, cuts).round().astype(np.int64)
 
-    def searched_gap(self, pair: Sequence[Tally], search: Search, value: float) -> Difference:
+    def searched_gap(self, pair: Sequence[Tally], search: Rechoice, value: float) -> Difference:
         """The difference between two models at their best rules, by a bootstrap of whole units.
 
         The replicates are spread out by the ratio of t to z, to allow for a small number of units.
@@ -257,12 +258,12 @@ def _whole(side: ClassScores) -> Part:
     return Part(side, 0, len(side.rows))
 
 
-def _squares(part: Part) -> float:
-    weights = part.side.weights[part.start : part.stop]
-    return float(weights @ weights)
+def _squares(rows: Rows) -> float:
+    weights = (part.side.weights[part.start : part.stop] for part in rows.pieces)
+    return sum(float(each @ each) for each in weights)
 
 
-def _kish(tally: Tally, part: Part, rest: Part) -> float:
+def _kish(tally: Tally, part: Rows, rest: Rows) -> float:
     """Kish's effective sample size of two parts' rows; without weights, their number of cases."""
     total = float(part.cases + rest.cases)
     return total if tally.unit is None else total**2 / (_squares(part) + _squares(rest))

@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 
+from rocreport._options.criteria import Criteria, Criterion
 from rocreport._options.declared import Options
 from rocreport._record.format import Previous, Requirement
-from rocreport._stats.criteria import criteria_of
-from rocreport._stats.criteria.criterion import Criterion
 
 #: For each rule, as its model and threshold, its requirements.
 UnderReview = dict[tuple[str, float], list[Criterion]]
 
 
 def under_review(options: Options, models: Sequence[str], previous: Previous | None) -> UnderReview:
-    criteria = criteria_of(options)
+    criteria = list(Criteria(options))
     asked = [criterion for criterion in criteria if criterion.kind not in options.defaults]
     if previous and "threshold" in options.defaults:
         return {

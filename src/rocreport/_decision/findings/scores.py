@@ -6,11 +6,11 @@ from math import hypot
 from shlex import quote
 from typing import TYPE_CHECKING
 
+from rocreport._decision.findings.registry import Evidence, Findings, Raised, finding
 from rocreport._errors import counted
-from rocreport._evaluation.findings.registry import Evidence, Findings, Raised, finding
 from rocreport._stats.significance import holm, normal_p
 from rocreport._text.grammar import count, names, quoted, rule
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 if TYPE_CHECKING:
     from rocreport._stats.scored import Scored
@@ -52,7 +52,7 @@ def below_chance(run: Evidence) -> Findings:
 @finding(12, "warning")
 def label_may_be_prediction(run: Evidence) -> Findings:
     """A model's scores reproduce the labels of a held-out dataset exactly, or of the only one."""
-    for sample in (s for s in run.study.samples if s.name in run.fixed_judges):
+    for sample in map(run.study.sample, run.held_out or run.datasets):
         perfect = [
             scored.model
             for scored in sample.models
@@ -62,14 +62,18 @@ def label_may_be_prediction(run: Evidence) -> Findings:
         if perfect:
             text = (
                 f"On {run.say.dataset(sample.name)}, the labels are exactly the scores of "
-                f"{names(perfect)} cut at one threshold. They may be predictions, or have leaked "
+                f"{names(perfect)} cut at one {run.terms.threshold}. They may be predictions, "
+                "or have leaked "
                 "into the model. Check that --label names the true class."
             )
             yield Raised(text, perfect[0] if len(perfect) == 1 else None, sample.name)
 
 
 def _parts(scored: "Scored") -> bool:
-    """Rounded scores may tie on the threshold, with others beyond it on both sides."""
+    """Whether one threshold parts the two classes without a mistake.
+
+    Scores that were rounded may tie at that threshold, as long as each class has others beyond it.
+    """
     high, low = (side.ascending for side in scored.tally.classes)
     return bool(low[-1] < high[0] or low[0] < low[-1] == high[0] < high[-1])
 
@@ -79,9 +83,8 @@ def _parts_at_half(scored: "Scored") -> bool:
     return scored.tally.is_probability and negatives.ascending[-1] <= 0.5 <= positives.ascending[0]
 
 
-def _tested(run: Review) -> bool:
-    chooser = run.options.choose_on
-    return bool(run.decisions and run.judges and chooser and run.datasets[chooser].role != "train")
+def _tested(run: Run) -> bool:
+    return bool(run.decisions and run.plan.tests_the_choice and run.plan.chooser in run.held_out)
 
 
 @finding(
@@ -90,14 +93,14 @@ def _tested(run: Review) -> bool:
 def auc_drop(run: Evidence) -> Findings:
     """A picked model's AUC is clearly lower, by 0.01 or more, on a judge than where chosen."""
     picked = {d.model for d in run.decisions} | {advice.model for advice in run.recommendations}
-    pairs = [(run.decisions[0].chosen_on, judge) for judge in run.judges] if _tested(run) else []
+    pairs = [(d.chosen_on, j) for d in run.decisions[:1] for j in d.judges if _tested(run)]
     advice = "The datasets differ, so a choice made on the first may not carry over."
     return (drop for drop in _clear_drops(run, pairs, advice) if drop.model in picked)
 
 
-def _fitted_and_unseen(run: Review) -> list[tuple[str, str]]:
+def _fitted_and_unseen(run: Run) -> list[tuple[str, str]]:
     trains = [name for name, dataset in run.datasets.items() if dataset.role == "train"]
-    return list(product(trains, run.final_judges))
+    return list(product(trains, [name for name in run.shown if name in run.held_out]))
 
 
 @finding(60, "warning", ("a train dataset and one other", _fitted_and_unseen))
@@ -107,7 +110,7 @@ def overfit_gap(run: Evidence) -> Findings:
     return _clear_drops(run, _fitted_and_unseen(run), advice)
 
 
-def _clear_drops(run: Review, pairs: Sequence[tuple[str, str]], advice: str) -> Findings:
+def _clear_drops(run: Run, pairs: Sequence[tuple[str, str]], advice: str) -> Findings:
     """Each model whose AUC is clearly lower on the second dataset of a pair."""
     cases = [(model, *pair) for pair in pairs for model in run.models]
     gaps = [run.auc(first, model) - run.auc(second, model) for model, first, second in cases]
@@ -138,13 +141,16 @@ def coarse_scores(run: Evidence) -> Findings:
 
 def _coarseness(run: Evidence, model: int) -> Iterator[tuple[str, str, str]]:
     untested = ", so comparisons with it get no p-value" if len(run.models) > 1 else ""
-    for sample in run.study.ordered:
-        for c in (c for c in run.criteria if c.tie_decides(sample.models[model])):
-            cause = f"one large group of tied scores that decides {run.say.fill(c.label, c)}"
+    samples = run.study.by_importance
+    for sample in samples:
+        for search in (s for s in run.study.searches if s.tie_decides(sample.models[model])):
+            cause = f"one large group of tied scores that decides {run.say.label(search.criterion)}"
             effect = f"The result there can jump from one sample to the next{untested}."
             yield cause, effect, sample.name
-    effect = "That leaves few thresholds to choose from; finer scores would offer more."
-    for sample in run.study.ordered:
+    effect = (
+        f"That leaves few {run.terms.thresholds} to choose from; finer scores would offer more."
+    )
+    for sample in samples:
         few = sample.models[model].tally.few_distinct(COARSE_UP_TO)
         if few is not None and (len(few) == 1 or 2 * len(few) <= run.size(sample.name)):
             yield f"only {counted(len(few), 'distinct score')}", effect, sample.name

@@ -3,18 +3,18 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from rocreport._errors import RocReportError, listing, nearest
+from rocreport._errors import Message, Opt, RocReportError, listing, nearest
 from rocreport._record.format import Finding, Level, Record
 from rocreport._record.lookup import About
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 if TYPE_CHECKING:
     from rocreport._evaluation.study import Study
     from rocreport._inputs.read import Data
 
 
-class Evidence(Review):
-    """What a check may look at: the record so far, the tallies, and the data as read."""
+class Evidence(Run):
+    """What a finding may look at: the record so far, the tallies, and the data as read."""
 
     def __init__(self, record: Record, study: "Study", data: "Data"):
         super().__init__(record, study.options)
@@ -22,7 +22,7 @@ class Evidence(Review):
 
 
 class Raised(NamedTuple):
-    """One finding's text and subject. A `minor` one is a note, whatever its check's level."""
+    """One finding's text and subject. A `minor` one is a note, whatever the level of its code."""
 
     text: str
     model: str | None = None
@@ -33,11 +33,11 @@ class Raised(NamedTuple):
 
 Findings = Iterator[Raised]
 #: What a run needs before a finding can be raised, in words and as a test.
-Need = tuple[str, Callable[[Review], object]]
+Need = tuple[str | Message, Callable[[Run], object]]
 
 
-class Check(NamedTuple):
-    """The lower its `rank`, the sooner it is listed. Its function's docstring is the manual's."""
+class Kind(NamedTuple):
+    """One code of finding. A lower `rank` is listed sooner; `look`'s docstring is in the manual."""
 
     rank: int
     level: Level
@@ -45,15 +45,15 @@ class Check(NamedTuple):
     look: Callable[[Evidence], Findings]
 
 
-CHECKS: dict[str, Check] = {}
+FINDINGS: dict[str, Kind] = {}
 _Look = TypeVar("_Look", bound=Callable[[Evidence], Findings])
 
 
 def finding(rank: int, level: Level, need: Need | None = None) -> Callable[[_Look], _Look]:
-    """Register a check under its function's name, which is the finding's code."""
+    """Register a function that looks for one kind of finding. Its name is the finding's code."""
 
     def registered(look: _Look) -> _Look:
-        CHECKS[look.__name__] = Check(rank, level, need, look)
+        FINDINGS[look.__name__] = Kind(rank, level, need, look)
         return look
 
     return registered
@@ -61,25 +61,28 @@ def finding(rank: int, level: Level, need: Need | None = None) -> Callable[[_Loo
 
 def check_codes(codes: Iterable[str]) -> None:
     for code in codes:
-        if code not in CHECKS:
+        if code not in FINDINGS:
             raise RocReportError(
-                f"--fail-on {code} is not a finding code.{nearest(code, CHECKS)} "
-                f"The codes are {listing(sorted(CHECKS), len(CHECKS))}."
+                Opt("fail_on", code, bare=True),
+                f" is not a finding code.{nearest(code, FINDINGS)} "
+                f"The codes are {listing(sorted(FINDINGS), len(FINDINGS))}.",
             )
 
 
 def findings_of(run: Evidence) -> tuple[Finding, ...]:
     """Every finding, most serious first. A gate that could never fail is refused."""
     for code in run.options.fail_on:
-        if (need := CHECKS[code].need) and not need[1](run):
+        if (need := FINDINGS[code].need) and not need[1](run):
             raise RocReportError(
-                f"--fail-on {code} could never fail in this run, so it would guard nothing. "
-                f"That finding needs {need[0]}."
+                Opt("fail_on", code, bare=True),
+                " could never fail in this run, so it would guard nothing. That finding needs ",
+                need[0],
+                ".",
             )
     findings: dict[Finding, None] = {}
-    for code, check in sorted(CHECKS.items(), key=lambda item: item[1].rank):
-        for text, model, dataset, about, minor in check.look(run):
+    for code, kind in sorted(FINDINGS.items(), key=lambda item: item[1].rank):
+        for text, model, dataset, about, minor in kind.look(run):
             asked = (about.criterion, about.target) if about else (None, None)
-            level = "info" if minor else check.level
+            level = "info" if minor else kind.level
             findings[Finding(code, level, text, model, dataset, *asked)] = None
     return tuple(sorted(findings, key=lambda raised: raised.level != "warning"))

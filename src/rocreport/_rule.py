@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from rocreport._errors import RocReportError, listing
 from rocreport._inputs.formats.arrays import score_array
+from rocreport._options.criteria import KINDS, Criteria
 from rocreport._options.parse import parse
 from rocreport._record.format import Recommendation, Requirement
-from rocreport._stats.criteria import CRITERIA, criteria_of
 from rocreport._text.cautions import cautions
 from rocreport._text.evidence import outcome
 from rocreport._text.grammar import joined, sentence
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 _NONE = "Give a criterion such as min_tpr=0.9, or one threshold for a model by its name."
 
@@ -55,21 +55,19 @@ class Rule:
         return values >= threshold if self.rule == "at_least" else values <= threshold
 
 
-def rule_for(run: Review, advice: Recommendation) -> Rule:
+def rule_for(run: Run, advice: Recommendation) -> Rule:
     shared = {f.name: getattr(advice, f.name) for f in fields(Rule) if hasattr(advice, f.name)}
     shared["judged"] = {judged.dataset: judged.verdict for judged in advice.judged}
     shared["warnings"] = {finding.code: finding.text for finding in cautions(run, advice)}
     return Rule(**shared, _positive=run.record.provenance.inputs[0].positive)
 
 
-def the_rule(
-    run: Review, model: str | None, chosen_on: str | None, asked: Mapping[str, Any]
-) -> Rule:
+def the_rule(run: Run, model: str | None, chosen_on: str | None, asked: Mapping[str, Any]) -> Rule:
     """The one usable recommendation that fits. `asked` has criteria by their options' names."""
-    if unknown := asked.keys() - {kind.kind for kind in CRITERIA}:
-        known = ["model", "chosen_on", *(kind.kind for kind in CRITERIA)]
+    if unknown := asked.keys() - KINDS.keys():
+        known = ["model", "chosen_on", *KINDS]
         raise RocReportError(f"rule() has no keyword {min(unknown)!r}. It has {listing(known)}.")
-    wanted = {Requirement(c.kind, c.target) for c in criteria_of(parse(asked))} if asked else set()
+    wanted = {Requirement(c.kind, c.target) for c in Criteria(parse(asked))} if asked else set()
     fits = [
         advice
         for advice in run.recommendations
@@ -91,14 +89,10 @@ def the_rule(
     return rule_for(run, advice)
 
 
-def _call(run: Review, advice: Recommendation) -> str:
+def _call(run: Run, advice: Recommendation) -> str:
     if advice.source == "given":
         is_alone = sum(other.model == advice.model for other in run.recommendations) == 1
-        asked = [] if is_alone else [run.criterion(r).keyword for r in advice.requirements]
+        asked = [] if is_alone else [run.criteria.of(r).keyword for r in advice.requirements]
         return f"rule({', '.join([f'model={advice.model!r}', *asked])})"
-    where = (
-        ""
-        if run.options.choose_on or len(run.datasets) == 1
-        else f", chosen_on={advice.chosen_on!r}"
-    )
-    return f"rule({run.criterion(advice).keyword}{where})"
+    where = "" if run.plan.chooser else f", chosen_on={advice.chosen_on!r}"
+    return f"rule({run.criteria.of(advice).keyword}{where})"

@@ -5,19 +5,19 @@ import subprocess
 import unicodedata
 from dataclasses import replace
 
-from rocreport._evaluation.findings.registry import Findings, Raised, finding
+from rocreport._decision.findings.registry import Findings, Raised, finding
 from rocreport._fonts import own_characters
 from rocreport._record.format import Finding
 from rocreport._text.grammar import names
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 # Our font has Latin-1, so most reports need not open it.
 _LAST_SAFE = 0xFF
 
 
 @finding(135, "warning")
-def missing_glyphs(run: Review) -> Findings:
-    """No font that fontconfig knows on this machine has a character of a name, label or title."""
+def missing_glyphs(run: Run) -> Findings:
+    """A name, label or title has a character that our font and the installed fonts lack."""
     texts = dict.fromkeys(_users_texts(run))
     drawn = (c for text in texts for c in text if unicodedata.category(c) not in ("Cf", "Cc", "Mn"))
     lacking = _lacking({c for c in drawn if ord(c) > _LAST_SAFE})
@@ -29,7 +29,7 @@ def missing_glyphs(run: Review) -> Findings:
         )
 
 
-def with_glyphs_checked(run: Review) -> Review:
+def with_glyphs_checked(run: Run) -> Run:
     """A stored report may meet other fonts, or get a new title."""
     code, known = missing_glyphs.__name__, run.record.findings
     raised = [Finding(code, "warning", each.text) for each in missing_glyphs(run)]
@@ -37,10 +37,10 @@ def with_glyphs_checked(run: Review) -> Review:
     if set(findings) == set(known):
         return run
     ordered = tuple(sorted(findings, key=lambda each: each.level != "warning"))
-    return Review(replace(run.record, findings=ordered), run.options)
+    return Run(replace(run.record, findings=ordered), run.options)
 
 
-def _users_texts(run: Review) -> list[str]:
+def _users_texts(run: Run) -> list[str]:
     options, inputs = run.options, run.record.provenance.inputs
     groups = [result.subgroup.value for result in run.record.results if result.subgroup]
     read = [text for i in inputs for text in (i.path, i.label, *i.positive, *i.negative, *i.scores)]

@@ -11,26 +11,16 @@ import numpy as np
 from rocreport._record.format import Mixture, OperatingPoint, PartialAuc
 from rocreport._stats import areas
 from rocreport._stats.cost import Balance
-from rocreport._stats.criteria.criterion import (
-    SLACK,
-    Corner,
-    Criterion,
-    Judgement,
-    Merit,
-    most_caught,
-)
-from rocreport._stats.designs.design import Design, parts
 from rocreport._stats.exact import Floats, Integers
 from rocreport._stats.frontier import lead_around
-from rocreport._stats.intervals import verdict_of
 from rocreport._stats.paired import Difference
-from rocreport._stats.rules import Bound, Rule, measure_all, rule_of, rules_flagging
-from rocreport._stats.scored import Scored
-from rocreport._stats.significance import cases_to_assure
+from rocreport._stats.rules import Bound, Cutoff, measure_all, rule_of, rules_flagging
+from rocreport._stats.scored import Applied, Scored
+from rocreport._stats.searches.search import SLACK, Corner, Merit, Search, most_caught
 from rocreport._stats.tally import Tally
 
 
-class RateTarget(Criterion):
+class RateTarget(Search):
     """A bound on the share of one class that is flagged: class 0 the positives, 1 the negatives."""
 
     side: ClassVar[int]
@@ -40,7 +30,8 @@ class RateTarget(Criterion):
         return Bound(self.side, self.value)
 
     @abstractmethod
-    def allowed_fp(self, tally: Tally) -> int: ...
+    def allowed_fp(self, tally: Tally) -> int:
+        """The most false positives that the best rule may have."""
 
     def best(self, scored: Scored) -> Corner:
         corners = scored.tally.corners
@@ -50,38 +41,27 @@ class RateTarget(Criterion):
 
     def gap(self, a: Scored, b: Scored) -> Difference:
         return a.design.price_gap(
-            (a.tally, b.tally), self.bound, self._search(a, b), self._gap(a, b)
+            (a.tally, b.tally), self.bound, self._rechoice(a, b), self._gap(a, b)
         )
 
-    def judge(self, measured: OperatingPoint, balance: Balance) -> Judgement | None:
-        if (rate := getattr(measured, self.judged)).value is None:
-            return None
-        verdict = verdict_of(rate, measured.point.exact(self.side), self.bound.holds)
-        return Judgement(verdict, rate, self.target)
-
-    def assured(self, scored: Scored, models: int) -> Rule | None:
+    def assured(self, scored: Scored, models: int) -> Cutoff | None:
         return scored.design.among(models).assured(scored.tally, self.bound)
-
-    def cases_to_assure(self, confidence: float) -> tuple[int | None, int]:
-        return cases_to_assure(self.bound.due, confidence), self.side
 
     def cases_judged(self, effective: tuple[float, float]) -> float:
         return effective[self.side]
 
-    def shortfall_p(
-        self, design: Design, tally: Tally, rule: Rule, balance: Balance
-    ) -> float | None:
-        flagged, others = parts(tally.classes[self.side], rule.cut)
+    def shortfall_p(self, applied: Applied) -> float | None:
+        if not applied.tally.size[self.side]:
+            return None
+        flagged, others = applied.parts(self.side)
         right, wrong = (others, flagged) if self.side else (flagged, others)
-        return (
-            design.shortfall_p(tally, right, wrong, self.bound.due)
-            if tally.size[self.side]
-            else None
-        )
+        return applied.design.shortfall_p(applied.tally, right, wrong, self.bound.due)
 
     def where_chosen(self, measured: OperatingPoint, scored: Scored) -> OperatingPoint:
         price: Any = scored.design.price(scored.tally, self.bound, rule_of(measured.point))
-        return replace(measured, mixture=self._mixture(scored), **{str(self.metric): price})
+        return replace(
+            measured, mixture=self._mixture(scored), **{str(self.criterion.metric): price}
+        )
 
     def apart(self, a: Scored, b: Scored, models: int) -> bool:
         """Whether the models' own intervals leave a gap: cautious, but valid with any ties."""
@@ -112,14 +92,7 @@ class RateTarget(Criterion):
 
 
 class MinTpr(RateTarget):
-    kind, metric, judged, side = "min_tpr", "fpr", "tpr", 0
-    label, title = "TPR ≥ {percent}", "required TPR"
-    aims = ("To catch at least {share_of_positives}", "For catching at least {share_of_positives}")
-    method = (
-        "Among the thresholds that catch at least the required share of positives, the best raises "
-        "the fewest false alarms."
-    )
-    marker, guide, place = "o", "tpr", "furthest left on or above"
+    side = 0
 
     def allowed_fp(self, tally: Tally) -> int:
         corners = tally.corners
@@ -135,17 +108,13 @@ class MinTpr(RateTarget):
 
     def partial_auc(self, tally: Tally) -> PartialAuc:
         raw = areas.partial_auc_above_tpr(tally, self.value)
-        return PartialAuc(self.kind, self.target, float(raw), areas.mcclish(raw, 1 - self.value))
+        return PartialAuc(
+            self.criterion.kind, self.target, float(raw), areas.mcclish(raw, 1 - self.value)
+        )
 
 
 class MaxFpr(RateTarget):
-    kind, metric, judged, side = "max_fpr", "tpr", "fpr", 1
-    label, title = "FPR ≤ {percent}", "FPR limit"
-    aims = ("To flag at most {share_of_negatives}", "For flagging at most {share_of_negatives}")
-    method = (
-        "Among the thresholds that stay within the FPR limit, the best catches the most positives."
-    )
-    marker, guide, place = "^", "fpr", "highest up to"
+    side = 1
 
     def allowed_fp(self, tally: Tally) -> int:
         return floor(self.value * tally.negatives.total)
@@ -159,4 +128,6 @@ class MaxFpr(RateTarget):
 
     def partial_auc(self, tally: Tally) -> PartialAuc:
         raw = areas.partial_auc_below_fpr(tally, self.value)
-        return PartialAuc(self.kind, self.target, float(raw), areas.mcclish(raw, self.value))
+        return PartialAuc(
+            self.criterion.kind, self.target, float(raw), areas.mcclish(raw, self.value)
+        )

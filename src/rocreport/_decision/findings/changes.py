@@ -1,10 +1,11 @@
 """The finding about the previous report."""
 
-from rocreport._evaluation.findings.registry import Evidence, Findings, Raised, finding
+from rocreport._decision.findings.registry import Evidence, Findings, Raised, finding
+from rocreport._errors import Message, Opt
 from rocreport._text.grammar import joined, number, quoted
 
 
-@finding(35, "warning", ("--previous", lambda run: run.record.changes))
+@finding(35, "warning", (Message(Opt("previous")), lambda run: run.record.changes))
 def worse_than_before(run: Evidence) -> Findings:
     """Since the previous report, AUC or a rule's TPR clearly fell, or its FPR rose, after Holm."""
     worse: dict[tuple[str, str], list[str]] = {}
@@ -12,7 +13,7 @@ def worse_than_before(run: Evidence) -> Findings:
         before, after = (run.say.value(x, change.metric) for x in (change.before, change.after))
         rule = "" if change.threshold is None else f" at {number(change.threshold)}"
         moved = "rose" if change.after > change.before else "fell"
-        text = f"{change.metric.upper()}{rule} {moved} from {before} to {after}"
+        text = f"{run.say.quantity(change.metric)}{rule} {moved} from {before} to {after}"
         worse.setdefault((change.model, change.dataset), []).append(text)
     for (model, name), losses in worse.items():
         text = (

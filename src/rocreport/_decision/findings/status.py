@@ -1,14 +1,18 @@
 """Findings that give a recommendation's status to the gates."""
 
-from rocreport._evaluation.findings.registry import Evidence, Findings, Need, Raised, finding
+from rocreport._decision.findings.registry import Evidence, Findings, Need, Raised, finding
+from rocreport._errors import Message, Opt
 from rocreport._record.format import Status, Verdict
 from rocreport._text.evidence import outcome
 from rocreport._text.grammar import STATUSES, sentence
-from rocreport._text.review import Review
+from rocreport._text.run import Run
 
 _JUDGED: Need = (
-    "a criterion, and a dataset that judges the rule: validation=FILE test=FILE, or a --threshold "
-    "with a test set",
+    Message(
+        "a criterion, and a dataset that judges the rule: a validation and a test set, or ",
+        Opt("threshold"),
+        " with a test set",
+    ),
     lambda run: any(advice.judged for advice in run.recommendations),
 )
 _OPEN: Need = (
@@ -36,7 +40,7 @@ def rule_unconfirmed(run: Evidence) -> Findings:
         yield Raised(text, advice.model, advice.chosen_on, advice)
 
 
-def _each_judge(run: Review, status: Status, verdict: Verdict) -> Findings:
+def _each_judge(run: Run, status: Status, verdict: Verdict) -> Findings:
     for advice in (r for r in run.recommendations if r.status == status):
         for judged in (j for j in advice.judged if j.verdict == verdict):
             text = (

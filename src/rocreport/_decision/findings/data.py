@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import product
 from math import floor
 
-from rocreport._errors import counted
-from rocreport._evaluation.findings.registry import Evidence, Findings, Need, Raised, finding
+from rocreport._decision.findings.registry import Evidence, Findings, Need, Raised, finding
+from rocreport._errors import Message, Opt, counted
 from rocreport._record.format import Point
 from rocreport._text.grammar import count, joined, quoted, sentence
-from rocreport._text.review import Review
+from rocreport._text.picked import picked_points
+from rocreport._text.run import Run
 
 # The intervals are shown to keep their promise from this many cases in a class, and in a cell.
 FEW_IN_CLASS, FEW_IN_CELL = 100, 10
@@ -46,9 +46,9 @@ def cases_overlap(run: Evidence) -> Findings:
             )
 
 
-def _kept_apart(run: Review) -> list[tuple[str, str]]:
-    used = [n for n, d in run.datasets.items() if d.role == "train" or n == run.options.choose_on]
-    return list(product(used, run.judges))
+def _kept_apart(run: Run) -> list[tuple[str, str]]:
+    used = [n for n, d in run.datasets.items() if d.role == "train" or n == run.plan.chooser]
+    return [(first, judge) for first in used for judge in run.plan.judges if judge != first]
 
 
 @finding(90, "warning")
@@ -61,13 +61,18 @@ def train_only(run: Evidence) -> Findings:
         )
 
 
-@finding(100, "warning", ("a criterion that searches, such as --min-tpr", lambda r: r.decisions))
+@finding(
+    100,
+    "warning",
+    (Message("a criterion that searches, such as ", Opt("min_tpr")), lambda r: r.decisions),
+)
 def chosen_on_same_data(run: Evidence) -> Findings:
     """A sample chooses with no judge; or a judge has the very same scores as the choosing one."""
-    what = "model and threshold are" if len(run.models) > 1 else "threshold is"
+    threshold = run.terms.threshold
+    what = f"model and {threshold} are" if len(run.models) > 1 else f"{threshold} is"
     advice = "Choose on one dataset and test on another."
     if run.options.threshold:
-        advice = "This does not concern a fixed threshold that was chosen elsewhere."
+        advice = f"This does not concern a fixed {threshold} that was chosen elsewhere."
     lone = {d.chosen_on: None for d in run.decisions if not d.judges and run.sampled(d.chosen_on)}
     for name in lone:
         yield Raised(
@@ -76,7 +81,7 @@ def chosen_on_same_data(run: Evidence) -> Findings:
             dataset=name,
         )
     chooser = run.study.chooser
-    for judge in (s for s in run.study.samples if s.name in run.judges and run.decisions):
+    for judge in map(run.study.sample, run.decisions[0].judges if run.decisions else ()):
         if chooser and judge.has_the_scores_of(chooser):
             yield Raised(
                 f"{sentence(run.say.dataset(judge.name))} has the very same scores as "
@@ -91,16 +96,17 @@ def few_cases(run: Evidence) -> Findings:
     """A sample has under 100 effective cases in a class, or a picked rule under 10 in a cell."""
     thin = {}
     for name in filter(run.sampled, run.datasets):
-        effective, is_plain = run.datasets[name].effective, run.designs[name].is_simple
-        kinds = [kind if is_plain else f"effective {kind}" for kind in ("positive", "negative")]
+        effective, is_plain = run.datasets[name].effective, not run.options.is_designed
+        kinds = ("positive", run.terms.positives), ("negative", run.terms.negatives)
         small = [
-            counted(min(round(n), FEW_IN_CLASS - 1), kind)
-            for kind, n in zip(kinds, effective, strict=True)
+            f"{size} {'' if is_plain else 'effective '}{one if size == 1 else several}"
+            for (one, several), n in zip(kinds, effective, strict=True)
+            for size in [min(round(n), FEW_IN_CLASS - 1)]
             if n + 1e-6 < FEW_IN_CLASS
         ]
-        points = [p for p in run.picked_points() if p.measured_on == name]
-        points += [run.own(d.ranking) for d in run.decisions if d.chosen_on == name]
-        points = [p for p in points if p.is_given or not run.is_under_review]
+        points = [p for p in picked_points(run) if p.measured_on == name]
+        points += [run.optimum(d.ranking) for d in run.decisions if d.chosen_on == name]
+        points = [p for p in points if p.is_given or not run.reviews_given_rules]
         cells = [
             (floor(size + 1e-6), kind if is_plain else f"effective {kind}", run.say.criterion(p))
             for p in points

@@ -1,16 +1,17 @@
 """Findings about which model leads, and how surely."""
 
-from rocreport._evaluation.findings.registry import Evidence, Findings, Need, Raised, finding
-from rocreport._text.evidence import reversal, upset
+from rocreport._decision.findings.registry import Evidence, Findings, Need, Raised, finding
+from rocreport._decision.findings.rivalry import is_beaten, reversal, upset
+from rocreport._errors import Message, Opt
 from rocreport._text.grammar import names, quoted
 
 _RANKED: Need = (
-    "two models or more, and a criterion that searches, such as --min-tpr",
+    Message("two models or more, and a criterion that searches, such as ", Opt("min_tpr")),
     lambda run: len(run.models) > 1 and run.decisions,
 )
 _RANKED_TWICE: Need = (
     "two models or more, one dataset to choose on and another to test on",
-    lambda run: _RANKED[1](run) and run.judges,
+    lambda run: _RANKED[1](run) and run.plan.tests_the_choice,
 )
 
 
@@ -20,7 +21,7 @@ def test_favours_other(run: Evidence) -> Findings:
     for d in run.decisions:
         for judged in (run.ranking(name, d) for name in d.judges):
             if judged.place(d.model) > 1:
-                near = not run.beaten(judged, d.model) and (
+                near = not is_beaten(run, judged, d.model) and (
                     judged.models[0] in d.ranking.rivals or bool(d.challenge)
                 )
                 yield Raised(upset(run, d, judged), d.model, judged.dataset, d, near)
@@ -33,7 +34,7 @@ def ranking_reversal(run: Evidence) -> Findings:
         for ranking in (run.ranking(name, d) for name in (d.chosen_on, *d.judges)):
             if (best := run.outranked(ranking)) is not None:
                 text = reversal(run, ranking, best)
-                yield Raised(text, best, ranking.dataset, d, not run.beaten(ranking, best))
+                yield Raised(text, best, ranking.dataset, d, not is_beaten(run, ranking, best))
 
 
 @finding(170, "info", _RANKED)

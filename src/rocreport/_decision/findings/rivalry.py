@@ -1,0 +1,111 @@
+"""Whether one model is shown to beat another, and the findings' sentences about that."""
+
+from math import comb
+
+from rocreport._record.format import Ranking
+from rocreport._record.lookup import Decision, Lookup
+from rocreport._stats.significance import holm
+from rocreport._text.grammar import REASONS, percent, quoted
+from rocreport._text.run import Run
+
+_GAPS = {"fpr": "false alarms", "tpr": "cases caught", "cost": "cost"}
+
+
+def is_beaten(run: Lookup, ranking: Ranking, model: str) -> bool:
+    """Whether a ranking's leader is shown to beat this model."""
+    p = _adjusted_p(run, ranking, model)
+    return model not in ranking.rivals and (p is None or p < run.significance)
+
+
+def _adjusted_p(run: Lookup, ranking: Ranking, model: str) -> float | None:
+    """The p-value of a model against a ranking's leader, with Holm's adjustment.
+
+    If the ranking is a judge's, the adjustment counts the pairs of models on every judge.
+    """
+    if (own := run.versus_leader(ranking, model)) is None:
+        return None
+    judges = run.plan.judges_of(run.plan.choosers[0])
+    names = judges if ranking.dataset in judges else [ranking.dataset]
+    family = [c for n in names for c in run.comparisons(n, own.criterion, own.target, n)]
+    tests = sum(map(run.sampled, names)) * comb(len(run.models), 2)
+    return holm([c.p for c in family], tests)[family.index(own)]
+
+
+def reversal(run: Run, ranking: Ranking, best_auc: str) -> str:
+    """Say that the model with the best AUC does not come first, why, and how sure that is."""
+    leader, name = ranking.models[0], ranking.dataset
+    tests = (c.p_adjusted for c in run.comparisons(name) if {c.a, c.b} == {leader, best_auc})
+    noise = ", within noise" if any(p and p >= run.significance for p in tests) else ""
+    best, own = (run.say.auc(run.auc(name, model)) for model in (best_auc, leader))
+    return (
+        f"On {run.say.dataset(name)}, {quoted(best_auc)} has the highest AUC ({best} against {own}"
+        f"{noise}), but at {run.say.criterion(ranking)} it "
+        f"{_shortfall(run, ranking, best_auc)}, because {_why(run, ranking)}. "
+        f"{_how_sure(run, ranking, best_auc)}"
+    )
+
+
+def upset(run: Run, decision: Decision, ranking: Ranking) -> str:
+    """Say that a judging dataset prefers another model than the one picked."""
+    return (
+        f"{quoted(decision.model)} was picked on {run.say.dataset(decision.chosen_on)}, but at "
+        f"{run.say.criterion(decision)} {run.say.dataset(ranking.dataset)} "
+        f"favours another model. With {run.terms.thresholds} chosen on "
+        f"{run.say.dataset(ranking.dataset)} "
+        f"itself, {quoted(decision.model)} {_shortfall(run, ranking, decision.model)}. "
+        f"{_how_sure(run, ranking, decision.model)}"
+    )
+
+
+def _how_sure(run: Run, ranking: Ranking, model: str) -> str:
+    """Say whether the leader's advantage over a model is more than noise."""
+    comparison = run.versus_leader(ranking, model)
+    gap = f"That gap in {_GAPS[run.criteria.of(ranking).metric]}"
+    if not run.sampled(ranking.dataset):
+        return f"{gap} is exact, as this is a census."
+    if (comparison is None or comparison.p_adjusted is None) and model not in ranking.rivals:
+        return f"{gap} is beyond sampling noise, as the two models' intervals do not overlap."
+    if comparison is None:
+        return f"{gap} was not tested, as the models' cases cannot be matched."
+    if (p := _adjusted_p(run, ranking, model)) is None:
+        reason = REASONS.get(comparison.difference.reason or "", "no test applies")
+        return f"{gap} could not be tested: {reason}."
+    side = "beyond" if is_beaten(run, ranking, model) else "within"
+    return f"{gap} is {side} sampling noise (adjusted {run.say.p(p)})."
+
+
+def _shortfall(run: Run, ranking: Ranking, model: str) -> str:
+    """A model against the leader: "needs 2,710 false alarms where “boosted” needs 1,820"."""
+    behind, ahead = run.optimum(ranking, model), run.optimum(ranking)
+    leader = quoted(ahead.model)
+    if (criterion := run.criteria.of(ranking)).judged == "index":
+        less, more = (
+            run.say.value(run.quantity(criterion, p).value, "index") for p in (behind, ahead)
+        )
+        return f"has an index of {less} where {leader} has {more}"
+    if behind.cost is not None:
+        unit = " per 100,000 projected cases" if behind.projection else ""
+        unit = unit or (" in weighted misses" if run.say.weighted else "")
+        more, less = map(run.say.total_cost, (behind, ahead))
+        return f"costs {more}{unit} where {leader} costs {less}"
+    if run.criteria.of(ranking).metric == "tpr":
+        fewer, more = (run.say.amount(p.point.totals.tp) for p in (behind, ahead))
+        return f"catches {fewer} where {leader} catches {more}"
+    alarms = run.say.amount(behind.point.totals.fp, "false alarm")
+    needs = "must flag every case ({})" if behind.point.rule == "flag_all" else "needs {}"
+    return f"{needs.format(alarms)} where {leader} needs {run.say.amount(ahead.point.totals.fp)}"
+
+
+def _why(run: Run, ranking: Ranking) -> str:
+    low, high = ranking.leads_from, ranking.leads_to
+    if low is None or high is None:
+        what = "the cost" if run.criteria.of(ranking).is_cost else "this criterion"
+        return f"AUC averages over every {run.terms.threshold} and {what} depends on one"
+    rate = run.criteria.of(ranking).judged
+    if rate == "tpr":
+        crossing = low if low > 0 else high if high < 1 else None
+    else:
+        crossing = high if high < 1 else low if low > 0 else None
+    if crossing is None:
+        return f"its AUC gets half credit for tied scores, which no {run.terms.threshold} can split"
+    return f"the curves cross at {run.say.quantity(rate)} {percent(crossing, [ranking.target])}"

@@ -1,0 +1,115 @@
+"""The steps of a run, in order: read, plan, measure, decide, and last put it into words."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rocreport._decision.champion import challenges
+from rocreport._decision.findings.registry import Evidence, check_codes, findings_of
+from rocreport._decision.plan import appointed_chooser, plan_of
+from rocreport._decision.point_verdicts import with_verdicts
+from rocreport._decision.recommend import with_recommendations
+from rocreport._decision.under_review import under_review
+from rocreport._evaluation.audience import for_audience, group_tests
+from rocreport._evaluation.changes import changes_of
+from rocreport._evaluation.comparisons import compare
+from rocreport._evaluation.frontiers import frontier_of
+from rocreport._evaluation.measures import measures_of
+from rocreport._evaluation.points import operating_points
+from rocreport._evaluation.previous import inherit
+from rocreport._evaluation.provenance import provenance_of
+from rocreport._evaluation.resolve import check_against, resolved
+from rocreport._evaluation.results import results_of
+from rocreport._evaluation.samples import samples_of
+from rocreport._evaluation.study import Study
+from rocreport._inputs.read import Data, read_data
+from rocreport._inputs.sources import Source
+from rocreport._options.declared import Options
+from rocreport._parallel import parallel_map
+from rocreport._record.format import FORMAT, WEIGHTED_FORMAT, Previous, Record
+from rocreport._record.lookup import Lookup
+from rocreport._text.run import Run
+
+_log = logging.getLogger("rocreport")
+
+
+def run_of(
+    sources: Sequence[Source],
+    given: Options,
+    previous: Previous | None = None,
+    with_pages: bool = False,
+) -> Run:
+    """Evaluate the sources under the given options.
+
+    `verify` passes the stored `previous`, whose settings the options then have already. A report
+    that is to be laid out `with_pages` is refused at once if it would have too many.
+    """
+    check_codes(given.fail_on)
+    data = read_data(sources, given)
+    options = resolved(given, data)
+    if options.previous is not None and previous is None:
+        options, previous = inherit(options, data)
+    check_against(options, data)
+    subgroups = sum(map(len, data.groups.values()))
+    size = options.size(len(data.datasets[0].models), len(data.datasets), subgroups)
+    size.check()
+    if with_pages and not options.brief:
+        size.check_pages()
+    _log.info("Sorting the scores")
+    study = study_of(data, options, previous)
+    record = _decided(_measured(study, data), study)
+    findings = findings_of(Evidence(record, study, data))
+    return Run(replace(record, findings=findings), study.options)
+
+
+def study_of(data: Data, options: Options, previous: Previous | None = None) -> Study:
+    samples = samples_of(data, options)
+    given_rules = under_review(options, list(data.datasets[0].models), previous)
+    plan, chooser = (
+        plan_of(samples, options, bool(given_rules)),
+        appointed_chooser(samples, options),
+    )
+    return Study(
+        replace(options, choose_on=chooser.name if chooser else None), samples, plan, previous
+    )
+
+
+def _measured(study: Study, data: Data) -> Record:
+    """A record with every number that does not depend on what is recommended."""
+    _log.info("Choosing thresholds")
+    points = operating_points(study)
+    results = for_audience(study, results_of(study, points))
+    frontiers = parallel_map(lambda sample: frontier_of(study, sample, results), study.samples)
+    _log.info("Comparing the models")
+    comparisons, rankings = compare(study, points)
+    settings = study.options.recorded()
+    return Record(
+        format=WEIGHTED_FORMAT if study.options.weight else FORMAT,
+        models=tuple(study.models),
+        datasets=tuple(sample.summary for sample in study.samples),
+        results=results,
+        operating_points=points,
+        comparisons=comparisons,
+        rankings=rankings,
+        frontiers=tuple(frontiers),
+        findings=(),
+        settings=settings,
+        provenance=provenance_of(data.hashed_inputs(), settings),
+        previous=study.previous,
+        plan=study.plan,
+    )
+
+
+def _decided(record: Record, study: Study) -> Record:
+    """The record with its recommendations, and the numbers that are about them."""
+    given_rules = under_review(study.options, study.models, study.previous)
+    points = with_verdicts(study, record.operating_points, given_rules)
+    record = replace(record, operating_points=points)
+    record = replace(record, challenges=challenges(study, record.comparisons))
+    run = Lookup(with_recommendations(record, study, given_rules))
+    return replace(
+        run.record,
+        changes=changes_of(run),
+        group_tests=tuple(group_tests(run, study)),
+        measures=measures_of(study, run.recommendations),
+    )

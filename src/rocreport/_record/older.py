@@ -1,0 +1,129 @@
+"""Opening a record that an earlier release wrote. No other file knows about those releases.
+
+A stored record keeps its numbers, statuses and findings. It only gains the parts that are now
+needed to show it, worked out by the rules of the release that wrote it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rocreport._record.format import (
+    GIVEN,
+    Judged,
+    OperatingPoint,
+    Plan,
+    Recommendation,
+    Record,
+    Requirement,
+    Status,
+    TargetVerdict,
+    Verdict,
+    worst,
+)
+from rocreport._record.lookup import Lookup
+
+_STATUSES: dict[Verdict, Status] = {
+    "not_met": "rejected",
+    "inconclusive": "unconfirmed",
+    "met": "confirmed",
+}
+
+
+def upgraded(record: Record) -> Record:
+    """The record with a plan, which 2.0.0 added, and with recommendations, which 1.1.0 added."""
+    if record.plan is not None:
+        return record
+    if record.recommendations:
+        reviews_given = all(advice.source == "given" for advice in record.recommendations)
+        return replace(record, plan=_plan(record, reviews_given))
+    given = _rules_under_review(record)
+    run = Lookup(record := replace(record, plan=_plan(record, bool(given))))
+    advice = [_given(run, rule) for rule in given] or _searched(run)
+    return replace(record, recommendations=tuple(advice))
+
+
+def _plan(record: Record, reviews_given: bool) -> Plan:
+    roles, chooser = {d.name: d.role for d in record.datasets}, record.settings.choose_on
+    judges = [name for name, role in roles.items() if role != "train"]
+    if reviews_given:
+        judges = [name for name in judges if roles[name] != "validation"] or judges
+    else:
+        judges = [name for name in judges if chooser not in (None, name)]
+    choosers = (chooser,) if chooser else tuple(roles)
+    return Plan(choosers, tuple(judges), choosers[0])
+
+
+def _rules_under_review(record: Record) -> list[OperatingPoint]:
+    """A model's only threshold, if it was given by the model's name or there is one model."""
+    named = {text.rpartition("=")[0] for text in record.settings.threshold}
+    rules: list[OperatingPoint] = []
+    for model in record.models:
+        own = {p.target: p for p in record.operating_points if p.is_given and p.model == model}
+        if len(own) == 1 and (len(record.models) == 1 or model in named):
+            rules += own.values()
+    return rules
+
+
+def _given(run: Lookup, rule: OperatingPoint) -> Recommendation:
+    criteria = dict.fromkeys(Requirement(r.criterion, r.target) for r in run.record.rankings)
+    asked = [each for each in criteria if each.criterion not in run.settings.defaults]
+    judges = [run.given(name, rule.model, rule.target) for name in run.plan.judges]
+    return _recommendation(run, rule, judges, asked)
+
+
+def _searched(run: Lookup) -> list[Recommendation]:
+    advice = []
+    for decision in run.decisions:
+        own, asked = decision.chosen_on, Requirement(decision.criterion, decision.target)
+        # A census that chose for itself was its own judge.
+        judges = run.plan.judges_of(own) or (() if run.sampled(own) else (own,))
+        plain = [run.deployed(decision, name) for name in (own, *judges)]
+        chosen, *judged = (run.with_margin(point) or point for point in plain)
+        advice.append(
+            replace(
+                _recommendation(run, chosen, judged, [asked]),
+                criterion=decision.criterion,
+                source="assured" if run.assured(plain[0]) else "plain",
+                rivals=decision.ranking.rivals,
+            )
+        )
+    return advice
+
+
+def _recommendation(
+    run: Lookup,
+    rule: OperatingPoint,
+    judges: Sequence[OperatingPoint],
+    asked: Sequence[Requirement],
+) -> Recommendation:
+    judged = []
+    for point in judges if asked else ():
+        each = [TargetVerdict(a.criterion, a.target, _verdict(run, point, a)) for a in asked]
+        judged.append(Judged(point.measured_on, worst(v.verdict for v in each), tuple(each)))
+    return Recommendation(
+        criterion=GIVEN,
+        target=rule.target,
+        model=rule.model,
+        rule=rule.point.rule,
+        threshold=rule.point.threshold,
+        source="given",
+        chosen_on=rule.chosen_on,
+        status=_STATUSES[worst(judge.verdict for judge in judged)] if judged else "untested",
+        judged=tuple(judged),
+        rivals=(),
+        cross_validated=None,
+        requirements=tuple(asked),
+    )
+
+
+def _verdict(run: Lookup, point: OperatingPoint, asked: Requirement) -> Verdict:
+    """The stored verdict on a rate. A cost had none, and is held to the cost with no model."""
+    if asked.criterion != "alpha":
+        stored = {Requirement(v.criterion, v.target): v.verdict for v in point.target_verdicts}
+        return stored.get(asked, point.verdict) or "inconclusive"
+    [line] = (c for c in run.frontiers[point.measured_on].cost_lines if c.alpha == asked.target)
+    cost = line.cost(point.tpr, point.fpr)
+    ends = [end for end in (cost.low, cost.high) if end is not None] or [cost.value or 0]
+    # Equal costs can differ in their last bit.
+    cheaper = [end <= line.baseline * (1 + 1e-12) for end in ends]
+    return "met" if all(cheaper) else "inconclusive" if any(cheaper) else "not_met"

@@ -1,0 +1,50 @@
+"""A run: one record, with its typed options and the words for it."""
+
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+
+from rocreport._options.criteria import Criteria, Criterion
+from rocreport._options.declared import Options
+from rocreport._record.format import CostLine, Estimate, OperatingPoint, Record
+from rocreport._record.lookup import Lookup
+from rocreport._stats.cost import Balance
+from rocreport._text.headings import Headings
+from rocreport._text.terms import TERMS
+from rocreport._text.words import Words
+
+
+class Run(Lookup):
+    """What a finding, a section or a figure is given. `say`, `terms` and `heads` have its words."""
+
+    def __init__(self, record: Record, options: Options):
+        super().__init__(record)
+        self.options, self.criteria = options, Criteria(options)
+        prevalence = options.prevalence.value if options.prevalence else None
+        totals = {name: [Fraction(repr(n)) for n in d.totals] for name, d in self.datasets.items()}
+        self.balances = {name: Balance(p, n, prevalence) for name, (p, n) in totals.items()}
+        self.terms = TERMS[options.audience]
+        self.heads = Headings(self.terms, is_weighted=bool(options.weight))
+
+    @cached_property
+    def say(self) -> Words:
+        return Words(self, self.options, self.balances)
+
+    def cost_line(self, dataset: str, criterion: Criterion) -> CostLine:
+        balance = self.balances[dataset]
+        return balance.cost_line(criterion.alpha(balance.share))
+
+    def quantity(self, criterion: Criterion, measured: OperatingPoint) -> Estimate:
+        """The quantity that a criterion judges, for a rule. A cost or an index needs a dataset."""
+        if not criterion.is_cost:
+            return measured.estimate(criterion.judged)
+        line = self.cost_line(measured.measured_on, criterion)
+        cost = line.cost(measured.tpr, measured.fpr)
+        if criterion.judged == "cost":
+            return cost
+        # At Youden's alpha, the cost per case is (1 - index) times the share of positives.
+        index = Estimate(float(measured.point.exact(0) - measured.point.exact(1)))
+        if cost.low is None or cost.high is None:
+            return index
+        share = line.fnr_weight
+        return replace(index, low=1 - cost.high / share, high=1 - cost.low / share)
