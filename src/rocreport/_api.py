@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from rocreport._errors import RocReportError
+from rocreport._errors import Opt, RocReportError
 from rocreport._inputs.formats.arrays import Pair, is_column
 from rocreport._inputs.sources import gather, named_datasets
 from rocreport._options.config import with_config
@@ -43,6 +43,7 @@ def evaluate(
     count: str | None = None,
     weight: Any = None,
     cluster: Any = None,
+    ignore: Names | None = None,
     lower_is_positive: Names | None = None,
     drop_missing: bool | None = None,
     encoding: str | None = None,
@@ -100,8 +101,11 @@ def evaluate(
     return report_of(with_config(given))
 
 
-def report_of(given: Mapping[str, Any], with_pages: bool = False) -> Report:
-    """The report for the options and data that were given, by their Python names."""
+def report_of(given: Mapping[str, Any], with_pages: bool = False, gated: bool = False) -> Report:
+    """The report for the options and data that were given, by their Python names.
+
+    A `gated` run is refused if it asks for nothing that could pass.
+    """
     options = parse(given)
     for role in ROLES:
         named = (Given(f"{name}={role}", (name, role)) for name in named_datasets(given.get(role)))
@@ -109,4 +113,11 @@ def report_of(given: Mapping[str, Any], with_pages: bool = False) -> Report:
     sources = gather(given.get("data"), {role: given.get(role) for role in ROLES}, options)
     inputs = [given.get("config"), options.previous, *(source.path for source in sources)]
     run = run_of(sources, options, with_pages=with_pages)
+    if gated and not run.asked:
+        raise RocReportError(
+            Opt("gate", True),
+            " needs something to decide, and nothing was asked. Add a requirement, such as ",
+            Opt("min_tpr", 0.9),
+            ".",
+        )
     return Report(run, filter(None, inputs), options.templates)

@@ -6,18 +6,20 @@ from dataclasses import replace
 
 from rocreport._decision.champion import challenges
 from rocreport._decision.findings.registry import Evidence, check_codes, findings_of
+from rocreport._decision.independence import sharings_of
 from rocreport._decision.plan import appointed_chooser, plan_of
-from rocreport._decision.point_verdicts import with_verdicts
 from rocreport._decision.recommend import with_recommendations
 from rocreport._decision.under_review import under_review
+from rocreport._decision.verdict import with_verdict
 from rocreport._evaluation.audience import for_audience, group_tests
 from rocreport._evaluation.changes import changes_of
 from rocreport._evaluation.comparisons import compare
 from rocreport._evaluation.frontiers import frontier_of
 from rocreport._evaluation.measures import measures_of
 from rocreport._evaluation.points import operating_points
-from rocreport._evaluation.previous import inherit
+from rocreport._evaluation.previous import carried_columns, inherit
 from rocreport._evaluation.provenance import provenance_of
+from rocreport._evaluation.reopen import reopened
 from rocreport._evaluation.resolve import check_against, resolved
 from rocreport._evaluation.results import results_of
 from rocreport._evaluation.samples import samples_of
@@ -28,6 +30,7 @@ from rocreport._options.declared import Options
 from rocreport._parallel import parallel_map
 from rocreport._record.format import FORMAT, WEIGHTED_FORMAT, Previous, Record
 from rocreport._record.lookup import Lookup
+from rocreport._record.stored import read_stored
 from rocreport._text.run import Run
 
 _log = logging.getLogger("rocreport")
@@ -45,10 +48,13 @@ def run_of(
     that is to be laid out `with_pages` is refused at once if it would have too many.
     """
     check_codes(given.fail_on)
-    data = read_data(sources, given)
-    options = resolved(given, data)
-    if options.previous is not None and previous is None:
-        options, previous = inherit(options, data)
+    if given.previous is not None and previous is None:
+        earlier = reopened(stored := read_stored(given.previous))
+        data = read_data(sources, given, carried_columns(given, earlier))
+        options, previous = inherit(resolved(given, data), data, stored, earlier)
+    else:
+        data = read_data(sources, given)
+        options = resolved(given, data)
     check_against(options, data)
     subgroups = sum(map(len, data.groups.values()))
     size = options.size(len(data.datasets[0].models), len(data.datasets), subgroups)
@@ -57,8 +63,15 @@ def run_of(
         size.check_pages()
     _log.info("Sorting the scores")
     study = study_of(data, options, previous)
-    record = _decided(_measured(study, data), study)
-    findings = findings_of(Evidence(record, study, data))
+    record, sharings = _measured(study, data), sharings_of(study, data)
+    record = _decided(record, study, {each.dataset for each in sharings if each.is_same_rows})
+    evidence = Evidence(record, study, data, sharings)
+    record = with_verdict(evidence, findings_of(evidence))
+    # One finding only repeats the verdict, for a gate to name.
+    findings = (
+        *findings_of(Evidence(record, study, data, sharings), after_verdict=True),
+        *record.findings,
+    )
     return Run(replace(record, findings=findings), study.options)
 
 
@@ -100,13 +113,11 @@ def _measured(study: Study, data: Data) -> Record:
     )
 
 
-def _decided(record: Record, study: Study) -> Record:
+def _decided(record: Record, study: Study, compromised: set[str]) -> Record:
     """The record with its recommendations, and the numbers that are about them."""
     given_rules = under_review(study.options, study.models, study.previous)
-    points = with_verdicts(study, record.operating_points, given_rules)
-    record = replace(record, operating_points=points)
     record = replace(record, challenges=challenges(study, record.comparisons))
-    run = Lookup(with_recommendations(record, study, given_rules))
+    run = Lookup(with_recommendations(record, study, given_rules, compromised))
     return replace(
         run.record,
         changes=changes_of(run),

@@ -62,6 +62,14 @@ class Report:
             return summary(self._run)
 
     @property
+    def verdict(self) -> str | None:
+        """The result: "pass", "caution" or "fail", or "none" if nothing was asked.
+
+        It is None for a report of a release before 2.0.0, which had no verdict.
+        """
+        return self._record.verdict.result if self._record.verdict else None
+
+    @property
     def recommendations(self) -> list[Rule]:
         """Every recommendation, rejected ones too."""
         return [rule_for(self._run, advice) for advice in self._record.recommendations]

@@ -13,11 +13,11 @@ from rocreport._options.criteria import KINDS, Criteria
 from rocreport._options.parse import parse
 from rocreport._record.format import Recommendation, Requirement
 from rocreport._text.cautions import cautions
-from rocreport._text.evidence import outcome
 from rocreport._text.grammar import joined, sentence
+from rocreport._text.reasons import why
 from rocreport._text.run import Run
 
-_NONE = "Give a criterion such as min_tpr=0.9, or one threshold for a model by its name."
+_NONE = "Give a criterion such as min_tpr=0.9, or a threshold."
 
 
 @dataclass(frozen=True)
@@ -63,17 +63,21 @@ def rule_for(run: Run, advice: Recommendation) -> Rule:
 
 
 def the_rule(run: Run, model: str | None, chosen_on: str | None, asked: Mapping[str, Any]) -> Rule:
-    """The one usable recommendation that fits. `asked` has criteria by their options' names."""
+    """The one usable recommendation that fits. `asked` has criteria or a `threshold`."""
+    asked = dict(asked)
+    threshold = asked.pop("threshold", None)
     if unknown := asked.keys() - KINDS.keys():
-        known = ["model", "chosen_on", *KINDS]
+        known = ["model", "chosen_on", "threshold", *KINDS]
         raise RocReportError(f"rule() has no keyword {min(unknown)!r}. It has {listing(known)}.")
     wanted = {Requirement(c.kind, c.target) for c in Criteria(parse(asked))} if asked else set()
     fits = [
         advice
         for advice in run.recommendations
         if model in (None, advice.model) and chosen_on in (None, advice.chosen_on)
-        if wanted <= set(advice.requirements)
+        if wanted <= set(advice.requirements) and threshold in (None, advice.threshold)
     ]
+    # Where alternatives bind each other, a target means first of all the rule that it chose.
+    fits = [r for r in fits if Requirement(r.criterion, r.target) in wanted] or fits
     if len(fits) != 1:
         calls = [_call(run, advice) for advice in fits or run.recommendations]
         cause = f"{len(fits)} recommendations fit" if fits else "No recommendation fits"
@@ -81,9 +85,8 @@ def the_rule(run: Run, model: str | None, chosen_on: str | None, asked: Mapping[
         raise RocReportError(f"{cause}. {fix}")
     [advice] = fits
     if advice.status == "rejected":
-        failed = [judged for judged in advice.judged if judged.verdict == "not_met"]
         raise RocReportError(
-            f"{sentence(run.say.advice(advice))} is rejected. {outcome(run, advice, failed)} "
+            f"{sentence(run.say.advice(advice))} is rejected. {' '.join(why(run, advice))} "
             "To inspect it all the same, see report.recommendations."
         )
     return rule_for(run, advice)
@@ -92,7 +95,7 @@ def the_rule(run: Run, model: str | None, chosen_on: str | None, asked: Mapping[
 def _call(run: Run, advice: Recommendation) -> str:
     if advice.source == "given":
         is_alone = sum(other.model == advice.model for other in run.recommendations) == 1
-        asked = [] if is_alone else [run.criteria.of(r).keyword for r in advice.requirements]
+        asked = [] if is_alone else [f"threshold={advice.threshold!r}"]
         return f"rule({', '.join([f'model={advice.model!r}', *asked])})"
     where = "" if run.plan.chooser else f", chosen_on={advice.chosen_on!r}"
     return f"rule({run.criteria.of(advice).keyword}{where})"

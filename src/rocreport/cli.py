@@ -111,7 +111,7 @@ def build(**flags: Any) -> None:
     Choose on one dataset, and test on another:
       rocreport build validation=val.csv test=holdout.csv --min-tpr 0.95 -o report.pdf
     Review an approved threshold:
-      rocreport build test=holdout.csv --threshold 0.4 --min-tpr 0.85
+      rocreport build test=holdout.csv --threshold 0.4 --min-tpr 0.85 --gate
 
     Each FILE is CSV, TSV, Parquet, JSON or a workbook; - is standard input. Every dataset needs a
     ROLE: train, validation, test or population. With no criterion, --min-tpr 0.9 --alpha 1 is used.
@@ -120,18 +120,21 @@ def build(**flags: Any) -> None:
         given = with_config(_given(flags))
         paths, figures = given.get("output") or ["report.html"], given.get("figures")
         check_outputs(map(Path, paths), None if figures is None else Path(figures))
-    quiet = given.get("quiet", False)
+    quiet, gated = given.get("quiet", False), given.get("gate", False)
     with _running(quiet):
         from rocreport._api import report_of
 
-        report = report_of(given, has_pages(paths))
+        report = report_of(given, has_pages(paths), gated)
         report.save(*paths, figures=figures)
     if not quiet:
         click.echo(report.summary() + "\n")
         _announce(paths, figures)
     for finding in report.failed_gates():
         click.echo(visible(f"Failed on {finding['code']}: {finding['text']}"), err=True)
-    if report.failed_gates():
+    if is_stopped := gated and report.verdict != "pass":
+        reasons = ", ".join(report.to_dict()["verdict"]["reasons"])
+        click.echo(f"Stopped by --gate: the verdict is {report.verdict} ({reasons}).", err=True)
+    if report.failed_gates() or is_stopped:
         sys.exit(_FAILED)
 
 

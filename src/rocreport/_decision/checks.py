@@ -5,8 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 
 from rocreport._evaluation.samples import Sample, Slice
-from rocreport._options.criteria import Criterion
-from rocreport._record.format import Check, Estimate, Verdict
+from rocreport._options.criteria import Criterion, Limit
+from rocreport._record.format import Check, CheckKind, Estimate, Verdict
+from rocreport._stats.chance import chance_p_values
+from rocreport._stats.designs.sampled import Sampled
 from rocreport._stats.metrics import RULE_METRICS
 from rocreport._stats.rules import Cutoff
 from rocreport._stats.scored import Applied
@@ -14,27 +16,49 @@ from rocreport._stats.searches import search_for
 from rocreport._stats.significance import holm
 
 _METRICS = {metric.name: metric for metric in RULE_METRICS}
-_METRICS["share_flagged"] = _METRICS["flagged"]
+#: What a check finds: its limit as text, its metric, the estimate, the verdict, and whether the
+#: estimate itself satisfies the limit.
+_Found = tuple[str, str, Estimate, Verdict, bool | None]
 
 
 def requirement_check(cases: Slice, model: str, rule: Cutoff, criterion: Criterion) -> Check:
     """Hold a rule to a criterion: to its target, or for a cost to the cost with no model."""
     applied = cases.models[model].at(rule)
-    held = _to_baseline if criterion.is_cost else _to_target
-    limit, metric, estimate, verdict = held(applied, criterion)
-    return Check(
-        limit,
-        "require",
-        metric,
-        model,
-        rule.threshold,
-        cases.dataset,
-        cases.subgroup,
-        estimate,
+    found = _to_baseline(applied, criterion) if criterion.is_cost else _to(applied, criterion.limit)
+    check = _check("requirement", cases, model, rule, found)
+    return replace(check, criterion=criterion.kind, target=criterion.target)
+
+
+def selective_check(cases: Slice, model: str, rule: Cutoff) -> Check:
+    """A rule must flag some cases and leave others. One that does not is no use of a model."""
+    applied = cases.models[model].at(rule)
+    selects = 0 < applied.point.flagged < applied.point.positives + applied.point.negatives
+    verdict: Verdict = "met" if selects else "not_met"
+    found = "0 < flagged < 1", "flagged", applied.flagged, verdict, selects
+    return _check("selective", cases, model, rule, found)
+
+
+def chance_check(cases: Slice, model: str, rule: Cutoff, design: Sampled, picks: int) -> Check:
+    """A rule must flag positives more often than negatives, by more than luck.
+
+    `picks` is the number of models that it was picked from on these very cases, or else 1.
+    """
+    applied = cases.models[model].at(rule)
+    better, worse = chance_p_values(applied.tally, rule, design)
+    risk, lead = 1 - design.confidence, applied.point.exact(0) - applied.point.exact(1)
+    verdict: Verdict = "inconclusive"
+    if better * picks < risk:
+        verdict = "met"
+    elif worse < risk / 2:
+        verdict = "not_met"
+    found = (
+        "tpr > fpr",
+        "tpr_less_fpr",
+        Estimate(float(lead), reason="no_method"),
         verdict,
-        criterion=criterion.kind,
-        target=criterion.target,
+        lead > 0,
     )
+    return replace(_check("chance", cases, model, rule, found), p=min(better * picks, 1.0))
 
 
 def subgroup_checks(
@@ -59,28 +83,46 @@ def subgroup_checks(
             verdict: Verdict = "met" if check.verdict == "met" else "inconclusive"
             if p is not None and p < 1 - samples[0].design.confidence:
                 verdict = "not_met"
-            yield replace(check, level="watch", verdict=verdict)
+            yield replace(check, level="watch", verdict=verdict, p=p if sampled else None)
 
 
-def _to_target(applied: Applied, criterion: Criterion) -> tuple[str, str, Estimate, Verdict]:
-    metric = _METRICS[criterion.judged]
-    limit = f"{metric.name} {'>=' if criterion.is_minimum else '<='} {criterion.text}"
+def _check(kind: CheckKind, cases: Slice, model: str, rule: Cutoff, found: _Found) -> Check:
+    limit, metric, estimate, verdict, estimate_meets = found
+    return Check(
+        limit=limit,
+        level="require",
+        metric=metric,
+        model=model,
+        threshold=rule.threshold,
+        dataset=cases.dataset,
+        subgroup=cases.subgroup,
+        estimate=estimate,
+        verdict=verdict,
+        kind=kind,
+        estimate_meets=estimate_meets,
+    )
+
+
+def _to(applied: Applied, limit: Limit) -> _Found:
+    metric = _METRICS[limit.metric]
     estimate = metric.estimate(applied)
     if estimate.value is None:
         # A rule that can never flag a case has no precision, and never will.
         verdict: Verdict = "not_met" if applied.rule.kind == "flag_none" else "inconclusive"
-    else:
-        assert metric.exact is not None
-        verdict = _verdict(estimate, metric.exact(applied), criterion.allows)
-    return limit, metric.name, estimate, verdict
+        return limit.text, metric.name, estimate, verdict, None
+    assert metric.exact is not None
+    exact = metric.exact(applied)
+    verdict = _verdict(estimate, exact, limit.allows)
+    return limit.text, metric.name, estimate, verdict, limit.allows(exact)
 
 
-def _to_baseline(applied: Applied, criterion: Criterion) -> tuple[str, str, Estimate, Verdict]:
+def _to_baseline(applied: Applied, criterion: Criterion) -> _Found:
     alpha, balance = criterion.alpha(applied.balance.share), applied.balance
     cost, estimate = balance.cost(alpha), applied.cost(alpha)
     baseline = min(cost.per_case(0, 0), cost.per_case(balance.positives, balance.negatives))
-    verdict = _verdict(estimate, cost.of(applied.point), lambda value: value <= baseline)
-    return f"cost <= {float(baseline):.6g}", "cost", estimate, verdict
+    exact = cost.of(applied.point)
+    verdict = _verdict(estimate, exact, lambda value: value < baseline)
+    return f"cost < {float(baseline):.6g}", "cost", estimate, verdict, exact < baseline
 
 
 def _verdict(

@@ -10,26 +10,28 @@ from rocreport._record.format import Plan, Role
 
 
 def plan_of(samples: Sequence[Sample], options: Options, reviews_given_rules: bool) -> Plan:
-    """A given rule is judged by the test and population datasets, or else by the validation ones.
+    """Decide each dataset's part.
 
-    A searched rule is judged by every held-out dataset but the one that chose it.
+    With no appointed chooser, each held-out dataset chooses for itself. Training data chooses only
+    if it is all there is. A searched rule is judged by every held-out dataset but its chooser. A
+    given rule is judged by the test and population datasets, or else by the validation ones.
     """
-    chooser = appointed_chooser(samples, options)
+    chooser, train = appointed_chooser(samples, options), _largest(samples, "train")
     held_out = [sample for sample in samples if sample.summary.role != "train"]
     if reviews_given_rules:
         judges = [sample for sample in held_out if sample.summary.role != "validation"] or held_out
     else:
         judges = [sample for sample in held_out if chooser not in (None, sample)]
-    choosers = [chooser] if chooser else samples
-    reference = chooser or _largest(samples, "test", "population")
+    reference = chooser or train or _largest(samples, "test", "population")
     assert reference is not None
-    return Plan(_names(choosers), _names(judges), reference.name)
+    return Plan(_names([chooser] if chooser else held_out), _names(judges), reference.name)
 
 
 def appointed_chooser(samples: Sequence[Sample], options: Options) -> Sample | None:
     """The dataset that chooses for the others, by its role or because the user named it."""
     if options.choose_on is None:
-        return _largest(samples, "validation", "train")
+        only_train = all(sample.summary.role == "train" for sample in samples)
+        return _largest(samples, "train" if only_train else "validation")
     named, usual = {s.name: s for s in samples}, dataset_named(options.choose_on, options)
     for name in (options.choose_on, usual[0] if usual else None):
         if name in named:

@@ -1,12 +1,11 @@
-"""The verdict of each operating point on the targets that it was chosen or given for."""
+"""Copying the outcome of a rule's checks to its operating points, which the tables show."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rocreport._decision.checks import requirement_check, subgroup_checks
-from rocreport._decision.under_review import UnderReview
+from rocreport._decision.trial import Candidate
 from rocreport._evaluation.study import Study
-from rocreport._record.format import OperatingPoint, Subgroup, TargetVerdict, worst
+from rocreport._record.format import Check, OperatingPoint, TargetVerdict, worst
 from rocreport._stats.rules import rule_of
 from rocreport._stats.searches import search_for
 
@@ -15,43 +14,40 @@ SMALL_GROUP = 30
 
 
 def with_verdicts(
-    study: Study, points: Sequence[OperatingPoint], under_review: UnderReview
+    study: Study, points: Sequence[OperatingPoint], tried: Sequence[tuple[Candidate, list[Check]]]
 ) -> tuple[OperatingPoint, ...]:
-    slices = {
-        (s.name, cases.subgroup): cases for s in study.samples for cases in (s.whole, *s.parts)
-    }
-    missed: dict[object, set[tuple[str, Subgroup | None]]] = {}
+    """A point gets a verdict only if its rule is up for use, and was checked on those cases."""
+    checks: dict[tuple[object, ...], list[Check]] = {}
+    requirements = {}
+    for candidate, own in tried:
+        rule = candidate.model, candidate.rule, candidate.chosen_on
+        requirements[rule] = candidate.requirements
+        for check in own:
+            checks.setdefault((*rule, check.dataset, check.subgroup), []).append(check)
+    parts = {(part.dataset, part.subgroup): part for s in study.samples for part in s.parts}
+
+    def is_too_small(point: OperatingPoint) -> bool:
+        scored = parts[point.measured_on, point.subgroup].models[point.model]
+        effective = scored.design.effective(scored.tally)
+        asked = requirements[point.model, rule_of(point.point), point.chosen_on]
+        sizes = [search_for(criterion).cases_judged(effective) for criterion in asked]
+        return scored.design.sampled and min(sizes or effective) < SMALL_GROUP
 
     def judged(point: OperatingPoint) -> OperatingPoint:
-        cases, rule = slices[point.measured_on, point.subgroup], rule_of(point.point)
-        scored = cases.models[point.model]
-        if point.is_given:
-            asked = under_review.get((point.model, point.target), study.criteria)
-            asked = [criterion for criterion in asked if not criterion.is_cost]
-        else:
-            asked = [study.criteria.of(point)]
-        if point.subgroup is not None:
-            judges = study.plan.judges_of(point.chosen_on)
-            family = judges if point.measured_on in judges else (point.measured_on,)
-            if (key := (point.model, rule, *asked, family)) not in missed:
-                checks = subgroup_checks([*map(study.sample, family)], point.model, rule, asked)
-                missed[key] = {(c.dataset, c.subgroup) for c in checks if c.verdict == "not_met"}
-            effective = scored.design.effective(scored.tally)
-            sizes = [search_for(criterion).cases_judged(effective) for criterion in asked]
-            if (point.measured_on, point.subgroup) in missed[key]:
-                point = replace(point, standing="below_target")
-            elif scored.design.sampled and min(sizes or effective) < SMALL_GROUP:
-                point = replace(point, standing="too_small")
-        if point.chosen_on == point.measured_on and scored.design.sampled:
+        if (rule := (point.model, rule_of(point.point), point.chosen_on)) not in requirements:
             return point
-        rates = (criterion for criterion in asked if not criterion.is_cost)
-        each = [
-            TargetVerdict(criterion.kind, criterion.target, check.verdict)
-            for criterion in rates
-            for check in [requirement_check(cases, point.model, rule, criterion)]
-            if check.estimate.value is not None or check.metric == "precision"
-        ]
+        own = checks.get((*rule, point.measured_on, point.subgroup), [])
+        if point.subgroup and any(check.verdict == "not_met" for check in own):
+            point = replace(point, standing="below_target")
+        elif point.subgroup and is_too_small(point):
+            point = replace(point, standing="too_small")
+        each = TargetVerdict.of_checks([c for c in own if c.basis in ("judge", "shared")])
+        if not point.is_given:
+            # Two questions can arrive at one threshold. Each one's point has its own verdict.
+            leads = (q for q in study.criteria.questions if q.lead == study.criteria.of(point))
+            asked = [c for question in leads for c in question.requirements]
+            each = tuple(one for one in each if study.criteria.of(one) in asked)
         verdict = worst(one.verdict for one in each) if each else None
-        return replace(point, verdict=verdict, target_verdicts=(*each,) if point.is_given else ())
+        return replace(point, verdict=verdict, target_verdicts=each if point.is_given else ())
 
     return tuple(map(judged, points))

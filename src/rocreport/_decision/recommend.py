@@ -1,20 +1,24 @@
-"""The recommendations: one model, one threshold and one status for each criterion.
+"""The recommendations: one model, one threshold and one status for each question.
 
 The choosing data alone decides the model and the threshold. The judges decide only the status.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from rocreport._decision.checks import requirement_check, subgroup_checks
+from rocreport._decision.checks import requirement_check
+from rocreport._decision.choose import Chosen, chosen_for, lack_of_margin, rivals_of
+from rocreport._decision.next_steps import cases_needed_of, fallback_of
+from rocreport._decision.point_verdicts import with_verdicts
 from rocreport._decision.status import status_of
+from rocreport._decision.trial import Candidate, checks_of
 from rocreport._decision.under_review import UnderReview
 from rocreport._evaluation.study import Study
-from rocreport._options.criteria import Criterion
+from rocreport._options.criteria import Question
 from rocreport._record.format import (
+    GIVEN,
     Check,
     Judged,
-    OperatingPoint,
     Recommendation,
     Record,
     Requirement,
@@ -23,96 +27,144 @@ from rocreport._record.format import (
 )
 from rocreport._record.lookup import Decision, Lookup
 from rocreport._stats.cross_validation import cross_validated
-from rocreport._stats.rules import rule_of
+from rocreport._stats.rules import fixed_rule
 from rocreport._stats.searches import search_for
 
-_Checked = tuple[Recommendation, list[Check]]
 
+def with_recommendations(
+    record: Record, study: Study, given: UnderReview, compromised: Collection[str]
+) -> Record:
+    """The record with its recommendations, and the checks that their statuses rest on.
 
-def with_recommendations(record: Record, study: Study, given: UnderReview) -> Record:
-    """The record with its recommendations, and the checks that their statuses rest on."""
-    run, champion, searches = Lookup(record), study.options.champion, []
-    for decision in run.decisions if champion or not given else ():
-        # A champion that stays keeps its rule under review. One that is replaced loses it.
-        criterion = study.criteria.of(decision)
-        own = [rule for rule, asked in given.items() if rule[0] == champion and criterion in asked]
-        if decision.model != champion or not own:
-            searches.append(decision)
-    kept = {study.criteria.of(d) for d in run.decisions if d not in searches}
-    checked = []
-    for (model, threshold), asked in given.items():
-        # Where nothing tests the challenger, the verdict on the rule in use must not be lost.
-        held = [c for c in asked if model != champion or c in kept or not run.plan.tests_the_choice]
-        if held or not asked:
-            rule = run.given(run.main, model, threshold)
-            checked.append(_checked(study, rule, run.plan.judges, held))
-    checked += [_searched(run, study, decision) for decision in searches]
-    checks = (
-        replace(check, recommendation=index)
-        for index, (_, own) in enumerate(checked)
-        for check in own
-    )
-    advice = tuple(advice for advice, _ in checked)
-    return replace(record, recommendations=advice, checks=tuple(checks))
-
-
-def _rivals(run: Lookup, decision: Decision) -> tuple[str, ...]:
-    """The models that the pick is not shown to beat. A champion need not come first."""
-    ranking, pick = decision.ranking, decision.model
-    if pick == ranking.models[0]:
-        return ranking.rivals
-
-    def is_beaten(model: str) -> bool:
-        test = run.rechosen(ranking, pick, model)
-        clear = test and test.p_adjusted is not None and test.p_adjusted < run.significance
-        is_behind = ranking.place(model) > ranking.place(pick)
-        return is_behind and bool(clear or not run.sampled(ranking.dataset))
-
-    return tuple(model for model in ranking.models if model != pick and not is_beaten(model))
-
-
-def _searched(run: Lookup, study: Study, decision: Decision) -> _Checked:
-    criterion, name = study.criteria.of(decision), decision.chosen_on
-    plain = run.deployed(decision, name)
-    # A census that chooses for itself is its own judge.
-    judges = run.plan.judges_of(name) or (() if run.sampled(name) else (name,))
-    advice, checks = _checked(study, run.with_margin(plain) or plain, judges, [criterion])
-    advice = replace(
-        advice,
-        criterion=criterion.kind,
-        source="assured" if run.assured(plain) else "plain",
-        rivals=_rivals(run, decision),
-    )
-    if not judges and advice.source == "plain" and run.datasets[name].role != "train":
-        scored = study.sample(name).scored(advice.model)
-        advice = replace(advice, cross_validated=cross_validated(search_for(criterion), scored))
-    return advice, checks
-
-
-def _checked(
-    study: Study, point: OperatingPoint, judges: Sequence[str], asked: Sequence[Criterion]
-) -> _Checked:
-    rule, samples = rule_of(point.point), [study.sample(name) for name in judges if asked]
-    judged: list[Judged] = []
+    The `compromised` datasets share rows with the training or the choosing data.
+    """
+    run = Lookup(record)
+    searches = _searches(run, study, given)
+    advice: list[Recommendation] = []
     checks: list[Check] = []
-    for sample in samples:
-        own = {c: requirement_check(sample.whole, point.model, rule, c) for c in asked}
-        each = tuple(TargetVerdict(c.kind, c.target, check.verdict) for c, check in own.items())
-        judged.append(Judged(sample.name, worst(one.verdict for one in each), each))
-        checks += own.values()
-    checks += subgroup_checks(samples, point.model, rule, asked)
-    advice = Recommendation(
-        criterion=point.criterion,
-        target=point.target,
-        model=point.model,
+    tried: list[tuple[Candidate, list[Check]]] = []
+
+    def add(candidate: Candidate) -> Recommendation:
+        own = checks_of(study, candidate, compromised)
+        tried.append((candidate, own))
+        checks.extend(replace(check, recommendation=len(advice)) for check in own)
+        return _recommendation(study, candidate, own)
+
+    for (model, threshold), asked in given.items():
+        rule = fixed_rule(study.samples[0].scored(model).tally, threshold)
+        held = list(asked)
+        # A replaced champion's rule gives way to the challenger's, if a judge can test that.
+        if model == study.options.champion and run.plan.tests_the_choice:
+            lost = {c for question, _ in searches for c in question.requirements}
+            held = [criterion for criterion in asked if criterion not in lost]
+        if held or not asked:
+            advice.append(add(Candidate(model, rule, None, held)))
+        if held != asked:
+            replaced = Candidate(model, rule, None, asked)
+            tried.append((replaced, checks_of(study, replaced, compromised)))
+    for question, decision in searches:
+        chosen = chosen_for(run, study, question, decision)
+        advice.append(_as_searched(run, study, add(chosen.candidate), question, decision, chosen))
+    points = with_verdicts(study, record.operating_points, tried)
+    return replace(
+        record, recommendations=tuple(advice), checks=tuple(checks), operating_points=points
+    )
+
+
+def _searches(run: Lookup, study: Study, given: UnderReview) -> list[tuple[Question, Decision]]:
+    """The questions that a searched rule answers, each with its leading criterion's decision.
+
+    Given thresholds take the place of all of them, unless there is a champion. Then the champion
+    keeps its own thresholds for as long as it stays.
+    """
+    champion = study.options.champion
+    if given and not champion:
+        return []
+    in_use = {c for (model, _), asked in given.items() if model == champion for c in asked}
+    return [
+        (question, decision)
+        for decision in run.decisions
+        for question in study.criteria.questions
+        if question.lead == study.criteria.of(decision)
+        if decision.model != champion or in_use.isdisjoint(question.requirements)
+    ]
+
+
+def _recommendation(study: Study, candidate: Candidate, checks: Sequence[Check]) -> Recommendation:
+    """A rule with its status and its next steps, described as a given rule."""
+    status, rule = status_of(checks), candidate.rule
+    is_settled = status in ("confirmed", "assured")
+    return Recommendation(
+        criterion=GIVEN,
+        target=rule.threshold or 0.0,
+        model=candidate.model,
         rule=rule.kind,
         threshold=rule.threshold,
         source="given",
-        chosen_on=point.chosen_on,
-        status=status_of(checks),
-        judged=tuple(judged),
+        chosen_on=candidate.chosen_on,
+        status=status,
+        judged=_judged(checks),
         rivals=(),
         cross_validated=None,
-        requirements=tuple(Requirement(c.kind, c.target) for c in asked),
+        requirements=tuple(Requirement(c.kind, c.target) for c in candidate.requirements),
+        fallback=None if is_settled else fallback_of(study, candidate, checks),
+        cases_needed=None if status == "rejected" else cases_needed_of(study, candidate, checks),
+        is_default=bool(candidate.requirements) and study.has_default_criteria,
     )
-    return advice, checks
+
+
+def _judged(checks: Sequence[Check]) -> tuple[Judged, ...]:
+    by_judge: dict[str, list[Check]] = {}
+    for check in checks:
+        if check.subgroup is None and check.basis in ("judge", "shared"):
+            by_judge.setdefault(check.dataset, []).append(check)
+    return tuple(
+        Judged(name, worst(check.verdict for check in own), TargetVerdict.of_checks(own))
+        for name, own in by_judge.items()
+    )
+
+
+def _as_searched(
+    run: Lookup,
+    study: Study,
+    advice: Recommendation,
+    question: Question,
+    decision: Decision,
+    chosen: Chosen,
+) -> Recommendation:
+    """Add to a recommendation what is known from the search for it."""
+    lead, sample = question.lead, study.sample(decision.chosen_on)
+    advice = replace(
+        advice,
+        criterion=lead.kind,
+        target=lead.target,
+        source="assured" if chosen.has_margin else "plain",
+        rivals=rivals_of(run, decision, advice.model),
+        no_margin=lack_of_margin(study, question, chosen),
+        limits_conflict=chosen.limits_conflict,
+    )
+    if lead.is_cost and not advice.is_default:
+        advice = replace(advice, breaks=_broken_targets(study, advice, chosen.candidate))
+    is_lone_optimum = not (advice.judged or chosen.has_margin or question.others)
+    if is_lone_optimum and sample.summary.role != "train":
+        held = cross_validated(search_for(lead), sample.scored(advice.model))
+        advice = replace(advice, cross_validated=held)
+    return advice
+
+
+def _broken_targets(
+    study: Study, advice: Recommendation, candidate: Candidate
+) -> tuple[Requirement, ...]:
+    """The targets that were asked for and that a cost's rule misses, by its estimate."""
+    assert candidate.chosen_on is not None
+    names = [judged.dataset for judged in advice.judged] or [candidate.chosen_on]
+    return tuple(
+        Requirement(target.kind, target.target)
+        for target in study.criteria.targets
+        if not all(
+            requirement_check(
+                study.sample(name).whole, advice.model, candidate.rule, target
+            ).estimate_meets
+            for name in names
+        )
+    )

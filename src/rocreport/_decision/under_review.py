@@ -11,17 +11,23 @@ UnderReview = dict[tuple[str, float], list[Criterion]]
 
 
 def under_review(options: Options, models: Sequence[str], previous: Previous | None) -> UnderReview:
+    """Every given threshold is held to every criterion.
+
+    A rule of the previous report keeps its own requirements, unless new ones are given.
+    """
     criteria = list(Criteria(options))
-    asked = [criterion for criterion in criteria if criterion.kind not in options.defaults]
     if previous and "threshold" in options.defaults:
+        are_new = any(criterion.kind not in options.defaults for criterion in criteria)
         return {
-            (rule.model, rule.threshold): asked
-            or [c for c in criteria if Requirement(c.kind, c.target) in rule.requirements]
+            (rule.model, rule.threshold): [
+                c for c in criteria if are_new or Requirement(c.kind, c.target) in rule.requirements
+            ]
             for rule in previous.rules
         }
-    given, rules = [threshold.value for threshold in options.threshold], {}
-    for model in models:
-        own = {value for name, value in given if name in (None, model)}
-        if len(own) == 1 and (len(models) == 1 or model in dict(given)):
-            rules[model, own.pop()] = criteria if previous else asked
-    return rules
+    given = [threshold.value for threshold in options.threshold]
+    return {
+        (model, value): criteria
+        for model in models
+        for name, value in given
+        if name in (None, model)
+    }

@@ -5,21 +5,20 @@ from collections.abc import Iterator
 from rocreport._document.tables.table import Cell, PageTable, Row
 from rocreport._options.criteria import Criterion
 from rocreport._record.format import (
-    ASSURED,
     RATES,
     WORST_FIRST,
+    Check,
     OperatingPoint,
     Recommendation,
-    Verdict,
 )
-from rocreport._text import evidence
-from rocreport._text.cautions import cautions
+from rocreport._text import evidence, reasons
 from rocreport._text.criteria import wording
 from rocreport._text.grammar import (
     BASELINES,
     STATUSES,
     VERDICTS,
     expected,
+    joined,
     names,
     percent,
     quoted,
@@ -28,19 +27,26 @@ from rocreport._text.grammar import (
 )
 from rocreport._text.run import Run
 
-_MOST_REQUIREMENTS = 3
+_MOST_REQUIREMENTS, _MOST_REASONS = 4, 3
 
 
 class Card:
-    def __init__(self, run: Run, advice: Recommendation):
-        self.advice, self.status = advice, STATUSES[advice.status]
+    """One rule. It has a `status` to stamp only if something was asked of it.
+
+    `told` is the number of its reasons that the verdict above it has already given.
+    """
+
+    def __init__(self, run: Run, advice: Recommendation, told: int = 0):
+        is_stamped = advice in run.asked or run.record.verdict is None
+        self.advice, self.status = advice, STATUSES[advice.status] if is_stamped else None
         self.headline = _headline(run, advice)
         self.table = _judges(run, advice)
         self.notes = [
-            *_status_notes(run, advice),
+            *_status_notes(run, advice, told),
             *_model_notes(run, advice),
             *_key_figures(run, advice),
         ]
+        self.alternative = reasons.alternative(run, advice)
 
 
 def _headline(run: Run, advice: Recommendation) -> str:
@@ -56,18 +62,18 @@ def _headline(run: Run, advice: Recommendation) -> str:
         )
     words = wording(criterion := run.criteria.of(advice))
     aim = run.say.fill((advice.status == "rejected" and words.failed_aim) or words.aim, criterion)
+    if others := [run.say.aim(each) for each in advice.requirements[1:]]:
+        aim += f", with {joined(others)}"
     if run.plan.chooser is None:
         aim += f", going by {run.say.dataset(advice.chosen_on or '')}"
-    if advice.threshold is None:
-        whose = (
-            "any model"
-            if len(run.models) > 1 and not run.options.champion
-            else quoted(advice.model)
-        )
-        futile = run.say.fill(words.futile, criterion, model=whose, baseline=BASELINES[advice.rule])
-        is_out_of_reach = advice.rule == "flag_none" and not criterion.is_cost
-        fails = advice.status == "rejected" and not is_out_of_reach
-        return f"{aim}: {'no rule holds' if fails else futile}"
+    if advice.threshold is None and (decision := run.decision_of(advice)):
+        # The pick comes first in the ranking, so no other model's curve does better either.
+        is_best = len(run.models) > 1 and not run.options.champion
+        whose = "any model" if is_best else quoted(advice.model)
+        baseline = BASELINES[advice.rule]
+        if run.deployed(decision, advice.chosen_on).point.threshold is not None:
+            return f"{aim}: {baseline}"
+        return f"{aim}: {run.say.fill(words.futile, criterion, model=whose, baseline=baseline)}"
     return f"{aim}: {'do not use ' if advice.status == 'rejected' else ''}{choice}"
 
 
@@ -80,17 +86,17 @@ def _judges(run: Run, advice: Recommendation) -> PageTable:
     is_fair = bool(advice.judged) or not (asked or advice.chosen_on)
     ranged = ({c.judged for c in asked} or {"tpr", "fpr"}) if is_fair else set()
     rows, outcomes = [], {}
-    verdicts = {
-        (judged.dataset, run.criteria.of(each)): each.verdict
-        for judged in advice.judged
-        for each in judged.target_verdicts
+    checks = {
+        (check.dataset, run.criteria.checked_by(check)): check
+        for check in run.checks_of(advice)
+        if check.kind == "requirement"
     }
     for measured in run.shown_for(advice):
         outcomes = {
             (criterion, heading): cell
             for criterion in asked
             for heading, cell in _outcome(
-                run, criterion, measured, verdicts.get((measured.measured_on, criterion))
+                run, criterion, measured, checks.get((measured.measured_on, criterion))
             ).items()
         }
         counts = [
@@ -115,14 +121,17 @@ def _judges(run: Run, advice: Recommendation) -> PageTable:
 
 
 def _outcome(
-    run: Run, criterion: Criterion, measured: OperatingPoint, verdict: Verdict | None
+    run: Run, criterion: Criterion, measured: OperatingPoint, check: Check | None
 ) -> dict[str, Cell]:
     """The columns of one requirement: any quantity that the counts do not show, and the verdict."""
-    estimate, is_judged = run.quantity(criterion, measured), verdict is not None
+    estimate = run.quantity(criterion, measured)
+    is_judged = check is not None and check.basis in ("judge", "shared")
     label = run.say.label(criterion)
-    outcome = (
-        Cell(VERDICTS[verdict], mark=verdict) if is_judged else Cell("not tested", mark="muted")
-    )
+    outcome = Cell("not tested", mark="muted")
+    if check is not None and (is_judged or check.verdict == "not_met"):
+        outcome = Cell(VERDICTS[check.verdict], mark=check.verdict)
+    if check is not None and check.assured and check.verdict != "met":
+        outcome = Cell("has a margin")
     if criterion.judged in RATES:
         return {label: outcome}
     if criterion.judged != "cost":
@@ -146,39 +155,33 @@ def _outcome(
     }
 
 
-def _status_notes(run: Run, advice: Recommendation) -> Iterator[str]:
-    """Why the status is not "Confirmed", and what to do next."""
-    verdict = {"rejected": "not_met", "unconfirmed": "inconclusive"}.get(advice.status)
-    if judges := [judged for judged in advice.judged if judged.verdict == verdict]:
-        yield evidence.outcome(run, advice, judges)
-    if advice.status == "rejected":
-        yield "Find out why, then retrain or choose again, and test on new cases."
-    elif advice.status == "unconfirmed":
-        yield "Test it on more cases before relying on it."
-    elif not advice.requirements:
-        yield "No requirement was given, so nothing is judged. Add one, such as --min-tpr."
-    elif advice.status == "untested":
-        yield "No separate data tests it, so these counts may flatter it. Test it before use."
+def _status_notes(run: Run, advice: Recommendation, told: int) -> Iterator[str]:
+    """Why the rule has its status, what to do next, and what the status alone would hide."""
+    yield from reasons.why(run, advice)[told:_MOST_REASONS]
+    if advice.status == "assured" and advice.judged:
+        judges = joined([run.say.dataset(judged.dataset) for judged in advice.judged], most=3)
+        yield f"The results on {judges} agree, but are too close to the target to prove it alone."
+    if advice.status in ("unconfirmed", "untested"):
+        yield from filter(None, [reasons.lack_of_margin(run, advice)])
+    yield from filter(None, [reasons.next_step(run, advice)])
     if advice.status != "rejected":
         yield from _caveats(run, advice)
     yield from _threshold_notes(run, advice)
 
 
 def _caveats(run: Run, advice: Recommendation) -> Iterator[str]:
-    """What a status alone would hide."""
-    codes, shown = {finding.code for finding in cautions(run, advice)}, run.shown_for(advice)
-    if advice.judged and codes & {"cases_overlap", "chosen_on_same_data"}:
-        yield "The test is not independent, so do not rely on this status: see the warning."
-    if "subgroup_below_target" in codes:
-        is_clear = any(p.standing == "below_target" for w in shown for p in run.subgroups(w))
-        yield f"It {'falls' if is_clear else 'may fall'} short in a subgroup."
+    if advice.breaks:
+        yield (
+            f"It was chosen for its cost alone, and does not meet "
+            f"{joined([*map(run.say.aim, advice.breaks)], 'or')}."
+        )
     measured = _on_main(run, advice)
-    where, point = run.say.dataset(measured.measured_on), measured.point
-    if advice.threshold is not None and point.flagged in (0, point.positives + point.negatives):
-        yield f"On {where} it flags {'every' if point.flagged else 'no'} case."
-    elif measured.projection and point.flagged and not _is_judged_on_precision(run, advice):
+    if measured.projection and measured.point.flagged and not _is_judged_on_precision(run, advice):
         share = percent(measured.projection.precision.value)
-        yield f"Going by {where}, {share} of its alerts in use would be right."
+        yield (
+            f"Going by {run.say.dataset(measured.measured_on)}, {share} of its alerts in use "
+            "would be right."
+        )
 
 
 def _on_main(run: Run, advice: Recommendation) -> OperatingPoint:
@@ -197,17 +200,6 @@ def _threshold_notes(run: Run, advice: Recommendation) -> Iterator[str]:
     decision = run.decision_of(advice)
     if decision is None or advice.threshold is None or advice.status == "confirmed":
         return
-    if advice.source == "assured" and advice.status == "untested":
-        yield (
-            f"Its {run.terms.threshold} has a margin, to hold with {run.say.confidence} confidence."
-        )
-    elif (
-        advice.source == "plain" and advice.criterion in ASSURED and run.sampled(decision.chosen_on)
-    ):
-        yield (
-            f"Its {run.terms.threshold} has no margin: for one, "
-            f"{evidence.lack_of_assurance(run, decision)}."
-        )
     if held := advice.cross_validated:
         cases = run.cases_costed(decision.chosen_on)
         is_costed = held.cost is not None and run.criteria.of(advice).judged == "cost"
@@ -236,17 +228,18 @@ def _model_notes(run: Run, advice: Recommendation) -> Iterator[str]:
         yield from _replaced_rules(run, run.criteria.of(advice))
     if advice.threshold is None:
         return
-    for measured in run.shown_for(advice):
-        if (auc := run.auc(measured.measured_on, advice.model)) <= 0.5:
-            how = (
-                "worse than chance, so do not use it as it is"
-                if auc < 0.5
-                else "no better than chance"
-            )
-            yield f"On {run.say.dataset(measured.measured_on)} it ranks {how}."
-    if (choice := run.decision_of(advice)) is None or advice.status == "rejected" or contests:
+    if (choice := run.decision_of(advice)) is None or contests:
         return
     ranking, where = choice.ranking, run.say.dataset(choice.chosen_on)
+    if advice.model != ranking.models[0]:
+        yield (
+            f"On {where}, {quoted(ranking.models[0])} does better at {run.say.aim(advice)} alone, "
+            "but not within the other limits."
+        )
+        return
+    if tied := [m for m in advice.rivals if ranking.place(m) == 1]:
+        yield f"On {where} it ties with {names(tied, most=3)}, so it is not the only choice."
+        return
     if (best := run.outranked(ranking)) and best not in advice.rivals:
         yield evidence.brief_reversal(run, ranking, best)
     elif len(run.models) > 1 and not advice.rivals:
@@ -254,9 +247,8 @@ def _model_notes(run: Run, advice: Recommendation) -> Iterator[str]:
         yield f"On {where} it clearly beats {others}."
     if advice.rivals:
         tests = [run.versus_leader(ranking, rival) for rival in advice.rivals]
-        tied = any(ranking.place(rival) == 1 for rival in advice.rivals)
         rivals = names(advice.rivals, "or", most=3)
-        if tied or any(test and test.p is not None for test in tests):
+        if any(test and test.p is not None for test in tests):
             yield f"{sentence(where)} cannot separate this model from {rivals}."
         else:
             yield f"Its lead over {rivals} on {where} could not be tested."

@@ -8,8 +8,9 @@ from rocreport._document.tables import criteria
 from rocreport._document.tables.table import LONG_NAME, Cell, PageTable, Row
 from rocreport._record.format import Recommendation
 from rocreport._text.cautions import cautions
-from rocreport._text.grammar import STATUSES, rule, sentence
+from rocreport._text.grammar import rule, sentence
 from rocreport._text.run import Run
+from rocreport._text.verdict import banner_of
 
 _MOST_WARNINGS, _MOST_FIXED = 3, 12
 # Page one has room for about this many lines above its figure, each of about this many characters.
@@ -27,7 +28,10 @@ class PageOne:
         options = run.options
         room = _LINES - len(run.datasets) - 2 * (_lines(options.title * 2) - 1)
         room -= _lines(" ".join(options.note)) + (4 if options.paper == "letter" else 0)
-        self.cards = [Card(run, advice) for advice in run.recommendations]
+        self.banner = banner = banner_of(run)
+        explained = banner.about if banner else None
+        room -= 1 + ceil(1.25 * len(banner.text) / _WIDTH) if banner else 0
+        self.cards = [Card(run, each, int(each is explained)) for each in run.recommendations]
         self.told, rest = self.cards[:], list[Card]()
         several = len(self.cards) > 1
         while (
@@ -41,10 +45,11 @@ class PageOne:
         self.remarks = list(_remarks(run))
 
         self.all_warnings = cautions(run)
-        self.warnings = self.all_warnings[:_MOST_WARNINGS]
+        others = [finding for finding in self.all_warnings if finding is not explained]
+        self.warnings = others[:_MOST_WARNINGS]
         while len(self.warnings) > 1 and sum(len(f.text) for f in self.warnings) > 750:
             self.warnings.pop()
-        self.more_warnings = len(self.all_warnings) - len(self.warnings)
+        self.more_warnings = len(others) - len(self.warnings)
         self.further = [f for f in run.record.findings if f not in self.warnings]
 
     def untold(self, advice: Recommendation | None) -> Card | None:
@@ -60,12 +65,13 @@ def _remarks(run: Run) -> Iterator[str]:
             "worse_than_before", "cases_overlap"
         ):
             yield "Nothing is clearly worse than in the previous report."
-    elif any(advice.criterion in run.options.defaults for advice in searched):
-        yield "No criterion was given, so each of these is a default."
+    if any(advice.is_default for advice in run.recommendations):
+        yield (
+            "No criterion was given, so these rules are only examples, and there is no "
+            "verdict on them."
+        )
     usable = [r for r in searched if r.threshold is not None and r.status != "rejected"]
-    if len({advice.chosen_on for advice in searched}) > 1:
-        yield "Each dataset chose for itself. For one tested decision, name one with --choose-on."
-    elif len({advice.model for advice in usable}) > 1:
+    if run.plan.chooser and len({advice.model for advice in usable}) > 1:
         yield (
             f"The models differ because each leads at other {run.terms.thresholds}: go by "
             "your criterion."
@@ -78,7 +84,13 @@ def _lines(text: str) -> int:
 
 def _height(card: Card) -> int:
     headline = ceil(1.2 * (len(card.headline) + 16) / _WIDTH)
-    return 3 + headline + card.table.size + _lines(" ".join(card.notes))
+    return (
+        3
+        + headline
+        + card.table.size
+        + _lines(" ".join(card.notes))
+        + _lines(card.alternative or "")
+    )
 
 
 def _overview_height(cards: Sequence[Card]) -> int:
@@ -92,8 +104,9 @@ def _overview(run: Run, cards: Sequence[Card], room: int) -> PageTable:
     while len(listed) > 1 and _overview_height(listed) > room:
         listed.pop()
     groups: dict[str, list[Row]] = {}
-    for advice in (card.advice for card in cards if card in listed):
-        status = Cell(STATUSES[advice.status], mark=advice.status)
+    for card in (card for card in cards if card in listed):
+        advice = card.advice
+        status = Cell(card.status, mark=advice.status) if card.status else Cell("–")
         cells = (
             (sentence(run.say.criterion(advice))),
             advice.model,

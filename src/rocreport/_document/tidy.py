@@ -141,7 +141,7 @@ _IF_ANY = {
     "checks": Tidy(
         "Each metric that is held to a limit, with the outcome",
         lambda run: run.record.checks,
-        f"dataset model threshold {_GROUP} limit level metric estimate* verdict",
+        f"dataset model threshold {_GROUP} limit level metric estimate* verdict basis assured p",
     ),
     "measures": Tidy(
         "Every metric of the models and rules under review, on each dataset and subgroup",
@@ -218,7 +218,7 @@ def metrics_of(run: Run) -> dict[str, float]:
         elif run.plan.chooser is None:
             stem += f"_on_{datasets[advice.chosen_on or '']}"
         metrics[f"{stem}/threshold"] = advice.threshold
-        metrics |= {f"{stem}/{s}": advice.status == s for s in ("confirmed", "rejected")}
+        metrics |= {f"{stem}/{s}": advice.status == s for s in ("confirmed", "assured", "rejected")}
         for measured in run.shown_for(advice):
             cost, precision = measured.cost, (measured.projection or measured).precision
             rates = {"tpr": measured.tpr, "fpr": measured.fpr, "precision": precision, "cost": cost}

@@ -98,17 +98,19 @@ def compare_frozen(
 ) -> Iterator[Comparison]:
     if study.chooser is None or study.chooser is sample:
         return
-    rules: dict[_Question, list[Cutoff]] = {}
+    rules: dict[_Question, dict[int, Cutoff]] = {}
     for p in points:
         if (p.chosen_on, p.measured_on, p.subgroup) == (study.chooser.name, sample.name, None):
-            rules.setdefault((p.criterion, p.target, p.chosen_on), []).append(rule_of(p.point))
+            own = rules.setdefault((p.criterion, p.target, p.chosen_on), {})
+            own[study.models.index(p.model)] = rule_of(p.point)
     for search in study.searches:
         pairs = pairs_of(study, leader_of(study.chooser, search))
         criterion = search.criterion
         for kind in (criterion.kind, ASSURED.get(criterion.kind)):
             if (question := (kind, criterion.target, study.chooser.name)) in rules:
-                frozen, cost = dict(enumerate(rules[question])), search.cost(sample.balance)
-                yield from _at_rules(sample, question, pairs, frozen, cost)
+                frozen, cost = rules[question], search.cost(sample.balance)
+                both = [pair for pair in pairs if set(pair) <= frozen.keys()]
+                yield from _at_rules(sample, question, both, frozen, cost)
 
 
 def compare_fixed(study: Study, sample: Sample) -> Iterator[Comparison]:
@@ -126,7 +128,7 @@ def compare_fixed(study: Study, sample: Sample) -> Iterator[Comparison]:
         groups = {None: {model: values[0] for model, values in enumerate(thresholds) if values}}
     for target, members in groups.items():
         rules = {m: fixed_rule(sample.models[m].tally, value) for m, value in members.items()}
-        leader = max(members, key=lambda model: sample.models[model].auc.value)
+        leader = next(model for model, _ in best_first(sample) if model in members)
         pairs = [pair for pair in pairs_of(study, leader) if set(pair) <= members.keys()]
         yield from _at_rules(sample, (GIVEN, target, None), pairs, rules, None)
 

@@ -9,6 +9,7 @@ from rocreport._evaluation.study import Study
 from rocreport._record.format import (
     ASSURED,
     GIVEN,
+    JOINT,
     PROJECTED_CASES,
     CriterionKind,
     OperatingPoint,
@@ -40,7 +41,7 @@ def operating_points(study: Study) -> tuple[OperatingPoint, ...]:
     wholes: list[OperatingPoint] = []
     parts: list[OperatingPoint] = []
     for model in study.models:
-        choices = {sample: list(_choices(study, sample, model)) for sample in study.samples}
+        choices = {sample: _choices(study, sample, model) for sample in study.samples}
         for sample in study.samples:
             deployed = [*choices[study.chooser or sample], *_given(study, sample, model)]
             own = [] if study.chooser in (None, sample) else choices[sample]
@@ -49,14 +50,24 @@ def operating_points(study: Study) -> tuple[OperatingPoint, ...]:
     return (*wholes, *parts)
 
 
-def _choices(study: Study, sample: Sample, model: str) -> Iterator[_Choice]:
-    scored = sample.scored(model)
+def _choices(study: Study, sample: Sample, model: str) -> list[_Choice]:
+    """A model's plain and assured rule for each criterion, and any other that joint limits give."""
+    scored, choices = sample.scored(model), []
     for search in study.searches:
         kind, target = search.criterion.kind, search.target
-        yield _Choice(kind, target, model, search.choose(scored), sample.name, search)
+        choices.append(_Choice(kind, target, model, search.choose(scored), sample.name, search))
         # An assurance needs cases that the model was not fitted on.
         if sample.summary.role != "train" and (rule := search.assured(scored, len(study.models))):
-            yield _Choice(ASSURED[kind], target, model, rule, sample.name)
+            choices.append(_Choice(ASSURED[kind], target, model, rule, sample.name))
+    for question in study.criteria.questions if sample.name in study.plan.choosers else ():
+        kind, target = question.lead.kind, question.lead.target
+        known = [
+            c.rule for c in choices if c.kind in (kind, ASSURED.get(kind)) and c.target == target
+        ]
+        joint = study.joint_rule(sample.name, model, question) if question.others else None
+        if joint and joint.rule not in known:
+            choices.append(_Choice(JOINT[kind], target, model, joint.rule, sample.name))
+    return choices
 
 
 def _given(study: Study, sample: Sample, model: str) -> Iterator[_Choice]:

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from rocreport._errors import Opt, Placeholder, RocReportError, listing
-from rocreport._evaluation.reopen import reopened
 from rocreport._inputs.read import Data
+from rocreport._inputs.table import folded
 from rocreport._options.declared import SEARCHES, Options
 from rocreport._options.values import Given
 from rocreport._record.format import (
@@ -22,18 +22,31 @@ from rocreport._record.format import (
     Result,
 )
 from rocreport._record.lookup import Lookup
-from rocreport._record.stored import Stored, read_stored, shown_from
+from rocreport._record.stored import Stored, shown_from
 from rocreport._stats.bands import nearest_deciles
 from rocreport._text.run import Run
 
 _TRUE = {"1", "true", "yes"}
 
 
-def inherit(options: Options, data: Data) -> tuple[Options, Previous]:
+def carried_columns(options: Options, earlier: Run) -> dict[str, str]:
+    """The previous report's columns for weights, clusters and counts, by their option.
+
+    One is left out if the user names another, or says with `ignore` that the new data has none.
+    """
+    ignored, columns = {folded(name) for name in options.ignore}, {}
+    for option in ("weight", "cluster", "count"):
+        # Weights and counts cannot go together, so naming either replaces both.
+        is_named = options.cluster if option == "cluster" else options.weight or options.count
+        column = getattr(earlier.options, option)
+        if column is not None and not is_named and folded(column) not in ignored:
+            columns[option] = column
+    return columns
+
+
+def inherit(options: Options, data: Data, stored: Stored, earlier: Run) -> tuple[Options, Previous]:
     """The options with what the previous report supplies, and the values taken from it."""
-    assert options.previous is not None
-    stored, models = read_stored(options.previous), [*data.datasets[0].models]
-    earlier = reopened(stored)
+    options, models = replace(options, **data.carried), [*data.datasets[0].models]
     before, now = (
         {value for source in inputs for value in source.positive}
         for inputs in (earlier.record.provenance.inputs, data.inputs)
@@ -95,23 +108,49 @@ def values_of(stored: Stored, earlier: Run, options: Options, models: Sequence[s
             if advice.status != "rejected" and advice.threshold is not None:
                 same = rules.get(key := (advice.model, advice.threshold))
                 asked = (*(same.requirements if same else ()), *advice.requirements)
-                measured = earlier.shown_for(advice)[-1]
+                names = [point.measured_on for point in earlier.shown_for(advice)]
+                measured = earlier.recommended(advice, _largest(earlier, names))
                 name = measured.measured_on
-                seen = name == advice.chosen_on or earlier.datasets[name].role == "train"
+                is_seen = name == advice.chosen_on or earlier.datasets[name].role == "train"
                 rates = rates_of(earlier, measured)
                 rules[key] = EarlierRule(
-                    key[0], advice.rule, key[1], asked, name, seen and earlier.sampled(name), *rates
+                    key[0],
+                    advice.rule,
+                    key[1],
+                    asked,
+                    name,
+                    is_seen and earlier.sampled(name),
+                    *rates,
                 )
         judge = {rule.model: rule.dataset for rule in rules.values()}
         past = [
-            _model(earlier, model, judge.get(model, earlier.shown[-1]), options)
+            _model(earlier, model, judge.get(model, _largest(earlier, earlier.shown)), options)
             for model in earlier.models
             if model in models
         ]
     sha256 = hashlib.sha256(stored.content).hexdigest()
     made = stored.record.provenance
     inputs = tuple(source.sha256 for source in made.inputs)
-    return Previous(sha256, made.time, tuple(rules.values()), tuple(past), inputs)
+    searched = any(advice.chosen_on for advice in earlier.recommendations)
+    used = {name for name in earlier.datasets if name not in earlier.held_out}
+    used |= set(earlier.plan.choosers) if searched else set()
+    seen = tuple(
+        source.sha256
+        for source in made.inputs
+        if source.dataset in used or (source.dataset is None and used == earlier.datasets.keys())
+    )
+    by_default = any(advice.is_default for advice in earlier.recommendations)
+    return Previous(sha256, made.time, (*rules.values(),), (*past,), inputs, seen, by_default)
+
+
+def _largest(earlier: Run, datasets: Sequence[str]) -> str:
+    """The largest of these datasets. Their numbers settle a tie, so that no name does."""
+
+    def size(name: str) -> tuple[object, ...]:
+        aucs = sorted(earlier.auc(name, model) for model in earlier.models)
+        return earlier.size(name), earlier.datasets[name].positives, aucs
+
+    return max(datasets, key=size)
 
 
 def rates_of(run: Lookup, measured: OperatingPoint) -> tuple[EarlierRate, EarlierRate]:

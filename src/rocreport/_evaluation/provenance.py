@@ -40,7 +40,7 @@ def now() -> str:
 
 
 def _words(inputs: Sequence[Input], settings: Settings) -> Iterator[str]:
-    """A table in memory gets the name of a file to save it as."""
+    """The words of the command. A table in memory has no path, so it becomes `table1.parquet`."""
     yield from ("rocreport", "build")
     for number, source in enumerate(inputs, 1):
         path = source.path or f"table{number}.parquet"

@@ -12,13 +12,14 @@ from rocreport._stats.searches.search import Merit, Search
 def best_first(sample: Sample, search: Search | None = None) -> list[tuple[int, Merit]]:
     """Each model's index and merit, from best to worst.
 
-    AUC settles ties. With no search, it alone ranks the models.
+    AUC settles ties, then the scores themselves, and last the names. With no search, the order
+    starts at AUC.
     """
     models = sample.models
     return sorted_with_ties(
         enumerate(search.merit(m) if search else (Fraction(0), 0) for m in models),
         lambda item: (item[1], -models[item[0]].auc.value),
-        lambda item: models[item[0]].tally.fingerprint,
+        lambda item: (models[item[0]].tally.fingerprint, models[item[0]].model),
     )
 
 

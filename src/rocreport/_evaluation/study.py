@@ -1,13 +1,14 @@
 """A study: the samples, the plan for them, and the questions that are put to them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from rocreport._evaluation.samples import Sample, largest_first
-from rocreport._options.criteria import Criteria
-from rocreport._options.declared import Options
+from rocreport._options.criteria import Criteria, Question
+from rocreport._options.declared import SEARCHES, Options
 from rocreport._record.format import Plan, Previous
 from rocreport._stats.searches import search_for
+from rocreport._stats.searches.joint import JointRule, best_within
 from rocreport._stats.searches.search import Search
 
 
@@ -17,6 +18,9 @@ class Study:
     samples: list[Sample]
     plan: Plan
     previous: Previous | None = None
+    _joint_rules: dict[tuple[str, str, Question], JointRule | None] = field(
+        default_factory=dict, init=False, repr=False
+    )
 
     @property
     def models(self) -> list[str]:
@@ -33,6 +37,22 @@ class Study:
     @cached_property
     def criteria(self) -> Criteria:
         return Criteria(self.options)
+
+    @property
+    def has_default_criteria(self) -> bool:
+        """Whether nobody asked for the criteria, here or in the report that they come from."""
+        none_given = set(SEARCHES) <= set(self.options.defaults)
+        return none_given and (self.previous is None or self.previous.had_default_criteria)
+
+    def joint_rule(self, dataset: str, model: str, question: Question) -> JointRule | None:
+        """A model's best rule within all of a question's limits, or None if it has none."""
+        if (key := (dataset, model, question)) not in self._joint_rules:
+            sample, limits = self.sample(dataset), [c.limit for c in question.requirements]
+            # A margin needs cases that the model was not fitted on.
+            models = None if sample.summary.role == "train" else len(self.models)
+            search = search_for(question.lead)
+            self._joint_rules[key] = best_within(sample.scored(model), search, limits, models)
+        return self._joint_rules[key]
 
     @cached_property
     def searches(self) -> list[Search]:

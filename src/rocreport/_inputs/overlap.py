@@ -1,6 +1,6 @@
-"""Cases or clusters that two datasets share."""
+"""Cases or clusters that two datasets share, going by their ids."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -11,49 +11,109 @@ from rocreport._inputs.blocks import Block
 from rocreport._inputs.design import NO_KEY, read_keys
 from rocreport._inputs.guessing import names
 from rocreport._inputs.guessing.cells import are_ids
+from rocreport._inputs.table import folded
+
+#: Two datasets share rows if at least this many ids are in both, and this share of those has the
+#: same label and scores in both.
+FEWEST_SHARED_ROWS, SHARE_OF_EQUAL_ROWS = 10, 0.99
+_INDEX_NAMES = ("", "Unnamed: 0", "index", "__index_level_0__")
+_Keys = NDArray[np.int64]
 
 
 class Overlap(NamedTuple):
+    """`size` values of `column` are in both datasets. With `same_rows`, they are copied rows."""
+
     column: str
     size: int
+    same_rows: bool
 
 
 class _Ids(NamedTuple):
+    """One block's ids: each row's, and the distinct ones."""
+
+    block: Block
     column: str
-    distinct: NDArray[np.int64]
-    are_row_numbers: bool
+    keys: _Keys
+    distinct: _Keys
+    is_index: bool
+
+    @property
+    def are_row_numbers(self) -> bool:
+        if self.is_index:
+            return True
+        first, last = self.distinct[[0, -1]]
+        return bool(first in (0, 1) and last - first + 1 == len(self.distinct) == len(self.keys))
 
 
 def overlaps_of(
-    blocks: Mapping[str, Block], known: dict[str, int]
+    blocks: Mapping[str, Sequence[Block]], known: dict[str, int]
 ) -> dict[frozenset[str], Overlap]:
-    """Return how many ids or clusters each pair of datasets shares, for the pairs that share any.
+    """Return what each pair of datasets shares, for the pairs that share anything.
 
-    `blocks` has one block for each dataset.
+    `blocks` has each dataset's blocks. Row numbers count only if they are on the same rows.
     """
-    shared = {}
-    for option in ("id", "cluster") if len(blocks) > 1 else ():
-        ids = {name: own for name, block in blocks.items() if (own := _ids(block, option, known))}
-        for (a, ours), (b, theirs) in combinations(ids.items(), 2):
-            size = len(np.intersect1d(ours.distinct, theirs.distinct, assume_unique=True))
-            if size and not (ours.are_row_numbers and theirs.are_row_numbers):
-                shared[frozenset((a, b))] = Overlap(min(ours.column, theirs.column), size)
+    shared: dict[frozenset[str], Overlap] = {}
+    for option in ("cluster", "id") if len(blocks) > 1 else ():
+        ids = {
+            name: [own for block in each if (own := _ids(block, option, known))]
+            for name, each in blocks.items()
+        }
+        for a, b in combinations([name for name in ids if ids[name]], 2):
+            found, pair = _overlap(ids[a], ids[b]), frozenset((a, b))
+            if found and (found.same_rows or pair not in shared):
+                shared[pair] = found
     return shared
+
+
+def _overlap(ours: Sequence[_Ids], theirs: Sequence[_Ids]) -> Overlap | None:
+    a, b = ours[0], theirs[0]
+    both = np.intersect1d(a.distinct, b.distinct, assume_unique=True)
+    same_rows = len(both) >= FEWEST_SHARED_ROWS and _have_same_rows(ours, theirs, both)
+    if not same_rows and (len(both) == 0 or (a.are_row_numbers and b.are_row_numbers)):
+        return None
+    return Overlap(min(a.column, b.column), len(both), same_rows)
+
+
+def _have_same_rows(ours: Sequence[_Ids], theirs: Sequence[_Ids], both: _Keys) -> bool:
+    """Return whether nearly all these ids have the same label and scores, for every model."""
+    first, second = (
+        {folded(model): (ids, scores) for ids in side for model, scores in ids.block.scores.items()}
+        for side in (ours, theirs)
+    )
+    least, equal = SHARE_OF_EQUAL_ROWS * len(both), both
+    for model in first.keys() & second.keys():
+        # Float32 is compared, as a copy may have been saved with fewer digits.
+        with np.errstate(over="ignore"):
+            own, other = (
+                _rows(ids, scores.astype(np.float32))
+                for ids, scores in (first[model], second[model])
+            )
+        equal = np.intersect1d(equal, first[model][0].keys[np.isin(own, other)])
+        if len(equal) < least:
+            return False
+    return bool(first.keys() & second.keys())
+
+
+def _rows(ids: _Ids, scores: NDArray[np.float32]) -> NDArray[np.uint64]:
+    """Return a hash of each row's id, label and score."""
+    rest = (scores + 0).view(np.uint32).astype(np.uint64) << 8 | ids.block.classes.view(np.uint8)
+    hashes: NDArray[np.uint64] = ids.keys.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + rest
+    return hashes
 
 
 def _ids(block: Block, option: str, known: dict[str, int]) -> _Ids | None:
     """Return the ids in the column that `option` names, or else in one whose name suggests ids."""
-    table, is_like = (
-        block.reading.table,
-        names.says_case_id if option == "id" else names.says_person,
-    )
+    table = block.reading.table
+    is_like = names.says_case_id if option == "id" else names.says_person
+    candidates = [c for c in table.distinct() if is_like(table.columns[c])]
+    # A data frame's index. Two frames can have the same numbers in theirs by accident.
+    indexes = [c for c in table.distinct() if table.columns[c] in _INDEX_NAMES and option == "id"]
+    candidates += indexes
     # A column that holds one value, or the names of folds, says nothing about cases.
-    usual = (
-        c for c, name in enumerate(table.columns) if is_like(name) and are_ids(table.sample(c))
-    )
+    usual = (column for column in candidates if are_ids(table.sample(column)))
     if (column := block.reading.named.get(option, next(usual, None))) is None:
         return None
     keys = read_keys(table, column, known)[slice(None) if block.rows is None else block.rows]
     distinct = np.unique(keys[keys != NO_KEY])
-    counting = len(distinct) == len(keys) and distinct[-1] - distinct[0] == len(keys) - 1
-    return _Ids(table.columns[column], distinct, bool(counting and distinct[0] in (0, 1)))
+    is_index = column in indexes and option not in block.reading.named
+    return _Ids(block, table.columns[column], keys, distinct, is_index) if len(distinct) else None

@@ -1,14 +1,14 @@
 """Reading every source into datasets that have the same models."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from rocreport._errors import Message, Opt, RocReportError, listing, nearest, printable
+from rocreport._errors import COLUMN, Message, Opt, RocReportError, listing, nearest, printable
 from rocreport._inputs.align import align
 from rocreport._inputs.answers import Joined, answer_key, has_scores
 from rocreport._inputs.blocks import Block, Vocabulary, blocks_of
@@ -54,20 +54,25 @@ class Data:
     doubts: tuple[str, ...]
     overlaps: dict[frozenset[str], Overlap]
     hashes: Sequence[Future[str]]
+    #: The columns of the previous report that were used again, by their option.
+    carried: dict[str, Any]
 
     def hashed_inputs(self) -> tuple[Input, ...]:
         pairs = zip(self.inputs, self.hashes, strict=True)
         return tuple(replace(source, sha256=digest.result()) for source, digest in pairs)
 
 
-def read_data(sources: Sequence[Source], options: Options) -> Data:
+def read_data(
+    sources: Sequence[Source], options: Options, carried: Mapping[str, str] | None = None
+) -> Data:
+    """Read every source. `carried` has the previous report's columns, by their option."""
     sources = prepare(sources, options)
     check_limit(len({s.dataset for s in sources}), MOST_DATASETS, "datasets", "Give fewer.")
     check_limit(len({s.model for s in sources}), MOST_MODELS, "models", "Give fewer files.")
     vocabulary = Vocabulary()
     blocks: _Blocks = {}
     with ExitStack() as stack:
-        opened = [_open(source, options, stack) for source in sources]
+        opened, kept = _open_all(sources, options, carried or {}, stack)
         inputs, hashes = zip(
             *(_read(one, opened, vocabulary, blocks) for one in opened), strict=True
         )
@@ -77,9 +82,7 @@ def read_data(sources: Sequence[Source], options: Options) -> Data:
         asked = replace(options, score=()) if counted else options
         _check_options_were_used(asked, [reading.table for reading in readings], blocks)
         check_limit(len(blocks), MOST_DATASETS, "datasets", "Give fewer.")
-        overlaps = overlaps_of(
-            {name: group[0] for (name, _), group in blocks.items()}, vocabulary.keys
-        )
+        overlaps = overlaps_of({name: own for (name, _), own in blocks.items()}, vocabulary.keys)
         datasets = []
         for name, role in sorted(blocks, key=lambda d: (ROLES.index(d[1]), natural_order(d[0]))):
             _check_distinct_models(name, blocks[name, role])
@@ -93,13 +96,14 @@ def read_data(sources: Sequence[Source], options: Options) -> Data:
     every_doubt = [reading.doubts for reading in readings] + [tuple(c.doubts) for c in counted]
     doubts = tuple(dict.fromkeys(doubt for each in every_doubt for doubt in each))
     datasets = [_with_models_of(datasets[0], dataset) for dataset in datasets]
-    return Data(datasets, groups, inputs, doubts, overlaps, hashes)
+    return Data(datasets, groups, inputs, doubts, overlaps, hashes, kept)
 
 
 class _Opened(NamedTuple):
     """A source with its table open.
 
-    `sha256` takes the columns that were used, because a table in memory hashes only those.
+    `sha256` is a function that returns its hash, given the columns that were used, because
+    a table in memory hashes only those.
     """
 
     source: Source
@@ -107,6 +111,38 @@ class _Opened(NamedTuple):
     options: Options
     sha256: Callable[[Iterable[int]], str]
     counted: Counted | None = None
+
+
+def _open_all(
+    sources: Sequence[Source], options: Options, carried: Mapping[str, str], stack: ExitStack
+) -> tuple[list[_Opened], dict[str, Any]]:
+    """Open the sources. Return them, and the carried columns that the new data has too."""
+    # A Spark frame is counted as it is opened, so its options must be settled before that.
+    tables = {s: _open(s, options, stack) for s in sources if not is_spark(s.data)}
+    present = {folded(name) for one in tables.values() for name in one.table.columns}
+    present |= {folded(name) for s in sources if s not in tables for name in s.data.columns}
+    kept: dict[str, Any] = {o: name for o, name in carried.items() if folded(name) in present}
+    for option in ("weight", "cluster"):
+        if option in carried and option not in kept:
+            raise RocReportError(
+                "The previous report used ",
+                Opt(option, carried[option]),
+                ", and the new data has no such column. Without it the numbers cannot be trusted. "
+                "Name the new column with ",
+                Opt(option, COLUMN),
+                f"; or, if the new data has no {option}s, say so with ",
+                Opt("ignore", carried[option]),
+                ".",
+            )
+    opened = [
+        tables[s]._replace(options=replace(tables[s].options, **kept))
+        if s in tables
+        else _open(s, replace(options, **kept), stack)
+        for s in sources
+    ]
+    for one in opened:
+        one.table.ignore(options.ignore)
+    return opened, kept
 
 
 def _open(source: Source, options: Options, stack: ExitStack) -> _Opened:

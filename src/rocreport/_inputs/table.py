@@ -75,6 +75,11 @@ class Table(ABC):
         self.format = kind
         self.columns = [column.strip() for column in columns]
         self.notes = list(notes)
+        self._ignored: set[str] = set()
+
+    def ignore(self, names: Iterable[str]) -> None:
+        """Treat the columns with these names as if they were not there."""
+        self._ignored = set(map(folded, names))
 
     @abstractmethod
     def sample(self, column: int) -> list[str]:
@@ -100,8 +105,12 @@ class Table(ABC):
         return bool((codes[1:] == codes[0]).any())
 
     def distinct(self) -> list[int]:
-        """Return the columns' positions, leaving out any exact copy of an earlier column."""
-        return [column for column in range(len(self.columns)) if column not in self._copies]
+        """Return the columns' positions, leaving out ignored ones and copies of earlier ones."""
+        return [
+            column
+            for column, name in enumerate(self.columns)
+            if column not in self._copies and folded(name) not in self._ignored
+        ]
 
     @cached_property
     def _copies(self) -> set[int]:

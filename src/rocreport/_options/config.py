@@ -14,7 +14,7 @@ from rocreport._options.values import ROLES
 DATA_KEYS = ("data", *ROLES)
 _PATH_LISTS = (*DATA_KEYS, "output")
 _PATHS = ("templates", "figures", "previous")
-KEYS = (*OPTIONS, *_PATH_LISTS, "figures", "quiet")
+KEYS = (*OPTIONS, *_PATH_LISTS, "figures", "quiet", "gate")
 
 
 def with_config(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -45,8 +45,8 @@ def _read(file: str | PathLike[str]) -> dict[str, Any]:
             raise RocReportError(f"{path} has an unknown key, {key!r}.{hint}")
         if name in options:
             raise RocReportError(f"{path} sets {name} twice. Keep one.")
-        if name == "quiet" and not isinstance(value, bool):
-            raise RocReportError(f"In {path}, quiet must be true or false.")
+        if name in ("quiet", "gate") and not isinstance(value, bool):
+            raise RocReportError(f"In {path}, {name} must be true or false.")
         if name in _PATH_LISTS:
             value = [_beside(path, key, p) for p in (value if isinstance(value, list) else [value])]
         elif name in _PATHS:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from rocreport._options.declared import Options
-from rocreport._record.format import ASSURED, Compared, CriterionKind, Quantity
+from rocreport._record.format import ASSURED, JOINT, Check, Compared, CriterionKind, Quantity
 from rocreport._record.lookup import About
 
 
@@ -24,6 +24,24 @@ KINDS: dict[CriterionKind, _Kind] = {
     "alpha": _Kind("cost", "cost"),
     "youden": _Kind("cost", "index"),
 }
+
+
+@dataclass(frozen=True)
+class Limit:
+    """The least or the most that a metric of the registry may be. `text` is how it is written."""
+
+    metric: str
+    is_minimum: bool
+    value: Fraction
+    text: str = field(default="", compare=False)
+
+    def allows(self, value: Fraction | float) -> bool:
+        return value >= self.value if self.is_minimum else value <= self.value
+
+    @property
+    def can_be_assured(self) -> bool:
+        """Whether a margin on the choosing data can make this limit hold on new cases."""
+        return (self.metric, self.is_minimum) in (("tpr", True), ("fpr", False), ("flagged", False))
 
 
 @dataclass(frozen=True)
@@ -53,13 +71,12 @@ class Criterion:
         return self.metric == "cost"
 
     @property
-    def is_minimum(self) -> bool:
-        """Whether the target is the least that is allowed, rather than the most."""
-        return self.judged in ("tpr", "precision")
-
-    def allows(self, rate: Fraction | float) -> bool:
-        """Whether a rate satisfies the target."""
-        return rate >= self.value if self.is_minimum else rate <= self.value
+    def limit(self) -> Limit:
+        """The limit that a target sets. A cost has none of its own."""
+        metric = "flagged" if self.judged == "share_flagged" else self.judged
+        is_minimum = metric in ("tpr", "precision")
+        text = f"{metric} {'>=' if is_minimum else '<='} {self.text}"
+        return Limit(metric, is_minimum, self.value, text)
 
     def alpha(self, share_of_positives: Fraction) -> Fraction:
         """For a cost, how many misses one false alarm is worth."""
@@ -73,6 +90,17 @@ class Criterion:
         if self.kind == "youden":
             return "youden=True"
         return f"{self.kind}={repr(self.text) if '/' in self.text else self.text}"
+
+
+class Question(NamedTuple):
+    """What one rule must answer: the best under `lead`, of the rules that satisfy the `others`."""
+
+    lead: Criterion
+    others: tuple[Criterion, ...] = ()
+
+    @property
+    def requirements(self) -> list[Criterion]:
+        return [self.lead, *self.others]
 
 
 class Criteria:
@@ -90,14 +118,38 @@ class Criteria:
         self.targets = [criterion for criterion in self._all if not criterion.is_cost]
         self.costs = [criterion for criterion in self._all if criterion.is_cost]
         self._by_name = {
-            (kind, c.target): c for c in self._all for kind in (c.kind, ASSURED.get(c.kind))
+            (kind, c.target): c
+            for c in self._all
+            for kind in (c.kind, ASSURED.get(c.kind), JOINT.get(c.kind))
         }
+
+    @property
+    def questions(self) -> list[Question]:
+        """One for each rule to search for.
+
+        Targets of different kinds bind each other, and the first leads. The values of a repeated
+        kind are alternatives: each leads a rule of its own, and the loosest binds the other kinds.
+        A cost is a question of its own.
+        """
+        by_kind = {c.kind: [t for t in self.targets if t.kind == c.kind] for c in self.targets}
+        loosest = [
+            (min if own[0].limit.is_minimum else max)(own, key=lambda criterion: criterion.value)
+            for own in by_kind.values()
+        ]
+        leads = [c for c in self.targets if len(by_kind[c.kind]) > 1] or self.targets[:1]
+        bound = (Question(c, tuple(o for o in loosest if o.kind != c.kind)) for c in leads)
+        return [*bound, *map(Question, self.costs)]
 
     def __iter__(self) -> Iterator[Criterion]:
         return iter(self._all)
 
     def __len__(self) -> int:
         return len(self._all)
+
+    def checked_by(self, check: Check) -> Criterion:
+        """The criterion that sets a check's limit."""
+        assert check.criterion is not None and check.target is not None
+        return self._by_name[check.criterion, check.target]
 
     def of(self, about: About) -> Criterion:
         """The criterion that a part of the record names."""

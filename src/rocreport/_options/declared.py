@@ -71,6 +71,7 @@ class Options:
         "columns", "COLUMN", "Sampling weights, such as 10 for one in ten."
     )
     cluster: str | None = _option("columns", "COLUMN", "Rows with one value are not independent.")
+    ignore: tuple[str, ...] = _option("columns", "COLUMN*", "Read the table without this column.")
     lower_is_positive: tuple[str, ...] = _option("columns", "MODEL*", "It flags low scores.")
     drop_missing: bool = _option(
         "data", "", "Drop and count rows that lack a label or score.", values.switch, default=False
@@ -115,7 +116,9 @@ class Options:
     decimals: int | None = _option(
         "analysis", "N", "Cut the scores down to N decimals.", values.decimals
     )
-    choose_on: str | None = _option("analysis", "DATASET", "Default: validation, else train.")
+    choose_on: str | None = _option(
+        "analysis", "DATASET", "The dataset that chooses the rules. Default: validation."
+    )
     prevalence: Exact | None = _option(
         "analysis", "X", "The share of positives in use.", between("1e-12", "0.999999999999")
     )
@@ -182,6 +185,7 @@ DELIVERY = {
         "document", "FILE*", "A .html (default), .pdf, .json, .docx, .xlsx or .md file."
     ),
     "figures": Option("document", "DIR", "Also save each figure there, as SVG and PNG."),
+    "gate": Option("pipeline", "", "Write the report, then exit 3 unless its verdict is pass."),
     "config": Option("pipeline", "FILE", "A TOML file with these options. Flags win."),
     "quiet": Option("pipeline", "", "Print only errors and failures."),
 }

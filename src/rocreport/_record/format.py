@@ -4,11 +4,11 @@ These classes are the JSON format, and their docstrings are its schema's descrip
 is added needs a default, so that older records still open. One that is UNSET is left out.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from math import hypot
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, Self, TypeAlias
 
 from msgspec import UNSET, Meta, UnsetType
 
@@ -30,11 +30,20 @@ CriterionKind: TypeAlias = Literal[
     "min_precision",
     "max_flagged",
     "youden",
+    "assured_precision",
+    "assured_flagged",
+    "joint_tpr",
+    "joint_fpr",
+    "joint_precision",
+    "joint_flagged",
 ]
 Compared: TypeAlias = Literal["auc", "tpr", "fpr", "cost"]
 Quantity: TypeAlias = Literal["tpr", "fpr", "precision", "share_flagged", "cost", "index"]
 Verdict: TypeAlias = Literal["met", "inconclusive", "not_met"]
-Status: TypeAlias = Literal["confirmed", "unconfirmed", "rejected", "untested"]
+Status: TypeAlias = Literal["confirmed", "assured", "unconfirmed", "rejected", "untested"]
+CheckKind: TypeAlias = Literal["requirement", "chance", "selective"]
+Basis: TypeAlias = Literal["judge", "shared", "choice", "seen"]
+Outcome: TypeAlias = Literal["pass", "caution", "fail", "none"]
 RuleSource: TypeAlias = Literal["given", "assured", "plain"]
 Level: TypeAlias = Literal["info", "warning"]
 Pairing: TypeAlias = Literal["rows", "id", "position", "none"]
@@ -44,9 +53,22 @@ Count: TypeAlias = Annotated[int, Meta(ge=0, le=10**15)]
 Total: TypeAlias = Annotated[float, Meta(ge=0)]
 Share: TypeAlias = Annotated[float, Meta(ge=0, le=1)]
 
-#: The criterion of a threshold that the user gave, and that of each criterion's assured rules.
+#: The criterion of a threshold that the user gave.
 GIVEN: CriterionKind = "threshold"
-ASSURED: dict[CriterionKind, CriterionKind] = {"min_tpr": "assured_tpr", "max_fpr": "assured_fpr"}
+#: For each target, the criterion of the rule that has a margin for it.
+ASSURED: dict[CriterionKind, CriterionKind] = {
+    "min_tpr": "assured_tpr",
+    "max_fpr": "assured_fpr",
+    "min_precision": "assured_precision",
+    "max_flagged": "assured_flagged",
+}
+#: For each target, the criterion of the rule that it chooses among those that keep other limits.
+JOINT: dict[CriterionKind, CriterionKind] = {
+    "min_tpr": "joint_tpr",
+    "max_fpr": "joint_fpr",
+    "min_precision": "joint_precision",
+    "max_flagged": "joint_flagged",
+}
 RATES: tuple[Quantity, ...] = ("tpr", "fpr")
 WORST_FIRST: tuple[Verdict, ...] = ("not_met", "inconclusive", "met")
 
@@ -174,7 +196,7 @@ class DatasetSummary:
 
     @property
     def totals(self) -> tuple[float, float]:
-        """P and N, in sums of weights if there are any."""
+        """The numbers of positives and of negatives; with weights, their sums of weights."""
         return self.weighted_positives or self.positives, self.weighted_negatives or self.negatives
 
     @property
@@ -325,12 +347,19 @@ class TargetVerdict:
     target: float
     verdict: Verdict
 
+    @classmethod
+    def of_checks(cls, checks: Iterable["Check"]) -> tuple[Self, ...]:
+        """The verdicts of those checks that are about a criterion."""
+        asked = ((check.criterion, check.target, check.verdict) for check in checks)
+        return tuple(dict.fromkeys(cls(c, t, v) for c, t, v in asked if c and t is not None))
+
 
 @dataclass(frozen=True)
 class OperatingPoint:
     """A model's rule for a criterion, chosen on one dataset and measured on one.
 
-    A fixed threshold's `verdict` is the worst of its `target_verdicts`.
+    It has a `verdict` if the rule is up for use and this dataset judges it. A given threshold's
+    `verdict` is the worst of its `target_verdicts`.
     """
 
     criterion: CriterionKind
@@ -371,7 +400,10 @@ class OperatingPoint:
 
 @dataclass(frozen=True)
 class Comparison:
-    """Model `a` minus model `b` on the same cases. `p_adjusted` is Holm's, over all pairs."""
+    """The difference in one metric between two models on the same cases: `a` minus `b`.
+
+    `p_adjusted` is the p-value after Holm's adjustment over all pairs.
+    """
 
     dataset: str
     metric: Compared
@@ -455,9 +487,9 @@ class JointCorner:
 
 @dataclass(frozen=True)
 class TprLead:
-    """The models with the fewest false positives for a required TPR above `low`, up to `high`.
+    """A range of required TPR, above `low` and up to `high`, and the models that lead in it.
 
-    They tie throughout, unless `alternating`: then the lead passes among them in short stretches.
+    Several models tie over the whole range or, if `alternating`, take turns to lead.
     """
 
     low: Share
@@ -523,6 +555,14 @@ class Plan:
             return ()
         return tuple(judge for judge in self.judges if judge != chosen_on)
 
+    def kept_apart(self, held_out: Collection[str], every: Iterable[str]) -> list[tuple[str, str]]:
+        """Each dataset that must be new, paired with each one that it must share no case with."""
+        used = [name for name in held_out if name in (*self.choosers, *self.judges)]
+        trains = [name for name in every if name not in held_out]
+        pairs = [(name, train) for name in used for train in trains]
+        pairs += [(judge, self.chooser) for judge in self.judges if self.chooser]
+        return [(name, other) for name, other in dict.fromkeys(pairs) if name != other]
+
     @property
     def tests_the_choice(self) -> bool:
         """Whether another dataset judges what the chooser picks."""
@@ -545,8 +585,18 @@ class Measure:
 class Check:
     """One metric held to one limit, on a dataset or a subgroup of it.
 
-    `recommendation` is the index of the rule that is checked. `criterion` and `target` name the
-    requirement that sets the limit.
+    `recommendation` is the index of the rule that is checked. Its `kind` of check is one of:
+
+    - `requirement`: it keeps to the limit that `criterion` and `target` name;
+    - `chance`: it flags positives more often than negatives, with the p-value `p`;
+    - `selective`: it flags some cases, but not all.
+
+    The `basis` is what the dataset can show. A `judge` is a fair test. A `shared` one is a judge
+    that has rows of the choosing or training data. With no judge, the `choice` is held-out data
+    that chose the rule, and anything else was `seen`. Only a judge can find a requirement met.
+
+    `estimate_meets` is whether the estimate alone satisfies the limit. `assured` is whether the
+    choosing data vouches for the check, where no judge has confirmed it.
     """
 
     limit: str
@@ -561,6 +611,15 @@ class Check:
     recommendation: Count | None = None
     criterion: CriterionKind | None = None
     target: float | None = None
+    kind: CheckKind = "requirement"
+    basis: Basis = "judge"
+    estimate_meets: bool | None = None
+    assured: bool = False
+    p: Share | None = None
+
+    @property
+    def is_confirmed(self) -> bool:
+        return self.verdict == "met" and self.basis == "judge"
 
 
 @dataclass(frozen=True)
@@ -573,7 +632,7 @@ class Requirement:
 
 @dataclass(frozen=True)
 class Judged:
-    """One judge's verdict on a recommended rule: the worst of those on its requirements."""
+    """One judge's verdict on a recommended rule: the worst of its checks there."""
 
     dataset: str
     verdict: Verdict
@@ -590,11 +649,49 @@ class CrossValidated:
 
 
 @dataclass(frozen=True)
+class FallbackRates:
+    """How a fallback threshold does on one judge."""
+
+    dataset: str
+    point: Point
+    tpr: Estimate
+    fpr: Estimate
+
+
+@dataclass(frozen=True)
+class Fallback:
+    """The nearest threshold that every judge assures. They chose it, so none has tested it."""
+
+    threshold: float
+    rule: RuleKind
+    measured: Annotated[tuple[FallbackRates, ...], Meta(min_length=1)]
+
+
+@dataclass(frozen=True)
+class CasesNeeded:
+    """The effective cases that give a test an 80% chance of confirming a rule, if it is as good
+    as it looks. A class that does not matter is null."""
+
+    positives: int | None
+    negatives: int | None
+
+
+@dataclass(frozen=True)
+class NoMargin:
+    """Why a searched threshold has no margin, and how many effective `cases` would allow one."""
+
+    reason: Literal["training_data", "few_cases", "all_or_none", "other_limits", "none_clear"]
+    cases: int | None = None
+
+
+@dataclass(frozen=True)
 class Recommendation:
     """One model, one threshold and its status. A rejected rule is listed, and is not to be used.
 
     A given rule has the criterion "threshold", and its threshold as the target. `rivals` are the
-    models that the choosing dataset does not show this one to beat.
+    models that the choosing dataset does not show this one to beat. `is_default` means that nobody
+    asked for its criterion. With `limits_conflict`, no threshold satisfied all its requirements on
+    the choosing data. `breaks` has the targets of other rules that a cost's rule misses.
     """
 
     criterion: CriterionKind
@@ -609,6 +706,20 @@ class Recommendation:
     rivals: tuple[str, ...]
     cross_validated: CrossValidated | None
     requirements: tuple[Requirement, ...]
+    fallback: Fallback | None = None
+    cases_needed: CasesNeeded | None = None
+    is_default: bool = False
+    no_margin: NoMargin | None = None
+    limits_conflict: bool = False
+    breaks: tuple[Requirement, ...] = ()
+
+
+@dataclass(frozen=True)
+class ReportVerdict:
+    """The report's result, and the codes of the findings behind it, the worst first."""
+
+    result: Outcome
+    reasons: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -667,13 +778,18 @@ class EarlierModel:
 
 @dataclass(frozen=True)
 class Previous:
-    """The previous report: its hash, those of its inputs, and every value taken from it."""
+    """The previous report: its hash, those of its inputs, and every value taken from it.
+
+    `seen_inputs` are the inputs that chose its rules or that its models were fitted on.
+    """
 
     sha256: str
     time: str
     rules: tuple[EarlierRule, ...]
     models: tuple[EarlierModel, ...]
     inputs: tuple[str, ...]
+    seen_inputs: tuple[str, ...] = ()
+    had_default_criteria: bool = False
 
 
 @dataclass(frozen=True)
@@ -712,7 +828,8 @@ class GroupTest:
 class Finding:
     """Something that a reviewer should know. Programs match on `code`, never on `text`.
 
-    The last four fields say what it is about. Each is null where it does not apply.
+    `model`, `dataset`, `criterion` and `target` say what it is about, or are null. `undermines` is
+    true of a warning that keeps the verdict from being a pass, whatever the rules' statuses.
     """
 
     code: str
@@ -722,6 +839,7 @@ class Finding:
     dataset: str | None = None
     criterion: CriterionKind | None = None
     target: float | None = None
+    undermines: bool = False
 
 
 @dataclass(frozen=True)
@@ -774,6 +892,7 @@ class Settings:
     audience: Audience = "general"
     brief: bool = False
     decimals: int | None = None
+    ignore: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -837,3 +956,4 @@ class Record:
     plan: Plan | None = None
     checks: tuple[Check, ...] = ()
     measures: tuple[Measure, ...] = ()
+    verdict: ReportVerdict | None = None

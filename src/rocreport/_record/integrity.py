@@ -62,9 +62,10 @@ def _faults(run: Lookup, goals: Mapping[tuple[CriterionKind, float], Compared]) 
             for model in run.models:
                 run.deployed(decision, name, model)
     for advice in record.recommendations:
-        rules = {(p.point.rule, p.point.threshold) for p in run.shown_for(advice)}
-        if rules != {(advice.rule, advice.threshold)}:
-            yield f"the recommended rule of {advice.model!r} is not the one that was measured"
+        # These raise an error if the rule was not measured on a dataset that is named for it.
+        run.shown_for(advice)
+        for check in run.checks_of(advice):
+            run.recommended(advice, check.dataset)
         if any((asked.criterion, asked.target) not in goals for asked in advice.requirements):
             yield f"the recommended rule of {advice.model!r} has an unknown requirement"
     for measured in record.operating_points:

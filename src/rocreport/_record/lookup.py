@@ -6,10 +6,12 @@ from typing import Protocol
 from rocreport._record.format import (
     ASSURED,
     GIVEN,
+    JOINT,
     PROJECTED_CASES,
     WORST_FIRST,
     Calibration,
     Challenge,
+    Check,
     Comparison,
     CriterionKind,
     OperatingPoint,
@@ -39,6 +41,8 @@ class Decision:
     ranking: Ranking
     judges: tuple[str, ...]
     challenge: Challenge | None
+    #: The model of the recommendation that this criterion leads, if it leads one.
+    recommended: str | None
 
     @property
     def criterion(self) -> CriterionKind:
@@ -50,7 +54,8 @@ class Decision:
 
     @property
     def model(self) -> str:
-        return self.challenge.winner if self.challenge else self.ranking.models[0]
+        leader = self.challenge.winner if self.challenge else self.ranking.models[0]
+        return self.recommended or leader
 
     @property
     def chosen_on(self) -> str:
@@ -91,11 +96,13 @@ class Lookup:
         #: The dataset in the figures: of those shown, the one on which the rules do worst.
         self.main = min(self.shown, key=self._hardest_first)
         challenges = {(c.chosen_on, c.criterion, c.target): c for c in record.challenges}
+        picks = {(r.chosen_on, r.criterion, r.target): r.model for r in self.recommendations}
         self.decisions = [
             Decision(
                 ranking,
                 tuple(sorted(self.plan.judges_of(ranking.dataset), key=self._hardest_first)),
                 challenges.get(key),
+                picks.get(key),
             )
             for key, ranking in self._rankings.items()
             if ranking.dataset in self.plan.choosers
@@ -114,6 +121,24 @@ class Lookup:
     @property
     def significance(self) -> float:
         return 1 - self.settings.confidence
+
+    @property
+    def asked(self) -> list[Recommendation]:
+        """The rules that the verdict is about: those with a requirement that is no default."""
+        return [r for r in self.recommendations if r.requirements and not r.is_default]
+
+    @property
+    def models_under_review(self) -> list[str]:
+        """The models whose rules were given or asked for; else the champion, or the only one."""
+        ruled = {r.model for r in self.recommendations if r.source == "given" or not r.is_default}
+        named = [model for model in self.models if model in ruled]
+        named = named or [model for model in self.models if model == self.settings.champion]
+        return named or list(self.models if len(self.models) == 1 else ())
+
+    def checks_of(self, advice: Recommendation) -> list[Check]:
+        """The checks on a rule that are about whole datasets."""
+        index = self.recommendations.index(advice)
+        return [c for c in self.record.checks if c.recommendation == index and c.subgroup is None]
 
     def sampled(self, *datasets: str) -> bool:
         """Whether any of these datasets is a sample, whose numbers carry sampling error."""
@@ -139,7 +164,7 @@ class Lookup:
         return result.projected_calibration if self.settings.prevalence else result.calibration
 
     def by_auc(self, dataset: str) -> list[str]:
-        return sorted(self.models, key=lambda model: -self.auc(dataset, model))
+        return sorted(self.models, key=lambda model: (-self.auc(dataset, model), model))
 
     def auc_rank(self, dataset: str, model: str) -> int:
         return 1 + sum(self.auc(dataset, other) > self.auc(dataset, model) for other in self.models)
@@ -169,10 +194,12 @@ class Lookup:
         return self._points[*key, dataset or decision.shown_on, False][0]
 
     def contenders(self, decision: Decision, dataset: str | None = None) -> list[OperatingPoint]:
-        """Every model's frozen rule: the pick's, then its assured one, then the others by rank."""
+        """Every model's frozen rule: the pick's, then its other ones, then the other models'."""
         models = dict.fromkeys([decision.model, *decision.ranking.models])
         pick, *others = (self.deployed(decision, dataset, model) for model in models)
-        return [pick, *filter(None, [self.with_margin(pick)]), *others]
+        advice = self.advice_for(decision)
+        advised = self.recommended(advice, pick.measured_on) if advice else pick
+        return [*dict.fromkeys([pick, self.with_margin(pick) or pick, advised]), *others]
 
     def assured(self, plain: OperatingPoint) -> OperatingPoint | None:
         """The assured counterpart of an operating point, if the data allows one."""
@@ -193,9 +220,17 @@ class Lookup:
 
     def recommended(self, advice: Recommendation, dataset: str) -> OperatingPoint:
         """A recommended rule, as measured on a dataset."""
-        key = (advice.criterion, advice.target, advice.model, advice.chosen_on, dataset, False)
-        plain = self._points[key][0]
-        return (self.with_margin(plain) if advice.source == "assured" else None) or plain
+        key = (advice.target, advice.model, advice.chosen_on, dataset, False)
+        for kind in (advice.criterion, ASSURED.get(advice.criterion), JOINT.get(advice.criterion)):
+            for measured in self._points.get((kind, *key), ()):
+                if (measured.point.rule, measured.point.threshold) == (
+                    advice.rule,
+                    advice.threshold,
+                ):
+                    return measured
+        raise ValueError(
+            f"the recommended rule of {advice.model!r} is not the one that was measured"
+        )
 
     def shown_for(self, advice: Recommendation) -> list[OperatingPoint]:
         """A recommended rule on each of its judges; with none, where it was chosen or given."""

@@ -4,11 +4,13 @@ A stored record keeps its numbers, statuses and findings. It only gains the part
 needed to show it, worked out by the rules of the release that wrote it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rocreport._record.format import (
     GIVEN,
+    Check,
+    CostLine,
     Judged,
     OperatingPoint,
     Plan,
@@ -30,16 +32,63 @@ _STATUSES: dict[Verdict, Status] = {
 
 
 def upgraded(record: Record) -> Record:
-    """The record with a plan, which 2.0.0 added, and with recommendations, which 1.1.0 added."""
+    """The record with recommendations, which 1.1.0 added, and the plan and checks of 2.0.0.
+
+    Its verdict stays null, as it never had one.
+    """
     if record.plan is not None:
         return record
     if record.recommendations:
         reviews_given = all(advice.source == "given" for advice in record.recommendations)
-        return replace(record, plan=_plan(record, reviews_given))
-    given = _rules_under_review(record)
-    run = Lookup(record := replace(record, plan=_plan(record, bool(given))))
-    advice = [_given(run, rule) for rule in given] or _searched(run)
-    return replace(record, recommendations=tuple(advice))
+        record = replace(record, plan=_plan(record, reviews_given))
+    else:
+        given = _rules_under_review(record)
+        run = Lookup(record := replace(record, plan=_plan(record, bool(given))))
+        advice = [_given(run, rule) for rule in given] or _searched(run)
+        record = replace(record, recommendations=tuple(advice))
+    none_given = all(r.criterion in record.settings.defaults for r in record.rankings)
+    if none_given and record.previous is None:
+        advice = [replace(r, is_default=bool(r.requirements)) for r in record.recommendations]
+        record = replace(record, recommendations=tuple(advice))
+    return replace(record, checks=tuple(_checks(Lookup(record))))
+
+
+def _checks(run: Lookup) -> Iterator[Check]:
+    """Each stored verdict of a judge on a requirement, as a check."""
+    metrics = {"min_tpr": "tpr", "max_fpr": "fpr", "min_precision": "precision"}
+    for index, advice in enumerate(run.recommendations):
+        for judged in advice.judged:
+            point = run.recommended(advice, judged.dataset)
+            for asked in judged.target_verdicts:
+                if asked.criterion in ("alpha", "youden"):
+                    line = _cost_line(run, judged.dataset, asked.criterion, asked.target)
+                    metric, estimate = "cost", line.cost(point.tpr, point.fpr)
+                    limit = f"cost <= {line.baseline:.6g}"
+                else:
+                    metric = metrics.get(asked.criterion, "flagged")
+                    estimate = point.estimate(metrics.get(asked.criterion, "share_flagged"))
+                    limit = (
+                        f"{metric} {'>=' if asked.criterion.startswith('min') else '<='} "
+                        f"{asked.target}"
+                    )
+                where = advice.model, advice.threshold, judged.dataset, None
+                yield Check(
+                    limit,
+                    "require",
+                    metric,
+                    *where,
+                    estimate,
+                    asked.verdict,
+                    index,
+                    asked.criterion,
+                    asked.target,
+                )
+
+
+def _cost_line(run: Lookup, dataset: str, criterion: str, alpha: float) -> CostLine:
+    """Youden's line comes after those of the alphas."""
+    lines = run.frontiers[dataset].cost_lines
+    return lines[-1] if criterion == "youden" else next(c for c in lines if c.alpha == alpha)
 
 
 def _plan(record: Record, reviews_given: bool) -> Plan:
@@ -121,7 +170,7 @@ def _verdict(run: Lookup, point: OperatingPoint, asked: Requirement) -> Verdict:
     if asked.criterion != "alpha":
         stored = {Requirement(v.criterion, v.target): v.verdict for v in point.target_verdicts}
         return stored.get(asked, point.verdict) or "inconclusive"
-    [line] = (c for c in run.frontiers[point.measured_on].cost_lines if c.alpha == asked.target)
+    line = _cost_line(run, point.measured_on, asked.criterion, asked.target)
     cost = line.cost(point.tpr, point.fpr)
     ends = [end for end in (cost.low, cost.high) if end is not None] or [cost.value or 0]
     # Equal costs can differ in their last bit.

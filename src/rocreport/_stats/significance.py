@@ -7,7 +7,7 @@ from sys import float_info
 
 
 def normal_p(z: float) -> float:
-    """The two-sided p-value. Where the tail underflows it is the least normal float, never 0."""
+    """The two-sided p-value of a z-score. One too small to store becomes 2e-308, never 0."""
     return max(erfc(abs(z) / sqrt(2)), float_info.min)
 
 

@@ -201,7 +201,7 @@ class Tally:
 
     @property
     def size(self) -> tuple[int, int]:
-        """P and N."""
+        """The numbers of positive and of negative cases."""
         return self.positives.total, self.negatives.total
 
     @property

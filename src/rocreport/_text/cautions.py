@@ -3,8 +3,9 @@
 from rocreport._record.format import Finding, Recommendation
 from rocreport._text.run import Run
 
-# A card says these itself.
+# The verdict and the cards say these themselves.
 _ON_A_CARD = (
+    "review_failed",
     "rule_rejected",
     "rule_unconfirmed",
     "target_not_met",
@@ -16,14 +17,18 @@ _OF_ANY_MODEL = ("below_chance", "label_may_be_prediction", "worse_than_before")
 
 
 def cautions(run: Run, only: Recommendation | None = None) -> list[Finding]:
-    """The warnings about the recommended rules, or one of them, and about the data."""
+    """The warnings about the recommended rules, or one of them, and about the data.
+
+    Those that undermine the result come first.
+    """
     advised = [only] if only else run.recommendations
     models = {advice.model for advice in advised} or run.models
     unused = set(run.datasets) - set(run.shown) if run.reviews_given_rules else ()
 
     def bears(finding: Finding) -> bool:
         if finding.code == "chosen_on_same_data":
-            return bool(run.plan.tests_the_choice)
+            # A card says that nothing tests its rule, and `cases_overlap` that a judge is a copy.
+            return run.plan.tests_the_choice and not run.has_finding("cases_overlap")
         if finding.code == "few_cases":
             return finding.dataset not in unused
         if finding.criterion is None:
@@ -34,6 +39,5 @@ def cautions(run: Run, only: Recommendation | None = None) -> list[Finding]:
         return not subjects or (finding.model, finding.criterion, finding.target) in subjects
 
     told = _ON_A_CARD if advised else ()
-    return [
-        f for f in run.record.findings if f.level == "warning" and f.code not in told and bears(f)
-    ]
+    warnings = (f for f in run.record.findings if f.level == "warning" and f.code not in told)
+    return sorted(filter(bears, warnings), key=lambda finding: not finding.undermines)

@@ -1,12 +1,8 @@
-"""Sentences that say why a rule has its model and its status."""
+"""Sentences that say why a rule has its model."""
 
-from collections.abc import Sequence
-from math import floor
-
-from rocreport._record.format import Judged, Ranking, Recommendation
+from rocreport._record.format import Ranking
 from rocreport._record.lookup import Decision
-from rocreport._stats.significance import cases_to_assure
-from rocreport._text.grammar import count, joined, quoted, sentence
+from rocreport._text.grammar import joined, quoted, sentence
 from rocreport._text.run import Run
 
 
@@ -36,43 +32,6 @@ def brief_reversal(run: Run, ranking: Ranking, best_auc: str) -> str:
     )
 
 
-def lack_of_assurance(run: Run, decision: Decision) -> str:
-    """Why a target has no assured threshold."""
-    dataset, models = run.datasets[decision.chosen_on], len(run.models)
-    criterion = run.criteria.of(decision)
-    side, due = (0, criterion.value) if criterion.is_minimum else (1, 1 - criterion.value)
-    needed = cases_to_assure(due, 1 - run.significance / models)
-    cases, held = (run.terms.positives, run.terms.negatives)[side], floor(dataset.effective[side])
-    cases = f"effective {cases}" if dataset.effective_positives else cases
-    if needed is None:
-        what = "no future negative is flagged" if side else "every future positive is caught"
-        return f"no sample can assure that {what}"
-    if dataset.role == "train":
-        return f"it needs {needed:,} {cases} that the model was not fitted on, as a validation set"
-    among = f" when picking among {models} models" if models > 1 else ""
-    return (
-        f"it needs {needed:,} {cases}{among}, and {run.say.dataset(dataset.name)} has {count(held)}"
-    )
-
-
-def outcome(run: Run, advice: Recommendation, judges: Sequence[Judged]) -> str:
-    """Which requirements these judges fail or leave open. They share one verdict."""
-    verdict = judges[0].verdict
-    asked = {
-        run.criteria.of(t): t for j in judges for t in j.target_verdicts if t.verdict == verdict
-    }
-    where = joined([run.say.dataset(judged.dataset) for judged in judges], most=3)
-    rates = [run.say.aim(t) for criterion, t in asked.items() if not criterion.is_cost]
-    costs = [run.say.aim(t) for criterion, t in asked.items() if criterion.is_cost]
-    if verdict == "not_met":
-        faults = [f"misses {joined(rates)}"] if rates else []
-        faults += [f"does worse than using no model, at {joined(costs)}"] if costs else []
-        return f"On {where} it {' and '.join(faults)}."
-    claims = [joined(rates)] if rates else []
-    claims += [f"that it beats using no model, at {joined(costs)}"] if costs else []
-    return f"{sentence(where)} can neither confirm nor rule out {', or '.join(claims)}."
-
-
 def contest(run: Run, decision: Decision, is_rejected: bool) -> str:
     """Whether the champion stays, and the challenger's lead where it was chosen and judged."""
     challenge = decision.challenge
@@ -84,7 +43,7 @@ def contest(run: Run, decision: Decision, is_rejected: bool) -> str:
     unshown = f"{where} does not show {challenger} to beat"
     if challenge.replaced:
         text = f"It clearly beats the champion {champion} on {where}{p}"
-        text += "." if is_rejected else ", and replaces it."
+        text += "." if is_rejected else ", so we recommend it instead."
     elif is_rejected:
         text = f"{sentence(unshown)} the champion at {aim}{p}."
     else:

@@ -9,6 +9,7 @@ UNDEFINED = "undefined"
 VERDICTS = {"met": "met", "inconclusive": "inconclusive", "not_met": "not met", None: "–"}
 STATUSES = {
     "confirmed": "Confirmed",
+    "assured": "Assured",
     "unconfirmed": "Not confirmed",
     "rejected": "Rejected",
     "untested": "Not tested",

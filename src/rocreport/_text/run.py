@@ -30,6 +30,12 @@ class Run(Lookup):
     def say(self) -> Words:
         return Words(self, self.options, self.balances)
 
+    def targets_of(self, measured: OperatingPoint) -> list[Criterion]:
+        """The targets for a rate that a measured rule is held to."""
+        advised = (r for r in self.recommendations if measured in self.shown_for(r))
+        asked = [each for r in advised for each in r.requirements] or measured.target_verdicts
+        return [c for c in dict.fromkeys(map(self.criteria.of, asked)) if not c.is_cost]
+
     def cost_line(self, dataset: str, criterion: Criterion) -> CostLine:
         balance = self.balances[dataset]
         return balance.cost_line(criterion.alpha(balance.share))

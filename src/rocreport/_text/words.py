@@ -10,6 +10,7 @@ from rocreport._options.criteria import Criteria, Criterion
 from rocreport._options.declared import Options
 from rocreport._record.format import (
     GIVEN,
+    JOINT,
     RATES,
     Comparison,
     Estimate,
@@ -97,12 +98,14 @@ class Words:
         return f"chosen on {self.dataset(point.chosen_on)}, measured on {measured}"
 
     def criterion(self, about: About) -> str:
-        """The criterion that a part of the record names, such as "assured TPR ≥ 95%"."""
+        """The criterion that a part of the record names, such as "TPR ≥ 95% with a margin"."""
         if about.criterion == GIVEN:
             return f"{self._terms.threshold} {grammar.number(about.target)}"
         criterion = self._criteria.of(about)
         label = self.label(criterion)
-        return label if about.criterion == criterion.kind else f"assured {label}"
+        if about.criterion in JOINT.values():
+            return f"{label} within the other limits"
+        return label if about.criterion == criterion.kind else f"{label} with a margin"
 
     def aim(self, about: About) -> str:
         """The target itself, whether a plain or an assured rule is held to it."""
@@ -115,8 +118,13 @@ class Words:
         """A criterion's name without its target: "required TPR"."""
         return self.fill(wording(criterion).title, criterion)
 
-    def advice(self, advice: Recommendation) -> str:
-        aim = "" if advice.source == "given" else f", the rule for {self.aim(advice)},"
+    def advice(self, advice: Recommendation, with_aim: bool = True) -> str:
+        """A rule as the subject of a sentence, with the criterion that it was chosen for."""
+        aim = (
+            ""
+            if advice.source == "given" or not with_aim
+            else f", the rule for {self.aim(advice)},"
+        )
         if advice.threshold is None:
             return grammar.BASELINES[advice.rule] + aim
         return f"{quoted(advice.model)} at {grammar.rule(advice)}{aim}"

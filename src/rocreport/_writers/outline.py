@@ -113,7 +113,7 @@ def _runs(element: Any, look: Span) -> Iterator[Span]:
     for child in element:
         yield from _runs(child, look) if isinstance(child.tag, str) else ()
         yield look._replace(text=child.tail or "")
-    if "status" in element.classes:
+    if {"status", "result"} & set(element.classes):
         yield look._replace(text=".")
 
 

@@ -1,4 +1,4 @@
-"""The summary for a terminal: what was read, the decision and the warnings."""
+"""The summary for a terminal: the verdict, what was read, the rules and the warnings."""
 
 from collections.abc import Iterator
 
@@ -16,6 +16,9 @@ def summary(run: Run) -> str:
 
 
 def _lines(run: Run) -> Iterator[str]:
+    page = PageOne(run)
+    if page.banner:
+        yield from (f"{page.banner.name}. {page.banner.text}", "")
     for source in run.record.provenance.inputs:
         yield reading(run, source)
     for name, dataset in run.datasets.items():
@@ -28,10 +31,10 @@ def _lines(run: Run) -> Iterator[str]:
             f"{sentence(run.say.dataset(name))}: P = {count(dataset.positives)}, "
             f"N = {count(dataset.negatives)}{design}{dropped}. AUC: {aucs}."
         )
-    page = PageOne(run)
     for card in page.cards:
-        yield from ("", f"{card.status}. {card.headline}.")
+        yield from ("", f"{card.status}. {card.headline}." if card.status else f"{card.headline}.")
         yield from (f"  {line}" for line in (*_rows(card.table), *card.notes))
+        yield from ("", f"  {card.alternative}") if card.alternative else ()
     reviewed = {advice.model for advice in run.recommendations if advice.source == "given"}
     if others := [p for name in run.shown for p in run.fixed(name) if p.model not in reviewed]:
         yield from ("", f"Fixed {run.terms.thresholds}", *(f"  {_fixed(run, p)}" for p in others))

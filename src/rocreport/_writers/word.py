@@ -24,7 +24,13 @@ _MARGIN, _FONT, _ACCENT, _MUTED = 18, "Arial", "17456B", "56606D"
 # Two usual panels, or three small ones, then fit across the page.
 _SCALE = 0.85
 _LETTER, _PADDING = Pt(4.6), Pt(11)
-_MARKS = {"met": "14633A", "confirmed": "14633A", "not_met": "B3261E", "rejected": "B3261E"}
+_MARKS = {
+    "met": "14633A",
+    "confirmed": "14633A",
+    "assured": "14633A",
+    "not_met": "B3261E",
+    "rejected": "B3261E",
+}
 #: For each kind of paragraph: its style in Word, its size, and the space above and below.
 _STYLES = {
     "h1": ("Title", 18, 0, 2),

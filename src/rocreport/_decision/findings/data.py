@@ -7,9 +7,7 @@ from math import floor
 from rocreport._decision.findings.registry import Evidence, Findings, Need, Raised, finding
 from rocreport._errors import Message, Opt, counted
 from rocreport._record.format import Point
-from rocreport._text.grammar import count, joined, quoted, sentence
-from rocreport._text.picked import picked_points
-from rocreport._text.run import Run
+from rocreport._text.grammar import count, joined, quoted, rule, sentence
 
 # The intervals are shown to keep their promise from this many cases in a class, and in a cell.
 FEW_IN_CLASS, FEW_IN_CELL = 100, 10
@@ -23,32 +21,33 @@ def column_ignored(run: Evidence) -> Findings:
     return map(Raised, run.data.doubts)
 
 
-@finding(
-    15,
-    "warning",
-    ("a dataset to fit or choose on, and a judge", lambda r: _kept_apart(r) or r.record.previous),
+_KEPT_APART: Need = (
+    Message("two datasets that must share no case, or ", Opt("previous")),
+    lambda run: run.record.previous or run.plan.kept_apart(run.held_out, run.datasets),
 )
+
+
+@finding(15, "warning", _KEPT_APART)
 def cases_overlap(run: Evidence) -> Findings:
-    """A judge shares ids with the choosing or training data; or `--previous` had all the inputs."""
-    hashes = {source.sha256 for source in run.record.provenance.inputs}
-    if run.record.previous and hashes <= {*run.record.previous.inputs}:
-        yield Raised(
-            "The data is the very data of the previous report, so this is no new test and shows "
-            "no change. Give the new cases."
-        )
-    for first, judge in _kept_apart(run):
-        if shared := run.data.overlaps.get(frozenset((first, judge))):
-            yield Raised(
-                f"{sentence(run.say.dataset(judge))} shares {counted(shared.size, 'value')} of "
-                f"{quoted(shared.column)} with {run.say.dataset(first)}, so it is no fair test: "
-                "its verdicts are optimistic. Remove the shared cases from one of them.",
-                dataset=judge,
-            )
-
-
-def _kept_apart(run: Run) -> list[tuple[str, str]]:
-    used = [n for n, d in run.datasets.items() if d.role == "train" or n == run.plan.chooser]
-    return [(first, judge) for first in used for judge in run.plan.judges if judge != first]
+    """Held-out data shares cases with the training data, the choosing data or `--previous`."""
+    for shared in run.sharings:
+        ours = sentence(run.say.dataset(shared.dataset))
+        theirs = run.say.dataset(shared.other) if shared.other else "the previous report"
+        ids = f"{counted(shared.size, 'value')} of {quoted(shared.column)}"
+        text = {
+            "rows": f"shares {ids} with {theirs}, with the same labels and scores, so it is no "
+            "fair test. Remove the shared rows from one of them.",
+            "all_scores": f"has the very same scores as {theirs}, so it is no fair test. Check "
+            "the files.",
+            "seen_input": f"is data that the rules of {theirs} were chosen or trained on, so it "
+            "is no fair test. Give new cases.",
+            "ids": f"shares {ids} with {theirs}. If those are the same cases, its results are "
+            "optimistic.",
+            "many_scores": f"has far more scores in common with {theirs} than chance explains. "
+            "If those are copied rows, its results are optimistic; a column of ids would tell.",
+            "input": f"is data that {theirs} already had, so it shows no change. Give new cases.",
+        }[shared.kind]
+        yield Raised(f"{ours} {text}", dataset=shared.dataset)
 
 
 @finding(90, "warning")
@@ -67,33 +66,34 @@ def train_only(run: Evidence) -> Findings:
     (Message("a criterion that searches, such as ", Opt("min_tpr")), lambda r: r.decisions),
 )
 def chosen_on_same_data(run: Evidence) -> Findings:
-    """A sample chooses with no judge; or a judge has the very same scores as the choosing one."""
+    """A sample chooses with no judge, or its judge is a copy. A note if its rules are assured."""
     threshold = run.terms.threshold
     what = f"model and {threshold} are" if len(run.models) > 1 else f"{threshold} is"
-    advice = "Choose on one dataset and test on another."
+    advice = "For a fair estimate, test on a second dataset."
     if run.options.threshold:
-        advice = f"This does not concern a fixed {threshold} that was chosen elsewhere."
+        advice = f"This does not concern a {threshold} that was given."
     lone = {d.chosen_on: None for d in run.decisions if not d.judges and run.sampled(d.chosen_on)}
     for name in lone:
+        searched = [each for each in run.recommendations if each.chosen_on == name]
         yield Raised(
             f"The best {what} chosen and measured on the same data, {run.say.dataset(name)}, so "
-            f"those results are optimistic and have no verdict. {advice}",
+            f"those counts are optimistic. {advice}",
             dataset=name,
+            minor=all(each.status == "assured" for each in searched),
         )
-    chooser = run.study.chooser
-    for judge in map(run.study.sample, run.decisions[0].judges if run.decisions else ()):
-        if chooser and judge.has_the_scores_of(chooser):
+    for shared in run.sharings if run.decisions else ():
+        if shared.kind == "all_scores" and shared.other == run.plan.chooser and shared.other:
             yield Raised(
-                f"{sentence(run.say.dataset(judge.name))} has the very same scores as "
-                f"{run.say.dataset(chooser.name)}, so it tests nothing: its results are optimistic "
-                "and its verdicts mean little. Check the files.",
-                dataset=judge.name,
+                f"{sentence(run.say.dataset(shared.dataset))} is a copy of "
+                f"{run.say.dataset(shared.other)}, so the best {what} chosen and measured on the "
+                "same data.",
+                dataset=shared.dataset,
             )
 
 
 @finding(110, "warning")
 def few_cases(run: Evidence) -> Findings:
-    """A sample has under 100 effective cases in a class, or a picked rule under 10 in a cell."""
+    """A sample has under 100 effective cases in a class, or a rule under 10 in a cell."""
     thin = {}
     for name in filter(run.sampled, run.datasets):
         effective, is_plain = run.datasets[name].effective, not run.options.is_designed
@@ -104,11 +104,10 @@ def few_cases(run: Evidence) -> Findings:
             for size in [min(round(n), FEW_IN_CLASS - 1)]
             if n + 1e-6 < FEW_IN_CLASS
         ]
-        points = [p for p in picked_points(run) if p.measured_on == name]
-        points += [run.optimum(d.ranking) for d in run.decisions if d.chosen_on == name]
-        points = [p for p in points if p.is_given or not run.reviews_given_rules]
+        points = [p for p in run.advised_points() if p.measured_on == name]
+        points += [run.recommended(r, name) for r in run.recommendations if r.chosen_on == name]
         cells = [
-            (floor(size + 1e-6), kind if is_plain else f"effective {kind}", run.say.criterion(p))
+            (floor(size + 1e-6), kind if is_plain else f"effective {kind}", rule(p.point))
             for p in points
             if p.point.threshold is not None
             for kind, size in zip(_CELLS, _effective_cells(p.point, effective), strict=True)
@@ -116,8 +115,8 @@ def few_cases(run: Evidence) -> Findings:
         if small:
             thin[name] = f"{run.say.dataset(name)} has only {joined(small)}"
         elif cells and min(cells)[0] < FEW_IN_CELL:
-            size, kind, criterion = min(cells)
-            thin[name] = f"{run.say.dataset(name)} has {counted(size, kind)} at {criterion}"
+            size, kind, threshold = min(cells)
+            thin[name] = f"{run.say.dataset(name)} has {counted(size, kind)} at {threshold}"
     if thin:
         yield Raised(
             f"{sentence(joined([*thin.values()]))}. With under {FEW_IN_CLASS} cases in a class or "

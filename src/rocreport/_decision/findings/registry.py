@@ -1,6 +1,6 @@
 """The registry of findings, from which the gates, `--help` and the manual's table come."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from rocreport._errors import Message, Opt, RocReportError, listing, nearest
@@ -9,6 +9,7 @@ from rocreport._record.lookup import About
 from rocreport._text.run import Run
 
 if TYPE_CHECKING:
+    from rocreport._decision.independence import Sharing
     from rocreport._evaluation.study import Study
     from rocreport._inputs.read import Data
 
@@ -16,9 +17,9 @@ if TYPE_CHECKING:
 class Evidence(Run):
     """What a finding may look at: the record so far, the tallies, and the data as read."""
 
-    def __init__(self, record: Record, study: "Study", data: "Data"):
+    def __init__(self, record: Record, study: "Study", data: "Data", sharings: Sequence["Sharing"]):
         super().__init__(record, study.options)
-        self.study, self.data = study, data
+        self.study, self.data, self.sharings = study, data, sharings
 
 
 class Raised(NamedTuple):
@@ -43,17 +44,23 @@ class Kind(NamedTuple):
     level: Level
     need: Need | None
     look: Callable[[Evidence], Findings]
+    after_verdict: bool
 
 
 FINDINGS: dict[str, Kind] = {}
 _Look = TypeVar("_Look", bound=Callable[[Evidence], Findings])
 
 
-def finding(rank: int, level: Level, need: Need | None = None) -> Callable[[_Look], _Look]:
-    """Register a function that looks for one kind of finding. Its name is the finding's code."""
+def finding(
+    rank: int, level: Level, need: Need | None = None, after_verdict: bool = False
+) -> Callable[[_Look], _Look]:
+    """Register a function that looks for one kind of finding. Its name is the finding's code.
+
+    The verdict depends on the findings, so one that is about the verdict comes `after_verdict`.
+    """
 
     def registered(look: _Look) -> _Look:
-        FINDINGS[look.__name__] = Kind(rank, level, need, look)
+        FINDINGS[look.__name__] = Kind(rank, level, need, look, after_verdict)
         return look
 
     return registered
@@ -69,7 +76,7 @@ def check_codes(codes: Iterable[str]) -> None:
             )
 
 
-def findings_of(run: Evidence) -> tuple[Finding, ...]:
+def findings_of(run: Evidence, after_verdict: bool = False) -> tuple[Finding, ...]:
     """Every finding, most serious first. A gate that could never fail is refused."""
     for code in run.options.fail_on:
         if (need := FINDINGS[code].need) and not need[1](run):
@@ -81,7 +88,9 @@ def findings_of(run: Evidence) -> tuple[Finding, ...]:
             )
     findings: dict[Finding, None] = {}
     for code, kind in sorted(FINDINGS.items(), key=lambda item: item[1].rank):
-        for text, model, dataset, about, minor in kind.look(run):
+        for text, model, dataset, about, minor in (
+            kind.look(run) if kind.after_verdict == after_verdict else ()
+        ):
             asked = (about.criterion, about.target) if about else (None, None)
             level = "info" if minor else kind.level
             findings[Finding(code, level, text, model, dataset, *asked)] = None

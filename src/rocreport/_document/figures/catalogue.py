@@ -10,7 +10,6 @@ from rocreport._record.format import RATES, Quantity
 from rocreport._record.lookup import Decision
 from rocreport._text.criteria import wording
 from rocreport._text.grammar import names, quoted, rule, sentence
-from rocreport._text.picked import judged_by
 from rocreport._text.run import Run
 
 # Each further target has its tables, but figures for dozens would bury them.
@@ -126,7 +125,7 @@ def _subgroups(run: Run) -> Figures:
     rules = [p for p in every if p in advised] or every
     plots: Figures = {}
     for whole, column in product(rules[: _MOST_OF_A_KIND + 1], run.options.by):
-        asked = [c.judged for c in map(run.criteria.of, judged_by(whole)) if not c.is_cost]
+        asked = [target.judged for target in run.targets_of(whole)]
         notes = _bars(run, whole.measured_on) + (" The black line is the target." if asked else "")
         if any(part.standing == "too_small" for part in run.subgroups(whole)):
             notes += " Hollow dots are groups too small to tell."

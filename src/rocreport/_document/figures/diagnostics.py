@@ -14,7 +14,6 @@ from rocreport._document.palette import FAINT, INK
 from rocreport._record.format import Estimate, OperatingPoint, Quantity
 from rocreport._record.lookup import Decision
 from rocreport._text.grammar import group, quoted, sentence
-from rocreport._text.picked import judged_by
 from rocreport._text.run import Run
 
 _PLAIN = FuncFormatter(lambda value, _: f"{value:.6g}")
@@ -151,7 +150,7 @@ def subgroup_intervals(
     """A forest plot of one rate."""
     rows, colour = [], line_of(run, whole.model)["color"]
     parts = [p for p in run.subgroups(whole) if p.subgroup and p.subgroup.column == column]
-    judged = [run.criteria.of(asked).judged for asked in judged_by(whole)]
+    judged = [target.judged for target in run.targets_of(whole)]
     for row, part in enumerate([whole, *parts]):
         small = part.standing == "too_small"
         _interval(axes, part.estimate(rate), row, INK if part is whole else colour, hollow=small)
@@ -159,7 +158,7 @@ def subgroup_intervals(
         label += ", misses" if part.standing == "below_target" and rate in judged else ""
         counts = run.say.counts(part, rate).replace(" ", "\u00a0")
         rows.append(f"{label} ({counts})")
-    for asked in map(run.criteria.of, judged_by(whole)):
+    for asked in run.targets_of(whole):
         if asked.judged == rate:
             axes.axvline(asked.target, color=INK, linewidth=0.6)
     axes.set(ylim=(len(rows) - 0.5, -0.5), yticks=[])

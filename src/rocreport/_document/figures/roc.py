@@ -93,7 +93,7 @@ def _point_keys(run: Run, points: Sequence[OperatingPoint]) -> list[Key]:
             return f"given {run.terms.threshold}"
         same = [p for p in points if p.criterion == point.criterion]
         if point.is_assured and any(ASSURED.get(p.criterion) == point.criterion for p in points):
-            return f"assured {run.terms.threshold}"
+            return "with a margin"
         alone = all(p.target == point.target for p in same)
         return run.say.aim(point) if alone else run.say.title(run.criteria.of(point))
 

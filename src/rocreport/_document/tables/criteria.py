@@ -76,14 +76,17 @@ def assured(run: Run, decision: Decision) -> PageTable:
             held = rates[:2] if on_tpr else rates[2:4]
             paid = (cell.alarms if on_tpr else cell.caught)(run, safer.point)
             cells = [plain.model, *rules, *held, paid, signed(count(price))]
-            rows.append(Row([*cells, cell.verdict(run, safer)]))
-    caption = f"Assured {run.terms.thresholds}, {run.say.where(run.deployed(decision))}. The extra "
-    caption += f"{'false positives' if on_tpr else 'misses'} are the price of the assurance."
+            rows.append(Row(cells))
+    caption = (
+        f"{sentence(run.terms.thresholds)} with a margin, "
+        f"{run.say.where(run.deployed(decision))}. The extra "
+    )
+    caption += f"{'false positives' if on_tpr else 'misses'} are the price of the margin."
     heads = run.heads
     figures = heads.fp, heads.fpr, heads.tp_and_rate, f"extra {heads.fn}"
     if on_tpr:
         figures = heads.tp, heads.tpr, heads.fp_and_rate, f"extra {heads.fp}"
-    columns = ["Model", "Plain", "Assured", *figures, only(decision.judges, "Verdict")]
+    columns = ["Model", "No margin", "With margin", *figures]
     return PageTable(run, caption, columns, {"": rows}, 3)
 
 
@@ -123,14 +126,12 @@ def fixed(run: Run, datasets: Collection[str], most: int | None = None) -> PageT
     groups = {f"Measured on {run.say.dataset(n)}": map(row, run.fixed(n)[:each]) for n in datasets}
     caption = f"The {run.terms.thresholds} that were given, not chosen here."
     caption += f" These are the first {each}." if each and len(run.fixed(run.main)) > each else ""
-    caption += (
-        " The verdict is the worst over the targets." if len(run.criteria.targets) > 1 else ""
-    )
+    caption += " The verdict is the worst over the targets." if len(run.criteria) > 1 else ""
     columns = [
         "Model",
         "Score",
         *cell.rate_columns(run),
         *further,
-        only(run.criteria.targets, "Verdict"),
+        only(run.criteria, "Verdict"),
     ]
     return PageTable(run, caption, columns, groups, 2)

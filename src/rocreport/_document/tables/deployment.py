@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from rocreport._document.tables import table as cell
 from rocreport._document.tables.table import Cell, Cells, PageTable, Row, only
-from rocreport._record.format import PROJECTED_CASES, OperatingPoint
+from rocreport._record.format import JOINT, PROJECTED_CASES, OperatingPoint
 from rocreport._record.lookup import Decision
 from rocreport._text.grammar import count, expected, group, number, quoted, rule, sentence
-from rocreport._text.picked import judged_by, picked_points
 from rocreport._text.run import Run
 
 _STANDINGS = {
@@ -17,13 +16,20 @@ _STANDINGS = {
 }
 
 
+def _variant(point: OperatingPoint) -> str | None:
+    if point.criterion in JOINT.values():
+        return "within all limits"
+    return "with margin" if point.is_assured else None
+
+
 def _rows(
     run: Run, points: Sequence[OperatingPoint], figures: Callable[[OperatingPoint], Cells]
 ) -> Iterator[Row]:
-    pick = next((p for p in points if p.is_assured), points[0])
+    advised = run.advised_points()
+    pick = next((p for p in points if p in advised), points[0])
     for p in points:
         is_pick = len(points) > 1 and p is pick and not p.is_given
-        yield Row([Cell(p.model, "assured") if p.is_assured else p.model, *figures(p)], is_pick)
+        yield Row([Cell(p.model, note) if (note := _variant(p)) else p.model, *figures(p)], is_pick)
 
 
 def frozen(run: Run, decision: Decision, datasets: Sequence[str]) -> PageTable:
@@ -73,16 +79,17 @@ def projections(run: Run) -> PageTable:
 
 
 def subgroup_rules(run: Run) -> Sequence[OperatingPoint]:
-    """The recommended rules and the picked plain ones, on every dataset that judges them."""
-    advised = run.advised_points()
-    picked = [p for p in picked_points(run) if p.is_given or not run.reviews_given_rules]
-    rules = [p for p in dict.fromkeys([*advised, *picked]) if p.measured_on in run.shown]
+    """The recommended and the given rules on each dataset that is shown, the hardest first."""
+    given = [point for name in run.shown for point in run.fixed(name)]
+    rules = [
+        p for p in dict.fromkeys([*run.advised_points(), *given]) if p.measured_on in run.shown
+    ]
     return sorted(rules, key=lambda point: point.measured_on != run.main)
 
 
 def subgroups(run: Run, whole: OperatingPoint) -> PageTable:
     groups: dict[str, list[Row]] = {}
-    asked = (c for c in map(run.criteria.of, judged_by(whole)) if not c.is_cost)
+    asked = run.targets_of(whole)
     further = cell.beyond_rates(run, asked, ())
     for part in run.subgroups(whole):
         assert part.subgroup is not None

@@ -49,7 +49,7 @@ class PageTable:
         self.caption, self.text_columns = (caption), text_columns
         self.columns = [grammar.sentence(name) for name in columns if name is not None]
         self.groups = {
-            (heading): shown
+            grammar.sentence(heading): shown
             for heading, rows in groups.items()
             if (shown := [Row([row.cells[i] for i in kept], row.strong) for row in rows])
         }

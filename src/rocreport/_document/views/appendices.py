@@ -85,7 +85,7 @@ class Methods(Section):
             any(run.assured(run.deployed(d)) for d in run.decisions),
         )
         self.cross_validated = any(advice.cross_validated for advice in run.recommendations)
-        self.designed = run.options.is_designed
+        self.designed, self.has_verdict = run.options.is_designed, bool(run.record.verdict)
         self.champion, self.previous = bool(run.options.champion), bool(run.record.previous)
         self.fitted = any(r.calibration and r.calibration.slope for r in run.record.results)
         self.benefit = any(result.net_benefit for result in run.record.results)

@@ -24,7 +24,8 @@ class Choice:
         self.frozen = deployment.frozen(run, decision, decision.judges)
         plain = run.deployed(decision)
         self.has_assured = run.with_margin(plain) is not None
-        self.confusions = criteria.Confusions(run, [*filter(None, [run.with_margin(plain)]), plain])
+        own = [point for point in run.contenders(decision) if point.model == decision.model]
+        self.confusions = criteria.Confusions(run, own[::-1])
         self.slope = _slope(run, decision) if plain.cost else None
         names = (f"{n}-{run.decisions.index(decision) + 1}" for n in ("target", "tangent", "cost"))
         target, tangent, self.cost = map(figures.get, names)
@@ -68,7 +69,6 @@ class Targets(Section):
         self.chooser = (
             run.say.dataset(run.plan.chooser or run.main) if run.plan.tests_the_choice else None
         )
-        self.datasets_agree = not run.has_finding("overfit_gap", "auc_drop")
 
 
 class Costs(Section):

@@ -14,6 +14,7 @@ class Summary:
     def __init__(self, run: Run, figures: Figures, page: PageOne):
         say = run.say
         self.page, self.figure, self.confidence = page, figures["overview"], say.confidence
+        self.statuses = {card.advice.status for card in page.cards if card.status}
         self.positive, self.negative = say.positive, say.negative
         self.datasets = [
             (say.dataset_title(n), data.use_of(run, n), _sizes(run, n)) for n in run.datasets

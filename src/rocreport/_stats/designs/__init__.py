@@ -5,9 +5,17 @@ from rocreport._record.format import DatasetSummary
 from rocreport._stats.designs.clustered import Clustered
 from rocreport._stats.designs.design import Census, Design
 from rocreport._stats.designs.independent import Independent
+from rocreport._stats.designs.sampled import Sampled
 from rocreport._stats.designs.weighted import Weighted
 
 
 def design_of(dataset: DatasetSummary, options: Options) -> Design:
-    sample = Clustered if options.cluster else Weighted if options.weight else Independent
-    return (Census if dataset.role == "population" else sample)(options.confidence, options.seed)
+    if dataset.role == "population":
+        return Census(options.confidence, options.seed)
+    return sampling_design(options)
+
+
+def sampling_design(options: Options) -> Sampled:
+    """The design that the weights and clusters give a sample."""
+    design = Clustered if options.cluster else Weighted if options.weight else Independent
+    return design(options.confidence, options.seed)

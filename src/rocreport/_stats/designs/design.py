@@ -126,7 +126,7 @@ class Design:
         """
         return self.share(tally, *parts(tally.classes[1 - bound.side], rule.cut))
 
-    def assured(self, tally: Tally, bound: Bound) -> Cutoff | None:
+    def assured(self, tally: Tally, side: ClassScores, bound: Bound) -> Cutoff | None:
         """The best rule that meets the target with this design's confidence, or None."""
         return None
 

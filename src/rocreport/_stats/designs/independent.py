@@ -16,7 +16,7 @@ from rocreport._stats.designs.sampled import Sampled
 from rocreport._stats.exact import Floats, Integers, Scores
 from rocreport._stats.paired import Difference
 from rocreport._stats.rules import Bound, Cutoff
-from rocreport._stats.tally import Tally
+from rocreport._stats.tally import ClassScores, Tally
 
 
 class Independent(Sampled):
@@ -31,8 +31,7 @@ class Independent(Sampled):
     def share(self, tally: Tally, part: Rows, rest: Rows) -> Estimate:
         return intervals.wilson(part.cases, part.cases + rest.cases, self.confidence)
 
-    def assured(self, tally: Tally, bound: Bound) -> Cutoff | None:
-        side = tally.classes[bound.side]
+    def assured(self, tally: Tally, side: ClassScores, bound: Bound) -> Cutoff | None:
         if (right := binomial.assured_rank(side.total, bound.due, self.confidence)) is None:
             return None
         return self._rule_from(

@@ -43,10 +43,10 @@ class Sampled(Design, ABC):
         return Estimate(parts(free, rule.cut)[0].cases / free.total, None, low, high)
 
     def shortfall_p(self, tally: Tally, right: Part, wrong: Part, due: Fraction) -> float:
-        """Twice the binomial chance of a result this bad, if the true rate were exactly `due`."""
+        """The exact chance of doing this badly or worse, if the rule were right on its target."""
         trials = self.trials(tally, right, wrong)
         successes = right.cases * (trials / (right.cases + wrong.cases))
-        return min(2 * binomial.at_most(successes, trials, float(due)), 1.0)
+        return binomial.at_most(successes, trials, float(due))
 
     def tie_decides(self, tally: Tally, bound: Bound) -> bool:
         """Whether reaching the target may or may not take one large group of tied scores.

@@ -107,13 +107,13 @@ class Weighted(Sampled):
     def _t(self, units: float) -> float:
         return float(stdtrit(max(units - 1, 1), (1 + self.confidence) / 2))
 
-    def assured(self, tally: Tally, bound: Bound) -> Cutoff | None:
+    def assured(self, tally: Tally, side: ClassScores, bound: Bound) -> Cutoff | None:
         """The best rule whose rate has a lower confidence limit that meets the target, or None.
 
         It starts from the rule that gets the whole class right, and gives up cases until the limit
         would fall short.
         """
-        side, due = tally.classes[bound.side], float(bound.due)
+        due = float(bound.due)
         step = -1 if bound.side else 1
         scores, wrong = side.ascending[::step], np.cumsum(side.weights[::step]) / side.total
         reach = min(int(wrong.searchsorted(1 - due, "right")), len(scores) - 1)

@@ -29,8 +29,7 @@ class Alpha(Search):
         hull, vertex = scored.hull, self._cheapest(scored)
         return Corner(hull.scores[vertex], int(hull.tp[vertex]), int(hull.fp[vertex]))
 
-    def merit(self, scored: Scored) -> Merit:
-        _, tp, fp = self.best(scored)
+    def _merit(self, scored: Scored, tp: int, fp: int) -> Merit:
         return self.cost(scored.balance).per_case(tp, fp), fp
 
     def pick(self, tp: Floats, fp: Floats, balance: Balance) -> Integers:

@@ -13,6 +13,7 @@ from rocreport._stats import areas
 from rocreport._stats.cost import Balance
 from rocreport._stats.exact import Floats, Integers
 from rocreport._stats.frontier import lead_around
+from rocreport._stats.margins import assured_rule
 from rocreport._stats.paired import Difference
 from rocreport._stats.rules import Bound, Cutoff, measure_all, rule_of, rules_flagging
 from rocreport._stats.scored import Applied, Scored
@@ -45,7 +46,9 @@ class RateTarget(Search):
         )
 
     def assured(self, scored: Scored, models: int) -> Cutoff | None:
-        return scored.design.among(models).assured(scored.tally, self.bound)
+        rule = assured_rule(scored, self.criterion.limit, models)
+        # Flagging every case or none holds trivially, and is no rule.
+        return rule if rule and rule.threshold is not None else None
 
     def cases_judged(self, effective: tuple[float, float]) -> float:
         return effective[self.side]
@@ -98,8 +101,7 @@ class MinTpr(RateTarget):
         corners = tally.corners
         return int(corners.fp[corners.tp.searchsorted(ceil(self.value * tally.positives.total))])
 
-    def merit(self, scored: Scored) -> Merit:
-        _, tp, fp = self.best(scored)
+    def _merit(self, scored: Scored, tp: int, fp: int) -> Merit:
         return Fraction(fp, scored.balance.negatives), -tp
 
     def pick(self, tp: Floats, fp: Floats, balance: Balance) -> Integers:
@@ -118,10 +120,6 @@ class MaxFpr(RateTarget):
 
     def allowed_fp(self, tally: Tally) -> int:
         return floor(self.value * tally.negatives.total)
-
-    def merit(self, scored: Scored) -> Merit:
-        _, tp, fp = self.best(scored)
-        return Fraction(-tp, scored.balance.positives), fp
 
     def pick(self, tp: Floats, fp: Floats, balance: Balance) -> Integers:
         return most_caught(tp, fp <= self.target * fp[:, -1:] * SLACK)

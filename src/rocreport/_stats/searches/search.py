@@ -59,9 +59,23 @@ class Search(ABC):
     def best(self, scored: Scored) -> Corner:
         """The point of the curve that does best under the criterion."""
 
-    @abstractmethod
     def merit(self, scored: Scored) -> Merit:
         """How good the model's best rule is. Less is better."""
+        _, tp, fp = self.best(scored)
+        return self._merit(scored, tp, fp)
+
+    def merit_at(self, scored: Scored, corner: int) -> Merit:
+        corners = scored.tally.corners
+        return self._merit(scored, int(corners.tp[corner]), int(corners.fp[corner]))
+
+    def _merit(self, scored: Scored, tp: int, fp: int) -> Merit:
+        """Unless a search says otherwise: the most true positives, then the fewest false ones."""
+        return Fraction(-tp, scored.balance.positives), fp
+
+    def best_first(self, scored: Scored, corners: Integers) -> Integers:
+        """Some corners of the curve, given by index, in the order of their merit."""
+        tp, fp = scored.tally.corners.tp[corners], scored.tally.corners.fp[corners]
+        return corners[np.lexsort((-tp, fp) if self.criterion.metric == "fpr" else (fp, -tp))]
 
     def gap(self, a: Scored, b: Scored) -> Difference:
         """The difference in the metric between two models, each at its best rule."""

@@ -1,7 +1,6 @@
 """Limits on the alerts themselves: how many must be right, and how many there may be."""
 
 from abc import abstractmethod
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -10,8 +9,10 @@ from rocreport._stats.cost import Balance
 from rocreport._stats.designs.design import parts
 from rocreport._stats.exact import Floats, Integers
 from rocreport._stats.intervals import z_value
+from rocreport._stats.rules import Cutoff
 from rocreport._stats.scored import Applied, Scored
-from rocreport._stats.searches.search import SLACK, Corner, Merit, Search, most_caught
+from rocreport._stats.searches.joint import best_within
+from rocreport._stats.searches.search import SLACK, Corner, Search, most_caught
 from rocreport._stats.significance import normal_p
 
 
@@ -37,9 +38,9 @@ class Workload(Search):
         first = corners.tp.searchsorted(tp)
         return Corner(corners.scores[first], tp, int(corners.fp[first]))
 
-    def merit(self, scored: Scored) -> Merit:
-        _, tp, fp = self.best(scored)
-        return Fraction(-tp, scored.balance.positives), fp
+    def assured(self, scored: Scored, models: int) -> Cutoff | None:
+        found = best_within(scored, self, [self.criterion.limit], models)
+        return found.rule if found and found.with_margin else None
 
     def pick(self, tp: Floats, fp: Floats, balance: Balance) -> Integers:
         positives, negatives = tp[:, -1:], fp[:, -1:]
@@ -77,4 +78,5 @@ class MaxFlagged(Workload):
             return design.shortfall_p(tally, others, flagged, 1 - self.value)
         if (over := (share.value or 0) - self.target) <= 0 or share.low is None:
             return float(over <= 0)
-        return normal_p(over * z_value(design.confidence) / (over + self.target - share.low))
+        z = over * z_value(design.confidence) / (over + self.target - share.low)
+        return normal_p(z) / 2

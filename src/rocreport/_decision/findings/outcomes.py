@@ -1,0 +1,116 @@
+"""Findings that put the checks, the statuses and the verdict into words, for gates to name."""
+
+from collections.abc import Iterator
+
+from rocreport._decision.findings.registry import Evidence, Findings, Raised, finding
+from rocreport._errors import Message, Opt
+from rocreport._record.format import Check, Recommendation
+from rocreport._text import reasons
+from rocreport._text.grammar import STATUSES, sentence
+from rocreport._text.run import Run
+from rocreport._text.verdict import banner_of
+
+_A_TARGET = Message("a target such as ", Opt("min_tpr"))
+_A_COST = Message(Opt("alpha"), " or ", Opt("youden"))
+_A_JUDGE = Message(
+    ", and either ", Opt("threshold"), " or one dataset to choose on and another to test on"
+)
+
+
+def _requirement_checks(run: Run, is_cost: bool) -> Iterator[tuple[Recommendation, Check]]:
+    """The checks of rates, or of costs, that could fail.
+
+    On the data that chose a rule, the criterion that chose it is met by construction.
+    """
+    for advice in run.recommendations:
+        for check in run.checks_of(advice):
+            if check.kind == "requirement" and (check.metric == "cost") == is_cost:
+                is_lead = (check.criterion, check.target) == (advice.criterion, advice.target)
+                if not (is_lead and check.dataset == advice.chosen_on):
+                    yield advice, check
+
+
+def _open_to_doubt(run: Run) -> list[tuple[Recommendation, Check]]:
+    every = (*_requirement_checks(run, False), *_requirement_checks(run, True))
+    return [(a, c) for a, c in every if c.basis in ("judge", "shared") and run.sampled(c.dataset)]
+
+
+@finding(
+    1,
+    "warning",
+    ("a requirement, such as " + Message(Opt("min_tpr")), lambda run: run.asked),
+    after_verdict=True,
+)
+def review_failed(run: Evidence) -> Findings:
+    """The verdict is `fail`."""
+    if (banner := banner_of(run)) and banner.result == "fail":
+        yield Raised(f"The review fails. {banner.text}")
+
+
+@finding(5, "warning", ("a rule with a requirement", lambda run: run.record.checks))
+def rule_rejected(run: Evidence) -> Findings:
+    """A rule clearly fails a requirement, is worse than chance, or flags every case or none."""
+    for advice in (r for r in run.recommendations if r.status == "rejected"):
+        failed = reasons.telling(run.checks_of(advice), "not_met")
+        yield from _by_dataset(run, advice, [(c, reasons.failure(run, advice, c)) for c in failed])
+
+
+@finding(155, "warning")
+def rule_unconfirmed(run: Evidence) -> Findings:
+    """A recommended rule is neither confirmed nor rejected. A note if it is assured."""
+    for advice in run.recommendations:
+        if advice.status == "unconfirmed":
+            unsure = reasons.telling(run.checks_of(advice), "inconclusive")
+            yield from _by_dataset(
+                run, advice, [(c, reasons.doubt(run, advice, c)) for c in unsure]
+            )
+        elif advice.status in ("assured", "untested"):
+            text = " ".join([_status(run, advice), *reasons.why(run, advice)])
+            yield Raised(text, advice.model, advice.chosen_on, advice, advice.status == "assured")
+
+
+def _status(run: Run, advice: Recommendation) -> str:
+    status = (
+        "assured, though not confirmed" if advice.status == "assured" else STATUSES[advice.status]
+    )
+    return f"{sentence(run.say.advice(advice))} is {status.lower()}."
+
+
+def _by_dataset(run: Run, advice: Recommendation, told: list[tuple[Check, str]]) -> Findings:
+    for name in dict.fromkeys(check.dataset for check, _ in told):
+        texts = dict.fromkeys(text for check, text in told if check.dataset == name)
+        yield Raised(" ".join([_status(run, advice), *texts]), advice.model, name, advice)
+
+
+def _about(run: Run, advice: Recommendation, check: Check, outcome: str, text: str) -> Raised:
+    aim = run.say.label(run.criteria.checked_by(check))
+    opening = f"{sentence(run.say.advice(advice, with_aim=False))} {outcome} {aim}."
+    return Raised(f"{opening} {text}", advice.model, check.dataset, advice)
+
+
+@finding(30, "warning", (_A_TARGET + _A_JUDGE, lambda run: any(_requirement_checks(run, False))))
+def target_not_met(run: Evidence) -> Findings:
+    """The whole interval of a recommended rule's rate misses its target."""
+    for advice, check in _requirement_checks(run, is_cost=False):
+        if check.verdict == "not_met":
+            yield _about(run, advice, check, "misses", reasons.failure(run, advice, check))
+
+
+@finding(
+    160, "info", (_A_TARGET + _A_JUDGE + "; a population is never inconclusive", _open_to_doubt)
+)
+def target_inconclusive(run: Evidence) -> Findings:
+    """A judge neither confirms nor rules out a requirement of a recommended rule."""
+    for advice, check in _open_to_doubt(run):
+        if check.verdict == "inconclusive":
+            yield _about(
+                run, advice, check, "has no clear result for", reasons.doubt(run, advice, check)
+            )
+
+
+@finding(40, "warning", (_A_COST + _A_JUDGE, lambda run: any(_requirement_checks(run, True))))
+def costs_more_than_baseline(run: Evidence) -> Findings:
+    """A recommended rule costs no less than flagging every case or none, by its estimate."""
+    for advice, check in _requirement_checks(run, is_cost=True):
+        if not check.estimate_meets:
+            yield _about(run, advice, check, "does not pay at", reasons.failure(run, advice, check))

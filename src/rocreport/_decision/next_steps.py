@@ -1,0 +1,98 @@
+"""What would settle a rule that is not confirmed: another threshold, or more cases."""
+
+from collections.abc import Sequence
+from math import ceil, sqrt
+from statistics import NormalDist
+
+from rocreport._decision.checks import chance_check
+from rocreport._decision.trial import Candidate
+from rocreport._evaluation.samples import Sample
+from rocreport._evaluation.study import Study
+from rocreport._record.format import RATES, CasesNeeded, Check, Fallback, FallbackRates
+from rocreport._stats.designs import sampling_design
+from rocreport._stats.intervals import z_value
+from rocreport._stats.margins import assured_rule, has_margin
+from rocreport._stats.searches import search_for
+
+#: The chance of confirming a rule that `cases_needed` gives.
+POWER = 0.8
+
+
+def fallback_of(study: Study, candidate: Candidate, checks: Sequence[Check]) -> Fallback | None:
+    """The nearest threshold that every judge assures, for a rule with one TPR or FPR requirement.
+
+    There is none if the rule's own threshold is that one, or if it would be of no use.
+    """
+    if len(candidate.requirements) != 1 or {check.basis for check in checks} != {"judge"}:
+        return None
+    [criterion], model = candidate.requirements, candidate.model
+    if criterion.judged not in RATES:
+        return None
+    judges = [study.sample(name) for name in dict.fromkeys(check.dataset for check in checks)]
+    rules = []
+    for scored in (judge.scored(model) for judge in judges):
+        if not scored.design.sampled:
+            exact = scored.at(candidate.rule).point.exact(RATES.index(criterion.judged))
+            rules += [] if criterion.limit.allows(exact) else [search_for(criterion).choose(scored)]
+        elif (assured := assured_rule(scored, criterion.limit, 1)) is None:
+            return None
+        elif not has_margin(scored, candidate.rule, criterion.limit, 1):
+            rules.append(assured)
+    if not rules:
+        return None
+    rule = (min if criterion.limit.is_minimum else max)(rules, key=lambda each: each.cut)
+    design = sampling_design(study.options)
+    if rule.threshold is None or any(
+        chance_check(judge.whole, model, rule, design, 1).verdict != "met" for judge in judges
+    ):
+        return None
+    applied = {judge.name: judge.scored(model).at(rule) for judge in judges}
+    rates = (FallbackRates(name, own.point, own.tpr, own.fpr) for name, own in applied.items())
+    return Fallback(rule.threshold, rule.kind, tuple(rates))
+
+
+def cases_needed_of(
+    study: Study, candidate: Candidate, checks: Sequence[Check]
+) -> CasesNeeded | None:
+    """The effective cases that a test needs to confirm the rates that are still open.
+
+    There is no such number if one of their estimates is on the wrong side of its target, or on it;
+    nor if the rule may be no better than chance, as its rates are then beside the point.
+    """
+    positives: list[int] = []
+    negatives: list[int] = []
+    for check in checks:
+        is_open = check.basis == "judge" and check.verdict == "inconclusive" and not check.subgroup
+        if is_open and check.kind == "chance":
+            return None
+        if not is_open or check.metric == "cost":
+            continue
+        rate, target = check.estimate.value, check.target
+        if not check.estimate_meets or rate is None or target is None or rate == target:
+            return None
+        cases = _cases_to_confirm(rate, target, study.options.confidence)
+        if check.metric in RATES:
+            (positives if check.metric == "tpr" else negatives).append(cases)
+        elif not study.options.prevalence:
+            both = _in_each_class(study.sample(check.dataset), candidate, check.metric, cases)
+            positives.append(both[0])
+            negatives.append(both[1])
+    if not (positives or negatives):
+        return None
+    return CasesNeeded(max(positives, default=None), max(negatives, default=None))
+
+
+def _cases_to_confirm(rate: float, target: float, confidence: float) -> int:
+    """In the rate's denominator, by the normal approximation."""
+    spread = z_value(confidence) * sqrt(target * (1 - target))
+    spread += NormalDist().inv_cdf(POWER) * sqrt(rate * (1 - rate))
+    return ceil(min(spread / abs(rate - target), 1e7) ** 2)
+
+
+def _in_each_class(sample: Sample, candidate: Candidate, metric: str, cases: int) -> list[int]:
+    """The positives and negatives of a test like this one that has so many cases, or alerts."""
+    if metric == "precision":
+        flagged = sample.scored(candidate.model).at(candidate.rule).flagged.value
+        cases = ceil(cases / (flagged or 1))
+    share = sample.balance.share
+    return [ceil(cases * share), ceil(cases * (1 - share))]

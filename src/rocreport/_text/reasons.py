@@ -1,0 +1,245 @@
+"""Sentences that say why a rule has its status, and what to do next. They only word its checks."""
+
+from collections.abc import Iterator, Sequence
+
+from rocreport._record.format import Check, OperatingPoint, Quantity, Recommendation
+from rocreport._text.grammar import (
+    BASELINES,
+    count,
+    expected,
+    joined,
+    rule,
+    sentence,
+    target_percent,
+)
+from rocreport._text.run import Run
+
+# The kind of check that says most comes first: a rule that flags nothing fails the others too.
+_TELLING = ("selective", "chance", "requirement")
+
+
+def why(run: Run, advice: Recommendation) -> list[str]:
+    """Why a rule has its status, the weightiest reason first. A confirmed one needs no reason."""
+    checks = run.checks_of(advice)
+    if advice.status == "rejected":
+        return [
+            *_conflict(run, advice),
+            *(failure(run, advice, c) for c in telling(checks, "not_met")),
+        ]
+    if advice.status == "assured":
+        return [assurance(run, advice)]
+    if advice.status == "unconfirmed":
+        doubts = (doubt(run, advice, check) for check in telling(checks, "inconclusive"))
+        return [*_conflict(run, advice), *dict.fromkeys(doubts)]
+    return (
+        [*_conflict(run, advice), *_untested(run, advice, checks)]
+        if advice.status == "untested"
+        else []
+    )
+
+
+def telling(checks: Sequence[Check], verdict: str) -> list[Check]:
+    """For each dataset, the checks of the most telling kind that have this verdict."""
+    found = [check for check in checks if check.verdict == verdict and not check.assured]
+    first = {check.dataset: _TELLING[-1] for check in found}
+    for check in found:
+        first[check.dataset] = min(first[check.dataset], check.kind, key=_TELLING.index)
+    return [check for check in found if check.kind == first[check.dataset]]
+
+
+def _conflict(run: Run, advice: Recommendation) -> Iterator[str]:
+    if advice.limits_conflict and advice.chosen_on:
+        limits = joined([run.say.aim(each) for each in advice.requirements])
+        yield (
+            f"On {run.say.dataset(advice.chosen_on)}, no {run.terms.threshold} meets "
+            f"{limits} together."
+        )
+
+
+def failure(run: Run, advice: Recommendation, check: Check) -> str:
+    """How a rule fails one check."""
+    measured, where = run.recommended(advice, check.dataset), run.say.dataset(check.dataset)
+    if check.kind == "selective":
+        flags = "every case" if measured.point.flagged else "no case"
+        return f"On {where} it flags {flags}, so it makes no use of the scores."
+    if check.kind == "chance":
+        return f"On {where} it does clearly worse than chance: {_both_rates(run, measured)}."
+    if check.metric == "cost":
+        return f"On {where} it does no better than using no model{_costs(run, measured, check)}."
+    if check.estimate.value is None:
+        return f"On {where} it flags no case, so none of its alerts is right."
+    return f"On {where} it {_does(run, measured, check)}, where {_due(check)}."
+
+
+def doubt(run: Run, advice: Recommendation, check: Check) -> str:
+    """Why one check leaves a rule unconfirmed."""
+    measured, where = run.recommended(advice, check.dataset), run.say.dataset(check.dataset)
+    if check.basis == "shared":
+        return (
+            f"{sentence(where)} repeats cases that were used before, so it cannot confirm the rule."
+        )
+    if check.kind == "chance":
+        return f"On {where} it is not clearly better than chance: {_both_rates(run, measured)}."
+    if check.metric == "cost":
+        return (
+            f"On {where} it is not clearly better than using no "
+            f"model{_costs(run, measured, check)}."
+        )
+    quantity, estimate = _quantity(check), check.estimate
+    if estimate.low is None or estimate.high is None:
+        return f"On {where} it flags no case, so its {run.terms.precision} is unknown."
+    low, high = (run.say.value(end, quantity) for end in (estimate.low, estimate.high))
+    return (
+        f"On {where} it {_does(run, measured, check)}, where {_due(check)}, but the true rate "
+        f"could be anywhere from {low} to {high}."
+    )
+
+
+def assurance(run: Run, advice: Recommendation) -> str:
+    """What an assured rule promises, and what that promise takes for granted."""
+    assert advice.chosen_on is not None
+    targets = "targets" if len(advice.requirements) > 1 else "target"
+    return (
+        f"Its {run.terms.threshold} leaves a margin, so it will meet its {targets} with "
+        f"{run.say.confidence} confidence, provided that new cases are like those of "
+        f"{run.say.dataset(advice.chosen_on)}."
+    )
+
+
+def _untested(run: Run, advice: Recommendation, checks: Sequence[Check]) -> Iterator[str]:
+    if not advice.requirements:
+        yield "It has no requirement, so it is only measured."
+    elif advice.chosen_on is not None and run.plan.chooser is None:
+        yield "Each dataset chose a rule for itself, so none of them tests it."
+    elif (advice.chosen_on or run.main) not in run.held_out:
+        yield "It is measured only on the cases that the model was trained on."
+    elif any(check.basis == "seen" for check in checks):
+        yield "The only held-out data repeats cases that were used before, so it proves nothing."
+    else:
+        yield "No separate dataset tests it, so its counts may flatter it."
+        unsure = (c for c in checks if c.kind == "chance" and c.verdict == "inconclusive")
+        yield from (doubt(run, advice, check) for check in unsure)
+
+
+def lack_of_margin(run: Run, advice: Recommendation) -> str | None:
+    """Why a searched threshold leaves no margin for new cases."""
+    if (lack := advice.no_margin) is None or advice.chosen_on is None:
+        return None
+    criterion, where = run.criteria.of(advice), run.say.dataset(advice.chosen_on)
+    opening = f"The {run.terms.threshold} leaves no margin for {run.say.aim(advice)}, because"
+    if lack.reason == "few_cases" and lack.cases is not None:
+        side = int(criterion.judged == "fpr")
+        dataset, cases = (
+            run.datasets[advice.chosen_on],
+            (run.terms.positives, run.terms.negatives)[side],
+        )
+        if lack.cases > (held := int(dataset.effective[side])):
+            cases = f"effective {cases}" if run.options.is_designed else cases
+            return (
+                f"{opening} that takes {count(lack.cases)} {cases}, and {where} has {count(held)}."
+            )
+    cause = {
+        "training_data": "that takes cases that the model was not trained on",
+        "few_cases": f"{where} has too few cases for that",
+        "all_or_none": "a rule with that margin would flag every case or none",
+        "other_limits": "a rule with that margin would break another limit",
+        "none_clear": f"no rule clearly meets it on {where}",
+    }[lack.reason]
+    if lack.reason == "few_cases" and criterion.value in (0, 1):
+        cause = "no sample can promise that there will never be a mistake"
+    return f"{opening} {cause}."
+
+
+def next_step(run: Run, advice: Recommendation) -> str | None:
+    """What to do about a rule that is neither confirmed nor assured."""
+    checks = run.checks_of(advice)
+    if advice.status in ("confirmed", "assured"):
+        return None
+    if not advice.requirements:
+        return "To have it judged, add a requirement such as --min-tpr."
+    if advice.limits_conflict:
+        return "Loosen one of the limits, or use a better model."
+    if advice.status == "rejected":
+        return "Find out why, then retrain or choose again, and test on new cases."
+    if advice.chosen_on is not None and run.plan.chooser is None:
+        return (
+            "Name the dataset that should choose with --choose-on; the others then test its rule."
+        )
+    if advice.status == "untested" or any(check.basis == "shared" for check in checks):
+        return "Test it on new cases before you use it."
+    if any(c.estimate_meets is False for c in checks if c.verdict == "inconclusive"):
+        return "A test on more cases would probably reject it."
+    if (needed := advice.cases_needed) is None:
+        return "Test it on more cases before you use it."
+    effective = "effective " if run.options.is_designed else ""
+    classes = (needed.positives, run.terms.positives), (needed.negatives, run.terms.negatives)
+    sizes = joined([f"{count(size)} {effective}{cases}" for size, cases in classes if size])
+    return f"If it is as good as it looks, a test with {sizes} has an 80% chance of confirming it."
+
+
+def alternative(run: Run, advice: Recommendation) -> str | None:
+    """The fallback threshold, with its price in the other rate."""
+    if (fallback := advice.fallback) is None:
+        return None
+    [requirement] = advice.requirements
+    prices = [
+        f"catches {run.say.tpr(each.tpr.value)} of {run.say.positives} and flags "
+        f"{run.say.fpr(each.fpr.value)} of {run.say.negatives} on {run.say.dataset(each.dataset)}"
+        for each in fallback.measured
+    ]
+    judges = joined([run.say.dataset(each.dataset) for each in fallback.measured])
+    return (
+        f"An alternative is {rule(fallback.measured[0].point)}, which leaves enough margin to meet "
+        f"{run.say.aim(requirement)} with {run.say.confidence} confidence. It "
+        f"{'; it '.join(prices[:3])}. It was chosen on {judges}, so nothing has tested it."
+    )
+
+
+def _quantity(check: Check) -> Quantity:
+    quantities: dict[str, Quantity] = {"tpr": "tpr", "fpr": "fpr", "precision": "precision"}
+    return quantities.get(check.metric, "share_flagged")
+
+
+def _does(run: Run, measured: OperatingPoint, check: Check) -> str:
+    """What a rule does in the checked rate: "catches 12.0% of positives (18 of 150)"."""
+    say, quantity = run.say, _quantity(check)
+    share = say.value(check.estimate.value, quantity)
+    claim = {
+        "tpr": f"catches {share} of {say.positives}",
+        "fpr": f"flags {share} of {say.negatives}",
+        "precision": f"is right in {share} of its alerts",
+        "share_flagged": f"flags {share} of all cases",
+    }[quantity]
+    if say.prevalence and quantity in ("precision", "share_flagged"):
+        return f"{claim} (at {say.prevalence} prevalence)"
+    rows = " rows; the rate is weighted" if say.weighted else ""
+    return f"{claim} ({say.counts(measured, quantity)}{rows})"
+
+
+def _due(check: Check) -> str:
+    target = target_percent(check.target or 0)
+    is_minimum = check.metric in ("tpr", "precision")
+    return f"at least {target} is required" if is_minimum else f"at most {target} is allowed"
+
+
+def _both_rates(run: Run, measured: OperatingPoint) -> str:
+    say = run.say
+    return (
+        f"it flags {say.tpr(measured.tpr.value)} of {say.positives} and "
+        f"{say.fpr(measured.fpr.value)} of {say.negatives}"
+    )
+
+
+def _costs(run: Run, measured: OperatingPoint, check: Check) -> str:
+    """The end of a sentence that sets a rule's cost beside the cost with no model."""
+    criterion = run.criteria.checked_by(check)
+    if criterion.judged != "cost":
+        return ""
+    line = run.cost_line(check.dataset, criterion)
+    baseline = BASELINES["flag_all" if line.fpr_weight < line.fnr_weight else "flag_none"]
+    without = expected(run.cases_costed(check.dataset) * line.baseline)
+    per = " per 100,000 cases" if run.say.prevalence else ""
+    return (
+        f": its mistakes cost as much as {run.say.total_cost(measured, criterion)} misses{per}, "
+        f"against {without} for {baseline}"
+    )

@@ -1,0 +1,106 @@
+"""The verdict in words: its name, and its reasons in a few sentences, the worst first."""
+
+from typing import NamedTuple
+
+from rocreport._errors import counted
+from rocreport._record.format import Finding, Recommendation
+from rocreport._text import reasons
+from rocreport._text.grammar import joined, quoted, rule, sentence
+from rocreport._text.run import Run
+
+_NAMES = {"pass": "Pass", "caution": "Caution", "fail": "Fail"}
+
+
+class Banner(NamedTuple):
+    """What opens page one. It has given the first reason of the rule or the finding in `about`."""
+
+    result: str
+    name: str
+    text: str
+    about: Recommendation | Finding | None = None
+
+
+def banner_of(run: Run) -> Banner | None:
+    """None if nothing was asked, or if the report is from a release that gave no verdict."""
+    if (verdict := run.record.verdict) is None or verdict.result == "none":
+        return None
+    rejected = [advice for advice in run.asked if advice.status == "rejected"]
+    unproven = [advice for advice in run.asked if advice.status in ("unconfirmed", "untested")]
+    warnings = [finding for finding in run.record.findings if finding.undermines]
+    about: Recommendation | Finding | None
+    if rejected:
+        about, sentences = rejected[0], _rejection(run, rejected)
+    elif unproven:
+        about, sentences = unproven[0], _not_proven(run, unproven, warnings)
+    elif warnings:
+        about, sentences = warnings[0], _undermined(run, warnings)
+    else:
+        about, sentences = _approval(run)
+    return Banner(verdict.result, _NAMES[verdict.result], " ".join(sentences), about)
+
+
+def _named(advice: Recommendation) -> str:
+    return f"{quoted(advice.model)} at {rule(advice)}"
+
+
+def _rejection(run: Run, rejected: list[Recommendation]) -> list[str]:
+    first = rejected[0]
+    opening = f"Do not deploy {_named(first)}."
+    if first.threshold is None:
+        opening = f"No usable rule was found for {run.say.aim(first)}."
+    sentences = [opening, *reasons.why(run, first)[:1]]
+    if len(run.asked) > 1:
+        are = "is" if len(rejected) == 1 else "are"
+        some = f"Of the {len(run.asked)} rules below, {len(rejected)} {are} rejected."
+        sentences.append("Every rule below is rejected." if rejected == run.asked else some)
+    return sentences
+
+
+def _not_proven(run: Run, unproven: list[Recommendation], warnings: list[Finding]) -> list[str]:
+    first = unproven[0]
+    opening = f"{sentence(_named(first))} is not ready to deploy."
+    sentences = [opening, *reasons.why(run, first)[:1]]
+    others = [counted(len(unproven) - 1, "other rule")] if len(unproven) > 1 else []
+    others += [counted(len(warnings), "warning")] if warnings else []
+    if others:
+        calls = "calls" if len(unproven) + len(warnings) == 2 else "call"
+        sentences.append(f"Below, {joined(others)} also {calls} for caution.")
+    return sentences
+
+
+def _undermined(run: Run, warnings: list[Finding]) -> list[str]:
+    opening = "A warning undermines these results."
+    if run.asked:
+        rules = (
+            "The rule passes its own checks"
+            if len(run.asked) == 1
+            else "The rules pass their own checks"
+        )
+        cause = "a warning stands" if len(warnings) == 1 else f"{len(warnings)} warnings stand"
+        opening = f"{rules}, but {cause} in the way."
+    return [opening, warnings[0].text]
+
+
+def _approval(run: Run) -> tuple[Recommendation | None, list[str]]:
+    asked, assured = run.asked, [advice for advice in run.asked if advice.status == "assured"]
+    judges = joined(
+        [*dict.fromkeys(run.say.dataset(j.dataset) for r in asked for j in r.judged)] or [""]
+    )
+    if len(asked) == 1:
+        [advice] = asked
+        needs = "every requirement" if len(advice.requirements) > 1 else "its requirement"
+        proof = reasons.why(run, advice) or [
+            f"On {judges} it clearly meets {needs}, and beats chance."
+        ]
+        return advice, [f"You can deploy {_named(advice)}.", *proof]
+    opening = (
+        f"You can deploy {'either' if len(asked) == 2 else 'any'} of the {len(asked)} rules "
+        "below, each for its own purpose."
+    )
+    if not assured:
+        return None, [
+            opening,
+            f"On {judges} each clearly meets its requirements, and beats chance.",
+        ]
+    where = run.say.dataset(assured[0].chosen_on or "")
+    return None, [opening, f"An assured rule holds only if new cases are like those of {where}."]
