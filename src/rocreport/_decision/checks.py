@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from rocreport._evaluation.samples import Sample, Slice
+from rocreport._evaluation.samples import Slice
 from rocreport._options.criteria import Criterion, Limit
 from rocreport._record.format import Check, CheckKind, Estimate, Verdict
 from rocreport._stats.chance import chance_p_values
@@ -62,28 +62,32 @@ def chance_check(cases: Slice, model: str, rule: Cutoff, design: Sampled, picks:
 
 
 def subgroup_checks(
-    samples: Sequence[Sample], model: str, rule: Cutoff, criteria: Sequence[Criterion]
+    parts: Sequence[Slice], model: str, rule: Cutoff, criteria: Sequence[Criterion], design: Sampled
 ) -> Iterator[Check]:
-    """Hold a rule to its targets in each subgroup of these samples.
+    """Hold a rule to its targets in each subgroup. A rule with no target is held to chance.
 
     With many small groups some miss by chance, so `not_met` needs an exact test that passes after
     Holm's adjustment over all of them. A census is exact, and adds nothing to that count.
     """
-    for sampled in (True, False):
-        tests = [
-            (requirement_check(part, model, rule, criterion), p)
-            for sample in samples
-            if sample.design.sampled == sampled
-            for part in sample.parts
-            for criterion in criteria
-            if (p := search_for(criterion).shortfall_p(part.models[model].at(rule))) is not None
-        ]
-        adjusted = holm([p for _, p in tests], len(tests))
-        for (check, _), p in zip(tests, adjusted, strict=True):
-            verdict: Verdict = "met" if check.verdict == "met" else "inconclusive"
-            if p is not None and p < 1 - samples[0].design.confidence:
-                verdict = "not_met"
-            yield replace(check, level="watch", verdict=verdict, p=p if sampled else None)
+    tests: list[tuple[Check, float]] = []
+    targets = [criterion for criterion in criteria if not criterion.is_cost]
+    for part in parts:
+        applied = part.models[model].at(rule)
+        for target in targets:
+            if (p := search_for(target).shortfall_p(applied)) is not None:
+                check = replace(requirement_check(part, model, rule, target), level="watch")
+                if applied.design.sampled:
+                    tests.append((check, p))
+                else:
+                    yield check
+        if not targets and min(applied.tally.size) > 0:
+            check = replace(chance_check(part, model, rule, design, 1), level="watch")
+            tests.append((check, chance_p_values(applied.tally, rule, design)[1]))
+    for (check, _), adjusted in zip(tests, holm([p for _, p in tests], len(tests)), strict=True):
+        verdict: Verdict = "met" if check.verdict == "met" else "inconclusive"
+        if adjusted is not None and adjusted < 1 - design.confidence:
+            verdict = "not_met"
+        yield replace(check, verdict=verdict, p=adjusted)
 
 
 def _check(kind: CheckKind, cases: Slice, model: str, rule: Cutoff, found: _Found) -> Check:

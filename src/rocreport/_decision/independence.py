@@ -1,29 +1,27 @@
 """Whether a dataset is a fair test: what it has in common with the data that was seen before."""
 
 from collections.abc import Iterator
-from math import sqrt
+from math import isclose
 from typing import Literal, NamedTuple
-
-import numpy as np
 
 from rocreport._evaluation.samples import Sample
 from rocreport._evaluation.study import Study
 from rocreport._inputs.read import Data
-from rocreport._record.format import Input
-from rocreport._stats.exact import Scores
-
-_LOOKED_AT, _FEWEST_MATCHES = 2000, 10
-#: How much of a dataset must match beyond chance before its scores look copied.
-_LEAST_EXCESS = 0.2
+from rocreport._record.format import EarlierDataset, Input
+from rocreport._stats.copies import are_the_same, are_too_alike
 
 
 class Sharing(NamedTuple):
     """What `dataset` shares with `other`, which is None for the previous report.
 
-    `rows` are the same cases with the same scores, and `all_scores` is a copy of the whole dataset.
-    `ids` are the same people or things, at another time. `many_scores` may be copied rows that have
-    no id. A `seen_input` chose or fitted the previous report's rules, and an `input` only tested
-    them. `column` and `size` name and count the shared ids.
+    `column` and `size` name and count any shared ids. The kinds are:
+
+    - `rows`: the same ids, with the same labels and scores;
+    - `all_scores`: the same scores throughout;
+    - `many_scores`: more of the same scores than chance explains, and no ids to tell why;
+    - `seen_input`: data that chose or fitted the rules of an earlier report;
+    - `ids`: the same people or things, with other scores;
+    - `input`: data that only tested the rules of the previous report.
     """
 
     kind: Literal["rows", "all_scores", "seen_input", "ids", "many_scores", "input"]
@@ -35,7 +33,7 @@ class Sharing(NamedTuple):
     @property
     def is_same_rows(self) -> bool:
         """Whether `dataset` can only reject a rule, and never confirm or assure one."""
-        return self.kind in ("rows", "all_scores", "seen_input")
+        return self.kind not in ("ids", "input")
 
 
 def sharings_of(study: Study, data: Data) -> tuple[Sharing, ...]:
@@ -47,11 +45,16 @@ def _between_datasets(study: Study, data: Data) -> Iterator[Sharing]:
     for name, other in study.plan.kept_apart(held_out, [s.name for s in study.samples]):
         ours, theirs = study.sample(name), study.sample(other)
         ids = data.overlaps.get(frozenset((name, other)))
-        if ours.has_the_scores_of(theirs):
+        models = [
+            list(zip(a.tally.classes, b.tally.classes, strict=True))
+            for a, b in zip(ours.models, theirs.models, strict=True)
+        ]
+        by_rows = study.options.weight is not None
+        if all(are_the_same(*pair) for classes in models for pair in classes):
             yield Sharing("all_scores", name, other)
         elif ids is not None:
             yield Sharing("rows" if ids.same_rows else "ids", name, other, ids.column, ids.size)
-        elif _scores_look_copied(ours, theirs):
+        elif any(all(are_too_alike(*pair, by_rows) for pair in classes) for classes in models):
             yield Sharing("many_scores", name, other)
 
 
@@ -62,36 +65,21 @@ def _with_previous(study: Study, inputs: tuple[Input, ...]) -> Iterator[Sharing]
         own = [source for source in inputs if source.dataset in (None, name)]
         # With a file for each model, the file of the true classes may be the same in every year.
         hashes = {source.sha256 for source in own if source.scores}
-        if hashes & {*previous.seen_inputs}:
+        known = [each for each in previous.datasets if _is_again(study.sample(name), each)]
+        if any(each.was_seen for each in known):
             yield Sharing("seen_input", name, None)
-        elif hashes & {*previous.inputs}:
+        elif known or hashes & {*previous.inputs}:
             yield Sharing("input", name, None)
 
 
-def _scores_look_copied(a: Sample, b: Sample) -> bool:
-    """Whether, in both classes, far more of some model's scores recur than its ties explain."""
-    for ours, theirs in zip(a.models, b.models, strict=True):
-        classes = list(zip(ours.tally.classes, theirs.tally.classes, strict=True))
-        # A row of a counted table stands for many cases, so its score is bound to recur.
-        is_counted = any(side.counts is not None for pair in classes for side in pair)
-        if not is_counted and all(_recur(x.ascending, y.ascending) for x, y in classes):
-            return True
-    return False
-
-
-def _recur(a: Scores, b: Scores) -> bool:
-    """Whether the smaller list's scores are in the larger far more often than new ones would be.
-
-    A new case matches a score of a list about as often as one of its own cases matches another.
-    """
-    few, many = sorted((a, b), key=lambda scores: (len(scores), scores[0], scores[-1]))
-    few, own = (scores[:: 1 + len(scores) // _LOOKED_AT] for scores in (few, many))
-
-    def occurrences(scores: Scores) -> Scores:
-        scores = scores.astype(many.dtype)
-        return np.asarray(many.searchsorted(scores, "right") - many.searchsorted(scores), float)
-
-    matched, by_chance = (occurrences(few) > 0).mean(), (occurrences(own) > 1).mean()
-    noise = sqrt(by_chance * (1 - by_chance) * (1 / len(few) + 2 / len(own)))
-    excess = matched - by_chance
-    return bool(excess >= max(_LEAST_EXCESS, 4 * noise) and excess * len(few) >= _FEWEST_MATCHES)
+def _is_again(sample: Sample, earlier: EarlierDataset) -> bool:
+    """Whether a sample is a dataset of an earlier report, in any order of rows and any file."""
+    summary, scored = sample.summary, sample.whole.models.get(earlier.model)
+    return (
+        scored is not None
+        and (summary.positives, summary.negatives) == (earlier.positives, earlier.negatives)
+        and isclose(scored.auc.value, earlier.auc, rel_tol=1e-12)
+        and isclose(scored.average_precisions[0], earlier.average_precision, rel_tol=1e-12)
+        # Any two perfect results look alike.
+        and earlier.auc < 1
+    )

@@ -23,6 +23,7 @@ def fallback_of(study: Study, candidate: Candidate, checks: Sequence[Check]) -> 
 
     There is none if the rule's own threshold is that one, or if it would be of no use.
     """
+    checks = [check for check in checks if check.subgroup is None]
     if len(candidate.requirements) != 1 or {check.basis for check in checks} != {"judge"}:
         return None
     [criterion], model = candidate.requirements, candidate.model

@@ -34,17 +34,20 @@ def checks_of(study: Study, candidate: Candidate, compromised: Collection[str]) 
     """
     if not candidate.requirements:
         return []
-    model, rule = candidate.model, candidate.rule
+    model, rule, design = candidate.model, candidate.rule, sampling_design(study.options)
     bases, checks = _bases(study, candidate.chosen_on, compromised), []
     for sample in map(study.sample, bases):
         picks = len(study.models) if sample.name == candidate.chosen_on else 1
         checks += [requirement_check(sample.whole, model, rule, c) for c in candidate.requirements]
-        checks.append(
-            chance_check(sample.whole, model, rule, sampling_design(study.options), picks)
-        )
+        checks.append(chance_check(sample.whole, model, rule, design, picks))
         checks.append(selective_check(sample.whole, model, rule))
-    checks += subgroup_checks([*map(study.sample, bases)], model, rule, candidate.requirements)
-    checks = [_on_basis(check, bases[check.dataset]) for check in checks]
+    parts = [part for name in bases for part in study.sample(name).parts]
+    if candidate.chosen_on is not None:
+        # A group that no judge has can still be seen to fail on the choosing data.
+        judged = {part.subgroup for part in parts}
+        parts += [p for p in study.sample(candidate.chosen_on).parts if p.subgroup not in judged]
+    checks += subgroup_checks(parts, model, rule, candidate.requirements, design)
+    checks = [_on_basis(check, bases.get(check.dataset, "seen")) for check in checks]
     with_margin = _with_margin(study, candidate, checks, compromised)
     return [replace(check, assured=_is_assured(check, with_margin)) for check in checks]
 

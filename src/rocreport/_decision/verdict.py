@@ -14,7 +14,9 @@ ABOUT_A_MODEL = ("below_chance", "worse_than_before", "auc_drop", "subgroup_belo
 
 def with_verdict(run: Lookup, findings: Sequence[Finding]) -> Record:
     """The record with its findings, and the verdict that follows from them and from the rules."""
-    findings = tuple(replace(each, undermines=_undermines(run, each)) for each in findings)
+    findings = tuple(
+        replace(each, undermines=each.undermines or _undermines(run, each)) for each in findings
+    )
     statuses = {advice.status for advice in run.asked}
     failures = ["rule_rejected"] if "rejected" in statuses else []
     cautions = [finding.code for finding in findings if finding.undermines]

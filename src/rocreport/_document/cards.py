@@ -130,6 +130,8 @@ def _outcome(
     outcome = Cell("not tested", mark="muted")
     if check is not None and (is_judged or check.verdict == "not_met"):
         outcome = Cell(VERDICTS[check.verdict], mark=check.verdict)
+    if check is not None and check.basis == "shared" and check.verdict != "not_met":
+        outcome = Cell("no fair test", mark="inconclusive")
     if check is not None and check.assured and check.verdict != "met":
         outcome = Cell("has a margin")
     if criterion.judged in RATES:
@@ -159,8 +161,8 @@ def _status_notes(run: Run, advice: Recommendation, told: int) -> Iterator[str]:
     """Why the rule has its status, what to do next, and what the status alone would hide."""
     yield from reasons.why(run, advice)[told:_MOST_REASONS]
     if advice.status == "assured" and advice.judged:
-        judges = joined([run.say.dataset(judged.dataset) for judged in advice.judged], most=3)
-        yield f"The results on {judges} agree, but are too close to the target to prove it alone."
+        unsure = [run.say.dataset(j.dataset) for j in advice.judged if j.verdict != "met"]
+        yield f"The result on {joined(unsure, most=3)} agrees, but has too few cases to prove it."
     if advice.status in ("unconfirmed", "untested"):
         yield from filter(None, [reasons.lack_of_margin(run, advice)])
     yield from filter(None, [reasons.next_step(run, advice)])

@@ -1,7 +1,7 @@
 """What is taken from a previous report: its rules, their requirements, and how they did."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -14,6 +14,7 @@ from rocreport._inputs.table import folded
 from rocreport._options.declared import SEARCHES, Options
 from rocreport._options.values import Given
 from rocreport._record.format import (
+    EarlierDataset,
     EarlierModel,
     EarlierRate,
     EarlierRule,
@@ -131,16 +132,20 @@ def values_of(stored: Stored, earlier: Run, options: Options, models: Sequence[s
     sha256 = hashlib.sha256(stored.content).hexdigest()
     made = stored.record.provenance
     inputs = tuple(source.sha256 for source in made.inputs)
-    searched = any(advice.chosen_on for advice in earlier.recommendations)
-    used = {name for name in earlier.datasets if name not in earlier.held_out}
-    used |= set(earlier.plan.choosers) if searched else set()
-    seen = tuple(
-        source.sha256
-        for source in made.inputs
-        if source.dataset in used or (source.dataset is None and used == earlier.datasets.keys())
-    )
+    known = tuple(dict.fromkeys(_datasets(earlier, models)))
     by_default = any(advice.is_default for advice in earlier.recommendations)
-    return Previous(sha256, made.time, (*rules.values(),), (*past,), inputs, seen, by_default)
+    return Previous(sha256, made.time, (*rules.values(),), (*past,), inputs, known, by_default)
+
+
+def _datasets(earlier: Run, models: Sequence[str]) -> Iterator[EarlierDataset]:
+    chose = {advice.chosen_on for advice in earlier.recommendations}
+    for name, dataset in earlier.datasets.items():
+        was_seen = name in chose or dataset.role == "train"
+        for model in sorted({*models} & {*earlier.models}):
+            areas = earlier.auc(name, model), earlier.result(name, model).average_precision or 0.0
+            yield EarlierDataset(model, dataset.positives, dataset.negatives, *areas, was_seen)
+    older = earlier.record.previous.datasets if earlier.record.previous else ()
+    yield from (each for each in older if each.was_seen)
 
 
 def _largest(earlier: Run, datasets: Sequence[str]) -> str:

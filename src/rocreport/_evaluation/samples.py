@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, TypeVar
 
-import numpy as np
-
 from rocreport._errors import Opt, RocReportError
 from rocreport._evaluation.tallies import subgroup_tallies, whole_tally
 from rocreport._inputs.dataset import Dataset
@@ -58,15 +56,6 @@ class Sample:
 
     def scored(self, model: str) -> Scored:
         return self.whole.models[model]
-
-    def has_the_scores_of(self, other: "Sample") -> bool:
-        """Whether every model has the same scores in each class here as in another sample."""
-        return all(
-            np.array_equal(getattr(ours, part), getattr(theirs, part))
-            for x, y in zip(self.models, other.models, strict=True)
-            for ours, theirs in zip(x.tally.classes, y.tally.classes, strict=True)
-            for part in ("ascending", "cumulative")
-        )
 
 
 def samples_of(data: Data, options: Options) -> list[Sample]:

@@ -7,6 +7,7 @@ from rocreport._evaluation.samples import Sample, largest_first
 from rocreport._options.criteria import Criteria, Question
 from rocreport._options.declared import SEARCHES, Options
 from rocreport._record.format import Plan, Previous
+from rocreport._stats.designs import sampling_design
 from rocreport._stats.searches import search_for
 from rocreport._stats.searches.joint import JointRule, best_within
 from rocreport._stats.searches.search import Search
@@ -63,6 +64,13 @@ class Study:
         """The samples in an order that no name decides: those that choose, then the largest."""
         others_last = {sample: sample.name not in self.plan.choosers for sample in self.samples}
         return sorted(largest_first(self.samples), key=others_last.__getitem__)
+
+    def auc_error(self, dataset: str, model: str) -> float:
+        """How much a model's AUC varies between datasets like this one, even if it is a census."""
+        scored = self.sample(dataset).scored(model)
+        if scored.design.sampled:
+            return scored.auc_estimate.se or 0.0
+        return sampling_design(self.options).auc(scored.tally, scored.auc).se or 0.0
 
     def thresholds(self, model: str) -> list[float]:
         """The thresholds that were given for this model, by its name or for every model."""

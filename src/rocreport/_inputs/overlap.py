@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from rocreport._inputs.design import NO_KEY, read_keys
 from rocreport._inputs.guessing import names
 from rocreport._inputs.guessing.cells import are_ids
 from rocreport._inputs.table import folded
+from rocreport._stats.copies import nearly_equal, tolerance
 
 #: Two datasets share rows if at least this many ids are in both, and this share of those has the
 #: same label and scores in both.
@@ -80,25 +81,22 @@ def _have_same_rows(ours: Sequence[_Ids], theirs: Sequence[_Ids], both: _Keys) -
         {folded(model): (ids, scores) for ids in side for model, scores in ids.block.scores.items()}
         for side in (ours, theirs)
     )
-    least, equal = SHARE_OF_EQUAL_ROWS * len(both), both
+    equal = np.ones(len(both), bool)
     for model in first.keys() & second.keys():
-        # Float32 is compared, as a copy may have been saved with fewer digits.
-        with np.errstate(over="ignore"):
-            own, other = (
-                _rows(ids, scores.astype(np.float32))
-                for ids, scores in (first[model], second[model])
-            )
-        equal = np.intersect1d(equal, first[model][0].keys[np.isin(own, other)])
-        if len(equal) < least:
-            return False
-    return bool(first.keys() & second.keys())
+        (labels, scores), (other_labels, others) = (
+            _rows(*each[model], both) for each in (first, second)
+        )
+        equal &= (labels == other_labels) & nearly_equal(scores, others, tolerance(scores, others))
+    return bool(first.keys() & second.keys()) and equal.mean() >= SHARE_OF_EQUAL_ROWS
 
 
-def _rows(ids: _Ids, scores: NDArray[np.float32]) -> NDArray[np.uint64]:
-    """Return a hash of each row's id, label and score."""
-    rest = (scores + 0).view(np.uint32).astype(np.uint64) << 8 | ids.block.classes.view(np.uint8)
-    hashes: NDArray[np.uint64] = ids.keys.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + rest
-    return hashes
+def _rows(ids: _Ids, scores: NDArray[Any], wanted: _Keys) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Return the label and score of each wanted id. Of several rows, the lowest score's counts."""
+    order = np.argsort(ids.keys, kind="stable")
+    if len(ids.distinct) < len(ids.keys):
+        order = np.lexsort((ids.block.classes, scores, ids.keys))
+    rows = order[ids.keys[order].searchsorted(wanted).clip(max=len(order) - 1)]
+    return ids.block.classes[rows], scores[rows]
 
 
 def _ids(block: Block, option: str, known: dict[str, int]) -> _Ids | None:

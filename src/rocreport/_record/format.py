@@ -777,10 +777,25 @@ class EarlierModel:
 
 
 @dataclass(frozen=True)
+class EarlierDataset:
+    """Numbers by which a dataset of an earlier report is known again, for one of its models.
+
+    It `was_seen` if it chose that report's rules, or the models were fitted on it.
+    """
+
+    model: str
+    positives: Count
+    negatives: Count
+    auc: float
+    average_precision: float
+    was_seen: bool
+
+
+@dataclass(frozen=True)
 class Previous:
     """The previous report: its hash, those of its inputs, and every value taken from it.
 
-    `seen_inputs` are the inputs that chose its rules or that its models were fitted on.
+    `datasets` has its own, and those that were seen by the reports before it.
     """
 
     sha256: str
@@ -788,7 +803,7 @@ class Previous:
     rules: tuple[EarlierRule, ...]
     models: tuple[EarlierModel, ...]
     inputs: tuple[str, ...]
-    seen_inputs: tuple[str, ...] = ()
+    datasets: tuple[EarlierDataset, ...] = ()
     had_default_criteria: bool = False
 
 

@@ -159,6 +159,8 @@ def next_step(run: Run, advice: Recommendation) -> str | None:
         return "To have it judged, add a requirement such as --min-tpr."
     if advice.limits_conflict:
         return "Loosen one of the limits, or use a better model."
+    if advice.status == "rejected" and run.auc(run.main, advice.model) < 0.5:
+        return "Check whether its scores are read the right way round."
     if advice.status == "rejected":
         return "Find out why, then retrain or choose again, and test on new cases."
     if advice.chosen_on is not None and run.plan.chooser is None:
@@ -168,7 +170,7 @@ def next_step(run: Run, advice: Recommendation) -> str | None:
     if advice.status == "untested" or any(check.basis == "shared" for check in checks):
         return "Test it on new cases before you use it."
     if any(c.estimate_meets is False for c in checks if c.verdict == "inconclusive"):
-        return "A test on more cases would probably reject it."
+        return "If it is as weak as it looks, a test on more cases would probably reject it."
     if (needed := advice.cases_needed) is None:
         return "Test it on more cases before you use it."
     effective = "effective " if run.options.is_designed else ""
@@ -225,8 +227,8 @@ def _due(check: Check) -> str:
 def _both_rates(run: Run, measured: OperatingPoint) -> str:
     say = run.say
     return (
-        f"it flags {say.tpr(measured.tpr.value)} of {say.positives} and "
-        f"{say.fpr(measured.fpr.value)} of {say.negatives}"
+        f"it flags {say.flagged(measured, 'tpr', interval=False)} and "
+        f"{say.flagged(measured, 'fpr', interval=False)}"
     )
 
 

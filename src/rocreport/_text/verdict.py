@@ -43,6 +43,10 @@ def _named(advice: Recommendation) -> str:
     return f"{quoted(advice.model)} at {rule(advice)}"
 
 
+def _some(number: int, noun: str) -> str:
+    return f"the {noun if number == 1 else counted(number, noun)}"
+
+
 def _rejection(run: Run, rejected: list[Recommendation]) -> list[str]:
     first = rejected[0]
     opening = f"Do not deploy {_named(first)}."
@@ -60,11 +64,10 @@ def _not_proven(run: Run, unproven: list[Recommendation], warnings: list[Finding
     first = unproven[0]
     opening = f"{sentence(_named(first))} is not ready to deploy."
     sentences = [opening, *reasons.why(run, first)[:1]]
-    others = [counted(len(unproven) - 1, "other rule")] if len(unproven) > 1 else []
-    others += [counted(len(warnings), "warning")] if warnings else []
+    others = [_some(len(unproven) - 1, "other rule")] if len(unproven) > 1 else []
+    others += [_some(len(warnings), "warning")] if warnings else []
     if others:
-        calls = "calls" if len(unproven) + len(warnings) == 2 else "call"
-        sentences.append(f"Below, {joined(others)} also {calls} for caution.")
+        sentences.append(f"See also {joined(others)} below.")
     return sentences
 
 
@@ -90,17 +93,17 @@ def _approval(run: Run) -> tuple[Recommendation | None, list[str]]:
         [advice] = asked
         needs = "every requirement" if len(advice.requirements) > 1 else "its requirement"
         proof = reasons.why(run, advice) or [
-            f"On {judges} it clearly meets {needs}, and beats chance."
+            f"On {judges} it meets {needs} with {run.say.confidence} confidence, and beats chance."
         ]
         return advice, [f"You can deploy {_named(advice)}.", *proof]
     opening = (
-        f"You can deploy {'either' if len(asked) == 2 else 'any'} of the {len(asked)} rules "
-        "below, each for its own purpose."
+        f"You can deploy {'either' if len(asked) == 2 else 'any'} of the {len(asked)} rules below."
     )
     if not assured:
         return None, [
             opening,
-            f"On {judges} each clearly meets its requirements, and beats chance.",
+            f"On {judges} each meets its requirements with {run.say.confidence} confidence, "
+            "and beats chance.",
         ]
     where = run.say.dataset(assured[0].chosen_on or "")
     return None, [opening, f"An assured rule holds only if new cases are like those of {where}."]

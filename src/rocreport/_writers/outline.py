@@ -123,6 +123,8 @@ def _tidy(runs: Iterable[Span]) -> list[Span]:
     for run in runs:
         text = re.sub(r"[ \t\r\n]+", " ", run.text)
         if text := text.lstrip(" ") if not tidy or tidy[-1].text.endswith(" ") else text:
+            if tidy and tidy[-1]._replace(text="") == run._replace(text=""):
+                text = tidy.pop().text + text
             tidy.append(run._replace(text=text))
     return [*tidy[:-1], tidy[-1]._replace(text=tidy[-1].text.rstrip(" "))] if tidy else []
 

@@ -39,12 +39,12 @@ def cases_overlap(run: Evidence) -> Findings:
             "fair test. Remove the shared rows from one of them.",
             "all_scores": f"has the very same scores as {theirs}, so it is no fair test. Check "
             "the files.",
-            "seen_input": f"is data that the rules of {theirs} were chosen or trained on, so it "
+            "seen_input": "is data that an earlier report’s rules were chosen or trained on, so it "
             "is no fair test. Give new cases.",
             "ids": f"shares {ids} with {theirs}. If those are the same cases, its results are "
             "optimistic.",
             "many_scores": f"has far more scores in common with {theirs} than chance explains. "
-            "If those are copied rows, its results are optimistic; a column of ids would tell.",
+            "Some rows seem to be in both, so it is no fair test. Remove them from one.",
             "input": f"is data that {theirs} already had, so it shows no change. Give new cases.",
         }[shared.kind]
         yield Raised(f"{ours} {text}", dataset=shared.dataset)

@@ -24,7 +24,13 @@ def test_favours_other(run: Evidence) -> Findings:
                 near = not is_beaten(run, judged, d.model) and (
                     judged.models[0] in d.ranking.rivals or bool(d.challenge)
                 )
-                yield Raised(upset(run, d, judged), d.model, judged.dataset, d, near)
+                # Replacing the champion is no safe advice if the test clearly prefers it.
+                is_regretted = (
+                    d.model != run.options.champion == judged.models[0]
+                    and run.advice_for(d) in run.asked
+                    and is_beaten(run, judged, d.model)
+                )
+                yield Raised(upset(run, d, judged), d.model, judged.dataset, d, near, is_regretted)
 
 
 @finding(150, "warning", _RANKED)

@@ -23,13 +23,17 @@ class Evidence(Run):
 
 
 class Raised(NamedTuple):
-    """One finding's text and subject. A `minor` one is a note, whatever the level of its code."""
+    """One finding's text and subject. A `minor` one is a note, whatever the level of its code.
+
+    One that `undermines` the result gives a caution, although its code as a rule does not.
+    """
 
     text: str
     model: str | None = None
     dataset: str | None = None
     about: About | None = None
     minor: bool = False
+    undermines: bool = False
 
 
 Findings = Iterator[Raised]
@@ -88,10 +92,12 @@ def findings_of(run: Evidence, after_verdict: bool = False) -> tuple[Finding, ..
             )
     findings: dict[Finding, None] = {}
     for code, kind in sorted(FINDINGS.items(), key=lambda item: item[1].rank):
-        for text, model, dataset, about, minor in (
+        for text, model, dataset, about, minor, undermines in (
             kind.look(run) if kind.after_verdict == after_verdict else ()
         ):
-            asked = (about.criterion, about.target) if about else (None, None)
+            criterion, target = (about.criterion, about.target) if about else (None, None)
             level = "info" if minor else kind.level
-            findings[Finding(code, level, text, model, dataset, *asked)] = None
+            findings[Finding(code, level, text, model, dataset, criterion, target, undermines)] = (
+                None
+            )
     return tuple(sorted(findings, key=lambda raised: raised.level != "warning"))

@@ -2,7 +2,6 @@
 
 from rocreport._decision.findings.registry import Evidence, Findings, Need, Raised, finding
 from rocreport._errors import Message, Opt
-from rocreport._options.criteria import Criterion
 from rocreport._record.format import ASSURED, RATES, OperatingPoint, Quantity
 from rocreport._text.grammar import (
     COUNTED,
@@ -16,8 +15,8 @@ from rocreport._text.reasons import lack_of_margin
 from rocreport._text.run import Run
 
 _GROUPED: Need = (
-    Message(Opt("by"), ", and a target such as ", Opt("min_tpr")),
-    lambda run: run.options.by and run.criteria.targets,
+    Message(Opt("by"), ", and a criterion such as ", Opt("min_tpr")),
+    lambda run: run.options.by and run.criteria,
 )
 
 
@@ -27,23 +26,27 @@ def _about(text: str, point: OperatingPoint) -> Raised:
 
 @finding(80, "warning", _GROUPED)
 def subgroup_below_target(run: Evidence) -> Findings:
-    """A recommended rule clearly misses its target in a subgroup, after Holm's adjustment."""
+    """In a subgroup, a rule clearly misses its target, or a cost's rule is worse than chance."""
     for index, advice in enumerate(run.recommendations):
-        missed: dict[tuple[str, Criterion], list[str]] = {}
+        missed: dict[tuple[str, str], list[str]] = {}
         for check in run.record.checks:
             if check.recommendation == index and check.subgroup and check.verdict == "not_met":
-                criterion, whole = (
-                    run.criteria.checked_by(check),
-                    run.recommended(advice, check.dataset),
-                )
+                whole = run.recommended(advice, check.dataset)
                 [part] = (p for p in run.subgroups(whole) if p.subgroup == check.subgroup)
-                group = f"{run.say.group(check.subgroup)} ({_counts(run, part, criterion.judged)})"
-                missed.setdefault((check.dataset, criterion), []).append(group)
-        for (name, criterion), groups in missed.items():
-            text = (
-                f"On {run.say.dataset(name)}, {run.say.advice(advice, with_aim=False)} clearly "
-                f"misses {run.say.label(criterion)} for {joined(groups)}."
-            )
+                fault, quantities = "does clearly worse than chance", RATES
+                if check.kind == "requirement":
+                    criterion = run.criteria.checked_by(check)
+                    fault, quantities = (
+                        f"clearly misses {run.say.label(criterion)}",
+                        (criterion.judged,),
+                    )
+                counts = "; ".join(_counts(run, part, quantity) for quantity in quantities)
+                missed.setdefault((check.dataset, fault), []).append(
+                    f"{run.say.group(check.subgroup)} ({counts})"
+                )
+        for (name, fault), groups in missed.items():
+            subject = run.say.advice(advice, with_aim=False)
+            text = f"On {run.say.dataset(name)}, {subject} {fault} for {joined(groups)}."
             yield _about(text, run.recommended(advice, name))
 
 

@@ -110,11 +110,11 @@ def overfit_gap(run: Evidence) -> Findings:
     return _clear_drops(run, _fitted_and_unseen(run), advice)
 
 
-def _clear_drops(run: Run, pairs: Sequence[tuple[str, str]], advice: str) -> Findings:
+def _clear_drops(run: Evidence, pairs: Sequence[tuple[str, str]], advice: str) -> Findings:
     """Each model whose AUC is clearly lower on the second dataset of a pair."""
     cases = [(model, *pair) for pair in pairs for model in run.models]
     gaps = [run.auc(first, model) - run.auc(second, model) for model, first, second in cases]
-    errors = [hypot(*(run.result(n, m).auc.se or 0 for n in pair)) for m, *pair in cases]
+    errors = [hypot(*(run.study.auc_error(n, m) for n in pair)) for m, *pair in cases]
     tests = [normal_p(gap / se) if se else None for gap, se in zip(gaps, errors, strict=True)]
     for (model, first, second), gap, p in zip(cases, gaps, holm(tests, len(tests)), strict=True):
         if gap >= LEAST_AUC_DROP and p is not None and p < run.significance:
