@@ -41,6 +41,7 @@ def evaluate(
     model_column: str | None = None,
     id: str | None = None,
     count: str | None = None,
+    class_counts: Names | None = None,
     weight: Any = None,
     cluster: Any = None,
     ignore: Names | None = None,

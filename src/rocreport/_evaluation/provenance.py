@@ -54,7 +54,7 @@ def _words(inputs: Sequence[Input], settings: Settings) -> Iterator[str]:
             continue
         if value is True:
             yield flag(option)
-        elif option == "columns":
+        elif option in ("columns", "class_counts"):
             yield from (flag(option), ",".join(value))
         else:
             for item in value if isinstance(value, tuple) else [value]:

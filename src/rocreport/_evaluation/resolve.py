@@ -25,7 +25,9 @@ def resolved(options: Options, data: Data) -> Options:
         return Given(f"{model}={number}" if model else number, (model, value))
 
     agreed: dict[str, Any] = {}
-    for option in ("label", "positive", "negative", "score"):
+    for option in (
+        ("score",) if options.class_counts else ("label", "positive", "negative", "score")
+    ):
         values = {getattr(i, "scores" if option == "score" else option) for i in data.inputs}
         if option in options.defaults and len(values) == 1:
             agreed[option] = values.pop()

@@ -100,8 +100,7 @@ def _check_agreement(blocks: Sequence[Block], fix: Part) -> None:
         columns: list[tuple[Part, Any, Any]] = [
             ("labels", first.classes, other.classes),
             ("counts", first.counts, other.counts),
-            ("weights", _weights(first), _weights(other)),
-            ("clusters", first.clusters, other.clusters),
+            *((f"{r}s", _filled(own), _filled(other.values[r])) for r, own in first.values.items()),
             *((by_values, *pair) for pair in zip(first.groups, other.groups, strict=True)),
         ]
         for what, mine, theirs in columns:
@@ -117,8 +116,9 @@ def _check_agreement(blocks: Sequence[Block], fix: Part) -> None:
                 )
 
 
-def _weights(block: Block) -> Any:
-    return None if block.weights is None else np.nan_to_num(block.weights, nan=-1)
+def _filled(values: Any) -> Any:
+    """Return the values in a form in which two missing ones are equal."""
+    return np.nan_to_num(values, nan=-np.inf)
 
 
 def _is_sorted(block: Block, parts: Sequence[Any]) -> bool:

@@ -7,16 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import COLUMN, Message, Opt, RocReportError, counted, listing
-from rocreport._inputs.guessing import names
-from rocreport._inputs.guessing.cells import is_numeric, is_whole
-from rocreport._inputs.guessing.guess import guess_label
+from rocreport._inputs.columns import names
+from rocreport._inputs.columns.cells import is_numeric, is_whole
+from rocreport._inputs.columns.choose import find_label
+from rocreport._inputs.columns.schema import ROLES
 from rocreport._inputs.table import SAMPLED_ROWS, Categories, Table, folded
 from rocreport._options.declared import Options
+from rocreport._record.format import Schema
 
 
 def answer_key(tables: Sequence[Table], options: Options) -> tuple[Table, int] | None:
     """Return the table and column of the true classes, if just one of several tables has them."""
-    if len(tables) < 2:
+    if len(tables) < 2 or options.class_counts:
         return None
     labelled = [(table, c) for table in tables if (c := _label(table, options)) is not None]
     if len(labelled) == 1 and options.id is None:
@@ -31,8 +33,19 @@ def answer_key(tables: Sequence[Table], options: Options) -> tuple[Table, int] |
     return labelled[0] if len(labelled) == 1 else None
 
 
+def recorded_key(inputs: Sequence[tuple[Table, Schema]]) -> tuple[Table, int] | None:
+    """Return what `answer_key` did for the inputs of a stored report, going by their schemas."""
+    labelled = [
+        (table, column)
+        for table, schema in inputs
+        for column in table.matches(schema.label or "")[:1]
+        if not _has_fractions(table.sample(column))
+    ]
+    return labelled[0] if len(labelled) == 1 < len(inputs) else None
+
+
 def _has_only_classes(table: Table, label: int, options: Options) -> bool:
-    others = (name for column, name in enumerate(table.columns) if column != label)
+    others = (table.columns[column] for column in table.distinct() if column != label)
     return all(name == options.id or names.says_case_id(name) for name in others)
 
 
@@ -61,7 +74,7 @@ def _has_fractions(cells: Sequence[str]) -> bool:
 
 
 def has_scores(table: Table) -> bool:
-    return any(map(names.says_output, table.columns))
+    return any(names.says_output(table.columns[column]) for column in table.distinct())
 
 
 def _label(table: Table, options: Options) -> int | None:
@@ -71,7 +84,7 @@ def _label(table: Table, options: Options) -> int | None:
     """
     try:
         taken = table.matches(options.id or "")
-        column = table.find(options.label, "label") if options.label else guess_label(table, taken)
+        column = table.find(options.label, "label") if options.label else find_label(table, taken)
     except RocReportError:
         return None
     return None if _has_fractions(table.sample(column)) else column
@@ -81,7 +94,7 @@ class Joined(Table):
     """A table of scores, extended with the columns that the run needs from the answer key."""
 
     def __init__(self, scores: Table, key: Table, label: int, options: Options):
-        wanted = (options.split, options.count, options.weight, options.cluster, *options.by)
+        wanted = (*(getattr(options, role) for role in ROLES if role != "label"), *options.by)
         lacking = [name for name in wanted if name and not scores.matches(name)]
         self._taken = [label, *(column for name in lacking for column in key.matches(name))]
         own = [
@@ -89,6 +102,7 @@ class Joined(Table):
         ]
         added = [key.columns[column] for column in self._taken]
         super().__init__(scores.name, scores.format, [*own, *added], scores.notes)
+        self.ignore(options.ignore)
         self.notes.append(f"the true class is from {key.name}")
         self.expects_decimal_comma = scores.expects_decimal_comma
         self._scores, self._key, self._width = scores, key, len(own)

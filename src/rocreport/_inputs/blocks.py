@@ -1,6 +1,7 @@
 """Split the used columns of a table into blocks: one per dataset and, in a long table, model."""
 
-from collections.abc import Iterator, Sequence
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -8,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import Opt, RocReportError, listing
+from rocreport._inputs.columns.schema import Reading, check_few
 from rocreport._inputs.design import read_keys, read_weights
-from rocreport._inputs.guessing.columns import Reading, check_few
 from rocreport._inputs.numbers import read_counts
 from rocreport._inputs.sources import Source, dataset_named
-from rocreport._inputs.table import Categories, folded, natural_order
+from rocreport._inputs.table import Categories, Table, folded, natural_order
 from rocreport._options import limits
 from rocreport._options.declared import Options
 from rocreport._record.format import Role
@@ -25,6 +26,23 @@ class Vocabulary:
     ids: dict[str, int] = field(default_factory=dict)
     keys: dict[str, int] = field(default_factory=dict)
     groups: dict[str, dict[str, int]] = field(default_factory=dict)
+    #: For each subgroup column and code, the ways in which the tables spell that value.
+    spellings: dict[tuple[str, int], set[str]] = field(default_factory=dict)
+
+    def subgroups(self, column: str) -> dict[str, int]:
+        """Return a column's codes by value, in natural order. "North" is preferred to "NORTH"."""
+        codes = {
+            min(self.spellings[column, code], key=lambda s: (s.isupper(), s.islower(), s)): code
+            for code in self.groups[column].values()
+        }
+        return {value: codes[value] for value in sorted(codes, key=natural_order)}
+
+
+#: The roles that have a number for each row, and how each is read. NaN or NO_KEY means missing.
+PER_ROW: dict[str, Callable[[Table, int, Vocabulary], NDArray[Any]]] = {
+    "weight": lambda table, column, _: read_weights(table, column),
+    "cluster": lambda table, column, vocabulary: read_keys(table, column, vocabulary.keys),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +57,8 @@ class Block:
     counts: NDArray[np.int64] | None
     ids: NDArray[np.int64] | None
     groups: tuple[NDArray[np.uint8], ...]
-    weights: NDArray[np.float64] | None = None
-    clusters: NDArray[np.int64] | None = None
+    #: The numbers of each role in `PER_ROW` that the table has.
+    values: dict[str, NDArray[Any]]
 
     def take(self, index: NDArray[np.intp]) -> Self:
         return replace(
@@ -51,8 +69,7 @@ class Block:
             counts=None if self.counts is None else self.counts[index],
             ids=None if self.ids is None else self.ids[index],
             groups=tuple(codes[index] for codes in self.groups),
-            weights=None if self.weights is None else self.weights[index],
-            clusters=None if self.clusters is None else self.clusters[index],
+            values={role: own[index] for role, own in self.values.items()},
         )
 
     def row(self, position: int) -> int:
@@ -74,11 +91,9 @@ def blocks_of(
     counts, ids = _counts(reading), _ids(reading, vocabulary)
     by = zip(options.by, reading.by, strict=True)
     groups = tuple(_groups(reading, name, column, vocabulary) for name, column in by)
-    whole = Block(reading.table.name, reading, None, classes, scores, counts, ids, groups)
-    if (column := reading.named.get("weight")) is not None:
-        whole = replace(whole, weights=read_weights(reading.table, column))
-    if (column := reading.named.get("cluster")) is not None:
-        whole = replace(whole, clusters=read_keys(reading.table, column, vocabulary.keys))
+    table, named = reading.table, reading.named
+    values = {r: read(table, named[r], vocabulary) for r, read in PER_ROW.items() if r in named}
+    whole = Block(table.name, reading, None, classes, scores, counts, ids, groups, values)
     models = None
     if (column := reading.named.get("model_column")) is not None:
         models = _few(reading, column, "model_column")
@@ -174,7 +189,10 @@ def _ids(reading: Reading, vocabulary: Vocabulary) -> NDArray[np.int64] | None:
 def _groups(reading: Reading, name: str, column: int, vocabulary: Vocabulary) -> NDArray[np.uint8]:
     cells = _few(reading, column, "by")
     known = vocabulary.groups.setdefault(name, {})
-    codes = _numbered(cells.values, known)
+    codes = _numbered([*map(folded, cells.values)], known)
+    for code, value in zip(codes, cells.values, strict=True):
+        spelled = unicodedata.normalize("NFC", value)
+        vocabulary.spellings.setdefault((name, code), set()).add(spelled)
     limits.check_limit(
         len(known), limits.MOST_GROUPS, f"values of {name!r} in all the files", "Merge some."
     )

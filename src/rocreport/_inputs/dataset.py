@@ -31,7 +31,12 @@ class Cases:
     counts: NDArray[np.int64] | None
     groups: tuple[NDArray[np.uint8], ...]
     unit: Fraction | None
-    clusters: NDArray[np.int64] | None
+    #: Each case's number for the further roles that its table has, such as "cluster".
+    values: dict[str, NDArray[Any]]
+
+    @property
+    def clusters(self) -> NDArray[np.int64] | None:
+        return self.values.get("cluster")
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,18 +117,13 @@ def _rows_to_keep(blocks: Sequence[Block], drop_missing: bool) -> tuple[Any, tup
     reasons = [("other label", first.classes == OTHER)]
     if first.counts is not None:
         reasons.insert(0, ("count of zero", first.counts == 0))
-    if first.weights is not None:
-        reasons.insert(0, ("weight of zero", first.weights == 0))
+    if "weight" in first.values:
+        reasons.insert(0, ("weight of zero", first.values["weight"] == 0))
     unused = np.logical_or.reduce([mask for _, mask in reasons])
     gaps = [("missing label", first, first.reading.named["label"], first.classes == UNLABELLED)]
-    if first.weights is not None:
-        gaps.append(
-            ("missing weight", first, first.reading.named["weight"], np.isnan(first.weights))
-        )
-    if first.clusters is not None:
-        gaps.append(
-            ("missing cluster", first, first.reading.named["cluster"], first.clusters == NO_KEY)
-        )
+    for role, own in first.values.items():
+        missing = np.isnan(own) if own.dtype.kind == "f" else own == NO_KEY
+        gaps.append((f"missing {role}", first, first.reading.named[role], missing))
     for block in blocks:
         if (whole := block.reading.unpredicted) is not None:
             unpredicted = whole if block.rows is None else whole[block.rows]
@@ -187,16 +187,18 @@ def _by_class(blocks: Sequence[Block], masks: Sequence[Any]) -> dict[str, tuple[
     scores = {model: column for block in blocks for model, column in block.scores.items()}
 
     counts, unit = first.counts, None
-    if first.weights is not None:
+    values = dict(first.values)
+    if (weights := values.pop("weight", None)) is not None:
         kept = masks[0] | masks[1]
         counts = np.zeros(len(kept), np.int64)
         rows = slice(None) if kept.all() else kept
-        counts[rows], unit = whole_weights(first.weights[rows])
+        counts[rows], unit = whole_weights(weights[rows])
 
     def of_class(mask: NDArray[np.bool]) -> list[Cases]:
-        own, clusters = (None if x is None else _select(x, mask) for x in (counts, first.clusters))
+        own = None if counts is None else _select(counts, mask)
+        further = {role: _select(each, mask) for role, each in values.items()}
         groups = tuple(_select(codes, mask) for codes in first.groups)
-        return [Cases(_select(s, mask), own, groups, unit, clusters) for s in scores.values()]
+        return [Cases(_select(s, mask), own, groups, unit, further) for s in scores.values()]
 
     positives, negatives = parallel_map(of_class, masks)
     return dict(zip(scores, zip(positives, negatives, strict=True), strict=True))

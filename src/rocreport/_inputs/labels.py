@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import COLUMN, Opt, RocReportError, counted, listing, nearest
+from rocreport._inputs.columns.names import says_negative
+from rocreport._inputs.columns.stops import AmbiguousError
 from rocreport._inputs.table import MISSING, Categories, Table, folded
 from rocreport._options.declared import Options
 
@@ -183,11 +185,15 @@ class _Shown:
                 f"{self._where} has only {self._counted()}. Both classes are needed."
             )
         if len(self.present) == 2:
-            return RocReportError(
-                f"{self._where} has the labels {self._counted()}. Say which is the positive "
-                "class, such as ",
-                Opt("positive", self._spelling(rarest), bare=True),
-                ".",
+            # A label such as "negative" or "not spam" is never offered as the positive class.
+            keys = [key for key, _ in self._by_count()[::-1]]
+            likely = [self._spelling(key) for key in keys if not says_negative(key)]
+            return AmbiguousError(
+                f"{self._where} has the labels {self._counted()}. Say which is the positive class.",
+                *(
+                    (f"If it is {value!r}", [Opt("positive", value)])
+                    for value in likely or map(self._spelling, keys)
+                ),
             )
         self.table.refuse_repeated_header(self.column, self.cells)
         row = self.cells.first_row(code for code, key in enumerate(self.keys) if key == rarest)

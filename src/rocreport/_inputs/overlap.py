@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._inputs.blocks import Block
+from rocreport._inputs.columns import names
+from rocreport._inputs.columns.cells import are_ids
 from rocreport._inputs.design import NO_KEY, read_keys
-from rocreport._inputs.guessing import names
-from rocreport._inputs.guessing.cells import are_ids
 from rocreport._inputs.table import folded
 from rocreport._stats.copies import nearly_equal, tolerance
 

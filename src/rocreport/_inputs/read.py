@@ -10,20 +10,16 @@ from typing import Any, NamedTuple
 
 from rocreport._errors import COLUMN, Message, Opt, RocReportError, listing, nearest, printable
 from rocreport._inputs.align import align
-from rocreport._inputs.answers import Joined, answer_key, has_scores
+from rocreport._inputs.answers import Joined, answer_key, has_scores, recorded_key
 from rocreport._inputs.blocks import Block, Vocabulary, blocks_of
+from rocreport._inputs.class_counts import ByClass
+from rocreport._inputs.columns.choose import choose
+from rocreport._inputs.columns.schema import find_score, read_by, split_score
+from rocreport._inputs.columns.stops import AmbiguousError
 from rocreport._inputs.dataset import Dataset, build_dataset
 from rocreport._inputs.decimals import cut
 from rocreport._inputs.formats.arrays import Pair, pair_table
 from rocreport._inputs.formats.memory import frame_table
-from rocreport._inputs.guessing.columns import (
-    Reading,
-    find_score,
-    read_columns,
-    score_name,
-    split_score,
-)
-from rocreport._inputs.labels import read_labels
 from rocreport._inputs.overlap import Overlap, overlaps_of
 from rocreport._inputs.sources import Source, prepare
 from rocreport._inputs.spark import is_spark
@@ -33,7 +29,7 @@ from rocreport._options.declared import Options
 from rocreport._options.limits import MOST_DATASETS, MOST_MODELS, check_limit
 from rocreport._options.values import ROLES
 from rocreport._parallel import in_background
-from rocreport._record.format import Input, Role
+from rocreport._record.format import Input, Role, Schema
 
 _log = logging.getLogger("rocreport")
 _Blocks = dict[tuple[str, Role], list[Block]]
@@ -66,7 +62,16 @@ def read_data(
     sources: Sequence[Source], options: Options, carried: Mapping[str, str] | None = None
 ) -> Data:
     """Read every source. `carried` has the previous report's columns, by their option."""
-    sources = prepare(sources, options)
+    try:
+        return _read_all(prepare(sources, options), options, carried)
+    except AmbiguousError as stop:
+        paths = [(source.dataset, source.path or "TABLE") for source in sources]
+        raise stop.with_commands(paths, options) from None
+
+
+def _read_all(
+    sources: Sequence[Source], options: Options, carried: Mapping[str, str] | None
+) -> Data:
     check_limit(len({s.dataset for s in sources}), MOST_DATASETS, "datasets", "Give fewer.")
     check_limit(len({s.model for s in sources}), MOST_MODELS, "models", "Give fewer files.")
     vocabulary = Vocabulary()
@@ -77,9 +82,9 @@ def read_data(
             *(_read(one, opened, vocabulary, blocks) for one in opened), strict=True
         )
         readings = {block.reading: None for group in blocks.values() for block in group}
-        # A Spark frame has been checked for its own columns.
-        counted = [one.counted for one in opened if one.counted]
-        asked = replace(options, score=()) if counted else options
+        # A Spark frame has been checked for its own columns, and a schema needs no check.
+        is_checked = any(one.counted or one.source.schema for one in opened)
+        asked = replace(options, score=()) if is_checked else options
         _check_options_were_used(asked, [reading.table for reading in readings], blocks)
         check_limit(len(blocks), MOST_DATASETS, "datasets", "Give fewer.")
         overlaps = overlaps_of({name: own for (name, _), own in blocks.items()}, vocabulary.keys)
@@ -89,12 +94,8 @@ def read_data(
             aligned, pairing = align(blocks.pop((name, role)), vocabulary)
             aligned = [_with_decimals(block, options) for block in aligned]
             datasets.append(build_dataset(name, role, aligned, pairing, options.drop_missing))
-    groups = {
-        column: {value: codes[value] for value in sorted(codes, key=natural_order)}
-        for column, codes in vocabulary.groups.items()
-    }
-    every_doubt = [reading.doubts for reading in readings] + [tuple(c.doubts) for c in counted]
-    doubts = tuple(dict.fromkeys(doubt for each in every_doubt for doubt in each))
+    groups = {column: vocabulary.subgroups(column) for column in vocabulary.groups}
+    doubts = tuple(dict.fromkeys(hint for i in inputs if i.schema for hint in i.schema.hints))
     datasets = [_with_models_of(datasets[0], dataset) for dataset in datasets]
     return Data(datasets, groups, inputs, doubts, overlaps, hashes, kept)
 
@@ -119,8 +120,17 @@ def _open_all(
     """Open the sources. Return them, and the carried columns that the new data has too."""
     # A Spark frame is counted as it is opened, so its options must be settled before that.
     tables = {s: _open(s, options, stack) for s in sources if not is_spark(s.data)}
-    present = {folded(name) for one in tables.values() for name in one.table.columns}
-    present |= {folded(name) for s in sources if s not in tables for name in s.data.columns}
+    columns = [name for one in tables.values() for name in one.table.columns]
+    columns += [name for s in sources if s not in tables for name in s.data.columns]
+    present = {*map(folded, columns)}
+    # With a previous report, ignoring a column also says that it is gone.
+    if options.previous is None and not any(source.schema for source in sources):
+        for name in (name for name in options.ignore if folded(name) not in present):
+            raise RocReportError(
+                Opt("ignore"),
+                f" names {name!r}, and no input has such a column.{nearest(name, columns)} The "
+                f"columns are {listing([*dict.fromkeys(columns)], 30)}.",
+            )
     kept: dict[str, Any] = {o: name for o, name in carried.items() if folded(name) in present}
     for option in ("weight", "cluster"):
         if option in carried and option not in kept:
@@ -154,9 +164,7 @@ def _open(source: Source, options: Options, stack: ExitStack) -> _Opened:
         table, sha256 = open_file(source.path, options, stack)
         return _Opened(source, table, options, lambda _: sha256())
     if is_spark(source.data):
-        own = counted_in_spark(
-            source.data, called, options, None if source.dataset else options.split
-        )
+        own = counted_in_spark(source, called, options)
         return _Opened(source, own.table, own.options, own.table.sha256, own)
     if isinstance(source.data, Pair):
         frame, options = pair_table(source.data, called, options)
@@ -170,34 +178,50 @@ def _read(
 ) -> tuple[Input, Future[str]]:
     """Add a source's blocks to `blocks`. Return its entry for the record, and its pending hash."""
     source, table, options, sha256, counted = one
-    files = [o.table for o in every if o.source.dataset == source.dataset and o.source.path]
-    key = answer_key(files, options) if source.path else None
+    key = _key_for(one, every)
     if key and key[0] is not table:
         table = Joined(table, *key, options)
-    if key and key[0] is table and not has_scores(table):
-        reading = Reading(table, {"label": key[1]}, {}, (), ())
-        labels = read_labels(table, key[1], options)
-    else:
-        reading, labels, scores = read_columns(table, source, options)
+    if options.class_counts:
+        table = ByClass(table, options)
+        options = table.reading(options)
+    schema, values = counted.reading if counted else source.schema, None
+    if schema is None and key and key[0] is table and not has_scores(table):
+        schema = Schema(label=table.columns[key[1]])
+    elif schema is None:
+        schema, values = choose(table, source, options)
+    # An answer key has no scores, and may lack the columns of the other roles.
+    own = schema if schema.scores else Schema(label=schema.label)
+    reading, labels, scores = read_by(table, own, options, values)
+    if scores:
         parts = blocks_of(source, reading, labels.classes, scores, options, vocabulary)
         for name, role, block in parts:
             blocks.setdefault((name, role), []).append(block)
+    schema = counted.schema if counted else schema
     described = Input(
         path=None if source.path is None else printable(source.path),
         dataset=source.dataset,
         model=source.model,
         format=table.format,
         sha256="",
-        rows=len(labels.classes),
+        rows=len(labels.classes) // (2 if options.class_counts else 1),
         label=table.columns[reading.named["label"]],
         positive=labels.positive,
         negative=labels.negative,
-        scores=counted.scores
-        if counted
-        else tuple(score_name(table, s) for s in reading.scores.values()),
+        scores=tuple(score.column for score in schema.scores),
+        schema=schema,
         notes=tuple(table.notes),
     )
     return described, in_background(partial(sha256, reading.used))
+
+
+def _key_for(one: _Opened, every: Sequence[_Opened]) -> tuple[Table, int] | None:
+    """Return the table and column that have the true classes for all the files of a dataset."""
+    if one.source.path is None:
+        return None
+    files = [o for o in every if o.source.dataset == one.source.dataset and o.source.path]
+    if one.source.schema:
+        return recorded_key([(o.table, o.source.schema) for o in files if o.source.schema])
+    return answer_key([o.table for o in files], one.options)
 
 
 def _with_decimals(block: Block, options: Options) -> Block:

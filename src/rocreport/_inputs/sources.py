@@ -10,12 +10,12 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from rocreport._errors import COLUMN, Opt, Placeholder, RocReportError, listing, nearest, printable
+from rocreport._inputs.columns.names import ROLE_SPELLINGS
 from rocreport._inputs.formats.arrays import Pair, is_pair, is_table
-from rocreport._inputs.guessing.names import ROLE_SPELLINGS
 from rocreport._inputs.table import folded
 from rocreport._options.declared import Options
 from rocreport._options.values import ROLES
-from rocreport._record.format import Role
+from rocreport._record.format import Role, Schema
 
 _EXTENSIONS = re.compile(r"(?<=.)(\.[A-Za-z]\w{1,6})?(\.gz)?$", re.IGNORECASE)
 
@@ -24,14 +24,13 @@ _EXTENSIONS = re.compile(r"(?<=.)(\.[A-Za-z]\w{1,6})?(\.gz)?$", re.IGNORECASE)
 class Source:
     """One input: a path or a table, its dataset's name, and the name to give its model.
 
-    `is_recorded` marks an input of a stored report. Doubts about its columns do not stop the run,
-    so that it is read as it was when the report was built.
+    An input of a stored report has its `schema`, and is read by that with nothing guessed.
     """
 
     data: Any
     dataset: str | None = None
     model: str | None = None
-    is_recorded: bool = False
+    schema: Schema | None = None
 
     @property
     def path(self) -> str | None:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import Opt, RocReportError, listing, nearest
+from rocreport._inputs.columns.names import says_case_id
 from rocreport._stats.large import taken
 
 SAMPLED_ROWS = 1000
@@ -69,6 +70,8 @@ class Table(ABC):
 
     # Semicolons come from locales that write 0,5 and 1.000.
     expects_decimal_comma = False
+    # Whether these are only some of the rows, as of a Spark frame.
+    is_partial = False
 
     def __init__(self, name: str, kind: str, columns: Iterable[str], notes: Sequence[str] = ()):
         self.name = name
@@ -130,8 +133,18 @@ class Table(ABC):
         """Refuse a column that has its own name as a value, as when files are joined end to end."""
         if (name := self.columns[column]) and name in cells.values:
             row = cells.first_row([cells.values.index(name)])
+            start = f"{self.at(row, column)}: {name!r} repeats the header"
+            for other in (c for c in self.distinct() if says_case_id(self.columns[c])):
+                ids = self.categories(other).codes
+                if np.isin(ids[:row], ids[row + 1 :]).any():
+                    raise RocReportError(
+                        f"{start}, so these are two tables, each with the same ids in "
+                        f"{self.columns[other]!r}. Keep one, or save each as a file of its own to "
+                        "compare them."
+                    )
             raise RocReportError(
-                f"{self.at(row, column)}: {name!r} repeats the header. Remove that row."
+                f"{start}, so these are two tables. If they hold different cases, scored by one "
+                "model, remove that row. Otherwise save each as a file of its own."
             )
 
     def matches(self, name: str) -> list[int]:
@@ -144,6 +157,10 @@ class Table(ABC):
         `option` is the Python name of the option that asked for the column, for the error.
         """
         found = self.matches(name)
+        if not found and folded(name) in self._ignored:
+            raise RocReportError(
+                Opt(option), " and ", Opt("ignore"), f" both name the column {name!r}. Keep one."
+            )
         if not found:
             raise RocReportError(
                 f"{self.name} has no column {name!r} for ",
@@ -160,4 +177,4 @@ class Table(ABC):
 
     @property
     def listed(self) -> str:
-        return listing([column for column in self.columns if column], 30)
+        return listing([n for n in self.columns if n and folded(n) not in self._ignored], 30)

@@ -67,6 +67,9 @@ class Options:
     model_column: str | None = _option("columns", "COLUMN", "In a long table, each row's model.")
     id: str | None = _option("columns", "COLUMN", "Matches cases across files or long rows.")
     count: str | None = _option("columns", "COLUMN", "The number of cases that a row stands for.")
+    class_counts: tuple[str, ...] = _option(
+        "columns", "POSITIVES,NEGATIVES", "A column of counts for each class.", default=()
+    )
     weight: str | None = _option(
         "columns", "COLUMN", "Sampling weights, such as 10 for one in ten."
     )

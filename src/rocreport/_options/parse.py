@@ -44,7 +44,7 @@ def _typed(name: str, value: Any) -> Any:
     option, several = OPTIONS[name], isinstance(value, Iterable) and not isinstance(value, str)
     if isinstance(value, Mapping) and "=" in option.value:
         value = [f"{key}={_text(name, item)}" for key, item in value.items()]
-    if name == "columns":
+    if name in ("columns", "class_counts"):
         names = value if several else _text(name, value).split(",")
         return tuple(_text(name, column).strip() for column in names)
     if name == "grid" and several:
@@ -91,6 +91,21 @@ def _check(options: Options) -> None:
             Opt("weight"),
             " for sampling weights. Keep one.",
         )
+    if len(options.class_counts) not in (0, 2):
+        raise RocReportError(
+            Opt("class_counts"),
+            " takes two columns, the positives' first, as in ",
+            Opt("class_counts", "bads,goods", bare=True),
+            ".",
+        )
+    for name in ("label", "positive", "negative", "count", "weight", "predicted", "id"):
+        if options.class_counts and getattr(options, name):
+            raise RocReportError(
+                Opt("class_counts"),
+                " gives the classes and their counts, so a row is no single case. Leave out ",
+                Opt(name),
+                ".",
+            )
     if options.split is not None and options.dataset is not None:
         raise RocReportError(
             Opt("split"), " and ", Opt("dataset"), " both say what the rows' role is. Keep one."

@@ -908,6 +908,37 @@ class Settings:
     brief: bool = False
     decimals: int | None = None
     ignore: tuple[str, ...] = ()
+    class_counts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ScoreColumn:
+    """A model and its column. `a - b` is the difference of two columns."""
+
+    model: str
+    column: str
+
+
+@dataclass(frozen=True)
+class Schema:
+    """Which column of an input is what. Each role has the name of its option.
+
+    `notes` say what was found, and `hints` are the texts of its `column_ignored` findings. With
+    class counts, `label` is the column that counts the positives, and `count` the other.
+    """
+
+    label: str | None = None
+    predicted: str | None = None
+    model_column: str | None = None
+    id: str | None = None
+    count: str | None = None
+    weight: str | None = None
+    cluster: str | None = None
+    split: str | None = None
+    scores: tuple[ScoreColumn, ...] = ()
+    by: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -928,6 +959,7 @@ class Input:
     negative: tuple[str, ...]
     scores: tuple[str, ...]
     notes: tuple[str, ...]
+    schema: Schema | None = None
 
 
 @dataclass(frozen=True)

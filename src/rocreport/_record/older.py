@@ -4,6 +4,7 @@ A stored record keeps its numbers, statuses and findings. It only gains the part
 needed to show it, worked out by the rules of the release that wrote it.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -11,12 +12,16 @@ from rocreport._record.format import (
     GIVEN,
     Check,
     CostLine,
+    Input,
     Judged,
     OperatingPoint,
     Plan,
     Recommendation,
     Record,
     Requirement,
+    Schema,
+    ScoreColumn,
+    Settings,
     Status,
     TargetVerdict,
     Verdict,
@@ -32,10 +37,15 @@ _STATUSES: dict[Verdict, Status] = {
 
 
 def upgraded(record: Record) -> Record:
-    """The record with recommendations, which 1.1.0 added, and the plan and checks of 2.0.0.
+    """The record with recommendations, which 1.1.0 added, and 2.0.0's plan, checks and schemas.
 
     Its verdict stays null, as it never had one.
     """
+    inputs = tuple(
+        replace(source, schema=source.schema or _schema(source, record.settings))
+        for source in record.provenance.inputs
+    )
+    record = replace(record, provenance=replace(record.provenance, inputs=inputs))
     if record.plan is not None:
         return record
     if record.recommendations:
@@ -51,6 +61,38 @@ def upgraded(record: Record) -> Record:
         advice = [replace(r, is_default=bool(r.requirements)) for r in record.recommendations]
         record = replace(record, recommendations=tuple(advice))
     return replace(record, checks=tuple(_checks(Lookup(record))))
+
+
+def _schema(source: Input, settings: Settings) -> Schema:
+    """The schema of an input, from the columns that it lists and the options of its run."""
+    asked = [] if "score" in settings.defaults else list(settings.score)
+    scores = []
+    for column in source.scores:
+        # An option is COLUMN or NAME=COLUMN, in any letter case.
+        pattern = re.compile(rf"(?:(.*?)=)??\s*{re.escape(column)}\s*", re.IGNORECASE)
+        found = next(filter(None, map(pattern.fullmatch, asked)), None)
+        if found:
+            asked.remove(found[0])
+        scores.append(((found[1] or "").strip() if found else "", column))
+    is_alone = sum(not name for name, _ in scores) == 1
+
+    def lent(column: str) -> str:
+        if source.model is None:
+            return column
+        return source.model if is_alone else f"{source.model} {column}"
+
+    return Schema(
+        label=source.label,
+        predicted=settings.predicted,
+        model_column=settings.model_column,
+        id=settings.id,
+        count=settings.count,
+        weight=settings.weight,
+        cluster=settings.cluster,
+        split=None if source.dataset else settings.split,
+        scores=tuple(ScoreColumn(name or lent(column), column) for name, column in scores),
+        by=settings.by,
+    )
 
 
 def _checks(run: Lookup) -> Iterator[Check]:

@@ -17,12 +17,14 @@ from rocreport._errors import RocReportError, visible
 from rocreport._evaluation.previous import values_of
 from rocreport._evaluation.provenance import command
 from rocreport._evaluation.reopen import reopened, run_in
+from rocreport._inputs.columns.schema import ROLES
 from rocreport._inputs.read import read_data
 from rocreport._inputs.sources import Source, gather
 from rocreport._inputs.spark import is_spark
+from rocreport._inputs.table import folded
 from rocreport._options.declared import SEARCHES, Options
 from rocreport._pipeline import run_of
-from rocreport._record.format import Input, Record, Version
+from rocreport._record.format import Input, Record, Schema, Version
 from rocreport._record.stored import Stored, read_stored
 from rocreport._report import FilePath
 from rocreport._text.run import Run
@@ -100,6 +102,7 @@ def verify(
         outcome.differences.append(
             f"the report cannot be recomputed from these inputs. {error.with_flags}"
         )
+    _compare_schemas(stored.record, outcome)
     _compare_previous(stored, run, outcome)
     compare_page(stored, run, None if templates is None else fspath(templates), outcome)
     checked, not_checked, differences, left_out = map(tuple, astuple(outcome))
@@ -133,20 +136,9 @@ def _compare_in_part(
 
 
 def _to_repeat(run: Run) -> Options:
-    """The options that repeat a report's run: the recorded ones, with guessed columns now given.
-
-    The score columns are guessed again where naming them would change the result: if the files
-    gave the models their names, or if the guess raised warnings that must be raised again.
-    """
+    """The options that repeat a report's run. Its inputs' schemas say which columns to read."""
     unasked = tuple(name for name in run.options.defaults if name in (*SEARCHES, "threshold"))
-    options = replace(run.options, fail_on=(), templates=None, defaults=unasked)
-    made = run.record.provenance
-    # Another release may guess differently, and its warnings are not compared.
-    is_ours = _is_of_this_release(run.record)
-    doubted = is_ours and (all(s.path for s in made.inputs) or run.has_finding("column_ignored"))
-    if "score" in run.options.defaults and (doubted or any(s.model for s in made.inputs)):
-        return replace(options, score=())
-    return options
+    return replace(run.options, fail_on=(), templates=None, defaults=unasked)
 
 
 def _sources(stored: Stored, given: Sequence[Source]) -> list[Source]:
@@ -174,7 +166,7 @@ def _sources(stored: Stored, given: Sequence[Source]) -> list[Source]:
     for index, recorded in enumerate(inputs):
         _check_counted_alike(recorded, found.get(index))
     data = (found[i] if i in found else _as_recorded(stored, r) for i, r in enumerate(inputs))
-    return [Source(table, r.dataset, r.model, True) for table, r in zip(data, inputs, strict=True)]
+    return [Source(t, r.dataset, r.model, r.schema) for t, r in zip(data, inputs, strict=True)]
 
 
 def _check_counted_alike(recorded: Input, given: Any) -> None:
@@ -258,6 +250,27 @@ def _compare_command(stored: Record, outcome: Outcome) -> None:
         outcome.differences.append(
             f"the recorded command is {made.command!r}, and the recorded settings give {due!r}."
         )
+
+
+def _compare_schemas(record: Record, outcome: Outcome) -> None:
+    """Check that each input was read by the columns that the recorded settings name."""
+    settings = record.settings
+    for source in record.provenance.inputs:
+        schema = source.schema or Schema()
+        # These can be filled without their options: by a known tool, or from class counts.
+        found = {"label", "predicted", *(["count"] if settings.class_counts else [])}
+        pairs = [
+            ([getattr(settings, role)], [getattr(schema, role)])
+            for role in ROLES
+            if (role not in found or getattr(settings, role))
+            and not (role == "split" and source.dataset)
+        ]
+        pairs.append(([*settings.by], [*schema.by]))
+        differs = any(
+            [folded(n or "") for n in a] != [folded(n or "") for n in b] for a, b in pairs
+        )
+        if schema.scores and differs:
+            outcome.differences.append(f"the settings, and the schema of {_describe(source)}.")
 
 
 def _compare_readings(stored: Sequence[Input], fresh: Sequence[Input], outcome: Outcome) -> None:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import RocReportError
+from rocreport._inputs.columns.cells import is_whole, labels_in
 from rocreport._inputs.formats.memory import MemoryTable, as_array, columns_of, frame_table
-from rocreport._inputs.guessing.cells import is_whole, labels_in
 from rocreport._inputs.numbers import read_scores
 from rocreport._options.declared import Options
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rocreport._errors import Opt, RocReportError
-from rocreport._inputs.guessing.names import is_label_name
+from rocreport._inputs.columns.names import is_label_name
 from rocreport._inputs.numbers import looks_numeric
 from rocreport._inputs.table import MISSING, folded
 
@@ -36,7 +36,9 @@ def header_by_name(rows: Rows, label: str | None) -> int | None:
     above = _above_data(rows)
     # A lone name is a title, unless it is right above rows as wide as its own.
     full = [i for i in above if _filled(rows[i]) > 1 or (i == above[-1] and fits(i))]
-    return _likeliest(rows, list(filter(names_label, full)))
+    # With no numbers to show where the data begins, a last row labelled "target" could pass too.
+    candidates = list(filter(names_label, full))
+    return _likeliest(rows, candidates if numeric_columns(rows) else candidates[:1])
 
 
 def header_by_shape(rows: Rows) -> int | None:

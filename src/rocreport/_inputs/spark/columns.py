@@ -1,27 +1,31 @@
-"""Choose the columns of a Spark frame to count, from their names and types alone."""
+"""The columns of a Spark frame to count. Its schema is chosen from its first rows."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from rocreport._errors import COLUMN, Message, Opt, RocReportError, listing
+from rocreport._errors import Opt, RocReportError, listing
+from rocreport._inputs.columns import names
+from rocreport._inputs.columns.cells import labels_in
+from rocreport._inputs.columns.choose import asked_for, choose, find_label
+from rocreport._inputs.columns.schema import ROLES, columns_in, score_at, split_score
 from rocreport._inputs.formats.memory import MemoryTable
-from rocreport._inputs.guessing import names
-from rocreport._inputs.guessing.columns import split_score
 from rocreport._inputs.labels import label_key
-from rocreport._inputs.table import folded
+from rocreport._inputs.sources import Source
+from rocreport._inputs.table import SAMPLED_ROWS, folded
 from rocreport._options.declared import Options
-from rocreport._options.limits import MOST_MODELS, check_limit
+from rocreport._record.format import Schema
 
 _NEEDS_ROWS = {
     "id": "matching cases needs every row. Join the models' scores into one frame instead",
     "weight": "the variance needs each row's own weight. Write the sample to Parquet instead",
     "cluster": "the variance needs each cluster's own rows. Write the sample to Parquet instead",
     "predicted": "its rule, 1 - score, is worked in decimal. Make that column in Spark first",
+    "class_counts": "such a table is counted already. Pass frame.toPandas() instead",
 }
-_FRACTIONAL = ("float", "double", "decimal")
-_NUMERIC = (*_FRACTIONAL, "tinyint", "smallint", "int", "bigint")
+_NUMERIC = re.compile(r"float|double|decimal.*|(tiny|small|big)?int")
 _VECTORS = ("vector", "array<double>", "array<float>")
-_FEW = 6
+_MOST_LABELS = 100
 
 
 class Score(NamedTuple):
@@ -36,103 +40,137 @@ class Score(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """What to count. `keys` are the columns to group by besides the scores, the label first."""
+    """What to count. `keys` has the SQL of each column to group by, the label first.
 
-    keys: list[str]
+    `frame` has its columns renamed by position, as Spark cannot tell `score` from `Score`.
+    """
+
+    frame: Any
+    schema: Schema
+    keys: dict[str, str]
     cases: str | None
     scores: list[Score]
-    doubts: list[str]
-    notes: list[str]
 
 
-def quoted(column: str) -> str:
-    return "`" + column.replace("`", "``") + "`"
+def collected(query: Callable[[], Any], name: str) -> list[Any]:
+    """Return the rows of a query, or refuse with Spark's own cause."""
+    try:
+        return list(query().collect())
+    except Exception as error:  # Spark's own classes cannot be imported
+        if "spark.driver.maxResultSize" in str(error):
+            raise too_large(name, "it passes spark.driver.maxResultSize") from error
+        cause = " ".join(str(error).splitlines()[:2])[:400]
+        raise RocReportError(f"Spark could not count {name}: {cause}") from error
 
 
-def plan_of(frame: Any, name: str, options: Options, split: str | None) -> Plan:
-    for option, reason in _NEEDS_ROWS.items():
-        if getattr(options, option) is not None:
-            raise RocReportError(Opt(option), f" cannot be worked out in Spark: {reason}.")
+def too_large(name: str, cause: str) -> RocReportError:
+    return RocReportError(
+        f"The counted table of {name} is too large to collect: {cause}. Keep fewer decimals, as "
+        "with ",
+        Opt("decimals", 3),
+        ", or give fewer models or subgroups.",
+    )
+
+
+def plan_of(source: Source, name: str, options: Options) -> Plan:
+    _check_countable(options)
     if options.model_column and options.lower_is_positive:
         raise RocReportError(
             "In Spark, ", Opt("lower_is_positive"), " needs a column for each model."
         )
-    head = MemoryTable(name, "spark", [(column, []) for column in frame.columns])
-    types = dict(frame.dtypes)
+    header = MemoryTable(name, "spark", [(column, []) for column in source.data.columns])
+    header.ignore(options.ignore)
+    types = [kind for _, kind in source.data.dtypes]
+    frame = source.data.toDF(*(f"c{column}" for column in range(len(types))))
 
-    def column(text: str, option: str) -> str:
-        return str(frame.columns[head.find(text, option)])
+    def score(model: str, text: str) -> Score:
+        first, *minus = (
+            _score(model, header.columns[c], f"c{c}", types[c], options)
+            for c in columns_in([score_at(header, text)])
+        )
+        if not minus:
+            return first
+        difference = f"(CAST({first.sql} AS DOUBLE) - {minus[0].sql})"
+        return first._replace(column=text, sql=difference, kind="DOUBLE", vector=None)
 
-    given = [("split", split), ("model_column", options.model_column)]
-    others = [column(t, o) for o, t in (*given, *(("by", by) for by in options.by)) if t]
-    count = options.count and column(options.count, "count")
-    asked = [split_score(head, text) for text in options.score]
-    scored = [(model, column(text, "score")) for model, text in asked]
-    free = [c for c in types if c not in (*others, count, *(c for _, c in scored))]
-    label = column(options.label, "label") if options.label else _label(free, head)
-    unused = {c: types[c] for c in free if c != label}
-    scored = scored or [(None, c) for c in _guessed_scores(unused, head)]
-    check_limit(len(scored), MOST_MODELS, "models", Message("Choose some with ", Opt("score"), "."))
-    scores = [_score(model or c, c, types[c], options) for model, c in scored]
-    left = {c: kind for c, kind in unused.items() if c not in {own for _, own in scored}}
-    keys = list(dict.fromkeys([label, *others]))
-    doubts = list(_doubts(left, name, options))
-    notes = [
-        f"{s.column!r} is read at index {_place(s.column, options)}" for s in scores if s.vector
+    asked = [
+        score("", split_score(header, text)[1]).column
+        for text in options.score
+        if not source.schema
     ]
-    notes += [f"not used: {listing([*left], 6)}"] if left else []
-    return Plan(keys, count, scores, doubts, notes)
-
-
-def _label(free: list[str], head: MemoryTable) -> str:
-    usual = [column for column in free if names.is_label_name(column)]
-    if len(labels := [column for column in usual if names.says_truth(column)] or usual) != 1:
+    schema = source.schema
+    if schema is None:
+        shown = [
+            _shown(column, f"c{c}", types[c], column in asked, options)
+            if c in header.distinct()
+            else "''"
+            for c, column in enumerate(header.columns)
+        ]
+        sample = frame.selectExpr(*(f"{sql} AS c{c}" for c, sql in enumerate(shown)))
+        schema, _ = choose(_first_rows(sample, header, source, options), source, options)
+        _check_countable(schema)
+    grouped = [getattr(schema, role) for role in ROLES if role != "count"]
+    keys = {n: f"c{header.find(n, 'by')}" for n in (*grouped, *schema.by) if n is not None}
+    count = None if schema.count is None else header.find(schema.count, "count")
+    if count is not None and not _NUMERIC.fullmatch(types[count]):
         raise RocReportError(
-            f"Cannot tell which column of {head.name} is the true class. Name it with ",
-            Opt("label", COLUMN),
-            f". The columns are {head.listed}.",
+            f"The count {schema.count!r} has the type {types[count]}. Cast it to a number."
         )
-    return labels[0]
+    scores = [score(each.model, each.column) for each in schema.scores]
+    return Plan(frame, schema, keys, None if count is None else f"c{count}", scores)
 
 
-def _could_be_model(column: str, kind: str) -> bool:
-    """Return whether a column's name and type suggest a model's scores.
-
-    Spark ML's `prediction` is a class, and its `rawPrediction` duplicates the probability, so
-    neither counts.
-    """
-    if kind in _VECTORS:
-        return names.says_score(column)
-    is_other = names.is_never_a_model(column) or names.says_weight(column) or column == "prediction"
-    return kind.startswith(_NUMERIC if names.says_score(column) else _FRACTIONAL) and not is_other
+def _check_countable(asked: Options | Schema) -> None:
+    for option, reason in _NEEDS_ROWS.items():
+        if getattr(asked, option, None):
+            raise RocReportError(Opt(option), f" cannot be worked out in Spark: {reason}.")
 
 
-def _guessed_scores(unused: dict[str, str], head: MemoryTable) -> list[str]:
-    possible = [column for column, kind in unused.items() if _could_be_model(column, kind)]
-    scores = [column for column in possible if names.says_score(column)] or possible
-    if not 0 < len(scores) <= _FEW:
-        raise RocReportError(
-            f"Cannot tell which columns of {head.name} are scores. Name each with ",
-            Opt("score", COLUMN),
-            f". The columns are {head.listed}.",
-        )
-    return scores
+def _shown(column: str, sql: str, kind: str, is_asked: bool, options: Options) -> str:
+    """Return SQL for a column's cells, as the chooser is to see them: numbers or short text."""
+    if kind in _VECTORS and (is_asked or (names.says_score(column) and not options.score)):
+        return _score(column, column, sql, kind, options).sql
+    if _NUMERIC.fullmatch(kind) or kind == "boolean":
+        return sql
+    is_text = kind.startswith(("string", "varchar", "char", "date", "timestamp"))
+    return f"substring(CAST({sql} AS STRING), 1, 200)" if is_text else "'(not a number)'"
 
 
-def _score(model: str, column: str, kind: str, options: Options) -> Score:
+def _first_rows(sample: Any, header: MemoryTable, source: Source, options: Options) -> MemoryTable:
+    """Return a frame's first rows, and a row for each class that they lack."""
+
+    def table_of(rows: list[Any]) -> MemoryTable:
+        columns = [(name, [row[c] for row in rows]) for c, name in enumerate(header.columns)]
+        table = MemoryTable(header.name, "spark", columns, lambda _: "one of its first rows")
+        table.ignore(options.ignore)
+        table.is_partial = True
+        return table
+
+    rows = collected(lambda: sample.limit(SAMPLED_ROWS), header.name)
+    named, by, models = asked_for(table := table_of(rows), source, options)
+    taken = {*named.values(), *by, *columns_in(models.values())}
+    label = named["label"] if "label" in named else find_label(table, taken)
+    found = labels_in(table.sample(label))
+    if len(found) > 1 and labels_in((*options.positive, *options.negative)) <= found:
+        return table
+    seen = {row[label] for row in rows}
+    more = collected(lambda: sample.dropDuplicates([f"c{label}"]).limit(_MOST_LABELS), header.name)
+    return table_of([*(row for row in more if row[label] not in seen), *rows])
+
+
+def _score(model: str, column: str, sql: str, kind: str, options: Options) -> Score:
     precision = "FLOAT" if kind in ("float", "array<float>") else "DOUBLE"
     is_lower = folded(model) in map(folded, options.lower_is_positive)
-    if kind.startswith(_NUMERIC):
-        sql = f"CAST({quoted(column)} AS {precision})"
-        return Score(model, column, sql, precision, None, is_lower)
+    if _NUMERIC.fullmatch(kind):
+        return Score(model, column, f"CAST({sql} AS {precision})", precision, None, is_lower)
     if kind not in _VECTORS:
         raise RocReportError(f"The score {column!r} has the type {kind}. Cast it to a number.")
-    vector = _as_array(quoted(column)) if kind == "vector" else quoted(column)
-    sql = f"try_element_at({vector}, {_place(column, options) + 1})"
-    return Score(model, column, sql, precision, vector, is_lower)
+    vector = _as_array(sql) if kind == "vector" else sql
+    element = f"try_element_at({vector}, {place_in(column, options) + 1})"
+    return Score(model, column, element, precision, vector, is_lower)
 
 
-def _place(column: str, options: Options) -> int:
+def place_in(column: str, options: Options) -> int:
     """Return the positive class's index in a vector of scores."""
     classes = {label_key(value) for value in options.positive} or {"1"}
     place = {"true": "1", "false": "0"}.get(min(classes), min(classes))
@@ -156,31 +194,3 @@ def _as_array(vector: str) -> str:
         "coalesce(try_element_at(map_from_arrays(v.indices, v.values), i), 0D))"
     )
     return f"transform(array({parts}), v -> IF(v.type = 0, {sparse}, v.values))[0]"
-
-
-def _doubts(unused: dict[str, str], name: str, options: Options) -> Iterator[str]:
-    for column, kind in unused.items():
-        if names.says_weight(column) or names.says_person(column):
-            meaning = "sampling weights" if names.says_weight(column) else "clusters of rows"
-            yield f"The unused {column!r} may hold {meaning}, which a count in Spark ignores."
-        elif names.says_split(column) or names.says_count(column) or column in names.MODEL_NAMES:
-            text = Message(
-                f"The unused {column!r} may be meant for ",
-                Opt("split"),
-                ", ",
-                Opt("count"),
-                " or ",
-                Opt("model_column"),
-                ".",
-            )
-            if not options.score:
-                fix = Message("To leave it alone, name the scores with ", Opt("score", COLUMN), ".")
-                raise RocReportError(f"{name}: ", text, " ", fix)
-            yield text.as_flags()
-        elif not options.score and _could_be_model(column, kind):
-            text = Message(
-                f"The unused {column!r} may hold a further model. Name every model with ",
-                Opt("score"),
-                ".",
-            )
-            yield text.as_flags()

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,8 +10,10 @@ from rocreport._errors import Opt, RocReportError
 from rocreport._inputs.decimals import cut_in_sql
 from rocreport._inputs.formats.memory import MemoryTable, cell_text
 from rocreport._inputs.labels import label_key
-from rocreport._inputs.spark.columns import Plan, Score, plan_of, quoted
+from rocreport._inputs.sources import Source
+from rocreport._inputs.spark.columns import Plan, Score, collected, place_in, plan_of, too_large
 from rocreport._options.declared import Options
+from rocreport._record.format import Schema, ScoreColumn
 
 #: The most rows that the driver collects: for a table that pairs the models, and for any table.
 MOST_PAIRED, MOST_COLLECTED = 200_000, 2_000_000
@@ -20,29 +21,29 @@ _ROUNDING = 0.02
 
 
 class Counted(NamedTuple):
-    """The counted table, the options that read it, and the frame's own score columns."""
+    """The counted table, the options and schema for `reading` it, and the frame's own schema."""
 
     table: MemoryTable
     options: Options
-    scores: tuple[str, ...]
-    doubts: Sequence[str]
+    reading: Schema
+    schema: Schema
 
 
-def counted_in_spark(frame: Any, name: str, options: Options, split: str | None) -> Counted:
-    plan = plan_of(frame, name, options, split)
+def counted_in_spark(source: Source, name: str, options: Options) -> Counted:
+    plan = plan_of(source, name, options)
     scores, keys = plan.scores, [f"k{index}" for index in range(len(plan.keys))]
-    rows = frame.selectExpr(
-        *(f"{quoted(column)} AS {key}" for column, key in zip(plan.keys, keys, strict=True)),
+    rows = plan.frame.selectExpr(
+        *(f"{column} AS {key}" for column, key in zip(plan.keys.values(), keys, strict=True)),
         *(f"{score.sql} AS s{index}" for index, score in enumerate(scores)),
         *(f"{score.vector} AS v{index}" for index, score in enumerate(scores) if score.vector),
-        f"{quoted(plan.cases) if plan.cases else '1L'} AS n",
+        f"{plan.cases or '1L'} AS n",
     )
     cuts = [_cut(f"s{index}", score, options) for index, score in enumerate(scores)]
-    facts = _facts(rows, plan, keys, cuts, name, options)
+    facts = _facts(rows, plan, keys, cuts, name)
     apart = sum(facts[f"size{index}"] for index in range(len(scores)))
     is_paired = len(scores) == 1 or facts["size"] <= max(MOST_PAIRED, apart)
     if (size := facts["size"] if is_paired else apart) > MOST_COLLECTED:
-        raise _too_large(name, f"it would have about {size:,} rows, past {MOST_COLLECTED:,}")
+        raise too_large(name, f"it would have about {size:,} rows, past {MOST_COLLECTED:,}")
     if is_paired:
         values = [f"{cut} AS s{index}" for index, cut in enumerate(cuts)]
         columns = _grouped(rows, keys, values, [f"s{i}" for i in range(len(cuts))], name)
@@ -71,7 +72,7 @@ def _cut(column: str, score: Score, options: Options) -> str:
 
 
 def _facts(
-    rows: Any, plan: Plan, keys: Sequence[str], cuts: Sequence[str], name: str, options: Options
+    rows: Any, plan: Plan, keys: Sequence[str], cuts: Sequence[str], name: str
 ) -> dict[str, Any]:
     """Return the estimated sizes of the counted tables, from one pass over the frame.
 
@@ -89,28 +90,20 @@ def _facts(
     scores = dict(enumerate(plan.scores))
     asked = {"size": size(cuts), "least": "min(n)", "gaps": "count_if(isnull(n) OR n != floor(n))"}
     asked |= {f"size{index}": size([cut]) for index, cut in enumerate(cuts)}
-    pairs = [] if options.score else list(combinations(scores, 2))
-    asked |= {f"pair{a}_{b}": off_one(f"s{a} + s{b}") for a, b in pairs}
     for index in (index for index, score in scores.items() if score.vector):
         asked[f"places{index}"] = f"min(array_size(v{index}))"
         asked[f"total{index}"] = off_one(f"aggregate(v{index}, 0D, (a, x) -> a + x)")
-    [row] = _collected(lambda: rows.selectExpr(*(f"{s} AS {k}" for k, s in asked.items())), name)
+    [row] = collected(lambda: rows.selectExpr(*(f"{s} AS {k}" for k, s in asked.items())), name)
     facts = dict(zip(asked, row, strict=True))
     if facts["gaps"] or (facts["least"] or 0) < 0:
-        raise RocReportError(f"In {name}, a count in {plan.cases!r} is no whole number from 0 up.")
+        raise RocReportError(
+            f"In {name}, a count in {plan.schema.count!r} is no whole number from 0 up."
+        )
     for index, score in scores.items():
         if (facts.get(f"total{index}") or 0) > _ROUNDING:
             raise RocReportError(
                 f"The vectors in {score.column!r} do not add up to 1, so they are no "
                 "probabilities. Name the column that has them with ",
-                Opt("score"),
-                ".",
-            )
-    for a, b in pairs:
-        if (gap := facts[f"pair{a}_{b}"]) is not None and gap <= _ROUNDING:
-            raise RocReportError(
-                f"In {name}, {scores[a].column!r} and {scores[b].column!r} add up to 1, so they "
-                "are one model's probabilities. Name the positive class's with ",
                 Opt("score"),
                 ".",
             )
@@ -121,31 +114,12 @@ def _grouped(
     rows: Any, keys: Sequence[str], values: Sequence[str], called: Sequence[str], name: str
 ) -> list[Sequence[Any]]:
     """Return the counted table's columns, with the rows sorted so that its hash is repeatable."""
-    table = _collected(
+    table = collected(
         lambda: rows.selectExpr(*keys, *values, "n").groupBy(*keys, *called).agg({"n": "sum"}), name
     )
     if not table:
         raise RocReportError(f"{name} has no rows of data. It needs one row for each case.")
     return list(zip(*sorted(map(tuple, table), key=repr), strict=True))
-
-
-def _collected(query: Any, name: str) -> list[Any]:
-    try:
-        return list(query().collect())
-    except Exception as error:  # Spark's own classes cannot be imported
-        if "spark.driver.maxResultSize" in str(error):
-            raise _too_large(name, "it passes spark.driver.maxResultSize") from error
-        cause = " ".join(str(error).splitlines()[:2])[:400]
-        raise RocReportError(f"Spark could not count {name}: {cause}") from error
-
-
-def _too_large(name: str, cause: str) -> RocReportError:
-    return RocReportError(
-        f"The counted table of {name} is too large to collect: {cause}. Keep fewer decimals, as "
-        "with ",
-        Opt("decimals", 3),
-        ", or give fewer models or subgroups.",
-    )
 
 
 def _check_places(score: Score, labels: Sequence[Any], places: int) -> None:
@@ -169,22 +143,24 @@ def _as_table(
 
     named: dict[str, Any] = dict(zip(plan.keys, columns, strict=False))
     *values, cases = columns[len(plan.keys) :]
-    options = replace(options, label=plan.keys[0], count=unused("counted cases"))
+    reading = replace(plan.schema, count=unused("counted cases"))
     if is_paired:
         named |= {s.column: floats(own, [s]) for s, own in zip(plan.scores, values, strict=True)}
-        options = replace(options, score=tuple(f"{s.model}={s.column}" for s in plan.scores))
     else:
-        options = replace(options, model_column=unused("model"), score=(unused("score"),))
+        score = ScoreColumn("score", unused("score"))
+        reading = replace(reading, model_column=unused("model"), scores=(score,))
         named[unused("model")] = [plan.scores[model].model for model in values[0]]
         named[unused("score")] = floats(values[1], plan.scores)
     named[unused("counted cases")] = np.array(cases, float)
 
     def place(row: int) -> str:
         model = "" if is_paired else f" of {plan.scores[values[0][row]].model!r}"
-        return f"a counted row{model} with {plan.keys[0]} {cell_text(columns[0][row])!r}"
+        return f"a counted row{model} with {plan.schema.label} {cell_text(columns[0][row])!r}"
 
     total = sum(cases) // (1 if is_paired else len(plan.scores))
     apart = "" if is_paired else ", for each model by itself"
-    notes = [f"into these, Spark counted {total:,.0f} rows{apart}", *plan.notes]
+    notes = [f"into these, Spark counted {total:,.0f} rows{apart}"]
+    vectors = (score.column for score in plan.scores if score.vector)
+    notes += [f"{column!r} is read at index {place_in(column, options)}" for column in vectors]
     table = MemoryTable(name, "spark", list(named.items()), place, notes)
-    return Counted(table, options, tuple(score.column for score in plan.scores), plan.doubts)
+    return Counted(table, options, reading, plan.schema)

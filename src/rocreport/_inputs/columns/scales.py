@@ -82,3 +82,14 @@ def as_confidences(scores: Numbers) -> Numbers | None:
 def is_high(shares: Numbers) -> bool:
     """Never under a half, but for a stray in ten rows and another in each further fifty."""
     return under_half(shares) <= (int(np.count_nonzero(~np.isnan(shares))) + 40) // 50
+
+
+def retells(other: Numbers, scores: Numbers) -> bool:
+    """Return whether a column ranks the first rows as the scores do, or as their confidence."""
+    size = min(len(other), SAMPLED_ROWS)
+    own, theirs = scores[:size].astype(float), other[:size].astype(float)
+    for key in (own, -own, np.abs(own - 0.5).round(9)):
+        rising = theirs[np.lexsort((theirs, key))]
+        if not (np.diff(rising) < -1e-6).any() and np.nanmax(rising, initial=-np.inf) > rising[0]:
+            return True
+    return False

@@ -16,7 +16,7 @@ def labels_in(cells: Collection[str]) -> set[str]:
 
 
 def could_be_classes(keys: set[str]) -> bool:
-    """Two values, or a usual pair and a stray word, lest the stray hand the role to another."""
+    """Return whether these are two values, or a usual pair and one stray word."""
     strays = (keys - set(pair) for pair in USUAL_PAIRS if keys > set(pair))
     return len(keys) == 2 or any(len(rest) == 1 and is_words([*rest]) for rest in strays)
 
@@ -27,6 +27,13 @@ def is_whole(cells: Collection[str]) -> bool:
 
 def is_serial(cells: Sequence[str]) -> bool:
     return all(map(str.isdecimal, cells)) and len(set(cells)) == len(cells) > 4
+
+
+def is_row_number(cells: Sequence[str]) -> bool:
+    """Return whether the cells are whole numbers with no repeat and no gap."""
+    if not is_serial(cells) or max(map(len, cells)) > 30:
+        return False
+    return max(map(int, cells)) - min(map(int, cells)) < len(cells)
 
 
 def is_numeric(cells: Collection[str]) -> bool:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from rocreport._errors import RocReportError, Together, listing
-from rocreport._inputs.guessing import names
-from rocreport._inputs.guessing.cells import is_vector, is_whole
-from rocreport._inputs.guessing.scales import Flags, Numbers, is_share
+from rocreport._inputs.columns import names
+from rocreport._inputs.columns.cells import is_vector, is_whole
+from rocreport._inputs.columns.scales import Flags, Numbers, is_share
 from rocreport._inputs.labels import NEGATIVE, POSITIVE, Labels, label_key, naming
 from rocreport._inputs.numbers import VECTOR, add_up, read_scores
 from rocreport._inputs.table import MISSING, SAMPLED_ROWS, Table

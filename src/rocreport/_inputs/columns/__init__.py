@@ -1,0 +1,1 @@
+"""Which column is what. `choose` fills a schema once, and `schema` reads a table by it."""

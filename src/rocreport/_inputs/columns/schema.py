@@ -1,0 +1,149 @@
+"""Reading a table by a schema. Nothing here guesses."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, fields
+
+from rocreport._errors import Message, Opt, RocReportError
+from rocreport._inputs.columns.cells import is_words, labels_in
+from rocreport._inputs.columns.predicted import as_chance, as_scores, predicted_classes
+from rocreport._inputs.columns.scales import Flags, Numbers
+from rocreport._inputs.columns.vectors import listed_classes, note_vectors, read_outputs
+from rocreport._inputs.labels import Labels, read_labels
+from rocreport._inputs.table import Table, folded
+from rocreport._options.declared import Options
+from rocreport._options.limits import MOST_DATASETS, MOST_GROUPS, MOST_MODELS
+from rocreport._record.format import Schema
+
+#: The roles that one column can have. Each is a field of `Schema`, and an option of the same name.
+ROLES = tuple(field.name for field in fields(Schema) if field.default is None)
+#: A model's column, and the one that is subtracted from it, if any.
+Score = tuple[int, int | None]
+
+_LIMITS = {
+    "by": (
+        MOST_GROUPS,
+        "values",
+        Message("For ", Opt("by"), ", put them into fewer groups, such as age bands."),
+    ),
+    "model_column": (MOST_MODELS, "models", Message("Check ", Opt("model_column"), ".")),
+    "split": (MOST_DATASETS, "datasets", Message("Check ", Opt("split"), ".")),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The positions of a table's used columns: `named` by their role, and `scores` by model."""
+
+    table: Table
+    named: dict[str, int]
+    scores: dict[str, Score]
+    by: tuple[int, ...]
+    #: With a predicted class, the rows that lack one, and so have no score.
+    unpredicted: Flags | None = None
+
+    @property
+    def used(self) -> set[int]:
+        return {*self.named.values(), *self.by, *columns_in(self.scores.values())}
+
+
+class Values:
+    """A table's labels, and the scores of its columns, each read once."""
+
+    def __init__(self, table: Table, label: int, predicted: int | None, options: Options):
+        spellings: set[str] = set()
+        if options.positive or options.negative:
+            # The options may name the classes as the predicted class, or a list of them, has them.
+            spellings = labels_in(() if predicted is None else table.categories(predicted).values)
+            spellings = spellings.union(*(listed_classes(table, c) for c in table.distinct()))
+        self.table, self.label = table, label
+        self.labels: Labels = read_labels(table, label, options, spellings)
+        self._read: dict[int, Numbers] = {}
+
+    def scores(self, columns: Collection[int]) -> dict[int, Numbers]:
+        """Return each column's numbers. Classes in words become 1 for positive and 0 otherwise."""
+        table, labels = self.table, self.labels
+        for column in (c for c in columns if c not in self._read and is_words(table.sample(c))):
+            if (classes := predicted_classes(table, column, labels)) is not None:
+                self._read[column] = as_scores(classes)
+        if unread := [column for column in columns if column not in self._read]:
+            self._read |= read_outputs(table, unread, labels)
+        return {column: self._read[column] for column in columns}
+
+
+def read_by(
+    table: Table, schema: Schema, options: Options, values: Values | None = None
+) -> tuple[Reading, Labels, dict[str, Numbers]]:
+    """Return the columns' positions, the labels and each model's scores.
+
+    `values` has what was read already while the schema was chosen.
+    """
+    named, by = positions(table, schema)
+    models = {score.model: score_at(table, score.column) for score in schema.scores}
+    values = values or Values(table, named["label"], named.get("predicted"), options)
+    columns, unpredicted = values.scores(columns_in(models.values())), None
+    table.notes += schema.notes
+    note_vectors(table, columns, values.labels)
+    if "predicted" in named:
+        for column, _ in models.values():
+            columns[column], unpredicted = as_chance(
+                table, named["predicted"], column, columns[column], values.labels
+            )
+    scores = {
+        m: columns[a] if b is None else columns[a] - columns[b] for m, (a, b) in models.items()
+    }
+    return Reading(table, named, models, by, unpredicted), values.labels, scores
+
+
+def positions(table: Table, schema: Schema) -> tuple[dict[str, int], tuple[int, ...]]:
+    """Return the position of each role's column, and those of the subgroups' columns."""
+    if not table.columns or not table.sample(0):
+        raise RocReportError(f"{table.name} has no rows of data. It needs one row for each case.")
+    named = {r: table.find(name, r) for r in ROLES if (name := getattr(schema, r)) is not None}
+    by = tuple(table.find(name, "by") for name in schema.by)
+    for option, column in (*named.items(), *(("by", column) for column in by)):
+        if option in _LIMITS:
+            check_few(table, column, option, table.sample(column))
+    return named, by
+
+
+def columns_in(scores: Iterable[Score]) -> list[int]:
+    return list(dict.fromkeys(c for score in scores for c in score if c is not None))
+
+
+def score_name(table: Table, score: Score) -> str:
+    return " - ".join(table.columns[column] for column in score if column is not None)
+
+
+def find_score(table: Table, text: str) -> Score | None:
+    """Return the column called `text`, or the two of a difference written `a - b`, or None."""
+    first, _, second = text.partition(" - ")
+    if table.matches(text):
+        return table.find(text, "score"), None
+    if second and table.matches(first) and table.matches(second):
+        return table.find(first, "score"), table.find(second, "score")
+    return None
+
+
+def score_at(table: Table, text: str) -> Score:
+    """Return what `find_score` does, but refuse a column that the table lacks."""
+    return find_score(table, text) or (table.find(text, "score"), None)
+
+
+def split_score(table: Table, text: str) -> tuple[str | None, str]:
+    """Return the model's name, if any, and the column of a `[NAME=]COLUMN`. Both may hold `=`."""
+    if table.matches(text) or "=" not in text:
+        return None, text
+    cuts = [(text[:i], text[i + 1 :]) for i, character in enumerate(text) if character == "="]
+    name, column = next((cut for cut in cuts if find_score(table, cut[1])), cuts[0])
+    return name.strip() or None, column
+
+
+def check_few(table: Table, column: int, option: str, values: Collection[str]) -> None:
+    """Refuse a column with more different values than its option allows."""
+    most, what, fix = _LIMITS[option]
+    if len({*map(folded, values)} if option == "by" else {*values}) > most:
+        raise RocReportError(
+            f"Column {table.columns[column]!r} of {table.name} has more than {most} {what}, which "
+            "is the limit. ",
+            fix,
+        )

@@ -1,0 +1,80 @@
+"""Stopping a run whose table can be read in several ways, with the command for each."""
+
+import shlex
+from collections.abc import Sequence
+from typing import Any
+
+from rocreport._errors import Message, Opt, Part, RocReportError, Together, flag
+from rocreport._options.declared import OPTIONS, Options
+
+#: When a reading is the right one, and the options that ask for it.
+Choice = tuple[str, Sequence[Opt]]
+
+
+class AmbiguousError(RocReportError):
+    """A table has several readings. `with_commands` words it, once the whole run is known."""
+
+    def __init__(self, cause: Part, *choices: Choice):
+        super().__init__(cause)
+        self.choices = choices
+
+    def with_commands(
+        self, paths: Sequence[tuple[str | None, str]], options: Options
+    ) -> RocReportError:
+        """Return the error with a command for each reading. `paths` has each input's dataset."""
+        is_one_dataset = len({dataset for dataset, _ in paths}) == 1
+        lines = [
+            Message(f"\n{when}:\n  ", _Command(paths, options, added))
+            for when, added in self.choices
+            if is_one_dataset or all(option.name != "split" for option in added)
+        ]
+        return RocReportError(self.message, *lines)
+
+
+def ignoring(when: str, *columns: str) -> Choice:
+    return when, [several("ignore", columns)]
+
+
+def several(option: str, values: Sequence[str]) -> Opt:
+    return Opt(option, values[0] if len(values) == 1 else list(values))
+
+
+class _Command(Together):
+    """The user's command with options added. In Python it is the added keywords alone."""
+
+    def __init__(
+        self, paths: Sequence[tuple[str | None, str]], given: Options, added: Sequence[Opt]
+    ):
+        super().__init__(
+            *(
+                several("ignore", [*given.ignore, *_values(o.value)]) if o.name == "ignore" else o
+                for o in added
+            )
+        )
+        self._paths, self._given = paths, given
+
+    def as_flags(self) -> str:
+        replaced = {option.name for option in self.options}
+        if splits := "split" in replaced:
+            replaced.add("dataset")
+        words = ["rocreport", "build"]
+        words += [path if splits or not name else f"{name}={path}" for name, path in self._paths]
+        settings = self._given.recorded()
+        for name in (n for n in OPTIONS if n not in (*replaced, *settings.defaults)):
+            value = getattr(settings, name)
+            if value is True:
+                words.append(flag(name))
+            elif value is not None and value is not False:
+                items = _values(value) if OPTIONS[name].repeats else [",".join(_values(value))]
+                words += [word for item in items for word in (flag(name), item)]
+        added = (f"{flag(o.name)} {_quoted(v)}" for o in self.options for v in _values(o.value))
+        return " ".join([shlex.join(words), *added])
+
+
+def _values(value: Any) -> list[str]:
+    return [*map(str, value)] if isinstance(value, list | tuple) else [str(value)]
+
+
+def _quoted(text: str) -> str:
+    """Return a name in quotes that a shell accepts, even where it needs none."""
+    return quoted if (quoted := shlex.quote(text)) != text else f"'{text}'"

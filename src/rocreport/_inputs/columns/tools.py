@@ -1,0 +1,65 @@
+"""The columns that well-known tools write."""
+
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from rocreport._inputs.labels import Labels
+from rocreport._inputs.table import Table, folded
+
+
+class Tool(NamedTuple):
+    """A tool's output, known by its `score` column together with all its `marks`.
+
+    `others` are patterns for its further outputs, which are no models. With `predicted`, the score
+    is the confidence in the class in that column. A name may hold {label}, the name of the label
+    column, and {positive}, the positive class.
+    """
+
+    name: str
+    score: str
+    marks: tuple[str, ...] = ()
+    others: tuple[str, ...] = ()
+    predicted: str | None = None
+
+
+TOOLS = (
+    Tool("PyCaret", "prediction_score", ("prediction_label",), predicted="prediction_label"),
+    Tool("Weka", "prediction", ("actual", "predicted", "error"), ("inst#",), "predicted"),
+    Tool("Spark", "probability", ("rawPrediction",), ("rawPrediction", "prediction")),
+    Tool("H2O", "p{positive}", ("predict", "p0", "p1"), ("predict", "p0", "p1", "StdErr")),
+    Tool("SAS", "P_{label}{positive}", ("I_{label}",), ("[pqruv]_{label}*", "EM_*")),
+    Tool("tidymodels", ".pred_{positive}", (), (".pred_*", ".row")),
+    Tool("caret", "{positive}", ("pred", "obs"), ("pred", "rowIndex")),
+    Tool("ML.NET", "Probability", ("PredictedLabel", "Score"), ("Score",)),
+)
+
+
+class Output(NamedTuple):
+    """The positions of a tool's columns in one table."""
+
+    tool: str
+    score: int
+    others: set[int]
+    predicted: int | None
+
+
+def tool_output(table: Table, label: int, labels: Labels) -> Output | None:
+    """Return the columns of the first tool whose names the table has, if any."""
+    if len(labels.positive) != 1:
+        return None
+    columns = {folded(table.columns[c]): c for c in table.distinct() if c != label}
+
+    def filled(name: str) -> str:
+        return folded(name.format(label=table.columns[label], positive=labels.positive[0]))
+
+    for tool in TOOLS:
+        if filled(tool.score) in columns and all(table.matches(filled(m)) for m in tool.marks):
+            score = columns[filled(tool.score)]
+            others = {
+                column
+                for name, column in columns.items()
+                if any(fnmatchcase(name, filled(pattern)) for pattern in tool.others)
+            }
+            predicted = columns.get(filled(tool.predicted)) if tool.predicted else None
+            return Output(tool.name, score, others - {score}, predicted)
+    return None
