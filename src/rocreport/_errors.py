@@ -17,6 +17,7 @@ import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from itertools import groupby
 from typing import TypeAlias
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -87,6 +88,13 @@ class Together:
 Part: TypeAlias = "str | Opt | Together | Message"
 
 
+class _NewLine(str):
+    """A line break of the message's own, unlike one in a user's text."""
+
+
+NEW_LINE = _NewLine("\n")
+
+
 class Message:
     """Text with places for options. A part may be another message, and `+` joins messages."""
 
@@ -102,6 +110,11 @@ class Message:
     def as_flags(self) -> str:
         """Return the text for the command line, and for a report's findings and notes."""
         return "".join(part if isinstance(part, str) else part.as_flags() for part in self.parts)
+
+    def as_lines(self) -> list[str]:
+        """Return the text for the command line, cut at each `NEW_LINE` among the parts."""
+        lines = groupby(self.parts, lambda part: part is NEW_LINE)
+        return [Message(*parts).as_flags() for is_break, parts in lines if not is_break]
 
     def as_keywords(self) -> str:
         """Return the text for a Python caller."""

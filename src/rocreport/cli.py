@@ -59,7 +59,7 @@ def _running(quiet: bool) -> Iterator[None]:
             yield
     except (rocreport.RocReportError, MemoryError) as error:
         message = _OUT_OF_MEMORY if isinstance(error, MemoryError) else error.message
-        click.echo(f"Error: {visible(message.as_flags())}", err=True)
+        click.echo("Error: " + "\n".join(map(visible, message.as_lines())), err=True)
         sys.exit(_BAD_INPUT)
     except KeyboardInterrupt:
         click.echo("Interrupted. No partial file was left.", err=True)

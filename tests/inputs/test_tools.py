@@ -41,8 +41,8 @@ def in_the_manual():
     return re.findall(r"`rocreport build (\S+\.(?:csv|parquet)[^`]*) --dataset test`", manual)
 
 
-def test_the_manual_has_a_line_for_eight_tools():
-    assert len(in_the_manual()) == 8
+def test_the_manual_has_a_line_for_each_tool():
+    assert len(in_the_manual()) == 9
 
 
 @pytest.mark.parametrize(
@@ -51,6 +51,9 @@ def test_the_manual_has_a_line_for_eight_tools():
         *in_the_manual(),
         "text_pipeline.csv --positive POSITIVE --predicted label",
         "label_is_prediction.csv --label Churn --predicted Label",
+        "predicted_class_score.csv --predicted prediction_label",
+        "predicted_class_score.csv --score prediction_score",
+        "weka.csv --positive 2:yes --predicted predicted",
         "spark_vector.csv",
         "two_logits.csv",
         "two_logits.csv --score 'logit_1 - logit_0'",
@@ -78,9 +81,7 @@ def test_one_model_is_read_and_verifies(command, build):
 @pytest.mark.parametrize(
     ("command", "parts"),
     [
-        ("predicted_class_score.csv", ["--predicted 'prediction_label'"]),
-        ("predicted_class_score.csv --score prediction_score", ["--predicted"]),
-        ("weka.csv --positive 2:yes", ["--predicted 'predicted'"]),
+        ("case_weights.csv", ["--weight 'case_wts'", "--ignore 'case_wts'"]),
         ("text_pipeline.csv --positive POSITIVE", ["--predicted 'label'"]),
         ("label_is_prediction.csv", ["--label 'Churn' --predicted 'Label'"]),
         ("hard_prediction.csv", ["'prediction' is a predicted class, and no score explains it"]),
@@ -116,7 +117,6 @@ def test_merged_cells_hold_for_each_of_their_rows():
 @pytest.mark.parametrize(
     ("name", "code", "parts"),
     [
-        ("case_weights.csv", "column_ignored", ["--weight 'case_wts'"]),
         ("model_left_out.csv", "column_ignored", ["'lightgbm'", "--score"]),
         ("no_truth.csv", "label_may_be_prediction", ["--label"]),
     ],
@@ -213,9 +213,11 @@ def test_twelve_models_are_not_reduced_to_one_in_silence():
     rng = np.random.default_rng(0)
     y = rng.random(300) < 0.4
     models = {f"net{i}": rng.normal(2 * y) for i in range(11)}
-    record = read({"y": y, "old_score": rng.normal(y), "income": rng.normal(50 + 0 * y), **models})
-    assert_says(warning(record), *map(repr, models))
-    assert "income" not in warning(record)
+    message = refusal(
+        {"y": y, "old_score": rng.normal(y), "income": rng.normal(50 + 0 * y), **models}
+    )
+    assert_says(message, *(f"--score {model!r}" for model in ("old_score", *models)))
+    assert "income" not in message
 
 
 def test_long_rows_are_known_beyond_the_first_rows_and_in_any_order(save):

@@ -1,5 +1,6 @@
 """The twelve cases that the sample files hold, and short ways to read a table and check it."""
 
+import shlex
 from pathlib import Path
 
 import pytest
@@ -43,6 +44,12 @@ def refusal(data=None, **options):
     with pytest.raises(rocreport.RocReportError) as caught:
         read(data, **options)
     return caught.value.with_flags
+
+
+def commands(message):
+    """The arguments of each command that a stop offers."""
+    lines = (shlex.split(line) for line in message.splitlines() if line.startswith("  rocreport "))
+    return [words[1:] for words in lines]
 
 
 def assert_says(message, *parts):

@@ -147,9 +147,14 @@ def test_probability_vectors(predicted, score):
         ("label, probability", {"cluster": "c"}, "each cluster's own rows"),
         ("label, rawPrediction", {"score": "rawPrediction"}, "do not add up to 1"),
         ("label + 1 AS label, probability", {"positive": 1}, "but a label is '2'"),
-        ("label, listed[0] AS p0, listed[1] AS p1", {}, "add up to 1"),
+        ("label, listed[0] AS p_cat, listed[1] AS p_dog", {}, "add up to 1"),
+        ("label, INTERVAL 1 DAY AS score", {"score": "score"}, "has the type interval"),
+        ("label, probability, 'many' AS count", {"count": "count"}, "'count' has the type string"),
+        ("label, listed[0] AS score, listed[1] AS Score", {}, "add up to 1"),
+        ("label, probability, 2.5D AS weight", {"score": "probability"}, "ignore='weight'"),
+        ("label, probability", {"ignore": "lable"}, "Did you mean 'label'"),
         ("label, nullif(listed[1], 1) AS score", {}, "a counted row with label '1'.*drop_missing"),
-        ("label, probability, 'test' AS split", {}, "may be meant for split="),
+        ("label, probability, 'test' AS split", {}, "split='split'"),
         ("label, 'high' AS score", {"score": "score"}, "has the type string"),
     ],
 )
@@ -158,6 +163,29 @@ def test_what_cannot_be_counted_is_refused_with_the_reason(predicted, columns, o
         rocreport.evaluate(
             test=predicted.selectExpr(*re.split(r", (?!\d)", columns)), decimals=2, **options
         )
+
+
+@pytest.mark.parametrize(
+    ("columns", "options", "model"),
+    [
+        ("listed[0] AS p0, listed[1] AS p1", {}, "p1"),
+        ("listed[1] AS score, INTERVAL 1 DAY AS wait", {}, "score"),
+        ("listed[1] AS Score, listed[0] AS score", {"score": "Score"}, "Score"),
+        ("listed[1] AS score, 2.5D AS weight", {"ignore": "weight"}, "score"),
+        ("listed[1] AS forest, label * 9.5D AS amount", {}, "forest"),
+    ],
+)
+def test_columns_are_chosen_as_in_a_file(predicted, columns, options, model):
+    frame = predicted.selectExpr("label", *columns.split(", "))
+    found = rocreport.evaluate(test=frame, decimals=2, **options).to_dict()
+    assert found["models"] == [model]
+    assert one(found, "results")["curve"]["threshold"] == [None, 1, 0.7, 0.6, 0.29, None]
+
+
+def test_a_class_that_the_first_rows_lack(spark):
+    frame = spark.range(1500).selectExpr("IF(id < 1400, 'ok', 'fraud') label", "id / 1500 score")
+    found = rocreport.evaluate(test=frame.coalesce(1), positive="fraud", decimals=2).to_dict()
+    assert one(found, "datasets")["positives"] == 100
 
 
 def test_spark_cuts_as_numpy_does_at_the_steps(spark, tmp_path):

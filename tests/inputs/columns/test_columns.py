@@ -22,7 +22,7 @@ def classes(yes, no):
         ({"Obs": ROWS, "target": LABELS, "P_1": SCORES, "P_0": OTHER}, ["P_1"]),
         ({"is_fraud": LABELS, "forest": SCORES, "boosted": SCORES}, ["forest", "boosted"]),
         ({"y": LABELS, "age": AGES, "prob": SCORES}, ["prob"]),
-        ({"y": LABELS, "customer_id": AGES, "fold": [1, 2, 3] * 4, "xgb": SCORES}, ["xgb"]),
+        ({"y": LABELS, "customer_id": ROWS[::-1], "fold": [1, 2, 3] * 4, "xgb": SCORES}, ["xgb"]),
         ({"y": LABELS, "account": [7 * i for i in ROWS], "xgb": SCORES}, ["xgb"]),
         ({"y": LABELS, "xgb": SCORES, "xgb_no_tuning": SCORES}, ["xgb", "xgb_no_tuning"]),
         ({"y": LABELS, "risk_index": SCORES, "timestamp": OTHER}, ["risk_index"]),
@@ -73,11 +73,13 @@ def test_the_choice_is_printed(cli, save):
 @pytest.mark.parametrize(
     ("column", "option"), [({"n": AGES}, "--count"), ({"id": [1, 2] * 6}, "--model-column")]
 )
-def test_an_ignored_column_that_could_matter_is_a_warning(column, option):
-    record = read({"y": LABELS, "p": SCORES} | column, score="p")
+def test_a_column_that_could_matter_stops_even_with_a_score(column, option):
+    table = {"y": LABELS, "p": SCORES} | column
+    [name] = column
+    assert_says(refusal(table, score="p"), option, f"--ignore {name!r}")
+    record = read(table, ignore=name)
     assert_twelve(record, ["p"])
-    [finding] = [f for f in record["findings"] if f["code"] == "column_ignored"]
-    assert option in finding["text"]
+    assert "column_ignored" not in codes(record)
 
 
 def test_hard_predictions_work_when_asked_for():

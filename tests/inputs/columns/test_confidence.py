@@ -1,12 +1,9 @@
 """A predicted class that passes for the truth, and a confidence that passes for a score."""
 
-import re
-import shlex
-
 import numpy as np
 import pandas as pd
 import pytest
-from inputs.twelve import LABELS, SCORES, assert_says, assert_twelve, codes, read, refusal
+from inputs.twelve import LABELS, SCORES, assert_says, assert_twelve, codes, commands, read, refusal
 
 import rocreport
 
@@ -38,15 +35,14 @@ def warnings(record):
 
 @pytest.fixture
 def follow(cli, save):
-    """Be refused, add the first options that the message gives, and return the record."""
+    """Be refused, run the first command that the message gives, and return the record."""
 
     def run(table, *options):
         save(pd.DataFrame(table).to_csv(index=False))
         command = ["build", "test=p.csv", "-o", "x.json", *options]
         refused = cli(*command)
         assert refused.exit_code == 2
-        advice = re.search(r"[Aa]dd((?: --[a-z]+ '[^']*')+)", " ".join(refused.stderr.split()))
-        done = cli(*command, *shlex.split(advice[1]))
+        done = cli(*commands(refused.stderr)[0], "-o", "x.json")
         assert done.exit_code == 0, (refused.stderr, done.stderr)
         assert rocreport.verify("x.json").differences == ()
         return rocreport.load("x.json").to_dict()

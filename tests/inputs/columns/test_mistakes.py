@@ -25,7 +25,7 @@ def test_a_counted_table_is_known_under_any_name(wide, name):
     rows = wide[["label", "forest"]].round(2)
     counted = rows.groupby(["label", "forest"]).size().reset_index(name=name)
     assert f"--count {name!r}" in refusal(counted)
-    assert "column_ignored" in codes(read(counted, score="forest"))
+    assert f"--count {name!r}" in refusal(counted, score="forest")
     assert read(counted, count=name)["results"][0]["auc"] == read(rows)["results"][0]["auc"]
 
 
@@ -54,11 +54,7 @@ def test_a_flag_for_the_dataset_stops_a_guess(wide, name):
 
 
 def test_sampling_weights_are_not_offered_as_counts(wide):
-    [message] = [
-        f["text"]
-        for f in read(wide.assign(sample_weight=0.5))["findings"]
-        if "weights" in f["text"]
-    ]
+    message = refusal(wide.assign(sample_weight=0.5))
     assert "--weight 'sample_weight'" in message
     assert "--count" not in message
 
@@ -132,19 +128,19 @@ def test_an_interrupted_query_is_an_interruption():
 
 
 @pytest.mark.parametrize(
-    ("name", "values", "is_warned"),
+    ("name", "values"),
     [
-        ("repeat", [0, 1, 2], False),
-        ("id", ["Repeat1", "Repeat2", "Repeat3"], False),
-        ("variable", ["a", "b", "c"], True),
+        ("repeat", [0, 1, 2]),
+        ("id", ["Repeat1", "Repeat2", "Repeat3"]),
+        ("variable", ["a", "b", "c"]),
     ],
 )
-def test_repeated_cross_validation_is_read_with_a_cluster(wide, name, values, is_warned):
+def test_repeated_cross_validation_is_read_with_a_cluster(wide, name, values):
     cases = wide[["label", "forest"]][:200].assign(case_id=range(200))
     table = pd.concat([cases.assign(**{name: value}) for value in values])
     assert "--cluster 'case_id'" in refusal(table)
     record = read(table, cluster="case_id")
-    assert (record["models"], "column_ignored" in codes(record)) == (["forest"], is_warned)
+    assert (record["models"], "column_ignored" in codes(record)) == (["forest"], False)
     assert record["results"][0]["auc"]["value"] == read(cases)["results"][0]["auc"]["value"]
 
 
@@ -155,6 +151,5 @@ def test_a_cluster_of_several_cases_does_not_pool_models(wide):
 
 def test_a_column_of_weights_is_never_guessed_to_be_a_model():
     table = {"label": [1, 0, 1, 0], "forest": [0.9, 0.2, 0.4, 0.6], "weight": [1.5, 2.5, 1.2, 3.1]}
-    found = rocreport.evaluate(test=table).to_dict()
-    assert found["models"] == ["forest"]
-    assert "column_ignored" in {finding["code"] for finding in found["findings"]}
+    assert "--weight 'weight'" in refusal(table)
+    assert read(table, ignore="weight")["models"] == ["forest"]

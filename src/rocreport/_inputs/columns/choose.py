@@ -22,9 +22,10 @@ from rocreport._inputs.columns.schema import (
     score_name,
     split_score,
 )
-from rocreport._inputs.columns.stops import AmbiguousError
+from rocreport._inputs.columns.stops import AmbiguousError, Choice
 from rocreport._inputs.columns.tools import tool_output
 from rocreport._inputs.columns.vectors import listed_classes
+from rocreport._inputs.numbers import loose_number
 from rocreport._inputs.sources import Source
 from rocreport._inputs.table import Table, folded
 from rocreport._options.declared import Options
@@ -53,12 +54,11 @@ def choose(table: Table, source: Source, options: Options) -> tuple[Schema, Valu
     if output and [*models.values()] == [(output.score, None)]:
         notes.append(f"the columns are those that {output.tool} writes")
         shares = as_confidences(values.scores([output.score])[output.score])
-        if output.predicted in free and "predicted" not in named and shares is not None:
-            assert output.predicted is not None
-            if is_high(shares):
-                named["predicted"] = output.predicted
-                free.remove(output.predicted)
-                notes.append(f"the score is the confidence in {table.columns[output.predicted]!r}")
+        predicted = None if "predicted" in named else output.predicted
+        if predicted is not None and predicted in free and shares is not None and is_high(shares):
+            named["predicted"] = predicted
+            free.remove(predicted)
+            notes.append(f"the score is the confidence in {table.columns[predicted]!r}")
     _check_models(table, named, models)
     hints += evidence.check_scores(values, free, named, [*models.values()], options)
     roles: dict[str, Any] = {role: table.columns[column] for role, column in named.items()}
@@ -125,12 +125,23 @@ def find_label(table: Table, taken: Collection[int]) -> int:
         could_be = [free[c] for c in candidates[:8]]
         raise AmbiguousError(
             f"{cause} It could be {' or '.join(map(repr, could_be))}.",
+            *_as_confidence(table, candidates),
             *((f"If it is {name!r}", [Opt("label", name)]) for name in could_be),
         )
     doubts.check_class_counts(table, [*free])
     raise RocReportError(
         f"{cause} Name it with ", Opt("label", COLUMN), f". The columns are {table.listed}."
     )
+
+
+def _as_confidence(table: Table, candidates: list[int]) -> list[Choice]:
+    """Return the reading in which `label` is a prediction, if a score never falls under a half."""
+    both = sorted((table.columns[c] for c in candidates), key=names.is_label_name)
+    for column in (c for c in table.distinct() if names.says_score(table.columns[c])):
+        if len(both) == 2 and all(0.5 <= loose_number(c) <= 1 for c in table.sample(column)):
+            when = f"If it is {both[0]!r}, and the score is the confidence in {both[1]!r}"
+            return [(when, [Opt("label", both[0]), Opt("predicted", both[1])])]
+    return []
 
 
 def _check_models(table: Table, named: dict[str, int], models: dict[str, Score]) -> None:

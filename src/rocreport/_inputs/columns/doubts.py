@@ -101,7 +101,7 @@ def _counts_rows(table: Table, label: int, column: int) -> bool:
     Its other columns then never repeat together, though without the label they often do.
     """
     *others, last = table.distinct()
-    if column != last or names.says_feature(table.columns[column]):
+    if column != last:
         return False
     keys = [c for c in others if c != label and not is_serial(table.sample(c))]
     rows = list(zip(table.sample(label), *map(table.sample, keys), strict=True))

@@ -22,6 +22,7 @@ from rocreport._inputs.columns.scales import (
     Flags,
     Numbers,
     as_confidences,
+    correlation,
     is_high,
     is_share,
     ranking,
@@ -83,7 +84,9 @@ def _check_confidence(
             is_cut = is_cut_from(_turned(shares, flags), spread(beside.classes))
             by_name = beside.is_named and (high or (is_cut and len(truth) >= _FEWEST_ROWS))
             # The label itself may be the predicted class, and the other column the truth.
-            if by_name or _turns(shares, truth, flags) or _turns(shares, flags, truth):
+            is_clear = _turns(shares, truth, flags) or _turns(shares, flags, truth)
+            is_likely = high and not options.score and correlation(flags, truth) >= 0.4
+            if by_name or is_clear or (is_likely and not _acts_as_a_score(shares, truth)):
                 only = [Opt("score", table.columns[score])] if len(scores) > 1 else []
                 raise AmbiguousError(
                     f"{table.name}: column {text}.", *_readings(values, beside, only)

@@ -218,7 +218,8 @@ def _which(table: Table, models: Sequence[Score]) -> AmbiguousError:
     choices: list[Choice] = [
         (f"If only {name!r} is a model", [Opt("score", name)]) for name in (likely or could_be)[:8]
     ]
-    if len(known := [name for name in likely if names.says_model(name)]) > 1:
+    known = [n for n in likely if names.says_model(n) or names.is_plain_score(n)]
+    if len(known) > 1:
         choices = [(f"If the models are {listing(known)}", [several("score", known)])]
     if len(known) < len(likely) > 1:
         choices.append((f"If each of {listing(likely)} is a model", [several("score", likely)]))
@@ -231,13 +232,6 @@ def _which(table: Table, models: Sequence[Score]) -> AmbiguousError:
 
 def _no_scores(values: Values, free: Sequence[int]) -> RocReportError:
     table, name = values.table, values.table.columns
-    outputs = [c for c in free if names.says_output(name[c])]
-    if hard := [name[c] for c in outputs if predicted_classes(table, c, values.labels) is not None]:
-        return AmbiguousError(
-            f"In {table.name}, {listing(hard)} holds predicted classes, not scores. An ROC curve "
-            "needs the scores behind them (predict_proba or decision_function).",
-            ("To report on the classes all the same", [several("score", hard)]),
-        )
     # If a column is named like a score, or has some, the error is about its first stray value.
     partly = [
         c
@@ -246,6 +240,13 @@ def _no_scores(values: Values, free: Sequence[int]) -> RocReportError:
         if not is_numeric(table.sample(c))
     ]
     values.scores([c for c in free if names.says_score(name[c])] + partly)
+    outputs = [c for c in free if names.says_output(name[c])]
+    if hard := [name[c] for c in outputs if predicted_classes(table, c, values.labels) is not None]:
+        return AmbiguousError(
+            f"In {table.name}, {listing(hard)} holds predicted classes, not scores. An ROC curve "
+            "needs the scores behind them (predict_proba or decision_function).",
+            ("To report on the classes all the same", [several("score", hard)]),
+        )
     numeric = [name[c] for c in free if _could_be_scores(table, c)]
     found = f"They could be {listing(numeric, 30)}." if numeric else "No unused column is numeric."
     return RocReportError(

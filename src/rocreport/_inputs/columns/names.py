@@ -29,17 +29,26 @@ def _set(text: str) -> set[str]:
 
 POSITIVE_WORDS, NEGATIVE_WORDS = _set("1 true yes pos positive"), _set("0 false no neg negative")
 # A kind of model. One of these words is enough, as in `xgb_tuned`.
-_ALGORITHM = _set("""adaboost bayes bert boosted boosting catboost challenger champion classifier cnn
-    ensemble gbdt gbm glm glmnet knn lasso lda lgb lgbm lightgbm llm logistic logreg lstm mlp model
-    odds pd qda resnet rf scorecard svc svm transformer xgb xgboost""")
+_ALGORITHM = _set(
+    "adaboost bayes bert boosted boosting catboost challenger champion classifier cnn ensemble "
+    "gbdt gbm glm glmnet knn lasso lda lgb lgbm lightgbm llm logistic logreg lstm mlp model "
+    "odds pd qda resnet rf scorecard svc svm transformer xgb xgboost"
+)
 # These also occur in features, such as `net_income`, so a name must hold nothing else.
-_MODEL = _set("""base baseline boost calibrated candidate confidence current decision deep dt forest
-    gb gradient linear lr m nb net network neural new nn old random regression ridge risk tree tuned""")
-_FEATURE = _set("""age amount balance bmi cost count days debt distance dti duration f feat feature
-    fraction frac grade height income length ltv months num pct percent price proportion rate ratio
-    salary share size tenure util utilisation utilization x years""")
-_OUTCOME = _set("""bad churn churned converted dead death default defaulted died disease event fraud
-    fraudulent malignant positive readmitted spam survived""")
+_MODEL = _set(
+    "base baseline boost calibrated candidate confidence current decision deep dt forest gb "
+    "gradient linear lr m nb net network neural new nn old random regression ridge risk tree "
+    "tuned"
+)
+_FEATURE = _set(
+    "age amount balance bmi cost count days debt distance dti duration f feat feature fraction "
+    "frac grade height income length ltv months num pct percent price proportion rate ratio "
+    "salary share size tenure util utilisation utilization x years"
+)
+_OUTCOME = _set(
+    "bad churn churned converted dead death default defaulted died disease event fraud "
+    "fraudulent malignant positive readmitted spam survived"
+)
 _EVENT = _set("censor censored dead death died event fustat os relapse status")
 _TIME = _set("days duration months t time weeks years")
 _FOLLOW_UP = re.compile(

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 from typing import Any
 
-from rocreport._errors import Message, Opt, Part, RocReportError, Together, flag
+from rocreport._errors import NEW_LINE, Opt, Part, RocReportError, Together, flag
 from rocreport._options.declared import OPTIONS, Options
 
 #: When a reading is the right one, and the options that ask for it.
@@ -23,12 +23,11 @@ class AmbiguousError(RocReportError):
     ) -> RocReportError:
         """Return the error with a command for each reading. `paths` has each input's dataset."""
         is_one_dataset = len({dataset for dataset, _ in paths}) == 1
-        lines = [
-            Message(f"\n{when}:\n  ", _Command(paths, options, added))
-            for when, added in self.choices
-            if is_one_dataset or all(option.name != "split" for option in added)
-        ]
-        return RocReportError(self.message, *lines)
+        parts: list[Part] = [self.message]
+        for when, added in self.choices:
+            if is_one_dataset or all(option.name != "split" for option in added):
+                parts += [NEW_LINE, f"{when}:", NEW_LINE, "  ", _Command(paths, options, added)]
+        return RocReportError(*parts)
 
 
 def ignoring(when: str, *columns: str) -> Choice:
