@@ -151,7 +151,7 @@ def test_probability_vectors(predicted, score):
         ("label, INTERVAL 1 DAY AS score", {"score": "score"}, "has the type interval"),
         ("label, probability, 'many' AS count", {"count": "count"}, "'count' has the type string"),
         ("label, listed[0] AS score, listed[1] AS Score", {}, "add up to 1"),
-        ("label, probability, 2.5D AS weight", {"score": "probability"}, "ignore='weight'"),
+        ("label, probability, label + 2.5D AS weight", {"score": "probability"}, "ignore='weight'"),
         ("label, probability", {"ignore": "lable"}, "Did you mean 'label'"),
         ("label, nullif(listed[1], 1) AS score", {}, "a counted row with label '1'.*drop_missing"),
         ("label, probability, 'test' AS split", {}, "split='split'"),

@@ -97,7 +97,7 @@ def test_a_pipeline_whose_confidence_ranks_well(kind, follow):
 
 def test_the_positive_spelling_is_the_users_to_choose():
     table = {"label": Y, "pred": spelled(HARD), "score": SURE}
-    assert_says(refusal(table, predicted="pred"), "--positive 'spam' if", "--positive 'ham'.")
+    assert_says(refusal(table, predicted="pred"), "--positive 'spam'", "--positive 'ham'")
     assert "below_chance" in codes(read(table, predicted="pred", positive=[1, "ham"]))
 
 

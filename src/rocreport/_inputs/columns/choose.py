@@ -115,6 +115,10 @@ def find_label(table: Table, taken: Collection[int]) -> int:
     if usual and not candidates:
         outcomes = [c for c in plain if names.says_outcome(free[c]) and has_two_values(table, c)]
         candidates = sorted(usual + outcomes)
+        spellings = {frozenset(labels_in(table.sample(c))) for c in candidates}
+        if len(usual) == 1 < len(spellings) and _as_confidence(table, candidates, free):
+            # The stop for a confidence comes later, as its commands must match the spellings.
+            candidates = usual
     elif not usual and not table.is_partial:
         few = [c for c in plain if len(labels_in(table.sample(c))) <= 3]
         candidates = [c for c in few if could_be_classes(labels_in(table.categories(c).values))]
@@ -125,7 +129,7 @@ def find_label(table: Table, taken: Collection[int]) -> int:
         could_be = [free[c] for c in candidates[:8]]
         raise AmbiguousError(
             f"{cause} It could be {' or '.join(map(repr, could_be))}.",
-            *_as_confidence(table, candidates),
+            *_as_confidence(table, candidates, free),
             *((f"If it is {name!r}", [Opt("label", name)]) for name in could_be),
         )
     doubts.check_class_counts(table, [*free])
@@ -134,10 +138,10 @@ def find_label(table: Table, taken: Collection[int]) -> int:
     )
 
 
-def _as_confidence(table: Table, candidates: list[int]) -> list[Choice]:
+def _as_confidence(table: Table, candidates: list[int], free: Iterable[int]) -> list[Choice]:
     """Return the reading in which `label` is a prediction, if a score never falls under a half."""
     both = sorted((table.columns[c] for c in candidates), key=names.is_label_name)
-    for column in (c for c in table.distinct() if names.says_score(table.columns[c])):
+    for column in (c for c in free if names.says_score(table.columns[c])):
         if len(both) == 2 and all(0.5 <= loose_number(c) <= 1 for c in table.sample(column)):
             when = f"If it is {both[0]!r}, and the score is the confidence in {both[1]!r}"
             return [(when, [Opt("label", both[0]), Opt("predicted", both[1])])]

@@ -170,16 +170,20 @@ def _check_label(values: Values, scores: dict[int, Numbers], free: Sequence[int]
     def fit(flags: Flags) -> float:
         return max(abs(ranking(own, flags) - 0.5) for own in scores.values()) + 0.5
 
+    def is_reproduced(classes: np.ndarray) -> bool:
+        return any(_reproduces(own, classes) for own in scores.values())
+
     plain = [c for c in free if not names.says_output(table.columns[c])]
-    if len(classes) < _BEYOND_LUCK or not plain:
+    if len(classes) < _FEWEST_ROWS or not plain:
         return
-    is_copy = any(_reproduces(own, classes) for own in scores.values())
+    is_copy = len(classes) >= _BEYOND_LUCK and is_reproduced(classes)
     if not is_copy and fit(classes == POSITIVE) >= _POOR_AUC:
         return
     others = [*filter(None, (classes_beside(table, c, values.labels) for c in plain))]
     if not is_copy:
-        # One predicted class, or the one feature that a score follows, fits nearly perfectly.
-        others = [o for o in others if _GOOD_AUC <= fit(o.classes == POSITIVE) < NEARLY]
+        # A column that a score reproduces is its predicted class.
+        others = [o for o in others if not is_reproduced(o.classes)]
+        others = [o for o in others if fit(o.classes == POSITIVE) >= _GOOD_AUC]
     if others:
         how = "follows exactly from a score" if is_copy else "has little to do with the scores"
         raise AmbiguousError(

@@ -48,6 +48,13 @@ def find_models(
     named = _graded(values, outputs)
     others = [c for c in left if c not in outputs and _could_be_scores(table, c)]
     known = [c for c in others if names.says_model(name[c])]
+    if known and named and all(names.says_scale(name[c]) for c in named):
+        # A `logit` beside its own `pd` is that model again.
+        shown = [scores for scores in values.scores(known).values() if is_share(scores)]
+        again = {
+            c for c, s in named.items() if not is_share(s) and any(retells(s, p) for p in shown)
+        }
+        named, passed = {c: s for c, s in named.items() if c not in again}, passed | again
     if not named:
         # A score in brackets that cannot be read is an error, lest a feature take its place.
         values.scores([c for c in left if names.says_output(name[c]) and _is_nested(table, c)])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._errors import Opt, RocReportError, Together, listing
+from rocreport._errors import Opt, RocReportError, listing
 from rocreport._inputs.columns import names
 from rocreport._inputs.columns.cells import labels_in
 from rocreport._inputs.columns.scales import (
@@ -22,6 +22,7 @@ from rocreport._inputs.columns.scales import (
     spread,
     under_half,
 )
+from rocreport._inputs.columns.stops import AmbiguousError
 from rocreport._inputs.labels import NEGATIVE, POSITIVE, UNLABELLED, Labels, label_key, naming
 from rocreport._inputs.table import Table
 
@@ -156,16 +157,14 @@ def _other_classes(table: Table, column: int, labels: Labels) -> RocReportError:
     beside = classes_beside(table, column, labels)
     if beside and beside.spelling and len(labels.keys) == 2:
         yes, no = beside.spelling
-        likelier, other = (
-            Together(*naming(labels.positive, labels.keys, s)) for s in ((yes, no), (no, yes))
-        )
-        return RocReportError(
+        return AmbiguousError(
             f"Column {beside.name!r} of {table.name} spells the classes differently from the true "
-            "class. Add ",
-            likelier,
-            f" if {yes!r} is positive, as it seems; if {no!r} is, ",
-            other,
-            ".",
+            "class.",
+            (
+                f"If {yes!r} is positive, as it seems",
+                naming(labels.positive, labels.keys, (yes, no)),
+            ),
+            (f"If {no!r} is", naming(labels.positive, labels.keys, (no, yes))),
         )
     strays = [
         code for code, value in enumerate(cells.values) if labels.sides(labels_in([value])) is None
