@@ -43,13 +43,13 @@ def test_a_card_has_one_model_and_one_threshold():
         (sample(0, a=2.5, b=1), sample(1, a=1, b=2.5), {}, "the test set favours another model"),
         (sample(0, m=-0.3), sample(1, m=-0.3), {}, "worse than chance"),
         (*[table(m=([0.3] * 5, [0.3] * 5))] * 2, {}, "does better than flagging every case"),
-        (sample(0, m=3), sample(1, m=1), {"alpha": 0.05}, "does worse than using no model"),
+        (sample(0, m=3), sample(1, m=1), {"alpha": 0.05}, "does no better than using no model"),
         (*[sample(0, m=2.5)] * 2, {}, "the very same scores"),
         (
             binormal(0, 20, 99, m=2),
             binormal(0, 21, 99, m=2),
             {},
-            "no margin: for one, it needs 29 positives",
+            "leaves no margin for TPR ≥ 90%, because that takes 29 positives",
         ),
     ],
 )
@@ -87,10 +87,10 @@ def test_precision_is_shown_at_the_prevalence(tmp_path):
     assert f"| m | {result['average_precision']:.3f}" not in text
 
 
-def test_thresholds_that_are_only_shown_are_judged_on_each_target():
+def test_each_given_threshold_is_judged_on_each_target():
     made = report(sample(0, m=2), threshold=[0, 9], min_tpr=0.8, max_fpr=0.1)
-    low, high = made.summary().partition("Fixed thresholds\n")[2].splitlines()[:2]
-    assert low.endswith("TPR ≥ 80%: met. FPR ≤ 10%: not met.")
+    low, high = (line for line in made.summary().splitlines() if "Caught:" in line)
+    assert low.endswith("FPR ≤ 10%: not met. TPR ≥ 80%: met.")
     assert high.endswith("TPR ≥ 80%: not met. FPR ≤ 10%: met.")
 
 

@@ -87,7 +87,7 @@ def test_one_model_on_one_dataset_has_no_section_without_content(tmp_path):
     assert not {"testing", "population", "subgroups", "fixed"} & set(
         re.findall(r'id="(\w+)"', markup)
     )
-    assert "a default" in text_of(markup)
+    assert "No criterion was given, so these rules are only examples" in text_of(markup)
 
 
 @pytest.mark.parametrize(

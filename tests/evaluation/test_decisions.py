@@ -40,7 +40,7 @@ def test_a_frozen_rule_is_applied_unchanged():
     ("roles", "chooser", "warnings"),
     [
         (["train", "validation", "test"], "validation", set()),
-        (["train", "test"], "train", set()),
+        (["train", "test"], None, {"chosen_on_same_data"}),
         (["train", "validation"], "validation", {"chosen_on_same_data"}),
         (["test", "population"], None, {"chosen_on_same_data"}),
         (["population"], None, set()),
@@ -78,7 +78,12 @@ def test_a_census_has_exact_verdicts_and_no_intervals(tp, verdict):
         alpha=1,
         prevalence=0.1,
     )
-    assert one(found, "operating_points", criterion="threshold", model="m")["verdict"] == verdict
+    point = one(found, "operating_points", criterion="threshold", model="m")
+    # At this prevalence the rule costs 0.235, and flagging none costs 0.1.
+    assert {each["criterion"]: each["verdict"] for each in point["target_verdicts"]} == {
+        "min_tpr": verdict,
+        "alpha": "not_met",
+    }
 
     def estimates(value):
         if isinstance(value, dict) and "se" in value:
@@ -130,6 +135,7 @@ def test_overfitting_and_a_test_set_that_disagrees():
         train=binormal(0, 400, 400, deep=5, plain=1.5),
         test=binormal(1, 400, 400, deep=0.6, plain=1.5),
         min_tpr=0.9,
+        choose_on="train",
     )
     assert one(found, "findings", code="overfit_gap")["text"].startswith("“deep”")
     assert one(found, "findings", code="test_favours_other")["level"] == "warning"
@@ -179,11 +185,11 @@ def test_subgroups_share_one_threshold_and_are_flagged_with_care():
     group = np.tile(np.repeat(["good", "poor", "", "tiny"], [500, 200, 195, 5]), 2)
     data["m"] -= 1.5 * (data["label"] & (group == "poor"))
     found = record(data | {"group": group}, by="group", min_tpr=0.9)
-    whole = one(found, "operating_points", criterion="min_tpr")["point"]
+    whole = one(found, "operating_points", criterion="assured_tpr")["point"]
     parts = {
         p["subgroup"]["value"]: p
         for p in found["operating_points"]
-        if p["subgroup"] and p["criterion"] == "min_tpr"
+        if p["subgroup"] and p["criterion"] == "assured_tpr"
     }
     standings = {value: part["standing"] for value, part in parts.items()}
     assert standings == {"good": None, "poor": "below_target", "tiny": "too_small", "": None}
@@ -298,7 +304,10 @@ def test_a_finding_names_only_the_targets_that_a_fixed_threshold_misses():
     point = one(found, "operating_points", criterion="threshold")
     assert [each["verdict"] for each in point["target_verdicts"]] == ["met", "not_met", "met"]
     assert point["verdict"] == "not_met"
-    assert one(found, "findings", code="target_not_met")["text"].endswith("misses TPR ≥ 99.9%.")
+    assert one(found, "findings", code="target_not_met")["text"] == (
+        "“m” at score ≥ 0 misses TPR ≥ 99.9%. On the test set it catches 97.0% of positives "
+        "(388 of 400), where at least 99.9% is required."
+    )
 
 
 def test_a_gate_on_one_dataset_covers_the_fixed_threshold_alone():

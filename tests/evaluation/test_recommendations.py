@@ -53,7 +53,7 @@ def test_a_searched_threshold_does_not_compete_with_a_given_one():
         (0.5, "confirmed", ["A", "B"])
     ]
     assert made.failed_gates() == []
-    assert "target_not_met" in codes(made.to_dict())
+    assert "target_not_met" not in codes(made.to_dict())
     assert "0.8" not in made.summary().partition("\n\n")[2]
 
 
@@ -61,17 +61,17 @@ def test_a_searched_threshold_does_not_compete_with_a_given_one():
     ("threshold", "models", "reviewed"),
     [
         (0, "a", ["a"]),
-        (0, "ab", []),
+        (0, "ab", ["a", "b"]),
         ("b=0", "ab", ["b"]),
         (["a=0", "b=1"], "ab", ["a", "b"]),
-        (["a=0", "a=1"], "ab", []),
-        (["a=0", 1], "ab", []),
+        (["a=0", "a=1"], "ab", ["a", "a"]),
+        (["a=0", 1], "ab", ["a", "a", "b"]),
     ],
 )
 def test_which_thresholds_are_under_review(threshold, models, reviewed):
     found = record(binormal(0, 50, 50, **dict.fromkeys(models, 1)), threshold=threshold, alpha=1)
     assert [r["model"] for r in found["recommendations"] if r["source"] == "given"] == reviewed
-    assert len(found["recommendations"]) == max(len(reviewed), 1)
+    assert len(found["recommendations"]) == len(reviewed)
 
 
 @pytest.mark.parametrize(
@@ -81,13 +81,15 @@ def test_which_thresholds_are_under_review(threshold, models, reviewed):
         (["train", "validation"], REVIEW, "confirmed", ["validation"]),
         (["validation", "test", "population"], REVIEW, "confirmed", ["test", "population"]),
         (["test"], {"threshold": 0.5}, "untested", []),
-        (["test"], {"min_tpr": 0.8}, "untested", []),
+        (["test"], {"min_tpr": 0.8}, "assured", []),
+        (["test"], {"alpha": 1}, "untested", []),
         (["population"], {"min_tpr": 0.8}, "confirmed", ["population"]),
-        (["train", "validation"], {"min_tpr": 0.8}, "untested", []),
+        (["train", "validation"], {"min_tpr": 0.8}, "assured", []),
     ],
 )
 def test_who_judges(roles, options, status, judges):
-    [advice] = record(**dict.fromkeys(roles, caught(195)), **options)["recommendations"]
+    datasets = {role: caught(195 + index) for index, role in enumerate(roles)}
+    [advice] = record(**datasets, **options)["recommendations"]
     assert (advice["status"], [j["dataset"] for j in advice["judged"]]) == (status, judges)
 
 
@@ -225,10 +227,16 @@ def essence(found, name=lambda text: text):
     def renamed(text):
         return text and name(text)
 
+    def fallback(offer):
+        return offer and offer | {
+            "measured": {name(m["dataset"]): m | {"dataset": None} for m in offer["measured"]}
+        }
+
     advice = {
         (r["criterion"], renamed(r["chosen_on"])): r
         | {"model": name(r["model"]), "chosen_on": None, "rivals": {*map(name, r["rivals"])}}
         | {"judged": {name(j["dataset"]): j["verdict"] for j in r["judged"]}}
+        | {"fallback": fallback(r["fallback"])}
         for r in found["recommendations"]
     }
     return advice, Counter(

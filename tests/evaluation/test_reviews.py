@@ -158,11 +158,11 @@ def test_a_replaced_champions_failure_is_on_the_card():
     )
 
 
-def test_an_untested_challenger_does_not_hide_the_failure_of_the_rule_in_use():
+def test_an_assured_challenger_does_not_hide_the_failure_of_the_rule_in_use():
     options = {"threshold": "old=2", "min_tpr": 0.8, "fail_on": "rule_rejected"}
     made = report(binormal(0, 400, 800, old=1.5, new=2.3), champion="old", **options)
     assert {r.model: r.status for r in made.recommendations} == {
         "old": "rejected",
-        "new": "untested",
+        "new": "assured",
     }
     assert made.failed_gates()

@@ -100,9 +100,15 @@ def hull_gain(run: Evidence) -> Findings:
             )
             gains.setdefault(own.measured_on, []).append((before - after, text, own))
     for each in gains.values():
-        _, text, own = max(each, key=lambda gain: gain[:2])
+        _, text, own = max(each, key=_size_of_gain)
         others = f" This is the largest of {len(each)} such gains." if len(each) > 1 else ""
         yield _about(text + others, own)
+
+
+def _size_of_gain(entry: tuple[float, str, OperatingPoint]) -> tuple[float, str, float, float, str]:
+    """Orders gains by size, and equal ones by their rules. The model's name decides last."""
+    gain, text, own = entry
+    return gain, own.criterion, own.target, own.point.threshold or 0.0, text
 
 
 @finding(
