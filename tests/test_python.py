@@ -108,7 +108,7 @@ def test_rule_never_guesses(full):
 
 def test_a_rejected_rule_is_not_handed_out(tmp_path, cli):
     made = report(caught(20), threshold=0.5, min_tpr=0.8)
-    with pytest.raises(RocReportError, match=r"rejected. On the test set it misses TPR ≥ 80%"):
+    with pytest.raises(RocReportError, match=r"rejected. On the test set .* worse than chance"):
         made.rule()
     made.save("r.json")
     done = cli("rule", "r.json")
@@ -178,6 +178,7 @@ def test_several_datasets_of_one_role_and_the_warnings_on_a_rule(tmp_path):
     made = rocreport.evaluate(**sets, min_tpr=0.5)
     assert [*made.rule().judged] == ["early", "late"]
     assert "shares 5 values" in made.rule().warnings["cases_overlap"]
-    assert "do not rely on this status" in made.summary()
+    assert made.verdict == "caution"
+    assert "The test set “late” shares 5 values of “id”" in made.summary().splitlines()[0]
     made.save(tmp_path / "r.json")
     assert rocreport.verify(tmp_path / "r.json", **sets).differences == ()

@@ -54,7 +54,8 @@ def test_a_card_has_one_model_and_one_threshold():
     ],
 )
 def test_what_speaks_against_a_rule_is_said(validation, test, options, part):
-    assert part in told(validation, test, **options)
+    made = report(validation=validation, test=test, **options or {"min_tpr": 0.9})
+    assert part in made.summary()
 
 
 def test_an_overfitted_pick_has_its_warning_even_if_it_meets_its_limit():

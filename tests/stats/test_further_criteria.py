@@ -114,9 +114,12 @@ def test_each_is_a_full_criterion(design, tmp_path):
     made.save(tmp_path / "report.html")
     page = page_text((tmp_path / "report.html").read_text("utf-8"))
     assert {"target-1", "target-2", "tangent-3"} <= set(made.plot_names)
+    # The two limits make one rule, which the precision leads.
+    limits, youden = made.recommendations
+    assert (limits.criterion, youden.criterion) == ("min_precision", "youden")
     for name, value in asked.items():
         assert len(every(made.to_dict(), "rankings", criterion=name)) == 2
-        rule = next(r for r in made.recommendations if r.criterion == name)
+        rule = youden if name == "youden" else limits
         assert rule.status == "rejected" or made.rule(**{name: value}) == rule
     for title in ("Required precision", "Limit on alerts", "Youden’s cut-off"):
         assert f"\n{title}\n" in page
