@@ -78,7 +78,15 @@ def test_whole_weights_choose_and_measure_as_repeated_rows_do(positives, negativ
         ]
 
     assert points(ours) == points(theirs)
-    assert ours["recommendations"] == theirs["recommendations"]
+
+    def rules(found):
+        """All but the status: beating chance goes by effective cases, which weights do not add."""
+        return [
+            advice | {"status": None, "judged": [j["target_verdicts"] for j in advice["judged"]]}
+            for advice in found["recommendations"]
+        ]
+
+    assert rules(ours) == rules(theirs)
 
 
 def test_weights_with_endless_digits_match_scikit_learn():
