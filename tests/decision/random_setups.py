@@ -62,7 +62,8 @@ class Setup:
             options["youden"] = True
         if rng.random() < 0.25:
             options["threshold"] = self.some([-9, 0, 0.5, 1, 9])
-        if len(self.models) > 1 and rng.random() < 0.25:
+        can_compare = set(options) != {"threshold"}
+        if len(self.models) > 1 and rng.random() < 0.25 and can_compare:
             options["champion"] = self.pick(self.models)
         return options
 
