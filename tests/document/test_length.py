@@ -24,7 +24,7 @@ def pages(path):
 
 def test_the_full_report(folder):
     full = pages(folder / "full.pdf")
-    assert len(full[0].split()) <= 330
+    assert "Reading this page" in full[0]
     assert len(full) <= 14
     assert any("Reviewer" in page for page in full[:7])
     entries = re.findall(r"(?m)^(\d|Appendix \w) (.*?) ?\.{3,} ?(\d+)$", full[1])

@@ -97,7 +97,8 @@ def _approval(run: Run) -> tuple[Recommendation | None, list[str]]:
         ]
         return advice, [f"You can deploy {_named(advice)}.", *proof]
     opening = (
-        f"You can deploy {'either' if len(asked) == 2 else 'any'} of the {len(asked)} rules below."
+        f"You can deploy {'either' if len(asked) == 2 else 'any'} of the {len(asked)} rules "
+        "below, for the aim that it names."
     )
     if not assured:
         return None, [

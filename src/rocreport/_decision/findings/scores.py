@@ -33,7 +33,10 @@ def below_chance(run: Evidence) -> Findings:
             f"{quoted(model)} ranks worse than chance on {run.say.dataset(name)} (AUC "
             f"{run.say.auc(auc)}). Reversing its decisions would give AUC {run.say.auc(1 - auc)}"
         )
-        for offer in run.result(name, model).reversed_rules[:1]:
+        offers = run.result(name, model).reversed_rules
+        for offer in sorted(
+            offers, key=lambda each: (each.criterion != "min_tpr", each.criterion, each.target)
+        )[:1]:
             if (point := offer.point).threshold is not None:
                 text += (
                     f"; for {run.say.criterion(offer)}, {rule(point)} would catch {count(point.tp)}"
@@ -142,8 +145,9 @@ def coarse_scores(run: Evidence) -> Findings:
 def _coarseness(run: Evidence, model: int) -> Iterator[tuple[str, str, str]]:
     untested = ", so comparisons with it get no p-value" if len(run.models) > 1 else ""
     samples = run.study.by_importance
+    searches = sorted(run.study.searches, key=lambda each: (each.criterion.kind, each.target))
     for sample in samples:
-        for search in (s for s in run.study.searches if s.tie_decides(sample.models[model])):
+        for search in (s for s in searches if s.tie_decides(sample.models[model])):
             cause = f"one large group of tied scores that decides {run.say.label(search.criterion)}"
             effect = f"The result there can jump from one sample to the next{untested}."
             yield cause, effect, sample.name
