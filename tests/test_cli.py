@@ -1,10 +1,11 @@
-"""What a run imports, and what it shows while it works."""
+"""What a run imports, how it takes a repeated option, and what it shows while it works."""
 
 import json
 import logging
 import os
 import pty
 from contextlib import redirect_stderr
+from pathlib import Path
 from select import select
 
 import pytest
@@ -36,6 +37,27 @@ def test_evaluating_and_saving_json_import_nothing_that_draws(inputs):
     modules = imported(python(f"{LIST_MODULES}\n{code}"))
     assert "duckdb" in modules
     assert not modules & {"matplotlib", "weasyprint"}
+
+
+@pytest.mark.parametrize(
+    ("command", "option"),
+    [
+        ("build", "--label"),
+        ("build", "--config"),
+        ("render", "--figures"),
+        ("verify", "--templates"),
+    ],
+)
+def test_an_option_with_one_value_is_refused_with_two(cli, command, option):
+    result = cli(command, "some_file", option, "a", f"{option}=b")
+    assert result.exit_code == 2
+    assert f"{option} takes one value, but was given 'a' and 'b'" in result.stderr
+
+
+def test_the_same_value_may_be_given_twice(cli, inputs):
+    result = cli("build", "test=test.csv", *["--title", "Twice", "--quiet"] * 2, "-o", "x.json")
+    assert result.exit_code == 0
+    assert json.loads(Path("x.json").read_bytes())["settings"]["title"] == "Twice"
 
 
 def test_progress_names_the_step_on_a_terminal(monkeypatch):

@@ -33,6 +33,22 @@ _VERIFY = {name: _BUILD[name] for name in ("templates", "quiet")}
 _VERIFY["strict"] = Option("pipeline", "", "Exit 3 unless everything was checked.")
 
 
+class _OneValue(click.Option):
+    """An option that refuses two different values, where click would keep the last."""
+
+    def add_to_parser(self, parser: Any, ctx: click.Context) -> None:
+        parser.add_option(self, self.opts, self.name, action="append")
+
+    def type_cast_value(self, ctx: click.Context, value: Any) -> Any:
+        if not isinstance(value, list):
+            return super().type_cast_value(ctx, value)
+        if len(distinct := list(dict.fromkeys(value))) > 1:
+            given = " and ".join(map(repr, distinct))
+            message = f"{self.opts[-1]} takes one value, but was given {given}. Keep one."
+            raise click.UsageError(visible(message), ctx)
+        return super().type_cast_value(ctx, value[0])
+
+
 def _options(declared: Mapping[str, Option]) -> Callable[[_Command], _Command]:
     def decorate(command: _Command) -> _Command:
         for name, option in reversed(list(declared.items())):
@@ -43,6 +59,7 @@ def _options(declared: Mapping[str, Option]) -> Callable[[_Command], _Command]:
                 # With is_flag=False, click makes the value optional and refuses -0.5 as one.
                 is_flag=None if option.value else True,
                 multiple=option.repeats,
+                cls=_OneValue if option.value and not option.repeats else click.Option,
                 help=f"{option.help} Repeatable." if option.repeats else option.help,
             )(command)
         return command
