@@ -28,7 +28,7 @@ def build(cli):
         ("unicode_text.txt", "", "Score", 0),
         ("title_rows.csv", "", "score", 0),
         ("padded.csv", "", "Score", 0),
-        ("excel_german.csv", "--label Ausfall --positive ja", "Prüfwert", 0),
+        ("excel_german.csv", "--label Ausfall --positive ja --encoding cp1252", "Prüfwert", 0),
         ("percent.csv", "", "probability", 0),
         ("pandas_index.csv", "", "pred_prob", 0),
         ("r_write_csv.csv", "", "predictions", 0),
@@ -42,6 +42,13 @@ def build(cli):
 )
 def test_one_model_is_read(build, name, options, model, dropped):
     assert_twelve(build(SAMPLES / name, *options.split()), [model], dropped)
+
+
+def test_a_legacy_encoding_is_never_guessed(cli, build):
+    result = cli("build", SAMPLES / "cyrillic.csv", "--dataset", "test", "-o", "x.json")
+    assert result.exit_code == 2
+    assert_says(result.stderr, "cyrillic.csv, line 1", "--encoding cp1252")
+    assert_twelve(build(SAMPLES / "cyrillic.csv", "--encoding", "cp1251"), ["Модель"])
 
 
 def test_long_table(build):

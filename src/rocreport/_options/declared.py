@@ -76,7 +76,7 @@ class Options:
     drop_missing: bool = _option(
         "data", "", "Drop and count rows that lack a label or score.", values.switch, default=False
     )
-    encoding: str | None = _option("data", "NAME", "If not UTF-8, UTF-16 or Windows-1252.")
+    encoding: str | None = _option("data", "NAME", "If text is not UTF-8, such as cp1252.")
     sheet: str | None = _option("data", "NAME", "The sheet of a workbook.")
     columns: tuple[str, ...] = _option("data", "A,B", "Names, if there is no header.", default=())
     min_tpr: tuple[Exact, ...] = _option(

@@ -42,7 +42,7 @@ def dialects(draw, rows):
         quoting=one_of(csv.QUOTE_MINIMAL, csv.QUOTE_ALL),
     ).writerows(title + table)
     text = file.getvalue().replace("\n", one_of("\n", "\r\n", "\r"))
-    data = text.encode(one_of("utf-8", "utf-8-sig", "utf-16", "cp1252"))
+    data = text.encode(one_of("utf-8", "utf-8-sig", "utf-16"))
     return one_of(bytes, gzip.compress)(data)
 
 

@@ -79,14 +79,30 @@ def test_spellings(save, spelling):
     assert_twelve(read(save(SPELLINGS[spelling])))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_encodings(save, encoding, pack):
-    path = save(pack(text("label,Prüfwert €").encode(encoding)))
-    record = read(path)
-    assert_twelve(record, ["Prüfwert €"])
-    notes = record["provenance"]["inputs"][0]["notes"]
-    assert notes == ["read as Windows-1252"] * (encoding == "cp1252")
+    assert_twelve(read(save(pack(text("label,Prüfwert €").encode(encoding)))), ["Prüfwert €"])
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp850", "mac_roman", "utf-32", "utf-16-be"])
+def test_any_encoding_of_python_can_be_named(save, encoding):
+    path = save(text("label,Prüfwert").encode(encoding))
+    assert_twelve(read(path, encoding=encoding), ["Prüfwert"])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_byte_order_mark_wins_over_the_option(save, encoding):
+    path = save(text("label,Prüfwert").encode(encoding))
+    assert_twelve(read(path, encoding="cp1252"), ["Prüfwert"])
+
+
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_text_that_is_not_utf_8_is_refused_with_its_line(save, mark, end):
+    rows = text("note,label,score", "a,{y},{p}") + "é,1,0.5\n"
+    path = save(mark + rows.replace("\n", end).encode("cp1252"))
+    assert_says(refusal(path), "p.csv, line 14", "not UTF-8", "--encoding cp1252")
 
 
 @pytest.mark.parametrize("name", ["≥65", "−1", "€", "α", "™", "é", "模型甲"])
@@ -102,7 +118,7 @@ def test_utf_16_without_its_mark_is_refused_with_the_option(save):
 
 def test_an_unknown_encoding_is_called_that(save):
     path = save(text("label,予測スコア、甲").encode("shift_jis"))
-    assert_says(refusal(path), "encoding of p.csv is unknown", "--encoding")
+    assert_says(refusal(path), "p.csv, line 1", "--encoding")
     assert_twelve(read(path, encoding="shift_jis"), ["予測スコア、甲"])
 
 
@@ -110,7 +126,8 @@ def test_a_named_encoding(save):
     path = save(text("label,оценка").encode("koi8-r"))
     assert_twelve(read(path, encoding="koi8-r"), ["оценка"])
     assert "--encoding utf-8" in refusal(path, encoding="utf-8")
-    assert "unknown encoding" in refusal(path, encoding="klingon")
+    for name in ("klingon", "hex", "rot13"):
+        assert "unknown encoding" in refusal(path, encoding=name)
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import RocReportError
-from rocreport._inputs.formats.memory import MemoryTable, as_array, columns_of, frame_table
+from rocreport._inputs.formats.cells import as_array
+from rocreport._inputs.formats.memory import MemoryTable, columns_of, frame_table
 from rocreport._inputs.guessing.cells import is_whole, labels_in
 from rocreport._inputs.numbers import read_scores
+from rocreport._inputs.spark import is_spark
 from rocreport._options.declared import Options
 
 #: The name of a model that is given as a bare array.
@@ -39,8 +41,10 @@ def is_table(data: Any) -> bool:
 
 
 def _is_frame(data: Any) -> bool:
-    fields = getattr(getattr(data, "dtype", None), "names", None)
-    return bool(fields) or any(hasattr(type(data), name) for name in ("columns", "column_names"))
+    # Ask the type first, because a Spark Connect frame answers to any attribute name.
+    if is_spark(data) or any(hasattr(type(data), name) for name in ("columns", "column_names")):
+        return True
+    return bool(getattr(getattr(data, "dtype", None), "names", None))
 
 
 def pair_table(pair: Pair, name: str, options: Options) -> tuple[MemoryTable, Options]:
@@ -82,13 +86,15 @@ def score_array(scores: Any, model: str, positive: Sequence[str]) -> NDArray[np.
 def _by_model(scores: Any) -> dict[str, Any]:
     if isinstance(scores, Mapping):
         return {str(model): column for model, column in scores.items()}
+    if is_spark(scores):
+        raise RocReportError("Pass a Spark frame by itself, with the labels as one of its columns.")
     if _is_frame(scores):
         return {str(model): column for model, column in columns_of(scores)}
     return {MODEL: scores}
 
 
 def _is_matrix(scores: Any) -> bool:
-    return tuple(getattr(scores, "shape", ()))[1:] == (2,)
+    return not is_spark(scores) and tuple(getattr(scores, "shape", ()))[1:] == (2,)
 
 
 def _positive_class(scores: Any, positive: Sequence[str]) -> Any:

@@ -10,15 +10,15 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import charset_normalizer
-
-from rocreport._errors import Message, Opt, RocReportError, printable
+from rocreport._errors import RocReportError, printable
 from rocreport._inputs.formats.delimited import delimited_table
 from rocreport._inputs.formats.json_rows import json_table
 from rocreport._inputs.formats.npz import npz_table
 from rocreport._inputs.formats.packed import check_archive, gunzipped
 from rocreport._inputs.formats.parquet import MAGIC, parquet_parts, parquet_table
 from rocreport._inputs.formats.sql import connect
+from rocreport._inputs.formats.text import text_of
+from rocreport._inputs.formats.unread import refuse_unread_format
 from rocreport._inputs.formats.workbook import workbook_table
 from rocreport._inputs.table import Table
 from rocreport._options.declared import Options
@@ -59,57 +59,18 @@ def _table(name: str, data: bytes, options: Options, scratch: Path, stack: ExitS
     if data.startswith(_WORKBOOKS[0]):
         check_archive(name, data)
     if _NPZ.match(data):
-        return npz_table(name, data)
+        return npz_table(name, data, options)
     if data.startswith(_WORKBOOKS):
         return workbook_table(name, data, options)
-    if data.startswith(b"ARROW1"):
-        raise RocReportError(f"{name} is a Feather or Arrow file. Save it as Parquet instead.")
+    refuse_unread_format(name, data)
     copy = scratch / "rows"
     if data.startswith(MAGIC):
         copy.write_bytes(data)
         return parquet_table(name, copy, [copy], scratch, stack.enter_context(connect()))
-    text, encoding = _decode(name, data, options.encoding)
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    if "\0" in text:
-        raise RocReportError(
-            f"{name} is not CSV, TSV, JSON, Parquet or a workbook: it has NUL bytes. Unpack or "
-            "export it. If it is UTF-16 with no byte order mark, add ",
-            Opt("encoding", "utf-16-le", bare=True),
-            ".",
-        )
-    table: Table
+    text = text_of(name, data, options.encoding)
     if _JSON.match(text):
-        table = json_table(name, text)
-    else:
-        table = delimited_table(name, text, options, copy, stack.enter_context(connect()))
-    # Say so, because a file in another one-byte encoding also decodes, but with garbled names.
-    if encoding == "cp1252":
-        table.notes.append("read as Windows-1252")
-    return table
-
-
-def _decode(name: str, data: bytes, encoding: str | None) -> tuple[str, str]:
-    """Return the text, and the name of its encoding."""
-    if encoding is not None:
-        try:
-            return printable(data.decode(encoding)), encoding
-        except (LookupError, ValueError) as error:
-            cause = Message(
-                f"Cannot read {name} with ", Opt("encoding", encoding, bare=True), f": {error}."
-            )
-            raise RocReportError(cause) from error
-    # A table does not look like prose, and judged as prose a lone "≥" in UTF-8 loses to
-    # Windows-1252. With a sample of one byte, the first encoding that fits all the bytes wins.
-    best = charset_normalizer.from_bytes(
-        data, steps=1, chunk_size=1, threshold=100.0, cp_isolation=["utf_8", "utf_16", "cp1252"]
-    ).best()
-    if best is None:
-        raise RocReportError(
-            f"The encoding of {name} is unknown. Name it, as in ",
-            Opt("encoding", "shift_jis", bare=True),
-            ", or save the file as UTF-8. If it is not CSV, TSV or JSON text, unpack or export it.",
-        )
-    return str(best), best.encoding
+        return json_table(name, text)
+    return delimited_table(name, text, options, copy, stack.enter_context(connect()))
 
 
 def _hash_files(root: Path, parts: list[Path]) -> str:

@@ -108,7 +108,9 @@ def no_header(name: str, rows: Rows) -> RocReportError:
     if usual_width(rows) < 2:
         return RocReportError(
             f"{name} has only one column (it begins with {first}). It needs a label and a score, "
-            "separated by a comma, semicolon, tab or pipe, or by spaces."
+            "separated by a comma, semicolon, tab or pipe, or by spaces. If it holds the scores of "
+            "one class, or lists the positives alone, make one table with a label for every case: "
+            "docs/formats.md shows how."
         )
     return RocReportError(
         f"{name} has no header: its first row is {first}. Name its {usual_width(rows)} columns in "

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._errors import Opt, RocReportError, printable
+from rocreport._errors import Opt, RocReportError
+from rocreport._inputs.formats.cells import as_array, cell_text
+from rocreport._inputs.spark import is_spark
 from rocreport._inputs.table import SAMPLED_ROWS, Categories, Table
 
-_NULL_TYPES = ("NoneType", "NAType", "NaTType", "MaskedConstant")
+__all__ = ["MemoryTable", "cell_text", "columns_of", "frame_table"]
 
 
 class MemoryTable(Table):
@@ -117,23 +119,9 @@ def columns_of(frame: Any) -> list[tuple[object, Any]]:
     return columns
 
 
-def cell_text(cell: Any) -> str:
-    if isinstance(cell, str):
-        return cell if cell.isascii() else printable(cell)
-    if isinstance(cell, float | np.floating):
-        return "" if cell != cell else str(cell).removesuffix(".0")
-    if isinstance(cell, dict):
-        return str({k: v.tolist() if isinstance(v, np.ndarray) else v for k, v in cell.items()})
-    if isinstance(cell, np.ndarray):
-        return str(cell.tolist())
-    if isinstance(cell, bytes):
-        return cell.decode(errors="replace")
-    return "" if type(cell).__name__ in _NULL_TYPES else str(cell)
-
-
 def _check_mapping(columns: Sequence[tuple[object, Any]], name: str) -> None:
     for column, data in columns:
-        if hasattr(type(data), "column_names"):
+        if hasattr(type(data), "column_names") or is_spark(data):
             raise RocReportError(
                 f"{column!r} in {name} is a whole table. Pass each under its role, as in "
                 f"evaluate(test=data[{column!r}])."
@@ -163,26 +151,6 @@ def _not_flat(column: str, name: str, shape: Sequence[int]) -> RocReportError:
         f"Column {column!r} of {name} has shape {tuple(shape)}, not one value per case. From "
         "predict_proba, pass the positive class: proba[:, 1]."
     )
-
-
-def as_array(data: Any) -> NDArray[Any]:
-    if hasattr(type(data), "detach"):
-        data = data.detach().cpu()
-        data = data.float() if str(data.dtype).endswith("bfloat16") else data
-    if hasattr(data, "to_pylist") and str(data.type).startswith("dictionary"):
-        data = data.to_pylist()
-    if str(getattr(data, "dtype", "")).endswith("Int128"):
-        data = data.to_list()
-    if isinstance(data, list | tuple):
-        kinds = set(map(type, data))
-        if not all(issubclass(kind, int | float | np.number | np.bool) for kind in kinds):
-            return np.fromiter(data, object, len(data))
-    if isinstance(data, np.ma.MaskedArray):
-        data = np.ma.filled(data.astype(data.dtype if data.dtype.kind == "f" else object), np.nan)
-    cells = data.to_numpy(zero_copy_only=False) if hasattr(data, "to_pylist") else np.asarray(data)
-    if cells.dtype.kind in "mM":
-        cells = cells.astype(str)
-    return np.asarray(cells[:, 0] if cells.shape[1:] == (1,) else cells)
 
 
 def _floats(cells: NDArray[Any]) -> NDArray[np.floating[Any]] | None:

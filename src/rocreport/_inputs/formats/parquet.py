@@ -1,6 +1,7 @@
 """Parquet: one file, or a folder of parts as Spark writes it."""
 
 import re
+from collections import defaultdict
 from itertools import product
 from pathlib import Path
 from urllib.parse import unquote
@@ -8,9 +9,12 @@ from urllib.parse import unquote
 from duckdb import DuckDBPyConnection
 
 from rocreport._errors import RocReportError, printable
+from rocreport._inputs.formats.arrow_schema import time_zones
 from rocreport._inputs.formats.sql import SqlTable, fetch, literal, path_literal
 
 MAGIC = b"PAR1"
+_ZONED = "TIMESTAMP WITH TIME ZONE"
+_OFFSET = re.compile(r"([+-])([0-9]{2}):?([0-9]{2})")
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 # These logs mark table formats whose Parquet files still hold deleted rows.
 _LOGS = {"_delta_log": "a Delta", ".hoodie": "a Hudi", "metadata/*.metadata.json*": "an Iceberg"}
@@ -50,27 +54,96 @@ def parquet_table(
     `label=1` overwrite the labels.
     """
     paths = [path_literal(_reachable(part, scratch / str(i))) for i, part in enumerate(parts)]
-    # Parquet's statistics leave NaN out, and DuckDB trusts them unless told otherwise.
-    options = "hive_partitioning = false, union_by_name = true, can_have_nan = true"
-    scan = f"read_parquet([{', '.join(paths)}], {options})"
-    described = fetch(name, connection, f"DESCRIBE FROM {scan}")[0]
-    is_half = "coalesce(logical_type LIKE 'Float16%', false)"
-    stored, half = fetch(
-        name, connection, f"SELECT name, {is_half} FROM parquet_schema({paths[0]})"
-    )
+    described, types = fetch(name, connection, f"DESCRIBE FROM {_scan(paths)}")[:2]
+    stored = _stored_types(name, connection, paths)
     columns = _as_stored(list(described), list(stored))
+    kinds = [_in_any_case(stored, column) for column in columns]
+    zones = _zones(name, connection, paths) if _ZONED in types else {}
+    selected = [
+        f"{_wall_clock(f'c{i}', zones.get(column, 'UTC'))} AS c{i}" if kind == _ZONED else f"c{i}"
+        for i, (column, kind) in enumerate(zip(columns, types, strict=True))
+    ]
+    # DuckDB unites float32 with integers or decimals as float32, which would round them. One more
+    # part, with no rows, makes it unite them as float64.
+    united = zip(described, types, kinds, strict=True)
+    if mixed := [c for c, kind, own in united if kind == "FLOAT" and own - {"FLOAT", "HALF"}]:
+        doubles = ", ".join('0::DOUBLE AS "{}"'.format(c.replace('"', '""')) for c in mixed)
+        wide = scratch / "wide"
+        fetch(
+            name,
+            connection,
+            f"COPY (SELECT {doubles} LIMIT 0) TO {literal(str(wide))} (FORMAT parquet)",
+        )
+        paths.append(path_literal(wide))
     aliases = ", ".join(f"c{index}" for index in range(len(columns)))
-    selected = [aliases]
     partitions = [_partitions(part.relative_to(root)) for part in parts]
     for column in dict.fromkeys(column for found in partitions for column in found):
         if column.casefold() not in map(str.casefold, columns):
             values = ", ".join(literal(found.get(column, "")) for found in partitions)
             selected.append(f"[{values}][file_index::BIGINT + 1] AS c{len(columns)}")
             columns.append(column)
-    query = f"SELECT {', '.join(selected)} FROM {scan} AS parts({aliases})"
+    query = f"SELECT {', '.join(selected)} FROM {_scan(paths)} AS parts({aliases})"
     table = SqlTable(name, "parquet", connection, query, columns)
-    table.halves = [index for index, column in enumerate(columns) if column in stored[half]]
+    table.halves = [index for index, own in enumerate(kinds) if own == {"HALF"}]
     return table
+
+
+def _scan(paths: list[str]) -> str:
+    # Parquet's statistics leave NaN out, and DuckDB trusts them unless told otherwise.
+    options = "hive_partitioning = false, union_by_name = true, can_have_nan = true"
+    return f"read_parquet([{', '.join(paths)}], {options})"
+
+
+def _stored_types(
+    name: str, connection: DuckDBPyConnection, paths: list[str]
+) -> dict[str, set[str]]:
+    """Return the types in which the parts store each column. Nested fields are left out."""
+    kind = (
+        "CASE WHEN logical_type LIKE 'Float16%' THEN 'HALF' "
+        "WHEN logical_type LIKE 'Null%' THEN 'NULL' ELSE coalesce(type, '') END"
+    )
+    schemas = f"parquet_schema([{', '.join(paths)}])"
+    query = f"SELECT file_name, name, coalesce(num_children, 0), {kind} FROM {schemas}"
+    types: dict[str, set[str]] = defaultdict(set)
+    # A part lists its root, and then each column followed by the fields nested in it.
+    nested: dict[str, int] = {}
+    for part, field, children, own in zip(*fetch(name, connection, query), strict=True):
+        if part not in nested:
+            nested[part] = 0
+        elif nested[part]:
+            nested[part] += children - 1
+        else:
+            nested[part] = children
+            types[field] |= {own} - {"NULL"}
+    return types
+
+
+def _in_any_case(stored: dict[str, set[str]], column: str) -> set[str]:
+    """Return a column's types under every spelling of its name, since DuckDB unites them all."""
+    return {
+        kind for field, own in stored.items() if field.lower() == column.lower() for kind in own
+    }
+
+
+def _zones(name: str, connection: DuckDBPyConnection, paths: list[str]) -> dict[str, str]:
+    """Return the time zone of each column for which the parts name one, and all the same one."""
+    entries = f"parquet_kv_metadata([{', '.join(paths)}])"
+    query = f"SELECT DISTINCT value::VARCHAR FROM {entries} WHERE key = 'ARROW:schema'"
+    [schemas] = fetch(name, connection, query)
+    [known] = fetch(name, connection, "SELECT name FROM pg_timezone_names()")
+    named: dict[str, set[str]] = defaultdict(set)
+    for schema in schemas:
+        for column, zone in time_zones(schema).items():
+            named[column].add(zone if zone in known or _OFFSET.fullmatch(zone) else "UTC")
+    return {column: zones.pop() for column, zones in named.items() if len(zones) == 1}
+
+
+def _wall_clock(cell: str, zone: str) -> str:
+    """Return SQL for a timestamp by the clock of `zone`. DuckDB would use this machine's."""
+    if offset := _OFFSET.fullmatch(zone):
+        minutes = 60 * int(offset[2]) + int(offset[3])
+        return f"timezone('UTC', {cell}) {offset[1]} to_minutes({minutes})"
+    return f"timezone({literal(zone)}, {cell})"
 
 
 def _files_below(folder: Path) -> list[Path]:

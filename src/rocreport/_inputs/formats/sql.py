@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import RocReportError
-from rocreport._inputs.formats.memory import cell_text
+from rocreport._inputs.formats.cells import cell_text
 from rocreport._inputs.numbers import decimal_mark
 from rocreport._inputs.table import MISSING, SAMPLED_ROWS, Categories, Table
 from rocreport._parallel import parallel_map

@@ -7,13 +7,19 @@ from typing import Any
 from xml.etree import ElementTree
 from zipfile import ZipFile, is_zipfile
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from rocreport._errors import Opt, RocReportError, listing, nearest
+from rocreport._inputs.formats.cells import cell_text
 from rocreport._inputs.formats.header import HEAD_ROWS, header_by_name, header_by_shape, no_header
-from rocreport._inputs.formats.memory import MemoryTable, cell_text
+from rocreport._inputs.formats.memory import MemoryTable
 from rocreport._inputs.table import folded
 from rocreport._options.declared import Options
+
+# A number of nine digits or more, and the style of a cell that holds one.
+_HUGE = rb"<(?:\w+:)?v>-?(?:\d{9}|[\d.]+[eE]\+?\d)"
+_FORMULA = rb"(?:<(?:\w+:)?f\b[^>]*>(?:[^<]*</(?:\w+:)?f>)?\s*)?"
+_STYLE_OF_HUGE = re.compile(rb' s="\d+"(?=[^<>]*>\s*' + _FORMULA + _HUGE + rb")")
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,7 @@ class _Sheet:
 
 def workbook_table(name: str, data: bytes, options: Options) -> MemoryTable:
     try:
-        with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
+        with CalamineWorkbook.from_filelike(BytesIO(_with_huge_numbers_plain(data))) as book:
             sheet = _choose_sheet(name, book, data, options)
     except CalamineError as error:
         raise RocReportError(
@@ -58,6 +64,36 @@ def workbook_table(name: str, data: bytes, options: Options) -> MemoryTable:
         return f"sheet {sheet.name!r}, row {sheet.numbers[first + row]}"
 
     return MemoryTable(name, "workbook", list(zip(columns, cells, strict=True)), place, notes)
+
+
+def _with_huge_numbers_plain(data: bytes) -> bytes:
+    """Return an .xlsx workbook with no format on numbers that are too large to be a date or time.
+
+    Calamine fails on a whole sheet for one such cell, which Excel merely shows as ####.
+    """
+    if not is_zipfile(BytesIO(data)):
+        return data
+    with ZipFile(BytesIO(data)) as book:
+        sheets = (part for part in book.namelist() if "/worksheets/" in part)
+        if not any(_STYLE_OF_HUGE.search(book.read(sheet)) for sheet in sheets):
+            return data
+        with ZipFile(plain := BytesIO(), "w") as copy:
+            for part in dict.fromkeys(book.namelist()):
+                copy.writestr(part, _STYLE_OF_HUGE.sub(b"", book.read(part)))
+    return plain.getvalue()
+
+
+def _cells(sheet: CalamineSheet) -> list[list[Any]]:
+    try:
+        return sheet.to_python()
+    except BaseException as error:
+        # A panic in Calamine's Rust code is no Exception, and its class cannot be imported.
+        if not isinstance(error, OverflowError) and type(error).__name__ != "PanicException":
+            raise
+        raise RocReportError(
+            f"Sheet {sheet.name!r} has a cell that is formatted as a date or time, but is too "
+            "large to be one. Format it as a number, or save the workbook as .xlsx."
+        ) from error
 
 
 def _choose_sheet(name: str, book: CalamineWorkbook, data: bytes, options: Options) -> _Sheet:
@@ -87,7 +123,7 @@ def _choose_sheet(name: str, book: CalamineWorkbook, data: bytes, options: Optio
 
 def _read_sheet(book: CalamineWorkbook, data: bytes, name: str) -> _Sheet:
     sheet = book.get_sheet_by_name(name)
-    (top, left), cells = sheet.start or (0, 0), sheet.to_python()
+    (top, left), cells = sheet.start or (0, 0), _cells(sheet)
     # A value that is merged down a column holds for each of those rows.
     for (first, column), (last, _) in sheet.merged_cell_ranges or ():
         if first >= top and cells[first - top :] and 0 <= column - left < sheet.width:
