@@ -36,6 +36,10 @@ def report(data=None, **options):
         options["test"] = data
     first = next(options[role] for role in roles if role in options)
     options.setdefault("score", [name for name in first if name not in NO_MODELS])
+    # Some tables have the columns of several designs, of which a test asks for one.
+    named = [options.get(role) for role in ("weight", "cluster", "count")]
+    unused = [name for name in ("w", "weight", "patient") if name in first and name not in named]
+    options.setdefault("ignore", [] if "previous" in options else unused)
     return rocreport.evaluate(label="label", **options)
 
 

@@ -230,7 +230,7 @@ def test_the_limit_on_datasets():
 @pytest.mark.parametrize("lead", [0, 100], ids=["at once", "after the first rows"])
 def test_the_limit_on_subgroups(save, lead):
     def table(n):
-        return save(split(*[0] * lead, *range(n)).to_csv(index=False))
+        return save(split(*[0] * lead, *range(n)).drop(columns="id").to_csv(index=False))
 
     assert len(read(table(50), by="part", dataset="population")["results"]) == 51
     assert "more than 50 values" in refusal(table(51), by="part")

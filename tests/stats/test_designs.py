@@ -78,7 +78,15 @@ def test_whole_weights_choose_and_measure_as_repeated_rows_do(positives, negativ
         ]
 
     assert points(ours) == points(theirs)
-    assert ours["recommendations"] == theirs["recommendations"]
+
+    def rules(found):
+        """All but the status: beating chance goes by effective cases, which weights do not add."""
+        return [
+            advice | {"status": None, "judged": [j["target_verdicts"] for j in advice["judged"]]}
+            for advice in found["recommendations"]
+        ]
+
+    assert rules(ours) == rules(theirs)
 
 
 def test_weights_with_endless_digits_match_scikit_learn():
@@ -207,9 +215,10 @@ def test_a_design_that_cannot_work_is_refused(options, message):
         visits(VISITS.assign(same="x"), **options)
 
 
-def test_what_the_user_did_not_say_is_noticed():
-    texts = " ".join(f["text"] for f in every(visits(), "findings", code="column_ignored"))
-    assert "--weight 'weight'" in texts and "--cluster 'patient'" in texts
+def test_what_the_user_did_not_say_stops_the_run():
+    for given, missing in (("weight", "cluster='patient'"), ("cluster", "weight='weight'")):
+        with pytest.raises(rocreport.RocReportError, match=missing):
+            visits(ignore=[], **DESIGNS[given])
     assert "column_ignored" not in codes(visits(**DESIGNS["both"]))
 
 

@@ -78,6 +78,7 @@ def test_every_count_is_checked_however_the_scores_are_read(arguments, covered, 
     table["tied"] = [1 if n < 10 else 2 * y for n, y in zip(seen, table["label"], strict=True)]
     write_csv("test.csv", table)
     scores = [] if "--score" in arguments else ["--score", "forest", "--score", "boosted"]
+    scores += [] if " n " in arguments else ["--ignore", "n"]
     done = cli("build", "test=test.csv", "-o", "report.json", *scores, *shlex.split(arguments))
     assert done.exit_code == 0, done.stderr
     change_record(lambda record: set_version(record, "rocreport", "0.1"))

@@ -266,7 +266,7 @@ def write_shapes():
         "split.csv --split part --role 'oot 1=test' --max-fpr 0.1 --grid 0:1:0.5",
         "validation=validation.csv later=test.csv --role later=population --fail-on below_chance",
         "test=long.csv --model-column model --id case",
-        "test=ignored.csv --score forest",
+        "test=ignored.csv --score forest --ignore count",
         "forest.csv boosted.csv --dataset train",
         "test=bare.csv --columns y,p --label y --drop-missing --encoding ascii",
         "--config review/r.toml",
