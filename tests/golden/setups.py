@@ -60,6 +60,7 @@ SETUPS = {
         "validation": _risks(8),
         "test": _risks(9),
         "weight": "stands_for",
+        "ignore": "visitor",
         "min_precision": 0.5,
         "alpha": 0.2,
         "by": "site",
@@ -78,6 +79,7 @@ SETUPS = {
     "champion_for_lenders": {
         "validation": _risks(12),
         "test": _risks(13),
+        "ignore": "visitor",
         "champion": "narrow",
         "threshold": "narrow=0.3",
         "audience": "credit",

@@ -216,9 +216,9 @@ def test_a_design_that_cannot_work_is_refused(options, message):
 
 
 def test_what_the_user_did_not_say_stops_the_run():
-    for given, missing in (("weight", "cluster='patient'"), ("cluster", "weight='weight'")):
+    for design, missing in (("weight", "cluster='patient'"), ("cluster", "weight='weight'")):
         with pytest.raises(rocreport.RocReportError, match=missing):
-            visits(ignore=[], **DESIGNS[given])
+            visits(ignore=[], **DESIGNS[design])
     assert "column_ignored" not in codes(visits(**DESIGNS["both"]))
 
 

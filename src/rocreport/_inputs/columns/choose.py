@@ -66,7 +66,7 @@ def choose(table: Table, source: Source, options: Options) -> tuple[Schema, Valu
         **roles,
         scores=tuple(ScoreColumn(model, score_name(table, s)) for model, s in models.items()),
         by=tuple(table.columns[column] for column in by),
-        notes=(*notes, *doubts.notes_on(table, free)),
+        notes=(*notes, *doubts.notes_on(table, free, options)),
         hints=tuple(f"{hint.as_flags()}." for hint in hints),
     )
     # Two columns of one name could not be told apart when the schema is read.

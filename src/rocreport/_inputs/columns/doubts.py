@@ -237,14 +237,16 @@ def further_models(values: Values, free: Sequence[int], scores: Sequence[int]) -
     return [Message(f"{text}model with ", Opt("score"))] if unused else []
 
 
-def notes_on(table: Table, free: Sequence[int]) -> Iterator[str]:
-    """Yield what the report says of the unused columns: folds, and those that hold numbers."""
+def notes_on(table: Table, free: Sequence[int], options: Options) -> Iterator[str]:
+    """Yield what the report says of the unused columns: folds, and scores passed over."""
     unused = []
     for column in free:
         name, cells = table.columns[column], table.sample(column)
         if names.says_fold(name):
             by = Opt("by", name, bare=True).as_flags()
             yield f"the folds in {name!r} are pooled; {by} shows each"
+        elif options.score:
+            continue
         elif _WRAPPED.fullmatch(cells[0]):
             unused.append(f"{name[:80]!r} (numbers in brackets)")
         elif name and not labels_in(cells):
