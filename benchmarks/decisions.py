@@ -1,115 +1,330 @@
-"""How often is the decision wrong?
+"""How often is the decision right, and how often wrong?
 
-Runs `rocreport.evaluate` on simulated samples whose truth is known, and prints the table of
-decisions in docs/calibration.md. Exits 1 if a rate passes its limit by more than chance allows.
+Runs rocreport's own decision code on simulated samples whose truth is known, and prints the table
+of decisions in docs/calibration.md. Exits 1 if a rate breaks its promise by more than chance would.
 
-    python benchmarks/decisions.py [--runs 1000]
+    python benchmarks/decisions.py [--runs 500] [--processes N]
 """
 
 import argparse
 import sys
+from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from dataclasses import dataclass, replace
+from math import ceil, sqrt
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from calibration import PREVALENCE, TARGET, Setting, cut
+from calibration import PREVALENCE, TARGET, Designed, Population, Setting, cut
+from scipy.special import ndtri
 
 import rocreport
+from rocreport._decision.champion import challenges
+from rocreport._decision.plan import appointed_chooser, plan_of
+from rocreport._decision.recommend import with_recommendations
+from rocreport._decision.under_review import under_review
+from rocreport._evaluation.comparisons import compare
+from rocreport._evaluation.points import operating_points
+from rocreport._evaluation.samples import Sample, samples_of
+from rocreport._evaluation.study import Study
+from rocreport._inputs.dataset import Cases, Dataset
+from rocreport._inputs.design import whole_weights
+from rocreport._inputs.read import Data
+from rocreport._options.parse import parse
+from rocreport._record.format import FORMAT, DatasetSummary, Record
+from rocreport._stats.designs.design import parts
 
-SIZES = (100, 1000)
-FPR_LIMIT = 0.1
+#: With weights and clusters, these sizes give about 100 and 1,000 effective positives.
+COLUMNS = {
+    "P = 100": Setting("equal", 0.9, 100),
+    "P = 1,000": Setting("equal", 0.9, 1000),
+    "Design, 100": Designed("equal", 0.9, 450, "both"),
+    "Design, 1,000": Designed("equal", 0.9, 4200, "both"),
+}
+TARGETS = {"min_tpr": TARGET, "max_fpr": 0.1}
+RATES = {"min_tpr": "TPR", "max_fpr": "FPR"}
+SHIFTS = (0.15, 0.5)
+RANDOM = Population(mean=0, spread=1, step=0)
+#: So many runs of each column repeat every decision with `rocreport.evaluate`, which must agree.
+CHECKED_RUNS = 2
+#: The one event that needs whole reports is slow, so it is tried once in so many runs.
+SLOW_EVERY = 5
 
-
-def evaluate(setting, rng, models=1, test_size=1, roles=("validation", "test"), **options):
-    sizes = {"validation": setting.positives, "test": test_size * setting.positives}
-    tables = {
-        role: Setting(setting.shape, setting.auc, sizes[role]).table(rng, [setting.truth] * models)
-        for role in roles
-    }
-    scores = [f"m{index}" for index in range(models)]
-    return rocreport.evaluate(**tables, label="label", score=scores, **options)
-
-
-def just_missing(criterion, setting, rng):
-    """Whether a given rule is confirmed that misses its target by a hair."""
-    threshold = round(float(setting.truth.target_threshold), 3)
-    tpr, fpr = setting.truth.rates(threshold)
-    flagged = PREVALENCE * tpr + (1 - PREVALENCE) * fpr
-    truths = {"min_tpr": tpr, "max_fpr": fpr, "max_flagged": flagged}
-    truths["min_precision"] = PREVALENCE * tpr / flagged
-    target = round(float(truths[criterion]) + (1e-6 if "min" in criterion else -1e-6), 8)
-    report = evaluate(setting, rng, roles=["test"], threshold=threshold, **{criterion: target})
-    return report.recommendations[0].status == "confirmed"
-
-
-def confirmed_and_wrong(setting, rng):
-    [rule] = evaluate(setting, rng, min_tpr=TARGET).recommendations
-    return rule.status == "confirmed" and setting.truth.rates(cut(rule))[0] < TARGET
-
-
-def searched(status, test_size, setting, rng):
-    [rule] = evaluate(setting, rng, test_size=test_size, min_tpr=TARGET).recommendations
-    return rule.status == status
-
-
-def assured_fpr_fails(setting, rng):
-    [rule] = evaluate(setting, rng, roles=["validation"], max_fpr=FPR_LIMIT).recommendations
-    return setting.truth.rates(cut(rule))[1] > FPR_LIMIT
-
-
-def replaced(models, setting, rng):
-    report = evaluate(setting, rng, models, roles=["validation"], min_tpr=TARGET, champion="m0")
-    return report.recommendations[0].model != "m0"
-
-
-def called_worse(setting, rng):
-    with TemporaryDirectory() as folder:
-        evaluate(setting, rng, min_tpr=TARGET).save(path := Path(folder, "previous.json"))
-        report = evaluate(setting, rng, roles=["test"], previous=path)
-    return "worse_than_before" in report.table("findings")["code"]
-
-
-#: Each event, with the most that its share of the runs may be.
+AT_MOST_5, AT_LEAST_85, AT_LEAST_95, ABOUT_80, ANY = (0, 5), (85, 100), (95, 100), (75, 85), None
+#: Each event's words, and the least and the most that its percentage may be. One with a {} is
+#: counted for each of the two rates.
 EVENTS = {
+    "settled": ("A searched {} rule is confirmed or assured", AT_LEAST_85),
+    "confirmed": ("A searched {} rule is confirmed", ANY),
+    "rejected": ("A searched {} rule is rejected", ANY),
+    "wrong": ("A searched {} rule passes, and misses its target", AT_MOST_5),
+    "lone wrong": ("On a lone test set, a {} rule passes and misses", AT_MOST_5),
     **{
-        f"A given rule that just misses `{name}` is confirmed": (partial(just_missing, name), 0.05)
+        f"given {name}": (f"A given rule that just misses `{name}` passes", AT_MOST_5)
         for name in ("min_tpr", "max_fpr", "min_precision", "max_flagged")
     },
-    "A searched rule is confirmed, and truly misses its target": (confirmed_and_wrong, 0.05),
-    "The assured threshold for FPR ≤ 10% does not hold": (assured_fpr_fails, 0.05),
-    "A champion is replaced by its one equal": (partial(replaced, 2), 0.05),
-    "A champion is replaced by one of three equals": (partial(replaced, 4), 0.05),
-    "An unchanged year raises `worse_than_before`": (called_worse, 0.05),
-    "A searched rule is rejected": (partial(searched, "rejected", 1), None),
-    "A searched rule is confirmed": (partial(searched, "confirmed", 1), None),
-    "The same, with a test set four times as large": (partial(searched, "confirmed", 4), None),
+    "random min_tpr": ("Random scores pass for TPR ≥ 90%", AT_MOST_5),
+    "lone random min_tpr": ("The same, on a lone test set", AT_MOST_5),
+    "random max_fpr": ("Random scores pass for FPR ≤ 0.1%", AT_MOST_5),
+    "lone random max_fpr": ("The same, on a lone test set", AT_MOST_5),
+    "fallback 0": ("The {} fallback holds", AT_LEAST_95),
+    **{
+        f"fallback {shift}": (f"The {{}} fallback holds after a shift of {shift}", AT_LEAST_95)
+        for shift in SHIFTS
+    },
+    "needed": ("A test with `cases_needed` confirms a {} rule", ABOUT_80),
+    "needed for the rate": ("The same, by the effective cases of the {} itself", ANY),
+    "assured 0.15": ("After a shift of 0.15, a {} rule is assured and misses", ANY),
+    "replaced 2": ("A champion is replaced by its one equal", AT_MOST_5),
+    "replaced 4": ("A champion is replaced by one of three equals", AT_MOST_5),
+    "worse": ("An unchanged year raises `worse_than_before`", AT_MOST_5),
 }
 
 
-def share(job):
-    name, positives, runs = job
-    rng = np.random.default_rng([list(EVENTS).index(name), positives])
-    return np.mean([EVENTS[name][0](Setting("equal", 0.9, positives), rng) for _ in range(runs)])
+@dataclass(frozen=True)
+class Drawn:
+    """One simulated dataset: its columns, the options that name them, and its sorted scores."""
+
+    table: dict
+    columns: dict
+    sample: Sample
+
+
+def as_drawn(table, role):
+    """Sort a table's scores. It needs no parsing, so it bypasses the readers, which are slow."""
+    label, clusters = table["label"], table.get("cluster")
+    columns = {name: name for name in ("label", "weight", "cluster") if name in table}
+    columns["score"] = [name for name in table if name not in columns]
+    counts, unit = whole_weights(table["weight"] * 1.0) if "weight" in table else (None, None)
+
+    def cases(model, rows):
+        own_counts, own_clusters = (None if c is None else c[rows] for c in (counts, clusters))
+        return Cases(table[model][rows], own_counts, (), unit, own_clusters)
+
+    summary = DatasetSummary(role, role, int(label.sum()), int((~label).sum()), 0, (), "rows")
+    models = {model: (cases(model, label), cases(model, ~label)) for model in columns["score"]}
+    data = Data([Dataset(summary, models)], {}, (), (), {}, (), {})
+    return Drawn(table, columns, *samples_of(data, parse(columns)))
+
+
+def recommendation(samples, options):
+    """The one recommended rule, by those steps of `_pipeline.py` that bear on it."""
+    given = under_review(options, list(samples[0].whole.models), None)
+    plan, chooser = plan_of(samples, options, bool(given)), appointed_chooser(samples, options)
+    study = Study(replace(options, choose_on=chooser.name if chooser else None), samples, plan)
+    # Only the choosing data has a say in a search, and a given rule needs none.
+    choosing = replace(study, samples=[study.chooser])
+    points = () if given else operating_points(choosing)
+    comparisons, rankings = ((), ()) if given else compare(choosing, points)
+    record = Record(
+        format=FORMAT,
+        models=tuple(study.models),
+        datasets=tuple(sample.summary for sample in samples),
+        results=(),
+        operating_points=points,
+        comparisons=comparisons,
+        rankings=rankings,
+        frontiers=(),
+        findings=(),
+        settings=study.options.recorded(),
+        provenance=None,
+        challenges=challenges(study, comparisons),
+        plan=plan,
+    )
+    [rule] = with_recommendations(record, study, given, compromised=()).recommendations
+    return rule
+
+
+def evaluate(datasets, **options):
+    tables = {each.sample.name: each.table for each in datasets}
+    return rocreport.evaluate(**tables, **datasets[0].columns, **options)
+
+
+def passes(rule):
+    """Whether the rule lets its report pass. A warning could still hold that report back."""
+    return rule.status in ("confirmed", "assured")
+
+
+@dataclass(frozen=True)
+class Run:
+    """One simulated run. Its events are pairs of a key of `EVENTS` and whether it happened."""
+
+    setting: Setting
+    rng: np.random.Generator
+    is_checked: bool
+
+    def draw(self, role, truth=None, models=1):
+        return as_drawn(self.setting.table(self.rng, [truth or self.setting.truth] * models), role)
+
+    def decide(self, *datasets, **options):
+        rule = recommendation([d.sample for d in datasets], parse(datasets[0].columns | options))
+        if self.is_checked:
+            report = evaluate(datasets, **options)
+            assert (rule,) == report._record.recommendations
+            assert passes(rule) or report.verdict != "pass"
+        return rule
+
+    def misses(self, rule, criterion, shift=0):
+        """Whether a rule truly misses its target, once each class has moved toward the other."""
+        if criterion == "min_tpr":
+            return self.setting.truth.rates(cut(rule) + shift)[0] < TARGETS[criterion]
+        return self.setting.truth.rates(cut(rule) - shift)[1] > TARGETS[criterion]
+
+    def searched(self, criterion, validation, tests):
+        """`tests` has the test set after each shift, and unchanged under 0."""
+        asked = {criterion: TARGETS[criterion]}
+        rules = {shift: self.decide(validation, test, **asked) for shift, test in tests.items()}
+        lone = self.decide(tests[0], **asked)
+        yield "settled", passes(rules[0])
+        yield from ((status, rules[0].status == status) for status in ("confirmed", "rejected"))
+        yield "wrong", passes(rules[0]) and self.misses(rules[0], criterion)
+        yield "lone wrong", passes(lone) and self.misses(lone, criterion)
+        for shift, rule in rules.items():
+            is_assured = rule.status == "assured"
+            yield f"assured {shift}", is_assured and self.misses(rule, criterion, shift)
+            if rule.fallback:
+                yield f"fallback {shift}", not self.misses(rule.fallback, criterion, shift)
+
+    def retested(self, criterion, test):
+        """Test an unconfirmed rule again, on the cases that it asks for, its estimate being true.
+
+        The rule clears its target by 1.5 standard errors on the first test, which is too little.
+        """
+        side, target, table = int(criterion == "max_fpr"), TARGETS[criterion], test.table
+        rows, tally = table["label"] != side, test.sample.scored("m0").tally
+        scores, weights = table["m0"][rows], table.get("weight", np.ones(len(rows)))[rows]
+
+        def threshold_for(rate):
+            return float(np.quantile(scores, 1 - rate, weights=weights, method="inverted_cdf"))
+
+        def effective_at(threshold):
+            return test.sample.design.trials(tally, *parts(tally.classes[side], threshold))
+
+        lead = 1.5 * sqrt(target * (1 - target) / effective_at(threshold_for(target)))
+        threshold = threshold_for(target - lead if side else target + lead)
+        if not (
+            needed := self.decide(test, threshold=threshold, **{criterion: target}).cases_needed
+        ):
+            return
+        estimate = np.average(scores >= threshold, weights=weights)
+        as_good = float((0 if side else self.setting.truth.mean) - ndtri(estimate))
+        sizes = {"needed": test.sample.summary.effective[side]}
+        if isinstance(self.setting, Designed):
+            sizes["needed for the rate"] = effective_at(threshold)
+        for key, effective in sizes.items():
+            times = (needed.negatives if side else needed.positives) / effective
+            larger = replace(self.setting, positives=ceil(times * self.setting.positives))
+            retest = replace(self, setting=larger).draw("test")
+            rule = self.decide(retest, threshold=as_good, **{criterion: target})
+            yield key, rule.status == "confirmed"
+
+    def just_missing(self, test):
+        """Given rules that miss their target by a hair."""
+        threshold = round(float(self.setting.truth.target_threshold), 3)
+        tpr, fpr = self.setting.truth.rates(threshold)
+        flagged = PREVALENCE * tpr + (1 - PREVALENCE) * fpr
+        truths = {"min_tpr": tpr, "max_fpr": fpr, "max_flagged": flagged}
+        truths["min_precision"] = PREVALENCE * tpr / flagged
+        for criterion, truth in truths.items():
+            target = round(float(truth) + (1e-6 if "min" in criterion else -1e-6), 8)
+            rule = self.decide(test, threshold=threshold, **{criterion: target})
+            yield f"given {criterion}", passes(rule)
+
+    def random_scores(self):
+        validation, test = self.draw("validation", RANDOM), self.draw("test", RANDOM)
+        for criterion, target in {"min_tpr": TARGET, "max_fpr": 0.001}.items():
+            yield (
+                f"random {criterion}",
+                passes(self.decide(validation, test, **{criterion: target})),
+            )
+            yield f"lone random {criterion}", passes(self.decide(test, **{criterion: target}))
+
+    def champion(self):
+        for models in (2, 4):
+            rule = self.decide(
+                self.draw("validation", models=models), min_tpr=TARGET, champion="m0"
+            )
+            yield f"replaced {models}", rule.model != "m0"
+
+    def next_year(self, validation, test):
+        with TemporaryDirectory() as folder:
+            evaluate([validation, test], min_tpr=TARGET).save(path := Path(folder, "previous.json"))
+            report = evaluate([self.draw("test")], previous=path)
+        yield "worse", "worse_than_before" in report.table("findings")["code"]
+
+
+def shifted(test, shift):
+    """The test set with its positives' scores lower, and its negatives' higher, by `shift`."""
+    table = test.table
+    return as_drawn(table | {"m0": table["m0"] + np.where(table["label"], -shift, shift)}, "test")
+
+
+def simulate(job):
+    """One column: each event's outcomes, under its key and the criterion it is for, if any."""
+    column, runs = job
+    setting, outcomes, sizes = COLUMNS[column], defaultdict(list), []
+    for number in range(runs):
+        rng = np.random.default_rng([setting.positives, number])
+        run = Run(setting, rng, is_checked=number < CHECKED_RUNS)
+        validation, test = run.draw("validation"), run.draw("test")
+        tests = {0: test} | {shift: shifted(test, shift) for shift in SHIFTS}
+        events = {c: [*run.searched(c, validation, tests), *run.retested(c, test)] for c in RATES}
+        events[None] = [*run.just_missing(test), *run.random_scores()]
+        if not isinstance(setting, Designed):
+            events[None] += run.champion()
+            events[None] += run.next_year(validation, test) if number % SLOW_EVERY == 0 else ()
+        for criterion, found in events.items():
+            for key, outcome in found:
+                outcomes[key, criterion].append(outcome)
+        sizes.append(test.sample.summary.effective)
+    positives, negatives = np.median(sizes, axis=0)
+    print(f"{column}: {positives:.0f} and {negatives:.0f} effective cases", file=sys.stderr)
+    return outcomes
+
+
+def is_broken(outcomes, promise):
+    """Whether a rate is outside its promise by more than 2.5 standard errors.
+
+    The table has some eighty promises, so a narrower allowance would often fail by chance alone.
+    """
+    least, most = (bound / 100 for bound in promise)
+    below, above = (2.5 * sqrt(bound * (1 - bound) / len(outcomes)) for bound in (least, most))
+    return not least - below <= np.mean(outcomes) <= most + above
+
+
+def print_table(columns, runs):
+    """Print a Markdown table, and return how many figures break their promise."""
+    print(f"| Event | {' | '.join(COLUMNS)} | Promise |")
+    print("|---" + "|--:" * (len(COLUMNS) + 1) + "|")
+    broken = 0
+    for key, (words, promise) in EVENTS.items():
+        for criterion in RATES if "{}" in words else [None]:
+            cells = [words.format(RATES.get(criterion)).replace(" a FPR", " an FPR")]
+            for outcomes in (column[key, criterion] for column in columns):
+                if not outcomes:
+                    cells.append("–")
+                    continue
+                short = bool(promise) and is_broken(outcomes, promise)
+                broken += short
+                among = f" ({len(outcomes)})" if len(outcomes) < runs else ""
+                cells.append(f"{'**' * short}{100 * np.mean(outcomes):.1f}{'**' * short}{among}")
+            print(f"| {' | '.join(cells)} | {in_words(*promise) if promise else ''} |")
+    return broken
+
+
+def in_words(least, most):
+    return f"≤ {most}" if least == 0 else f"≥ {least}" if most == 100 else f"{least} to {most}"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--runs", type=int, default=1000)
-    runs, too_often = parser.parse_args().runs, False
-    print(f"| Event | {' | '.join(f'P = {size:,}' for size in SIZES)} | Limit |")
-    print("|---" + "|--:" * (len(SIZES) + 1) + "|")
-    with ProcessPoolExecutor() as pool:
-        for name, (_, limit) in EVENTS.items():
-            shares = list(pool.map(share, [(name, size, runs) for size in SIZES]))
-            cells = [f"{100 * value:.1f}" for value in shares] + [
-                f"{100 * limit:g}" if limit else ""
-            ]
-            print(f"| {name} | {' | '.join(cells)} |", flush=True)
-            if limit:
-                too_often |= max(shares) > limit + 2 * (limit * (1 - limit) / runs) ** 0.5
-    return int(too_often)
+    parser.add_argument("--runs", type=int, default=500)
+    parser.add_argument("--processes", type=int)
+    options = parser.parse_args()
+    with ProcessPoolExecutor(options.processes) as pool:
+        columns = list(pool.map(simulate, [(column, options.runs) for column in COLUMNS]))
+    return 1 if print_table(columns, options.runs) else 0
 
 
 if __name__ == "__main__":
