@@ -74,7 +74,6 @@ EVENTS = {
         for shift in SHIFTS
     },
     "needed": ("A test with `cases_needed` confirms a {} rule", ABOUT_80),
-    "needed for the rate": ("The same, by the effective cases of the {} itself", ANY),
     "assured 0.15": ("After a shift of 0.15, a {} rule is assured and misses", ANY),
     "replaced 2": ("A champion is replaced by its one equal", AT_MOST_5),
     "replaced 4": ("A champion is replaced by one of three equals", AT_MOST_5),
@@ -209,15 +208,13 @@ class Run:
             return
         estimate = np.average(scores >= threshold, weights=weights)
         as_good = float((0 if side else self.setting.truth.mean) - ndtri(estimate))
-        sizes = {"needed": test.sample.summary.effective[side]}
-        if isinstance(self.setting, Designed):
-            sizes["needed for the rate"] = effective_at(threshold)
-        for key, effective in sizes.items():
-            times = (needed.negatives if side else needed.positives) / effective
-            larger = replace(self.setting, positives=ceil(times * self.setting.positives))
-            retest = replace(self, setting=larger).draw("test")
-            rule = self.decide(retest, threshold=as_good, **{criterion: target})
-            yield key, rule.status == "confirmed"
+        times = (needed.negatives if side else needed.positives) / test.sample.summary.effective[
+            side
+        ]
+        larger = replace(self.setting, positives=ceil(times * self.setting.positives))
+        retest = replace(self, setting=larger).draw("test")
+        rule = self.decide(retest, threshold=as_good, **{criterion: target})
+        yield "needed", rule.status == "confirmed"
 
     def just_missing(self, test):
         """Given rules that miss their target by a hair."""

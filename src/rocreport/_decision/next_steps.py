@@ -10,6 +10,7 @@ from rocreport._evaluation.samples import Sample
 from rocreport._evaluation.study import Study
 from rocreport._record.format import RATES, CasesNeeded, Check, Fallback, FallbackRates
 from rocreport._stats.designs import sampling_design
+from rocreport._stats.designs.sampled import Sampled
 from rocreport._stats.intervals import z_value
 from rocreport._stats.margins import assured_rule, has_margin
 from rocreport._stats.searches import search_for
@@ -73,7 +74,9 @@ def cases_needed_of(
             return None
         cases = _cases_to_confirm(rate, target, study.options.confidence)
         if check.metric in RATES:
-            (positives if check.metric == "tpr" else negatives).append(cases)
+            side = RATES.index(check.metric)
+            cases = _in_its_class(study.sample(check.dataset), candidate, side, cases)
+            (negatives if side else positives).append(cases)
         elif not study.options.prevalence:
             both = _in_each_class(study.sample(check.dataset), candidate, check.metric, cases)
             positives.append(both[0])
@@ -88,6 +91,19 @@ def _cases_to_confirm(rate: float, target: float, confidence: float) -> int:
     spread = z_value(confidence) * sqrt(target * (1 - target))
     spread += NormalDist().inv_cdf(POWER) * sqrt(rate * (1 - rate))
     return ceil(min(spread / abs(rate - target), 1e7) ** 2)
+
+
+def _in_its_class(sample: Sample, candidate: Candidate, side: int, cases: int) -> int:
+    """The effective size of a class, in a test like this one, whose rate rests on so many cases.
+
+    With weights or clusters, one rate can rest on more or fewer effective cases than its class as
+    a whole. The report shows the size of the class, so the answer is in those terms.
+    """
+    scored = sample.scored(candidate.model)
+    if not isinstance(scored.design, Sampled):
+        return cases
+    of_rate = scored.design.trials(scored.tally, *scored.at(candidate.rule).parts(side))
+    return ceil(cases * (sample.summary.effective[side] / of_rate))
 
 
 def _in_each_class(sample: Sample, candidate: Candidate, metric: str, cases: int) -> list[int]:
