@@ -68,7 +68,7 @@ def test_arrays_are_never_guessed_at_and_verify(tmp_path):
         (([(Y, P), (Y, P)],), {}, "Name each dataset"),
         (({"y": Y}, P), {}, "first argument is the labels"),
         ((Y, np.r_[np.nan, P[1:]]), {}, "pass drop_missing=True to"),
-        ((np.where(Y, "--by x", "b"), P), {}, "such as positive='--by x'."),
+        ((np.where(Y, "--by x", "b"), P), {}, "  positive='--by x'"),
     ],
 )
 def test_errors_name_keywords(arguments, options, message):

@@ -150,7 +150,7 @@ def test_probability_vectors(predicted, score):
         ("label, listed[0] AS p_cat, listed[1] AS p_dog", {}, "add up to 1"),
         ("label, INTERVAL 1 DAY AS score", {"score": "score"}, "has the type interval"),
         ("label, probability, 'many' AS count", {"count": "count"}, "'count' has the type string"),
-        ("label, listed[0] AS score, listed[1] AS Score", {}, "add up to 1"),
+        ("label, listed[0] AS score, listed[1] AS Score", {}, "more than one column named"),
         ("label, probability, label + 2.5D AS weight", {"score": "probability"}, "ignore='weight'"),
         ("label, probability", {"ignore": "lable"}, "Did you mean 'label'"),
         ("label, nullif(listed[1], 1) AS score", {}, "a counted row with label '1'.*drop_missing"),

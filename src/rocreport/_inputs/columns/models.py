@@ -23,7 +23,7 @@ from rocreport._inputs.columns.stops import AmbiguousError, Choice, several
 from rocreport._inputs.columns.tools import Output
 from rocreport._inputs.labels import Labels, label_key
 from rocreport._inputs.numbers import looks_numeric
-from rocreport._inputs.table import SAMPLED_ROWS, Table
+from rocreport._inputs.table import SAMPLED_ROWS, Table, folded
 from rocreport._options.declared import Options
 from rocreport._options.limits import MOST_MODELS, check_limit
 
@@ -69,7 +69,12 @@ def find_models(
     if not columns:
         raise _no_scores(values, left)
     for column in columns:
-        table.find(name[column], "score")
+        if sum(folded(name[other]) == folded(name[column]) for other in table.distinct()) > 1:
+            raise RocReportError(
+                f"{table.name} has more than one column named {name[column]!r}, so ",
+                Opt("score"),
+                " is ambiguous. Rename or remove all but one.",
+            )
     models = _one_for_each_model(table, columns, values.labels, options)
     shares = {c for c, _ in models if is_share(columns[c])}
     if named:

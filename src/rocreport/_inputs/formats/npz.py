@@ -45,6 +45,10 @@ def npz_table(name: str, data: bytes, options: Options) -> MemoryTable:
             "several labels or classes, save one of them at a time, as in y[:, 0] and p[:, 0]."
         )
     notes = [f"not one value for each case: {listing(others)}"] if others else []
+    # An ignored array keeps its name, so that the option is seen to name something.
+    columns += [
+        (key, np.zeros(rows)) for key in others if folded(key) in map(folded, options.ignore)
+    ]
     return MemoryTable(name, "npz", columns, notes=notes)
 
 
