@@ -98,7 +98,11 @@ def test_its_config_file_gives_the_same_counts(name):
     config = (
         path.with_name("rocreport.toml") if path.stem == "report" else path.with_suffix(".toml")
     )
-    fresh, stored = rocreport.evaluate(config=config).to_dict(), stored_record(name)
+    stored = stored_record(name)
+    # A column that was only warned of now stops the run, and ignoring it is the upgrade step.
+    warned = [f["text"] for f in stored["findings"] if f["code"] == "column_ignored"]
+    ignore = [text.split("'")[1] for text in warned]
+    fresh = rocreport.evaluate(config=config, ignore=ignore).to_dict()
     assert [p["point"] for p in fresh["operating_points"]] == [
         p["point"] for p in stored["operating_points"]
     ]

@@ -25,7 +25,7 @@ def refuse_unread_shapes(opened: Iterable[tuple[Source, Table]], options: Option
     """Refuse a file for each class, a list of positives, and several labels for each case."""
     files: dict[str | None, list[Table]] = {}
     for source, table in opened:
-        if not source.is_recorded:
+        if not source.schema:
             _refuse_lists_of_labels(table, options)
             _refuse_a_column_for_each_label(table, options)
             if source.path is not None:
