@@ -172,7 +172,8 @@ def test_the_help_groups_its_options_and_opens_with_three_commands(cli):
 
 def test_several_datasets_of_one_role_and_the_warnings_on_a_rule(tmp_path):
     def with_ids(start):
-        return {"y": Y, "model": P + start / 1e9, "id": np.arange(start, start + 500)}
+        scores = 1 / (1 + np.exp(-np.random.default_rng(start).normal(1.5 * Y)))
+        return {"y": Y, "model": scores, "id": np.arange(start, start + 500)}
 
     sets = {"validation": with_ids(5), "test": {"early": (Y, P), "late": with_ids(500)}}
     made = rocreport.evaluate(**sets, min_tpr=0.5)

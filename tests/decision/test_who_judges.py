@@ -100,3 +100,16 @@ def test_models_that_tie_are_ordered_by_name():
         found = report(validation=validation, test=test, score=score, min_tpr=0.9)
         assert (only_rule(found)["model"], only_rule(found)["status"]) == ("a", "confirmed")
         assert "ties with" in found.summary()
+
+
+@pytest.mark.parametrize(("lost", "verdict"), [(15, "pass"), (16, "caution")])
+def test_a_class_that_lost_over_a_twentieth_of_its_cases_does_not_pass(lost, verdict):
+    cases = sound(0)
+    cases["m"][np.flatnonzero(cases["label"])[:lost]] = np.nan
+    assert report(test=cases, threshold=0, min_tpr=0.8, drop_missing=True).verdict == verdict
+
+
+def test_a_shuffled_and_rounded_copy_does_not_confirm():
+    validation, order = sound(0), np.random.default_rng(0).permutation(900)
+    test = {"label": validation["label"][order], "m": validation["m"][order].round(4)}
+    assert report(validation=validation, test=test, min_tpr=0.8).verdict == "caution"

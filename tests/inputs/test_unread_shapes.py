@@ -6,7 +6,6 @@ import lzma
 import re
 import shutil
 import subprocess
-from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +13,6 @@ import pytest
 from inputs.twelve import CASES, LABELS, SCORES, assert_says, assert_twelve, read, refusal, text
 
 from rocreport import RocReportError
-from rocreport._inputs.formats.files import open_file
-from rocreport._inputs.shapes import refuse_unread_shapes
-from rocreport._inputs.sources import Source
-from rocreport._options.parse import parse
 
 MANUAL = (Path(__file__).parents[2] / "docs/formats.md").read_text("utf-8")
 POSITIVES = [i for i, y in enumerate(LABELS) if y]
@@ -31,13 +26,11 @@ def recipe(heading):
 
 def cause(*paths, **given):
     """What is wrong with the files' shape, or None."""
-    options = parse(given)
-    with ExitStack() as stack:
-        opened = [(Source(path, "test"), open_file(path, options, stack)[0]) for path in paths]
-        try:
-            refuse_unread_shapes(opened, options)
-        except RocReportError as error:
-            return error.with_flags
+    try:
+        read([*paths], **given)
+    except RocReportError as error:
+        is_of_shape = re.search("docs/formats.md|several labels", error.with_flags)
+        return error.with_flags if is_of_shape else None
     return None
 
 

@@ -24,6 +24,11 @@ def stored(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+def test_a_file_that_an_earlier_release_read_as_windows_1252_is_read_so_again(monkeypatch):
+    monkeypatch.chdir(Path(__file__).parent / "windows_1252")
+    assert rocreport.verify("r.json").differences == ()
+
+
 def numbers_in(value, path=()):
     """The path of every number in a record, as keys and indices."""
     if isinstance(value, dict | list):

@@ -157,7 +157,14 @@ def _rows_to_keep(blocks: Sequence[Block], drop_missing: bool) -> tuple[Any, tup
         if rows_dropped := int(np.count_nonzero(mask := mask & kept)):
             before = drops.get(reason, Drop(reason, 0, 0))
             cases = before.cases + _cases(first, mask)
-            drops[reason] = Drop(reason, before.rows + rows_dropped, cases)
+            p, n = (_cases(first, mask & (first.classes == side)) for side in (POSITIVE, NEGATIVE))
+            drops[reason] = Drop(
+                reason,
+                before.rows + rows_dropped,
+                cases,
+                before.positives + p,
+                before.negatives + n,
+            )
             kept &= ~mask
     return kept, tuple(drops.values())
 

@@ -21,6 +21,7 @@ from rocreport._inputs.decimals import cut
 from rocreport._inputs.formats.arrays import Pair, pair_table
 from rocreport._inputs.formats.memory import frame_table
 from rocreport._inputs.overlap import Overlap, overlaps_of
+from rocreport._inputs.shapes import refuse_unread_shapes
 from rocreport._inputs.sources import Source, prepare
 from rocreport._inputs.spark import is_spark
 from rocreport._inputs.spark.counting import Counted, counted_in_spark
@@ -78,6 +79,7 @@ def _read_all(
     blocks: _Blocks = {}
     with ExitStack() as stack:
         opened, kept = _open_all(sources, options, carried or {}, stack)
+        refuse_unread_shapes(((o.source, o.table) for o in opened if not o.counted), options)
         inputs, hashes = zip(
             *(_read(one, opened, vocabulary, blocks) for one in opened), strict=True
         )
@@ -161,7 +163,8 @@ def _open(source: Source, options: Options, stack: ExitStack) -> _Opened:
     if source.path is not None:
         from rocreport._inputs.formats.files import open_file
 
-        table, sha256 = open_file(source.path, options, stack)
+        encoded = replace(options, encoding=source.encoding or options.encoding)
+        table, sha256 = open_file(source.path, encoded, stack)
         return _Opened(source, table, options, lambda _: sha256())
     if is_spark(source.data):
         own = counted_in_spark(source, called, options)

@@ -24,13 +24,14 @@ _EXTENSIONS = re.compile(r"(?<=.)(\.[A-Za-z]\w{1,6})?(\.gz)?$", re.IGNORECASE)
 class Source:
     """One input: a path or a table, its dataset's name, and the name to give its model.
 
-    An input of a stored report has its `schema`, and is read by that with nothing guessed.
+    An input of a stored report has its `schema` and `encoding`, and is read with nothing guessed.
     """
 
     data: Any
     dataset: str | None = None
     model: str | None = None
     schema: Schema | None = None
+    encoding: str | None = None
 
     @property
     def path(self) -> str | None:

@@ -167,11 +167,16 @@ class Subgroup:
 
 @dataclass(frozen=True)
 class Drop:
-    """Rows left out for one reason, and the cases that they stand for."""
+    """Rows left out for one reason, and the cases that they stand for.
+
+    Of those cases, so many are known to be `positives` and `negatives`.
+    """
 
     reason: str
     rows: Count
     cases: Count
+    positives: Count = 0
+    negatives: Count = 0
 
 
 @dataclass(frozen=True)
@@ -946,6 +951,7 @@ class Input:
     """One table as it was read. A table in memory has no path; its hash is of the columns used.
 
     `dataset` is the name that it was given under, if any; `model` is the name that it lends.
+    `encoding` is one that an earlier release chose by itself.
     """
 
     path: str | None
@@ -960,6 +966,7 @@ class Input:
     scores: tuple[str, ...]
     notes: tuple[str, ...]
     schema: Schema | None = None
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,9 @@ def upgraded(record: Record) -> Record:
     Its verdict stays null, as it never had one.
     """
     inputs = tuple(
-        replace(source, schema=source.schema or _schema(source, record.settings))
+        source
+        if source.schema
+        else replace(source, schema=_schema(source, record.settings), encoding=_encoding(source))
         for source in record.provenance.inputs
     )
     record = replace(record, provenance=replace(record.provenance, inputs=inputs))
@@ -61,6 +63,11 @@ def upgraded(record: Record) -> Record:
         advice = [replace(r, is_default=bool(r.requirements)) for r in record.recommendations]
         record = replace(record, recommendations=tuple(advice))
     return replace(record, checks=tuple(_checks(Lookup(record))))
+
+
+def _encoding(source: Input) -> str | None:
+    """Releases before 2.0.0 read text that was not UTF-8 as Windows-1252, and only noted that."""
+    return "cp1252" if any("read as Windows-1252" in note for note in source.notes) else None
 
 
 def _schema(source: Input, settings: Settings) -> Schema:

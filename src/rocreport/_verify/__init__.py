@@ -166,7 +166,8 @@ def _sources(stored: Stored, given: Sequence[Source]) -> list[Source]:
     for index, recorded in enumerate(inputs):
         _check_counted_alike(recorded, found.get(index))
     data = (found[i] if i in found else _as_recorded(stored, r) for i, r in enumerate(inputs))
-    return [Source(t, r.dataset, r.model, r.schema) for t, r in zip(data, inputs, strict=True)]
+    pairs = zip(data, inputs, strict=True)
+    return [Source(table, r.dataset, r.model, r.schema, r.encoding) for table, r in pairs]
 
 
 def _check_counted_alike(recorded: Input, given: Any) -> None:

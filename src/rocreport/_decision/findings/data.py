@@ -6,11 +6,12 @@ from math import floor
 
 from rocreport._decision.findings.registry import Evidence, Findings, Need, Raised, finding
 from rocreport._errors import Message, Opt, counted
-from rocreport._record.format import Point
-from rocreport._text.grammar import count, joined, quoted, rule, sentence
+from rocreport._record.format import DatasetSummary, Point
+from rocreport._text.grammar import count, joined, percent, quoted, rule, sentence
 
 # The intervals are shown to keep their promise from this many cases in a class, and in a cell.
 FEW_IN_CLASS, FEW_IN_CELL = 100, 10
+_MOST_LOST = 0.05
 _CELLS = ("true positive", "false negative", "false positive", "true negative")
 _SEVERAL: Need = ("two models or more", lambda run: len(run.models) > 1)
 
@@ -134,16 +135,31 @@ def _effective_cells(point: Point, effective: tuple[float, float]) -> Iterator[f
 
 @finding(130, "warning")
 def rows_dropped(run: Evidence) -> Findings:
-    """Cases were left out, for a missing value or a third label."""
+    """Cases were left out, for a missing value or a third label. Over 5% of a class: caution."""
     for name, dataset in run.datasets.items():
         if dataset.dropped:
             reasons = ", ".join(f"{d.reason}: {count(d.cases)}" for d in dataset.drops if d.cases)
+            lost = _class_that_lost_most(run, dataset)
             yield Raised(
                 f"{count(dataset.dropped)} of {count(run.size(name) + dataset.dropped)} "
                 f"{'rows' if run.say.weighted else 'cases'} in {run.say.dataset(name)} are left "
-                f"out ({reasons}). No number here says how the models treat them.",
+                f"out ({reasons}). No number here says how the models treat them.{lost or ''}",
                 dataset=name,
+                undermines=bool(lost) and name in (*run.plan.choosers, *run.shown),
             )
+
+
+def _class_that_lost_most(run: Evidence, dataset: DatasetSummary) -> str | None:
+    """A sentence on a class that lost over 5% of its cases, which may be the hardest ones."""
+    drops = [drop for drop in dataset.drops if drop.reason != "weight of zero"]
+    lost = sum(drop.positives for drop in drops), sum(drop.negatives for drop in drops)
+    shares = [
+        n / (n + kept) for n, kept in zip(lost, (dataset.positives, dataset.negatives), strict=True)
+    ]
+    if max(shares) <= _MOST_LOST:
+        return None
+    cases = run.say.positives if shares[0] >= shares[1] else run.say.negatives
+    return f" They include {percent(max(shares))} of the {cases}."
 
 
 @finding(140, "warning", _SEVERAL)

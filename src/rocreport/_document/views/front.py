@@ -40,6 +40,7 @@ class Data(Section):
     def __init__(self, run: Run, figures: Figures):
         self.scores = figures.get("scores")
         lower, counts = run.options.lower_is_positive, run.options.count
+        self.class_counts = names(run.options.class_counts) if run.options.class_counts else None
         self.table, self.decimals = data.datasets(run), run.options.decimals
         self.roles = list(dict.fromkeys(dataset.role for dataset in run.datasets.values()))
         self.lower_is_positive = names(lower, most=MOST_MODELS) if lower else None

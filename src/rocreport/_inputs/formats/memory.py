@@ -13,8 +13,6 @@ from rocreport._inputs.formats.cells import as_array, cell_text
 from rocreport._inputs.spark import is_spark
 from rocreport._inputs.table import SAMPLED_ROWS, Categories, Table
 
-__all__ = ["MemoryTable", "cell_text", "columns_of", "frame_table"]
-
 
 class MemoryTable(Table):
     def __init__(

@@ -8,7 +8,8 @@ import numpy as np
 
 from rocreport._errors import Opt, RocReportError
 from rocreport._inputs.decimals import cut_in_sql
-from rocreport._inputs.formats.memory import MemoryTable, cell_text
+from rocreport._inputs.formats.cells import cell_text
+from rocreport._inputs.formats.memory import MemoryTable
 from rocreport._inputs.labels import label_key
 from rocreport._inputs.sources import Source
 from rocreport._inputs.spark.columns import Plan, Score, collected, place_in, plan_of, too_large
