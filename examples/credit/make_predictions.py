@@ -1,6 +1,8 @@
-"""Simulate two years of loans, each scored by a scorecard and, in the second, by a challenger.
+"""Simulate a scorecard's development data, and the loans that it scored in the two years after.
 
-In the second year the applicants are riskier, and a signal that the scorecard lacks matters more.
+Over those years the applicants get riskier, and default more often than their scores say. The loans
+of the last quarter are too new to have an outcome.
+
 Run it with `python examples/credit/make_predictions.py`.
 """
 
@@ -10,30 +12,37 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-LOANS = 6000
+# The highest probability of default in each grade but the last.
+GRADE_ENDS = [0.005, 0.01, 0.02, 0.04, 0.08, 0.16]
 
 
-def half_year(rng: np.random.Generator, shift: float, new_signal: float) -> pd.DataFrame:
-    bureau, cash_flow = rng.normal(shift, 1, LOANS), rng.normal(0, 1, LOANS)
-    risk = expit(-3.1 + (1.5 - new_signal / 2) * bureau + new_signal * cash_flow)
-    challenger = -3.1 + 1.1 * bureau + 0.8 * cash_flow + rng.normal(0, 0.3, LOANS)
+def loans(
+    rng: np.random.Generator, count: int, first: str, last: str, drift: float
+) -> pd.DataFrame:
+    days = pd.date_range(first, last)
+    age = np.sort(rng.integers(len(days), size=count))
+    change = drift * (age / len(days)) ** 2
+    log_odds = -3.9 + 1.25 * rng.normal(0.62 * change, 1)
+    risk = expit(log_odds + 1.25 * change)
+    predicted = expit(log_odds).round(4).clip(0.0001)
     return pd.DataFrame(
         {
-            "default": (rng.random(LOANS) < risk).astype(int),
-            "scorecard": expit(-3.1 + 1.4 * bureau),
-            "challenger": expit(challenger),
+            "opened": days[age],
+            "grade": np.array([*"ABCDEFG"])[np.searchsorted(GRADE_ENDS, predicted)],
+            "pd": predicted,
+            "default": pd.array(rng.random(count) < risk, "Int64"),
         }
     )
 
 
 def main() -> None:
     rng = np.random.default_rng(2026)
-    for year, shift, new_signal in ((2025, 0.0, 0.2), (2026, 0.25, 0.8)):
-        for half in (1, 2):
-            loans = half_year(rng, shift, new_signal)
-            loans = loans.drop(columns="challenger") if year == 2025 else loans
-            path = Path(__file__).parent / f"{year}_h{half}.csv"
-            loans.to_csv(path, index=False, float_format="%.4f", lineterminator="\n")
+    development = loans(rng, 12_000, "2022-01-01", "2024-12-31", drift=0)
+    book = loans(rng, 16_000, "2025-01-01", "2026-12-28", drift=1)
+    book.loc[book["opened"] >= "2026-10-01", "default"] = pd.NA
+    for name, table in (("development", development), ("book", book)):
+        path = Path(__file__).parent / f"{name}.csv"
+        table.to_csv(path, index=False, float_format="%.4f", lineterminator="\n")
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from rocreport._options.values import ROLES, Given
 from rocreport._pipeline import run_of
 from rocreport._report import FilePath, Report
 
-_COLUMNS = ("predicted", "split", "id", "count", "weight", "cluster", "by")
+_COLUMNS = ("predicted", "split", "id", "count", "weight", "cluster", "by", "date", "grade")
 
 Names: TypeAlias = str | Iterable[str]
 Labels: TypeAlias = str | float | Iterable[str | float]
@@ -57,6 +57,11 @@ def evaluate(
     alpha: Numbers | None = None,
     youden: bool | None = None,
     threshold: Numbers | Mapping[str, Number] | None = None,
+    require: Names | None = None,
+    watch: Names | None = None,
+    date: Any = None,
+    period: str | None = None,
+    grade: Any = None,
     champion: str | None = None,
     previous: FilePath | None = None,
     audience: str | None = None,
@@ -114,7 +119,7 @@ def report_of(given: Mapping[str, Any], with_pages: bool = False, gated: bool = 
     sources = gather(given.get("data"), {role: given.get(role) for role in ROLES}, options)
     inputs = [given.get("config"), options.previous, *(source.path for source in sources)]
     run = run_of(sources, options, with_pages=with_pages)
-    if gated and not run.asked:
+    if gated and not run.is_anything_asked:
         raise RocReportError(
             Opt("gate", True),
             " needs something to decide, and nothing was asked. Add a requirement, such as ",

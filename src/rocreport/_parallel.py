@@ -3,13 +3,33 @@
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 # Each thread holds temporary arrays the size of a column, so more cores must not mean more threads.
 _MOST_THREADS = 4
+
+
+class _Kept(Generic[_Result]):
+    """Like `functools.cached_property`, whose one lock in Python 3.11 makes threads take turns."""
+
+    def __init__(self, work: Callable[[Any], _Result]):
+        self._work, self.__doc__ = work, work.__doc__
+
+    def __get__(self, owner: object, kind: type | None = None) -> _Result:
+        if owner is None:
+            return self  # type: ignore[return-value]
+        result = vars(owner)[self._work.__name__] = self._work(owner)
+        return result
+
+
+if TYPE_CHECKING:
+    from functools import cached_property as kept
+else:
+    kept = _Kept
+__all__ = ["in_background", "kept", "parallel_map"]
 
 
 def parallel_map(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:

@@ -7,15 +7,19 @@ from dataclasses import replace
 from rocreport._decision.champion import challenges
 from rocreport._decision.findings.registry import Evidence, check_codes, findings_of
 from rocreport._decision.independence import sharings_of
+from rocreport._decision.limits import limit_checks
 from rocreport._decision.plan import appointed_chooser, plan_of
 from rocreport._decision.recommend import with_recommendations
 from rocreport._decision.under_review import under_review
 from rocreport._decision.verdict import with_verdict
 from rocreport._evaluation.audience import for_audience, group_tests
+from rocreport._evaluation.baselines import baselines_of
 from rocreport._evaluation.changes import changes_of
 from rocreport._evaluation.comparisons import compare
 from rocreport._evaluation.frontiers import frontier_of
-from rocreport._evaluation.measures import measures_of
+from rocreport._evaluation.grades import grade_tables
+from rocreport._evaluation.limits import limits_of
+from rocreport._evaluation.measures import measures_of, periods_of
 from rocreport._evaluation.points import operating_points
 from rocreport._evaluation.previous import carried_columns, inherit
 from rocreport._evaluation.provenance import provenance_of
@@ -48,6 +52,8 @@ def run_of(
     that is to be laid out `with_pages` is refused at once if it would have too many.
     """
     check_codes(given.fail_on)
+    # A misspelt metric is refused before any data is read.
+    limits_of(given)
     if given.previous is not None and previous is None:
         earlier = reopened(stored := read_stored(given.previous))
         data = read_data(sources, given, carried_columns(given, earlier))
@@ -79,11 +85,15 @@ def study_of(data: Data, options: Options, previous: Previous | None = None) -> 
     samples = samples_of(data, options)
     given_rules = under_review(options, list(data.datasets[0].models), previous)
     plan, chooser = (
-        plan_of(samples, options, bool(given_rules)),
+        plan_of(samples, options, bool(given_rules), previous is not None),
         appointed_chooser(samples, options),
     )
     return Study(
-        replace(options, choose_on=chooser.name if chooser else None), samples, plan, previous
+        replace(options, choose_on=chooser.name if chooser else None),
+        samples,
+        plan,
+        previous,
+        baselines_of(samples, plan, options, previous),
     )
 
 
@@ -110,6 +120,7 @@ def _measured(study: Study, data: Data) -> Record:
         provenance=provenance_of(data.hashed_inputs(), settings),
         previous=study.previous,
         plan=study.plan,
+        baselines=tuple(study.baselines.values()),
     )
 
 
@@ -122,5 +133,8 @@ def _decided(record: Record, study: Study, compromised: set[str]) -> Record:
         run.record,
         changes=changes_of(run),
         group_tests=tuple(group_tests(run, study)),
-        measures=measures_of(study, run.recommendations),
+        checks=(*run.record.checks, *limit_checks(run, study, compromised)),
+        measures=measures_of(run, study),
+        periods=tuple(periods_of(study, run.models_measured[0])),
+        grades=tuple(grade_tables(study, run.models_measured)),
     )

@@ -16,8 +16,8 @@ from rocreport._document.tidy import metrics_of, tidy_tables
 from rocreport._errors import RocReportError, listing, nearest
 from rocreport._evaluation.provenance import command
 from rocreport._evaluation.reopen import reopened
-from rocreport._options.limits import check_limit
 from rocreport._options.parse import parse
+from rocreport._options.sizes import check_limit
 from rocreport._record.stored import ATTACHMENT, MOST_ATTACHED, read_stored, shown_from, to_json
 from rocreport._rule import Rule, rule_for, the_rule
 from rocreport._text.run import Run

@@ -39,6 +39,6 @@ def test_the_digits_tree_has_the_higher_auc_and_must_flag_everything(example):
 
 
 def test_the_yearly_review_finds_the_scorecard_worse_and_replaces_it(example):
-    found = example("credit")
+    found = example("challenger")
     assert one(found, "challenges")["replaced"]
     assert one(found, "findings", code="worse_than_before")["model"] == "scorecard"

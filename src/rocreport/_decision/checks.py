@@ -3,30 +3,84 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from math import isclose
+from typing import Any
 
-from rocreport._evaluation.samples import Slice
-from rocreport._options.criteria import Criterion, Limit
+from rocreport._evaluation.limits import Level
+from rocreport._evaluation.slices import Slice
+from rocreport._options.criteria import Criterion
+from rocreport._options.metric_limits import Limit
 from rocreport._record.format import Check, CheckKind, Estimate, Verdict
 from rocreport._stats.chance import chance_p_values
 from rocreport._stats.designs.sampled import Sampled
-from rocreport._stats.metrics import RULE_METRICS
+from rocreport._stats.intervals import without_interval
+from rocreport._stats.linearised import FEWEST_IN_CLASS
+from rocreport._stats.metrics import METRICS
 from rocreport._stats.rules import Cutoff
 from rocreport._stats.scored import Applied
-from rocreport._stats.searches import search_for
+from rocreport._stats.shortfall import shortfall_p
 from rocreport._stats.significance import holm
 
-_METRICS = {metric.name: metric for metric in RULE_METRICS}
 #: What a check finds: its limit as text, its metric, the estimate, the verdict, and whether the
 #: estimate itself satisfies the limit.
 _Found = tuple[str, str, Estimate, Verdict, bool | None]
 
 
-def requirement_check(cases: Slice, model: str, rule: Cutoff, criterion: Criterion) -> Check:
-    """Hold a rule to a criterion: to its target, or for a cost to the cost with no model."""
-    applied = cases.models[model].at(rule)
-    found = _to_baseline(applied, criterion) if criterion.is_cost else _to(applied, criterion.limit)
-    check = _check("requirement", cases, model, rule, found)
-    return replace(check, criterion=criterion.kind, target=criterion.target)
+def requirement_check(cases: Slice, model: str, rule: Cutoff, required: Criterion | Limit) -> Check:
+    """Hold a rule to a limit, to a criterion's target, or for a cost to the cost with no model."""
+    if isinstance(required, Limit):
+        return replace(limit_check(cases, model, rule, required, "require"), kind="requirement")
+    if required.is_cost:
+        found = _to_baseline(cases.models[model].at(rule), required)
+        check = _check("requirement", cases, model, rule, found)
+    else:
+        check = requirement_check(cases, model, rule, required.limit)
+    return replace(check, criterion=required.kind, target=required.target)
+
+
+def limit_check(cases: Slice, model: str, rule: Cutoff | None, limit: Limit, level: Level) -> Check:
+    """Hold a metric of a model, or of its rule, to a limit."""
+    scored, metric = cases.models[model], METRICS[limit.metric]
+    estimate, exact = scored.estimate(metric, rule), None
+    if estimate.value is not None and metric.exact is not None:
+        subject: Any = scored if rule is None else scored.at(rule)
+        exact = metric.exact(subject)
+    by_value = (
+        level == "watch"
+        or metric.by_value
+        or not scored.design.sampled
+        or estimate.reason == "certain"
+    )
+    is_thin = min(scored.design.effective(scored.tally)) < FEWEST_IN_CLASS
+    if is_thin and metric.unit != "share" and not by_value:
+        estimate = without_interval(estimate, "few_cases")
+    verdict, meets = outcome_of(estimate, exact, limit, by_value)
+    if limit.metric == "precision" and rule is not None and rule.kind == "flag_none":
+        # A rule that can never flag a case has no precision, and never will.
+        verdict = "not_met"
+    check = _check("limit", cases, model, rule, (limit.text, metric.name, estimate, verdict, meets))
+    return replace(
+        check, level=level, bound=float(limit.value), is_minimum=limit.is_minimum, each=limit.each
+    )
+
+
+def outcome_of(
+    estimate: Estimate, exact: Fraction | None, limit: Limit, by_value: bool
+) -> tuple[Verdict, bool | None]:
+    """The verdict on an estimate, and whether its value alone satisfies the limit.
+
+    Unless it goes `by_value`, an estimate with no interval is inconclusive.
+    """
+    if estimate.value is None:
+        return "inconclusive", None
+    if exact is None:
+        # A float that differs from the limit in its last bits stands for the limit itself.
+        is_on_limit = isclose(estimate.value, limit.value, rel_tol=1e-12)
+        exact = limit.value if is_on_limit else Fraction(estimate.value)
+    if by_value:
+        return "met" if limit.allows(exact) else "not_met", limit.allows(exact)
+    verdict = "inconclusive" if estimate.low is None else _verdict(estimate, exact, limit.allows)
+    return verdict, limit.allows(exact)
 
 
 def selective_check(cases: Slice, model: str, rule: Cutoff) -> Check:
@@ -74,7 +128,7 @@ def subgroup_checks(
     for part in parts:
         applied = part.models[model].at(rule)
         for target in targets:
-            if (p := search_for(target).shortfall_p(applied)) is not None:
+            if (p := shortfall_p(part.models[model], rule, target.limit)) is not None:
                 check = replace(requirement_check(part, model, rule, target), level="watch")
                 if applied.design.sampled:
                     tests.append((check, p))
@@ -90,14 +144,14 @@ def subgroup_checks(
         yield replace(check, verdict=verdict, p=adjusted)
 
 
-def _check(kind: CheckKind, cases: Slice, model: str, rule: Cutoff, found: _Found) -> Check:
+def _check(kind: CheckKind, cases: Slice, model: str, rule: Cutoff | None, found: _Found) -> Check:
     limit, metric, estimate, verdict, estimate_meets = found
     return Check(
         limit=limit,
         level="require",
         metric=metric,
         model=model,
-        threshold=rule.threshold,
+        threshold=None if rule is None else rule.threshold,
         dataset=cases.dataset,
         subgroup=cases.subgroup,
         estimate=estimate,
@@ -105,19 +159,6 @@ def _check(kind: CheckKind, cases: Slice, model: str, rule: Cutoff, found: _Foun
         kind=kind,
         estimate_meets=estimate_meets,
     )
-
-
-def _to(applied: Applied, limit: Limit) -> _Found:
-    metric = _METRICS[limit.metric]
-    estimate = metric.estimate(applied)
-    if estimate.value is None:
-        # A rule that can never flag a case has no precision, and never will.
-        verdict: Verdict = "not_met" if applied.rule.kind == "flag_none" else "inconclusive"
-        return limit.text, metric.name, estimate, verdict, None
-    assert metric.exact is not None
-    exact = metric.exact(applied)
-    verdict = _verdict(estimate, exact, limit.allows)
-    return limit.text, metric.name, estimate, verdict, limit.allows(exact)
 
 
 def _to_baseline(applied: Applied, criterion: Criterion) -> _Found:

@@ -26,19 +26,20 @@ class Chosen(NamedTuple):
 def chosen_for(run: Lookup, study: Study, question: Question, decision: Decision) -> Chosen:
     """The rule that answers a question. `decision` is that of the criterion that leads it."""
     name, lead, asked = decision.chosen_on, question.lead, question.requirements
-    if question.others:
+    if question.is_joint:
         # A champion's contest has settled the model. Otherwise the ranking settles only ties.
         models = [decision.model] if decision.challenge else decision.ranking.models
         offers = {m: joint for m in models if (joint := study.joint_rule(name, m, question))}
         if offers:
             model = min(offers, key=lambda each: offers[each].merit)
-            has_margin = lead.limit in offers[model].with_margin
+            needed = question.limits if lead.is_cost else [lead.limit]
+            has_margin = all(limit in offers[model].with_margin for limit in needed)
             return Chosen(Candidate(model, offers[model].rule, name, asked), has_margin)
     plain = run.deployed(decision, name)
     candidate = Candidate(
         decision.model, rule_of((run.with_margin(plain) or plain).point), name, asked
     )
-    return Chosen(candidate, run.assured(plain) is not None, bool(question.others))
+    return Chosen(candidate, run.assured(plain) is not None, question.is_joint)
 
 
 def lack_of_margin(study: Study, question: Question, chosen: Chosen) -> NoMargin | None:
@@ -51,7 +52,7 @@ def lack_of_margin(study: Study, question: Question, chosen: Chosen) -> NoMargin
         return NoMargin("training_data")
     if not lead.limit.can_be_assured:
         return NoMargin("none_clear")
-    shared = [c for c in question.requirements if c.limit.can_be_assured]
+    shared = [limit for limit in question.limits if limit.can_be_assured]
     claims = len(study.models) * (1 if chosen.limits_conflict else len(shared))
     assured = assured_rule(sample.scored(chosen.candidate.model), lead.limit, claims)
     if assured is None:
@@ -59,7 +60,7 @@ def lack_of_margin(study: Study, question: Question, chosen: Chosen) -> NoMargin
         needed = cases_to_assure(due, sample.design.among(claims).confidence)
         return NoMargin("few_cases", needed if lead.judged in RATES else None)
     is_a_rule = assured.threshold is not None
-    return NoMargin("other_limits" if is_a_rule and question.others else "all_or_none")
+    return NoMargin("other_limits" if is_a_rule and question.is_joint else "all_or_none")
 
 
 def rivals_of(run: Lookup, decision: Decision, pick: str) -> tuple[str, ...]:

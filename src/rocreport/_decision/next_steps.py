@@ -8,6 +8,8 @@ from rocreport._decision.checks import chance_check
 from rocreport._decision.trial import Candidate
 from rocreport._evaluation.samples import Sample
 from rocreport._evaluation.study import Study
+from rocreport._options.criteria import Criterion
+from rocreport._options.metric_limits import Limit
 from rocreport._record.format import RATES, CasesNeeded, Check, Fallback, FallbackRates
 from rocreport._stats.designs import sampling_design
 from rocreport._stats.designs.sampled import Sampled
@@ -25,24 +27,28 @@ def fallback_of(study: Study, candidate: Candidate, checks: Sequence[Check]) -> 
     There is none if the rule's own threshold is that one, or if it would be of no use.
     """
     checks = [check for check in checks if check.subgroup is None]
-    if len(candidate.requirements) != 1 or {check.basis for check in checks} != {"judge"}:
+    model = candidate.model
+    required: list[Criterion | Limit] = [*candidate.requirements, *study.required]
+    if len(required) != 1 or {check.basis for check in checks} != {"judge"}:
         return None
-    [criterion], model = candidate.requirements, candidate.model
-    if criterion.judged not in RATES:
+    [only] = required
+    limit = (only if isinstance(only, Limit) else only.limit).on_flags
+    if limit.metric not in RATES or not limit.can_be_assured:
         return None
+    search = search_for(Criterion("min_tpr" if limit.is_minimum else "max_fpr", limit.value))
     judges = [study.sample(name) for name in dict.fromkeys(check.dataset for check in checks)]
     rules = []
     for scored in (judge.scored(model) for judge in judges):
         if not scored.design.sampled:
-            exact = scored.at(candidate.rule).point.exact(RATES.index(criterion.judged))
-            rules += [] if criterion.limit.allows(exact) else [search_for(criterion).choose(scored)]
-        elif (assured := assured_rule(scored, criterion.limit, 1)) is None:
+            exact = scored.at(candidate.rule).exact(limit.metric)
+            rules += [] if limit.allows(exact) else [search.choose(scored)]
+        elif (assured := assured_rule(scored, limit, 1)) is None:
             return None
-        elif not has_margin(scored, candidate.rule, criterion.limit, 1):
+        elif not has_margin(scored, candidate.rule, limit, 1):
             rules.append(assured)
     if not rules:
         return None
-    rule = (min if criterion.limit.is_minimum else max)(rules, key=lambda each: each.cut)
+    rule = (min if limit.is_minimum else max)(rules, key=lambda each: each.cut)
     design = sampling_design(study.options)
     if rule.threshold is None or any(
         chance_check(judge.whole, model, rule, design, 1).verdict != "met" for judge in judges
@@ -69,12 +75,12 @@ def cases_needed_of(
             return None
         if not is_open or check.metric == "cost":
             continue
-        rate, target = check.estimate.value, check.target
+        rate, target = check.estimate.value, check.bound
         if not check.estimate_meets or rate is None or target is None or rate == target:
             return None
         cases = _cases_to_confirm(rate, target, study.options.confidence)
-        if check.metric in RATES:
-            side = RATES.index(check.metric)
+        if check.metric in (*RATES, "specificity"):
+            side = int(check.metric != "tpr")
             cases = _in_its_class(study.sample(check.dataset), candidate, side, cases)
             (negatives if side else positives).append(cases)
         elif not study.options.prevalence:
@@ -108,8 +114,9 @@ def _in_its_class(sample: Sample, candidate: Candidate, side: int, cases: int) -
 
 def _in_each_class(sample: Sample, candidate: Candidate, metric: str, cases: int) -> list[int]:
     """The positives and negatives of a test like this one that has so many cases, or alerts."""
-    if metric == "precision":
+    if metric in ("precision", "npv"):
         flagged = sample.scored(candidate.model).at(candidate.rule).flagged.value
-        cases = ceil(cases / (flagged or 1))
+        base = flagged if metric == "precision" else 1 - (flagged or 0)
+        cases = ceil(cases / (base or 1))
     share = sample.balance.share
     return [ceil(cases * share), ceil(cases * (1 - share))]

@@ -6,25 +6,49 @@ from rocreport._errors import Opt, RocReportError, listing, nearest
 from rocreport._evaluation.samples import Sample, largest_first
 from rocreport._inputs.sources import dataset_named
 from rocreport._options.declared import Options
-from rocreport._record.format import Plan, Role
+from rocreport._record.format import Plan, Role, final_datasets
 
 
-def plan_of(samples: Sequence[Sample], options: Options, reviews_given_rules: bool) -> Plan:
+def plan_of(
+    samples: Sequence[Sample], options: Options, reviews_given_rules: bool, has_previous: bool
+) -> Plan:
     """Decide each dataset's part.
 
     With no appointed chooser, each held-out dataset chooses for itself. Training data chooses only
     if it is all there is. A searched rule is judged by every held-out dataset but its chooser. A
     given rule is judged by the test and population datasets, or else by the validation ones.
     """
-    chooser, train = appointed_chooser(samples, options), _largest(samples, "train")
+    chooser = appointed_chooser(samples, options)
     held_out = [sample for sample in samples if sample.summary.role != "train"]
     if reviews_given_rules:
-        judges = [sample for sample in held_out if sample.summary.role != "validation"] or held_out
+        final = final_datasets({sample.name: sample.summary.role for sample in held_out})
+        judges = [sample for sample in held_out if sample.name in final]
     else:
         judges = [sample for sample in held_out if chooser not in (None, sample)]
-    reference = chooser or train or _largest(samples, "test", "population")
-    assert reference is not None
-    return Plan(_names([chooser] if chooser else held_out), _names(judges), reference.name)
+    choosers = _names([chooser] if chooser else held_out)
+    return Plan(choosers, _names(judges), *_reference(samples, chooser, judges, has_previous))
+
+
+def _reference(
+    samples: Sequence[Sample], chooser: Sample | None, judges: Sequence[Sample], has_previous: bool
+) -> tuple[str | None, str | None]:
+    """The dataset that drift is measured against, and its period if it is only one.
+
+    It is the first that exists of: the dataset that chooses for others, or the validation set; the
+    training data; the previous report (None); the first period; the largest dataset.
+    """
+    is_only_judge = [chooser] == list(judges) or not judges
+    if chooser and not is_only_judge:
+        return chooser.name, None
+    others = [sample for sample in samples if sample is not chooser and sample not in judges]
+    if (earlier := _largest(others, "validation", "train")) is not None:
+        return earlier.name, None
+    if has_previous:
+        return None, None
+    if dated := [sample for sample in largest_first(samples) if sample.dataset.periods]:
+        first = min(dated, key=lambda sample: sample.dataset.periods[0])
+        return first.name, first.dataset.periods[0]
+    return largest_first(samples)[0].name, None
 
 
 def appointed_chooser(samples: Sequence[Sample], options: Options) -> Sample | None:

@@ -6,11 +6,8 @@ from dataclasses import replace
 from rocreport._decision.trial import Candidate
 from rocreport._evaluation.study import Study
 from rocreport._record.format import Check, OperatingPoint, TargetVerdict, worst
+from rocreport._stats.gaps import SMALL_GROUP
 from rocreport._stats.rules import rule_of
-from rocreport._stats.searches import search_for
-
-#: A subgroup with fewer cases than this in the class that matters is too small to tell.
-SMALL_GROUP = 30
 
 
 def with_verdicts(
@@ -30,7 +27,8 @@ def with_verdicts(
         scored = parts[point.measured_on, point.subgroup].models[point.model]
         effective = scored.design.effective(scored.tally)
         asked = requirements[point.model, rule_of(point.point), point.chosen_on]
-        sizes = [search_for(criterion).cases_judged(effective) for criterion in asked]
+        bases = {"tpr": effective[0], "fpr": effective[1], "share_flagged": sum(effective)}
+        sizes = [bases.get(criterion.judged, min(effective)) for criterion in asked]
         return scored.design.sampled and min(sizes or effective) < SMALL_GROUP
 
     def judged(point: OperatingPoint) -> OperatingPoint:
@@ -44,7 +42,7 @@ def with_verdicts(
         each = TargetVerdict.of_checks([c for c in own if c.basis in ("judge", "shared")])
         if not point.is_given:
             # Two questions can arrive at one threshold. Each one's point has its own verdict.
-            leads = (q for q in study.criteria.questions if q.lead == study.criteria.of(point))
+            leads = (q for q in study.questions if q.lead == study.criteria.of(point))
             asked = [c for question in leads for c in question.requirements]
             each = tuple(one for one in each if study.criteria.of(one) in asked)
         verdict = worst(one.verdict for one in each) if each else None

@@ -84,7 +84,7 @@ def _searches(run: Lookup, study: Study, given: UnderReview) -> list[tuple[Quest
     return [
         (question, decision)
         for decision in run.decisions
-        for question in study.criteria.questions
+        for question in study.questions
         if question.lead == study.criteria.of(decision)
         if decision.model != champion or in_use.isdisjoint(question.requirements)
     ]
@@ -109,7 +109,10 @@ def _recommendation(study: Study, candidate: Candidate, checks: Sequence[Check])
         requirements=tuple(Requirement(c.kind, c.target) for c in candidate.requirements),
         fallback=None if is_settled else fallback_of(study, candidate, checks),
         cases_needed=None if status == "rejected" else cases_needed_of(study, candidate, checks),
-        is_default=bool(candidate.requirements) and study.has_default_criteria,
+        is_default=bool(candidate.requirements)
+        and study.has_default_criteria
+        and not study.required,
+        limits=tuple(limit.text for limit in study.required),
     )
 
 
@@ -145,7 +148,7 @@ def _as_searched(
     )
     if lead.is_cost and not advice.is_default:
         advice = replace(advice, breaks=_broken_targets(study, advice, chosen.candidate))
-    is_lone_optimum = not (advice.judged or chosen.has_margin or question.others)
+    is_lone_optimum = not (advice.judged or chosen.has_margin or question.is_joint)
     if is_lone_optimum and sample.summary.role != "train":
         held = cross_validated(search_for(lead), sample.scored(advice.model))
         advice = replace(advice, cross_validated=held)

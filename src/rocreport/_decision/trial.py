@@ -11,6 +11,7 @@ from rocreport._decision.checks import (
 )
 from rocreport._evaluation.study import Study
 from rocreport._options.criteria import Criterion
+from rocreport._options.metric_limits import Limit
 from rocreport._record.format import Basis, Check
 from rocreport._stats.designs import sampling_design
 from rocreport._stats.margins import has_margin
@@ -32,13 +33,14 @@ def checks_of(study: Study, candidate: Candidate, compromised: Collection[str]) 
 
     The `compromised` datasets share rows with the training or the choosing data.
     """
-    if not candidate.requirements:
+    required: list[Criterion | Limit] = [*candidate.requirements, *study.required]
+    if not required:
         return []
     model, rule, design = candidate.model, candidate.rule, sampling_design(study.options)
     bases, checks = _bases(study, candidate.chosen_on, compromised), []
     for sample in map(study.sample, bases):
         picks = len(study.models) if sample.name == candidate.chosen_on else 1
-        checks += [requirement_check(sample.whole, model, rule, c) for c in candidate.requirements]
+        checks += [requirement_check(sample.whole, model, rule, each) for each in required]
         checks.append(chance_check(sample.whole, model, rule, design, picks))
         checks.append(selective_check(sample.whole, model, rule))
     parts = [part for name in bases for part in study.sample(name).parts]
@@ -81,24 +83,21 @@ def _on_basis(check: Check, basis: Basis) -> Check:
 
 def _with_margin(
     study: Study, candidate: Candidate, checks: Sequence[Check], compromised: Collection[str]
-) -> set[tuple[str, float]]:
-    """The requirements that the judges leave open, and that the threshold has a margin for."""
+) -> set[str]:
+    """The texts of the limits that the judges leave open, and that the rule has a margin for."""
     if candidate.chosen_on is None or not _can_assure(study, candidate.chosen_on, compromised):
         return set()
-    unproven = {(c.criterion, c.target) for c in checks if not (c.subgroup or c.is_confirmed)}
-    left = [c for c in candidate.requirements if (c.kind, c.target) in unproven]
+    unproven = {c.limit for c in checks if not (c.subgroup or c.is_confirmed)}
+    targets = (criterion.limit for criterion in candidate.requirements if not criterion.is_cost)
+    left = [limit for limit in (*targets, *study.required) if limit.text in unproven]
+    claims = len(study.models) * len({limit.on_flags for limit in left})
     scored = study.sample(candidate.chosen_on).scored(candidate.model)
-    return {
-        (c.kind, c.target)
-        for c in left
-        if not c.is_cost
-        and has_margin(scored, candidate.rule, c.limit, len(study.models) * len(left))
-    }
+    return {limit.text for limit in left if has_margin(scored, candidate.rule, limit, claims)}
 
 
-def _is_assured(check: Check, with_margin: Collection[tuple[str | None, float | None]]) -> bool:
+def _is_assured(check: Check, with_margin: Collection[str]) -> bool:
     if check.subgroup is not None or check.basis not in ("judge", "choice"):
         return False
     if check.kind == "requirement":
-        return (check.criterion, check.target) in with_margin and bool(check.estimate_meets)
+        return check.limit in with_margin and bool(check.estimate_meets)
     return check.basis == "choice" and check.verdict == "met"

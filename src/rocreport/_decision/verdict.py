@@ -13,19 +13,29 @@ ABOUT_A_MODEL = ("below_chance", "worse_than_before", "auc_drop", "subgroup_belo
 
 
 def with_verdict(run: Lookup, findings: Sequence[Finding]) -> Record:
-    """The record with its findings, and the verdict that follows from them and from the rules."""
+    """The record with its findings, and the verdict that follows from them and the checks."""
     findings = tuple(
         replace(each, undermines=each.undermines or _undermines(run, each)) for each in findings
     )
     statuses = {advice.status for advice in run.asked}
+    required = [c for c in run.record.checks if c.kind == "limit" and c.level == "require"]
     failures = ["rule_rejected"] if "rejected" in statuses else []
+    if any(check.verdict == "not_met" for check in required):
+        failures.append("target_not_met")
     cautions = [finding.code for finding in findings if finding.undermines]
     if statuses & {"unconfirmed", "untested"}:
         cautions.append("rule_unconfirmed")
+    if any(check.verdict == "inconclusive" and not check.subgroup for check in required):
+        cautions.append("target_inconclusive")
+    if any(
+        c.kind == "limit" and c.level == "watch" and c.verdict == "not_met"
+        for c in run.record.checks
+    ):
+        cautions.append("limit_crossed")
     if reasons := tuple(dict.fromkeys([*failures, *cautions])):
         verdict = ReportVerdict("fail" if failures else "caution", reasons)
     else:
-        verdict = ReportVerdict("pass" if statuses else "none", ())
+        verdict = ReportVerdict("pass" if run.is_anything_asked else "none", ())
     return replace(run.record, findings=findings, verdict=verdict)
 
 

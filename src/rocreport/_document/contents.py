@@ -4,7 +4,7 @@ from string import ascii_uppercase
 
 from rocreport._document.figures.catalogue import Figures
 from rocreport._document.page_one import PageOne
-from rocreport._document.views import Section, appendices, body, criteria, front, review
+from rocreport._document.views import Section, appendices, body, criteria, front, limits, review
 from rocreport._document.views.explore import Explore
 from rocreport._text.grammar import date
 from rocreport._text.run import Run
@@ -21,11 +21,17 @@ class Contents:
         self.is_brief, self.explore = options.brief, None if options.brief else Explore(run)
         further = front.Further(run, page) if page.further else None
         subgroups = body.Subgroups(run, figures) if options.by else None
+        of_limits = [
+            limits.Checks(run, page) if page.outcomes else None,
+            limits.Periods(run, figures) if run.record.periods else None,
+            limits.Grades(run, figures) if run.record.grades else None,
+        ]
         sections: list[Section | None]
         last: list[Section] = []
         if options.brief:
             unsaid = further if page.more_warnings else None
-            sections = [criteria.Rules(run, page), unsaid, subgroups]
+            rules = criteria.Rules(run, page) if run.headline_points() else None
+            sections = [rules, unsaid, *of_limits, subgroups]
         else:
             choices = [criteria.Choice(run, figures, d, page) for d in run.decisions]
             previous, audience = run.record.previous, review.AUDIENCES.get(options.audience)
@@ -33,6 +39,7 @@ class Contents:
             sections = [
                 front.Data(run, figures),
                 further,
+                *of_limits,
                 fixed if run.reviews_given_rules else None,
                 criteria.Targets(run, choices) if run.criteria.targets else None,
                 criteria.Costs(run, choices) if run.criteria.costs else None,
@@ -43,10 +50,10 @@ class Contents:
                 review.Changes(run, previous) if previous else None,
                 audience(run, figures) if audience else None,
             ]
-            terms = appendices.Terminology(run, run.headline_points()[0])
+            terms = appendices.Terminology(run)
             last = [appendices.Grid(run), appendices.Detail(run, figures), terms]
             last += [appendices.Methods(run), self.origin]
         self.body = list(enumerate(filter(None, sections), 1))
-        self.limits = (len(self.body) + 1, body.Limits(run))
+        self.caveats = (len(self.body) + 1, body.Caveats(run))
         letters = (f"Appendix {letter}" for letter in ascii_uppercase)
         self.appendices = list(zip(letters, filter(None, last), strict=False))

@@ -148,6 +148,17 @@ _IF_ANY = {
         lambda run: run.record.measures,
         f"dataset model threshold {_GROUP} metric estimate*",
     ),
+    "periods": Tidy(
+        "The cases in each period. Their metrics are in measures",
+        lambda run: run.record.periods,
+        "dataset period=name positives negatives unlabelled",
+    ),
+    "grades": Tidy(
+        "Each grade's cases, and its observed rate against its mean score",
+        lambda run: _within(run.record.grades, "grades", "grade"),
+        "dataset model grade=grade.name grade.positives grade.negatives grade.unlabelled "
+        "grade.share grade.mean_score grade.observed* jeffreys_p=grade.jeffreys_p.value",
+    ),
     "subgroups": Tidy(
         "The rules within each subgroup",
         lambda run: (p for p in run.record.operating_points if p.subgroup),

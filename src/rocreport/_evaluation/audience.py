@@ -3,40 +3,42 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
-from math import isfinite
 
-from rocreport._evaluation.samples import Sample
+from rocreport._evaluation.baselines import baseline_of
 from rocreport._evaluation.study import Study
 from rocreport._parallel import parallel_map
-from rocreport._record.format import Compared, GroupTest, Result
+from rocreport._record.format import Calibration, Compared, GroupTest, Result
 from rocreport._record.lookup import Lookup
-from rocreport._stats.bands import bands_of, decile_cuts, psi
+from rocreport._stats.bands import bands_of
 from rocreport._stats.cost import Balance
-from rocreport._stats.recalibration import fitted, net_benefits
+from rocreport._stats.metrics import METRICS
+from rocreport._stats.net_benefit import net_benefits
+from rocreport._stats.risks import Risks
+from rocreport._stats.scored import Scored
 from rocreport._stats.unpaired import homogeneity_p
 
 
 def for_audience(study: Study, results: Sequence[Result]) -> tuple[Result, ...]:
     if study.options.audience == "general":
         return tuple(results)
-    samples = {sample.name: sample for sample in study.samples}
-    is_credit = study.options.audience == "credit"
-    bases = {model: _basis(study, model) for model in study.models if is_credit}
 
     def extended(result: Result) -> Result:
         if result.subgroup is not None:
             return result
-        scored, sample = samples[result.dataset].scored(result.model), samples[result.dataset]
+        scored = study.sample(result.dataset).scored(result.model)
         if result.calibration:
-            own = fitted(result.calibration, scored, Balance(*scored.tally.size))
-            projected = result.projected_calibration
-            projected = projected and fitted(projected, scored, scored.balance)
-            result = replace(result, calibration=own, projected_calibration=projected)
-        if is_credit:
-            against, cuts, shares, cases = bases[result.model]
-            bands = bands_of(scored, cuts)
-            drift = psi([band.share for band in bands], _cases(sample), shares, cases)
-            return replace(result, bands=bands, psi=drift, psi_against=against)
+            own = Risks(scored.tally, Balance(*scored.tally.size), scored.design)
+            projected = result.projected_calibration and _fitted(
+                result.projected_calibration, scored.risks
+            )
+            own = own if projected else scored.risks
+            result = replace(
+                result,
+                calibration=_fitted(result.calibration, own),
+                projected_calibration=projected,
+            )
+        if study.options.audience == "credit":
+            return _with_bands(study, result, scored)
         if result.calibration:
             return replace(result, net_benefit=net_benefits(scored.tally, scored.balance))
         return result
@@ -44,19 +46,27 @@ def for_audience(study: Study, results: Sequence[Result]) -> tuple[Result, ...]:
     return tuple(parallel_map(extended, results))
 
 
-def _cases(sample: Sample) -> int:
-    return sample.summary.positives + sample.summary.negatives
+def _fitted(calibration: Calibration, risks: Risks) -> Calibration:
+    return replace(
+        calibration,
+        intercept=risks.intercept,
+        slope=risks.slope,
+        observed_expected=risks.observed_expected,
+        left_out=risks.left_out,
+    )
 
 
-def _basis(study: Study, model: str) -> tuple[str | None, Sequence[float], Sequence[float], int]:
-    """Where a model's bands come from, their cuts, and the shares and number of cases there."""
-    for past in study.previous.models if study.previous else ():
-        if past.model == model and past.shares:
-            return None, past.cuts, past.shares, past.cases
-    sample, grid = study.sample(study.plan.reference), study.options.grid
-    scored = sample.scored(model)
-    cuts = sorted({float(t) for t in grid.value if isfinite(t)}) if grid else decile_cuts(scored)
-    return sample.name, cuts, [band.share for band in bands_of(scored, cuts)], _cases(sample)
+def _with_bands(study: Study, result: Result, scored: Scored) -> Result:
+    """Every dataset has the reference's bands. A model that is new since then has no PSI."""
+    baseline = study.baselines.get(result.model)
+    if baseline is None or not baseline.shares:
+        own = baseline_of(study.by_importance[0].scored(result.model), study.options)
+        return replace(result, bands=bands_of(scored, own.cuts))
+    psi = 0.0 if scored.baseline is None else scored.estimate(METRICS["psi"]).value
+    result = replace(
+        result, bands=bands_of(scored, baseline.cuts), psi_against=study.plan.reference
+    )
+    return result if psi is None else replace(result, psi=psi)
 
 
 def group_tests(run: Lookup, study: Study) -> Iterator[GroupTest]:

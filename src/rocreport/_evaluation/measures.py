@@ -2,40 +2,91 @@
 
 from collections.abc import Iterator, Sequence
 
-from rocreport._evaluation.samples import Slice
+from rocreport._evaluation.samples import Sample
+from rocreport._evaluation.slices import Slice
 from rocreport._evaluation.study import Study
 from rocreport._parallel import parallel_map
-from rocreport._record.format import Measure, Recommendation
-from rocreport._stats.metrics import MODEL_METRICS, RULE_METRICS
+from rocreport._record.format import Measure, Period
+from rocreport._record.lookup import Lookup
+from rocreport._stats.gaps import Groups
+from rocreport._stats.metrics import GROUP_METRICS, MODEL_METRICS, RULE_METRICS
 from rocreport._stats.rules import Cutoff, rule_of
+from rocreport._stats.scored import Applied
 
 
-def measures_of(study: Study, recommendations: Sequence[Recommendation]) -> tuple[Measure, ...]:
-    """The models are those with a recommendation and the champion, or all if there are none."""
-    named = {advice.model for advice in recommendations} | {study.options.champion}
+def measures_of(run: Lookup, study: Study) -> tuple[Measure, ...]:
+    """A metric that is not defined on a slice is left out there."""
     rules = {
-        model: [
-            rule_of(advice)
-            for advice in recommendations
-            if advice.model == model and advice.threshold is not None
-        ]
-        for model in [model for model in study.models if model in named] or study.models
+        model: list(
+            dict.fromkeys(
+                rule_of(advice)
+                for advice in run.recommendations
+                if advice.model == model and advice.threshold is not None
+            )
+        )
+        for model in run.models_measured
     }
-
-    def on_slice(cases: Slice) -> list[Measure]:
-        return [each for model, own in rules.items() for each in _measures(cases, model, own)]
-
-    slices = [cases for sample in study.samples for cases in (sample.whole, *sample.parts)]
-    return tuple(measure for each in parallel_map(on_slice, slices) for measure in each)
+    jobs = [
+        (cases, model)
+        for sample in study.samples
+        for model in rules
+        for cases in (
+            sample.whole,
+            *sample.parts,
+            *study.periods(sample, model),
+            *study.grades(sample, model),
+        )
+    ]
+    found = parallel_map(lambda job: list(_measures(*job, rules[job[1]])), jobs)
+    found += [
+        list(group_measures(sample, model, rule))
+        for sample in study.samples
+        for model, own in rules.items()
+        for rule in own
+    ]
+    # One column can be both the grade and a --by column. Its slices are then measured twice.
+    every = {
+        (m.metric, m.model, m.threshold, m.dataset, m.subgroup, m.column): m
+        for each in found
+        for m in each
+        if m.estimate.value is not None
+    }
+    return tuple(every.values())
 
 
 def _measures(cases: Slice, model: str, rules: Sequence[Cutoff]) -> Iterator[Measure]:
-    scored = cases.models[model]
-    estimates = [(metric.name, None, metric.of(scored)) for metric in MODEL_METRICS] + [
-        (metric.name, rule.threshold, metric.of(scored.at(rule)))
-        for rule in dict.fromkeys(rules)
-        for metric in RULE_METRICS
-    ]
-    for name, threshold, estimate in estimates:
-        if estimate is not None:
-            yield Measure(name, model, threshold, cases.dataset, cases.subgroup, estimate)
+    scored, where = cases.models[model], (cases.dataset, cases.subgroup)
+    for metric in MODEL_METRICS:
+        yield Measure(metric.name, model, None, *where, scored.estimate(metric))
+    for rule in rules:
+        for rate in RULE_METRICS:
+            yield Measure(rate.name, model, rule.threshold, *where, scored.estimate(rate, rule))
+
+
+def group_measures(sample: Sample, model: str, rule: Cutoff) -> Iterator[Measure]:
+    """How far a rule's rates lie apart across the groups of each --by column."""
+    columns: dict[str, dict[str, Applied]] = {}
+    for part in sample.parts:
+        assert part.subgroup is not None
+        columns.setdefault(part.subgroup.column, {})[part.subgroup.value] = part.models[model].at(
+            rule
+        )
+    for column, applied in columns.items():
+        groups = Groups(applied)
+        for metric in GROUP_METRICS:
+            left_out = tuple(groups.too_small(metric.name.partition("_")[0]))
+            estimate = metric.estimate(groups)
+            yield Measure(
+                metric.name, model, rule.threshold, sample.name, None, estimate, column, left_out
+            )
+
+
+def periods_of(study: Study, model: str) -> Iterator[Period]:
+    """The size of each period. It is the same for every model."""
+    for sample in study.samples:
+        for cases in study.periods(sample, model):
+            assert cases.subgroup is not None
+            scored = cases.models[model]
+            positives, negatives = scored.tally.observed
+            pending = scored.everyone.observations - positives - negatives
+            yield Period(sample.name, cases.subgroup.value, positives, negatives, pending)

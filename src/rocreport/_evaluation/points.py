@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from rocreport._evaluation.samples import Sample, Slice
+from rocreport._evaluation.samples import Sample
+from rocreport._evaluation.slices import Slice
 from rocreport._evaluation.study import Study
 from rocreport._record.format import (
     ASSURED,
@@ -59,12 +60,12 @@ def _choices(study: Study, sample: Sample, model: str) -> list[_Choice]:
         # An assurance needs cases that the model was not fitted on.
         if sample.summary.role != "train" and (rule := search.assured(scored, len(study.models))):
             choices.append(_Choice(ASSURED[kind], target, model, rule, sample.name))
-    for question in study.criteria.questions if sample.name in study.plan.choosers else ():
+    for question in study.questions if sample.name in study.plan.choosers else ():
         kind, target = question.lead.kind, question.lead.target
         known = [
             c.rule for c in choices if c.kind in (kind, ASSURED.get(kind)) and c.target == target
         ]
-        joint = study.joint_rule(sample.name, model, question) if question.others else None
+        joint = study.joint_rule(sample.name, model, question) if question.is_joint else None
         if joint and joint.rule not in known:
             choices.append(_Choice(JOINT[kind], target, model, joint.rule, sample.name))
     return choices
@@ -129,13 +130,18 @@ def _on_dataset(study: Study, sample: Sample, choice: _Choice) -> OperatingPoint
     costs = {
         criterion: sample.design.qualified(
             scored.at(choice.rule).cost(criterion.alpha(sample.balance.share)),
-            "optimistic" if is_own and criterion == searched else None,
+            "optimistic"
+            if is_own and (criterion == searched or choice.kind == JOINT[criterion.kind])
+            else None,
         )
         for criterion in study.criteria.costs
     }
     if projection := measured.projection:
         measured = replace(measured, projection=replace(projection, costs=tuple(costs.values())))
     if choice.search is None:
-        return measured
+        is_joint = choice.kind in JOINT.values()
+        return (
+            replace(measured, cost=costs.get(study.criteria.of(measured))) if is_joint else measured
+        )
     measured = replace(measured, cost=costs.get(choice.search.criterion))
     return choice.search.where_chosen(measured, scored) if is_own else measured

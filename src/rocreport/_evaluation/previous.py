@@ -14,6 +14,7 @@ from rocreport._inputs.table import folded
 from rocreport._options.declared import SEARCHES, Options
 from rocreport._options.values import Given
 from rocreport._record.format import (
+    Baseline,
     EarlierDataset,
     EarlierModel,
     EarlierRate,
@@ -24,30 +25,38 @@ from rocreport._record.format import (
 )
 from rocreport._record.lookup import Lookup
 from rocreport._record.stored import Stored, shown_from
-from rocreport._stats.bands import nearest_deciles
+from rocreport._stats.stability import nearest_deciles
 from rocreport._text.run import Run
 
 _TRUE = {"1", "true", "yes"}
 
 
-def carried_columns(options: Options, earlier: Run) -> dict[str, str]:
-    """The previous report's columns for weights, clusters and counts, by their option.
+def carried_columns(options: Options, earlier: Run) -> dict[str, Any]:
+    """The previous report's columns other than its label and scores, by their option.
 
     One is left out if the user names another, or says with `ignore` that the new data has none.
     """
-    ignored, columns = {folded(name) for name in options.ignore}, {}
-    for option in ("weight", "cluster", "count"):
-        # Weights and counts cannot go together, so naming either replaces both.
-        is_named = options.cluster if option == "cluster" else options.weight or options.count
-        column = getattr(earlier.options, option)
+    ignored, before = {folded(name) for name in options.ignore}, earlier.options
+    carried: dict[str, Any] = {}
+    for option in ("weight", "cluster", "count", "date", "grade"):
+        is_named = getattr(options, option)
+        if option in ("weight", "count"):
+            # Weights and counts cannot go together, so naming either replaces both.
+            is_named = options.weight or options.count or options.class_counts
+        column = getattr(before, option)
         if column is not None and not is_named and folded(column) not in ignored:
-            columns[option] = column
-    return columns
+            carried[option] = column
+    if not options.by:
+        carried["by"] = tuple(column for column in before.by if folded(column) not in ignored)
+    if (options.date or "date" in carried) and options.period is None:
+        carried["period"] = before.period
+    return carried
 
 
 def inherit(options: Options, data: Data, stored: Stored, earlier: Run) -> tuple[Options, Previous]:
     """The options with what the previous report supplies, and the values taken from it."""
-    options, models = replace(options, **data.carried), [*data.datasets[0].models]
+    options = replace(replace(options, **data.carried), period=options.period)
+    models = [*data.datasets[0].models]
     before, now = (
         {value for source in inputs for value in source.positive}
         for inputs in (earlier.record.provenance.inputs, data.inputs)
@@ -93,6 +102,9 @@ def _with_settings(options: Options, earlier: Run, models: Sequence[str]) -> Opt
     taken: dict[str, Any] = {}
     if set(SEARCHES) <= set(options.defaults):
         taken = {name: getattr(earlier.options, name) for name in SEARCHES}
+    for level in ("require", "watch"):
+        if level in options.defaults:
+            taken[level] = getattr(earlier.options, level)
     if "prevalence" in options.defaults:
         taken["prevalence"] = earlier.options.prevalence
     if "lower_is_positive" in options.defaults:
@@ -125,16 +137,19 @@ def values_of(stored: Stored, earlier: Run, options: Options, models: Sequence[s
                 )
         judge = {rule.model: rule.dataset for rule in rules.values()}
         past = [
-            _model(earlier, model, judge.get(model, _largest(earlier, earlier.shown)), options)
+            _model(earlier, model, judge.get(model, _largest(earlier, earlier.shown)))
             for model in earlier.models
             if model in models
         ]
+        baselines = tuple(_baseline(earlier, each.model, options) for each in past)
     sha256 = hashlib.sha256(stored.content).hexdigest()
     made = stored.record.provenance
     inputs = tuple(source.sha256 for source in made.inputs)
     known = tuple(dict.fromkeys(_datasets(earlier, models)))
     by_default = any(advice.is_default for advice in earlier.recommendations)
-    return Previous(sha256, made.time, (*rules.values(),), (*past,), inputs, known, by_default)
+    return Previous(
+        sha256, made.time, (*rules.values(),), (*past,), inputs, known, by_default, baselines
+    )
 
 
 def _datasets(earlier: Run, models: Sequence[str]) -> Iterator[EarlierDataset]:
@@ -169,10 +184,29 @@ def rates_of(run: Lookup, measured: OperatingPoint) -> tuple[EarlierRate, Earlie
     return rates[0], rates[1]
 
 
-def _model(earlier: Run, model: str, dataset: str, options: Options) -> EarlierModel:
-    result = earlier.result(dataset, model)
-    cuts, shares = _bands(earlier, result, options) if options.audience == "credit" else ((), ())
-    return EarlierModel(model, dataset, result.auc, cuts, shares, earlier.size(dataset))
+def _baseline(earlier: Run, model: str, options: Options) -> Baseline:
+    """A model on the previous report's own reference, or else on its data."""
+    stored = [each for each in earlier.record.baselines if each.model == model]
+    grid = sorted({float(t) for t in options.grid.value}) if options.grid else None
+    if (
+        stored
+        and options.prevalence == earlier.options.prevalence
+        and grid in (None, [*stored[0].cuts])
+    ):
+        return stored[0]
+    before = earlier.record.previous.models if earlier.record.previous else ()
+    for past in before if earlier.plan.reference is None else ():
+        if past.model == model and past.shares:
+            return Baseline(model, past.auc, past.cuts, past.shares, past.cases)
+    name = earlier.plan.reference or _largest(earlier, earlier.shown)
+    result = earlier.result(name, model)
+    return Baseline(model, result.auc, *_bands(earlier, result, options), earlier.size(name))
+
+
+def _model(earlier: Run, model: str, dataset: str) -> EarlierModel:
+    return EarlierModel(
+        model, dataset, earlier.result(dataset, model).auc, (), (), earlier.size(dataset)
+    )
 
 
 def _bands(

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from rocreport._errors import Opt, RocReportError, listing, nearest
+from rocreport._evaluation.limits import check_limits
 from rocreport._inputs.read import Data
 from rocreport._inputs.table import folded
 from rocreport._options.criteria import Criteria
@@ -35,16 +36,18 @@ def resolved(options: Options, data: Data) -> Options:
     fixed = tuple(map(threshold, options.threshold))
     champion = options.champion
     champion = None if champion is None else _model_named(champion, models, "champion")
+    agreed["period"] = data.period or options.period
     return replace(options, lower_is_positive=lower, threshold=fixed, champion=champion, **agreed)
 
 
 def check_against(options: Options, data: Data) -> None:
     """Refuse options that cannot be carried out on this data."""
+    check_limits(options)
     if options.champion is not None and len(data.datasets[0].models) == 1:
         raise RocReportError(
             Opt("champion"), " needs a challenger, and there is one model. Add its scores."
         )
-    if options.champion is not None and not Criteria(options):
+    if options.champion is not None and not (Criteria(options) or options.require or options.watch):
         raise RocReportError(
             Opt("champion"),
             " needs a criterion to compare the models by, such as ",

@@ -65,7 +65,7 @@ def _result(
         projected_average_precision=precision[1],
         projected_calibration=calibration[1],
         gini=float(2 * scored.auc.value - 1),
-        ks=scored.ks,
+        ks=scored.ks.value or 0.0,
     )
 
 

@@ -1,12 +1,14 @@
 """Datasets as samples: every model's sorted scores, on the whole dataset and on each slice."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, TypeVar
+from operator import attrgetter
+from typing import Any, Literal, TypeVar
 
 from rocreport._errors import Opt, RocReportError
-from rocreport._evaluation.tallies import subgroup_tallies, whole_tally
+from rocreport._evaluation.slices import Scorer, Slice
+from rocreport._evaluation.tallies import by_group, split
 from rocreport._inputs.dataset import Dataset
 from rocreport._inputs.read import Data
 from rocreport._options.declared import Options
@@ -21,19 +23,6 @@ _Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True, eq=False)
-class Slice:
-    """The cases that a number is about: a dataset, or one subgroup of it.
-
-    `models` has each model's scores on those cases. Whatever can be measured on one slice can be
-    measured on any other.
-    """
-
-    dataset: str
-    subgroup: Subgroup | None
-    models: dict[str, Scored]
-
-
-@dataclass(frozen=True, eq=False)
 class Sample:
     """One dataset: how it was drawn, all its cases as one slice, and a slice for each subgroup."""
 
@@ -41,6 +30,8 @@ class Sample:
     design: Design
     whole: Slice
     parts: list[Slice]
+    dataset: Dataset
+    scorers: dict[str, Scorer]
 
     @property
     def name(self) -> str:
@@ -56,6 +47,16 @@ class Sample:
 
     def scored(self, model: str) -> Scored:
         return self.whole.models[model]
+
+    def cut(
+        self, model: str, kind: Literal["period", "grade"], values: Mapping[str, int]
+    ) -> dict[str, Scored]:
+        """A model's scores in some periods or grades. `values` has their names and codes."""
+        parts = split(self.dataset.classes(model), attrgetter(f"{kind}s"), values)
+        return {value: self.scorers[model].part(own, self.scored(model)) for value, own in parts}
+
+    def period(self, model: str, name: str) -> Scored:
+        return self.cut(model, "period", {name: self.dataset.periods.index(name)})[name]
 
 
 def samples_of(data: Data, options: Options) -> list[Sample]:
@@ -83,29 +84,34 @@ def sorted_with_ties(
 def _sample(dataset: Dataset, data: Data, options: Options) -> Sample:
     name, design = dataset.summary.name, design_of(dataset.summary, options)
     prevalence = options.prevalence.value if options.prevalence else None
+    scorers = {
+        m: Scorer(m, m in options.lower_is_positive, design, data.grades) for m in dataset.models
+    }
 
     def score(model: str) -> dict[Subgroup | None, Scored]:
-        tally = whole_tally(dataset.models[model], model in options.lower_is_positive)
-        balance = Balance(*tally.size, prevalence)
-        parts = subgroup_tallies(tally, dataset.models[model], data.groups)
-        whole = Scored(model, tally, balance, design)
+        scorer, classes = scorers[model], dataset.classes(model)
+        whole = scorer.whole(classes, prevalence)
         # Every later step needs these two, so they are worked out while the models run in parallel.
         _ = whole.hull, whole.auc
         return {None: whole} | {
-            subgroup: Scored(model, part, balance.within(*part.size), design)
-            for subgroup, part in parts.items()
+            group: scorer.part(own, whole) for group, own in by_group(classes, data.groups)
         }
 
     by_model = dict(zip(dataset.models, parallel_map(score, dataset.models), strict=True))
     first = next(iter(by_model.values()))
     whole, *parts = (
-        Slice(name, subgroup, {model: own[subgroup] for model, own in by_model.items()})
-        for subgroup in first
+        Slice(
+            name,
+            group,
+            {model: own[group] for model, own in by_model.items()},
+            "group" if group else None,
+        )
+        for group in first
     )
     summary = design.described(dataset.summary, first[None].tally)
     if summary.clusters and design.sampled:
         _check_clusters(name, summary.effective, options)
-    return Sample(summary, design, whole, parts)
+    return Sample(summary, design, whole, parts, dataset, scorers)
 
 
 def _check_clusters(name: str, effective: Sequence[float], options: Options) -> None:

@@ -3,10 +3,13 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from rocreport._evaluation.limits import Asked, limits_of
 from rocreport._evaluation.samples import Sample, largest_first
+from rocreport._evaluation.slices import Slice
 from rocreport._options.criteria import Criteria, Question
 from rocreport._options.declared import SEARCHES, Options
-from rocreport._record.format import Plan, Previous
+from rocreport._options.metric_limits import Limit
+from rocreport._record.format import Baseline, Plan, Previous, SliceKind, Subgroup, final_datasets
 from rocreport._stats.designs import sampling_design
 from rocreport._stats.searches import search_for
 from rocreport._stats.searches.joint import JointRule, best_within
@@ -19,9 +22,75 @@ class Study:
     samples: list[Sample]
     plan: Plan
     previous: Previous | None = None
+    baselines: dict[str, Baseline] = field(default_factory=dict)
+    _cuts: dict[tuple[str, str, str], list[Slice]] = field(
+        default_factory=dict, init=False, repr=False
+    )
     _joint_rules: dict[tuple[str, str, Question], JointRule | None] = field(
         default_factory=dict, init=False, repr=False
     )
+
+    def __post_init__(self) -> None:
+        for sample in self.samples:
+            if sample.name != self.plan.reference or self.plan.reference_period is not None:
+                for cases in (sample.whole, *sample.parts):
+                    for model, scored in cases.models.items():
+                        scored.baseline = self.baselines.get(model)
+
+    @property
+    def final_datasets(self) -> list[str]:
+        """Where limits are judged, and results are cut into periods and grades."""
+        return final_datasets({sample.name: sample.summary.role for sample in self.samples})
+
+    def slices(self, sample: Sample, model: str, kind: SliceKind | None) -> list[Slice]:
+        if kind == "period":
+            return self.periods(sample, model)
+        if kind == "grade":
+            return self.grades(sample, model)
+        return sample.parts if kind == "group" else []
+
+    def periods(self, sample: Sample, model: str) -> list[Slice]:
+        """Every period from a dataset's first to its last, empty ones too."""
+        if (key := (sample.name, model, "period")) not in self._cuts:
+            names = {name: code for code, name in enumerate(sample.dataset.periods)}
+            cut = sample.cut(model, "period", names) if names else {}
+            for name, scored in cut.items():
+                is_reference = (sample.name, name) == (
+                    self.plan.reference,
+                    self.plan.reference_period,
+                )
+                scored.baseline = None if is_reference else sample.scored(model).baseline
+            column = self.options.date or ""
+            self._cuts[key] = [
+                Slice(sample.name, Subgroup(column, n), {model: s}, "period")
+                for n, s in cut.items()
+            ]
+        return self._cuts[key]
+
+    def grades(self, sample: Sample, model: str) -> list[Slice]:
+        """The grades that have a case. One grade has no drift of its own."""
+        if (column := self.options.grade) is None or sample.name not in self.final_datasets:
+            return []
+        if (key := (sample.name, model, "grade")) not in self._cuts:
+            self._cuts[key] = [
+                Slice(sample.name, Subgroup(column, name), {model: scored}, "grade")
+                for name, scored in sample.cut(model, "grade", sample.scorers[model].grades).items()
+                if sum(scored.everyone.tally.size)
+            ]
+        return self._cuts[key]
+
+    @cached_property
+    def limits(self) -> list[Asked]:
+        return limits_of(self.options)
+
+    @property
+    def required(self) -> tuple[Limit, ...]:
+        """The limits that are requirements of every rule."""
+        return tuple(asked.limit for asked in self.limits if asked.is_requirement)
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        return self.criteria.questions(self.required)
 
     @property
     def models(self) -> list[str]:
@@ -48,7 +117,7 @@ class Study:
     def joint_rule(self, dataset: str, model: str, question: Question) -> JointRule | None:
         """A model's best rule within all of a question's limits, or None if it has none."""
         if (key := (dataset, model, question)) not in self._joint_rules:
-            sample, limits = self.sample(dataset), [c.limit for c in question.requirements]
+            sample, limits = self.sample(dataset), question.limits
             # A margin needs cases that the model was not fitted on.
             models = None if sample.summary.role == "train" else len(self.models)
             search = search_for(question.lead)

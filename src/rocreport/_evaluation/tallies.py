@@ -1,8 +1,10 @@
-"""Turning one model's scores on a dataset into tallies, for all cases and for each subgroup."""
+"""Turning one model's scores on a dataset into tallies, for all cases and for each slice."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rocreport._inputs.dataset import Cases
 from rocreport._parallel import parallel_map
@@ -11,7 +13,7 @@ from rocreport._stats.tally import ClassScores, Tally
 
 
 def whole_tally(classes: Sequence[Cases], lower_is_positive: bool) -> Tally:
-    """The tally of all of a model's cases. `classes` has its positives, then its negatives."""
+    """The tally of some cases. `classes` has the positives, then the negatives."""
 
     def sort(cases: Cases) -> ClassScores:
         scores = -cases.scores if lower_is_positive else cases.scores
@@ -20,22 +22,33 @@ def whole_tally(classes: Sequence[Cases], lower_is_positive: bool) -> Tally:
     return Tally.of(parallel_map(sort, classes), lower_is_positive, classes[0].unit)
 
 
-def subgroup_tallies(
-    whole: Tally, classes: Sequence[Cases], groups: dict[str, dict[str, int]]
-) -> dict[Subgroup, Tally]:
-    """A tally for each subgroup that has a case in this dataset.
+def split(
+    classes: Sequence[Cases],
+    codes_of: Callable[[Cases], NDArray[Any] | None],
+    values: Mapping[str, int],
+) -> Iterator[tuple[str, list[Cases]]]:
+    """Each value of a column, with the cases of each class that have it. `values` has the codes."""
 
-    `whole` is the tally of `classes`. `groups` has, for each --by column, each value's code.
-    """
-    tallies = {}
+    def members(cases: Cases) -> list[NDArray[np.intp]]:
+        codes = codes_of(cases)
+        assert codes is not None
+        sizes = np.bincount(codes, minlength=max(values.values(), default=0) + 1)
+        return np.split(np.argsort(codes, kind="stable"), sizes.cumsum())
+
+    rows = parallel_map(members, classes)
+    for value, code in values.items():
+        yield value, [cases.take(own[code]) for cases, own in zip(classes, rows, strict=True)]
+
+
+def by_group(
+    classes: Sequence[Cases], groups: Mapping[str, Mapping[str, int]]
+) -> Iterator[tuple[Subgroup, list[Cases]]]:
+    """Each subgroup that has a case here. `groups` has, for each --by column, each value's code."""
     for index, (column, codes) in enumerate(groups.items()):
-        members = []
-        for cases in classes:
-            sizes = np.bincount(cases.groups[index], minlength=len(codes))
-            members.append(np.split(np.argsort(cases.groups[index], kind="stable"), sizes.cumsum()))
-        for value, code in codes.items():
-            own = [whole.classes[side].subset(members[side][code]) for side in (0, 1)]
-            if own[0].total or own[1].total:
-                tally = Tally.of(own, whole.lower_is_positive, whole.unit)
-                tallies[Subgroup(column, value)] = tally
-    return tallies
+
+        def codes_of(cases: Cases, index: int = index) -> NDArray[Any]:
+            return cases.groups[index]
+
+        for value, own in split(classes, codes_of, codes):
+            if any(len(cases.scores) for cases in own[:2]):
+                yield Subgroup(column, value), own

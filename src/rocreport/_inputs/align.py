@@ -100,7 +100,11 @@ def _check_agreement(blocks: Sequence[Block], fix: Part) -> None:
         columns: list[tuple[Part, Any, Any]] = [
             ("labels", first.classes, other.classes),
             ("counts", first.counts, other.counts),
-            *((f"{r}s", _filled(own), _filled(other.values[r])) for r, own in first.values.items()),
+            *(
+                (f"{r}s", _filled(own), _filled(other.values[r]))
+                for r, own in first.values.items()
+                if r in other.values
+            ),
             *((by_values, *pair) for pair in zip(first.groups, other.groups, strict=True)),
         ]
         for what, mine, theirs in columns:

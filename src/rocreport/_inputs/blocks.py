@@ -1,5 +1,6 @@
 """Split the used columns of a table into blocks: one per dataset and, in a long table, model."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,11 +11,12 @@ from numpy.typing import NDArray
 
 from rocreport._errors import Opt, RocReportError, listing
 from rocreport._inputs.columns.schema import Reading, check_few
-from rocreport._inputs.design import read_keys, read_weights
+from rocreport._inputs.dates import read_dates
+from rocreport._inputs.design import NO_KEY, read_keys, read_weights
 from rocreport._inputs.numbers import read_counts
 from rocreport._inputs.sources import Source, dataset_named
-from rocreport._inputs.table import Categories, Table, folded, natural_order
-from rocreport._options import limits
+from rocreport._inputs.table import MISSING, Categories, Table, folded, natural_order
+from rocreport._options import sizes
 from rocreport._options.declared import Options
 from rocreport._record.format import Role
 
@@ -28,6 +30,7 @@ class Vocabulary:
     groups: dict[str, dict[str, int]] = field(default_factory=dict)
     #: For each subgroup column and code, the ways in which the tables spell that value.
     spellings: dict[tuple[str, int], set[str]] = field(default_factory=dict)
+    grades: dict[str, int] = field(default_factory=dict)
 
     def subgroups(self, column: str) -> dict[str, int]:
         """Return a column's codes by value, in natural order. "North" is preferred to "NORTH"."""
@@ -42,6 +45,8 @@ class Vocabulary:
 PER_ROW: dict[str, Callable[[Table, int, Vocabulary], NDArray[Any]]] = {
     "weight": lambda table, column, _: read_weights(table, column),
     "cluster": lambda table, column, vocabulary: read_keys(table, column, vocabulary.keys),
+    "date": lambda table, column, _: read_dates(table, column),
+    "grade": lambda table, column, vocabulary: _grades(table, column, vocabulary.grades),
 }
 
 
@@ -163,8 +168,8 @@ def _counts(reading: Reading) -> NDArray[np.int64] | None:
     counts = read_counts(reading.table, reading.named["count"])
     # A loose limit, as a long table repeats the cases for each model. `build_dataset` is exact.
     if (
-        counts.max() > limits.MOST_CASES
-        or counts.sum() > limits.MOST_CASES * limits.MOST_MODELS * limits.MOST_DATASETS
+        counts.max() > sizes.MOST_CASES
+        or counts.sum() > sizes.MOST_CASES * sizes.MOST_MODELS * sizes.MOST_DATASETS
     ):
         raise too_many_cases(reading.table.name)
     return counts.astype(np.int64)
@@ -193,10 +198,20 @@ def _groups(reading: Reading, name: str, column: int, vocabulary: Vocabulary) ->
     for code, value in zip(codes, cells.values, strict=True):
         spelled = unicodedata.normalize("NFC", value)
         vocabulary.spellings.setdefault((name, code), set()).add(spelled)
-    limits.check_limit(
-        len(known), limits.MOST_GROUPS, f"values of {name!r} in all the files", "Merge some."
+    sizes.check_limit(
+        len(known), sizes.MOST_GROUPS, f"values of {name!r} in all the files", "Merge some."
     )
     return cells.recoded(codes, np.uint8)
+
+
+def _grades(table: Table, column: int, known: dict[str, int]) -> NDArray[np.int8]:
+    """Return each row's grade as a code. Letter case counts, as Aa and AA can be two grades."""
+    cells = table.categories(column)
+    check_few(table, column, "grade", cells.values)
+    names = (re.sub(r"^([0-9]+)\.0$", r"\1", unicodedata.normalize("NFC", v)) for v in cells.values)
+    codes = [NO_KEY if folded(n) in MISSING else known.setdefault(n, len(known)) for n in names]
+    sizes.check_limit(len(known), sizes.MOST_GROUPS, "grades in all the files", "Merge some.")
+    return cells.recoded(codes, np.int8)
 
 
 def _numbered(values: Sequence[str], known: dict[str, int]) -> list[int]:

@@ -1,9 +1,9 @@
 """A validated dataset: each model's scores by class, with every dropped row accounted for."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +12,10 @@ from rocreport._errors import COLUMN, Message, Opt, RocReportError, counted
 from rocreport._inputs.blocks import Block, too_many_cases
 from rocreport._inputs.design import NO_KEY, whole_weights
 from rocreport._inputs.labels import NEGATIVE, OTHER, POSITIVE, UNLABELLED
-from rocreport._options.limits import MOST_CASES, MOST_GROUPS
+from rocreport._inputs.periods import cut, span_of, stamps_in
+from rocreport._options.sizes import MOST_CASES, MOST_GROUPS
 from rocreport._parallel import parallel_map
-from rocreport._record.format import DatasetSummary, Drop, Pairing, Role
+from rocreport._record.format import DatasetSummary, Drop, Pairing, PeriodKind, Role
 
 _CHUNK = 1 << 16
 
@@ -38,6 +39,31 @@ class Cases:
     def clusters(self) -> NDArray[np.int64] | None:
         return self.values.get("cluster")
 
+    @property
+    def periods(self) -> NDArray[np.integer[Any]] | None:
+        """Each case's period, as an index into its dataset's `periods`."""
+        return self.values.get("date")
+
+    @property
+    def grades(self) -> NDArray[np.integer[Any]] | None:
+        return self.values.get("grade")
+
+    def take(self, rows: NDArray[np.intp]) -> Self:
+        return self._with_columns(lambda own: own.take(rows), self)
+
+    def joined(self, other: Self) -> Self:
+        return self._with_columns(lambda own, theirs: np.concatenate([own, theirs]), self, other)
+
+    def _with_columns(self, change: Callable[..., Any], *sources: Self) -> Self:
+        """Return these cases with `change` applied to each array of per-row values."""
+        return replace(
+            self,
+            scores=change(*(source.scores for source in sources)),
+            counts=None if self.counts is None else change(*(s.counts for s in sources)),
+            groups=tuple(change(*own) for own in zip(*(s.groups for s in sources), strict=True)),
+            values={role: change(*(s.values[role] for s in sources)) for role in self.values},
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -48,46 +74,112 @@ class Dataset:
 
     summary: DatasetSummary
     models: dict[str, tuple[Cases, Cases]]
+    #: Each model's cases in the periods that have no outcome yet, if there are any.
+    unlabelled: dict[str, Cases] = field(default_factory=dict)
+    #: The names of its periods from the first to the last, if it is cut into any.
+    periods: tuple[str, ...] = ()
+
+    def classes(self, model: str) -> list[Cases]:
+        """Return a model's positives, its negatives, and any cases with no outcome yet."""
+        return [*self.models[model], *([self.unlabelled[model]] if self.unlabelled else [])]
 
 
 def build_dataset(
-    name: str, role: Role, blocks: Sequence[Block], pairing: Pairing, drop_missing: bool
+    name: str,
+    role: Role,
+    blocks: Sequence[Block],
+    pairing: Pairing,
+    drop_missing: bool,
+    period: PeriodKind | None = None,
 ) -> Dataset:
+    """Check a dataset's rows and split them by class. With a `period`, cut it into those too."""
     models: dict[str, tuple[Cases, Cases]] = {}
-    summaries = []
+    unlabelled: dict[str, Cases] = {}
+    summaries, names = [], set()
     for together in [[block] for block in blocks] if pairing == "none" else [list(blocks)]:
-        kept, drops = _rows_to_keep(together, drop_missing)
-        first = together[0]
+        stamps = together[0].values.get("date")
+        together, periods = _with_periods(together, period)
+        first, pending = together[0], _without_outcomes(together[0])
+        kept, drops = _rows_to_keep(together, drop_missing, pending)
         masks = [(first.classes == side) & kept for side in (POSITIVE, NEGATIVE)]
+        masks += [pending & kept] if np.any(pending & kept) else []
         sizes = [_cases(first, mask) for mask in masks]
-        _check_size(name, first, sizes, drops)
+        _check_size(name, first, sizes[:2], drops)
         dropped = sum(drop.cases for drop in drops)
-        summaries.append(DatasetSummary(name, role, sizes[0], sizes[1], dropped, drops, pairing))
-        models |= _by_class(together, masks)
-    totals = [(summary.positives, summary.negatives) for summary in summaries]
-    for block, (p, n) in zip(blocks, totals, strict=False):
-        if (p, n) != totals[0]:
+        summary = DatasetSummary(name, role, sizes[0], sizes[1], dropped, drops, pairing)
+        if stamps is not None and (dates := stamps_in(stamps if kept.all() else stamps[kept])):
+            start, end = span_of(dates)
+            summary = replace(summary, unlabelled=sum(sizes[2:]), first_date=start, last_date=end)
+        summaries.append(summary)
+        names.add(periods)
+        for model, (positives, negatives, *rest) in _by_class(together, masks).items():
+            models[model] = positives, negatives
+            unlabelled |= {model: rest[0]} if rest else {}
+    _check_same_cases(blocks, summaries)
+    if pairing == "none":
+        _check_unpaired(name, blocks, models, len(names) == 1)
+    summary = max(summaries, key=lambda summary: summary.dropped)
+    return Dataset(summary, models, unlabelled, names.pop())
+
+
+def _with_periods(
+    blocks: list[Block], period: PeriodKind | None
+) -> tuple[list[Block], tuple[str, ...]]:
+    """Return the blocks with the first one's dates turned into periods, and those periods' names.
+
+    A dataset that is not cut into periods makes no use of its dates, so it may lack some.
+    """
+    first, *others = blocks
+    values = dict(first.values)
+    stamps, names = values.pop("date", None), tuple[str, ...]()
+    if stamps is not None and period is not None:
+        names, values["date"] = cut(stamps, period)
+    return [replace(first, values=values), *others], names
+
+
+def _without_outcomes(block: Block) -> Any:
+    """Return a mask of the rows in those periods in which no row has a label yet."""
+    lacks = block.classes == UNLABELLED
+    if (codes := block.values.get("date")) is None or not lacks.any():
+        return np.False_
+    has_label = ~lacks if block.counts is None else ~lacks & (block.counts > 0)
+    return lacks & ~np.isin(codes, np.unique(codes[has_label])) & (codes != NO_KEY)
+
+
+def _check_same_cases(blocks: Sequence[Block], summaries: Sequence[DatasetSummary]) -> None:
+    totals = [(summary.positives, summary.negatives, summary.unlabelled) for summary in summaries]
+    for block, own in zip(blocks, totals, strict=False):
+        if own != totals[0]:
             hint = Message(" ", Opt("id", COLUMN), " shows which differ.")
+            pending = "" if own[2] == totals[0][2] else ", and other cases with no outcome"
             raise RocReportError(
                 f"{blocks[0].origin} has {totals[0][0]:,} positives and {totals[0][1]:,} "
-                f"negatives, but {block.origin} has {p:,} and {n:,}. Every model must score the "
-                "same cases.",
+                f"negatives, but {block.origin} has {own[0]:,} and {own[1]:,}{pending}. Every "
+                "model must score the same cases.",
                 hint if block.counts is None else "",
             )
-    if pairing == "none":
-        _check_subgroups(blocks, models)
-        weighed = (
-            [c.unit * int(np.sum(c.counts)) for c in own if c.unit and c.counts is not None]
-            for own in models.values()
-        )
-        if len(set(map(tuple, weighed))) > 1:
+
+
+def _check_unpaired(
+    name: str, blocks: Sequence[Block], models: dict[str, tuple[Cases, Cases]], same_periods: bool
+) -> None:
+    """Refuse models whose rows cannot be matched, and whose totals show that their cases differ."""
+    _check_subgroups(blocks, models)
+
+    def weights(cases: Cases) -> Fraction | None:
+        return None if cases.counts is None else (cases.unit or 0) * Fraction(cases.counts.sum())
+
+    def by_period(cases: Cases) -> tuple[float, ...]:
+        return () if cases.periods is None else tuple(np.bincount(cases.periods, cases.counts))
+
+    for what, totals, agree in (("weights", weights, True), ("dates", by_period, same_periods)):
+        if not agree or len({tuple(map(totals, own)) for own in models.values()}) > 1:
             raise RocReportError(
-                f"The weights of the dataset {name!r} differ between its models. Every model must "
+                f"The {what} of the dataset {name!r} differ between its models. Every model must "
                 "score the same cases; ",
                 Opt("id", COLUMN),
                 " shows which differ.",
             )
-    return Dataset(max(summaries, key=lambda summary: summary.dropped), models)
 
 
 def _check_subgroups(blocks: Sequence[Block], models: dict[str, tuple[Cases, Cases]]) -> None:
@@ -108,10 +200,13 @@ def _check_subgroups(blocks: Sequence[Block], models: dict[str, tuple[Cases, Cas
                 )
 
 
-def _rows_to_keep(blocks: Sequence[Block], drop_missing: bool) -> tuple[Any, tuple[Drop, ...]]:
+def _rows_to_keep(
+    blocks: Sequence[Block], drop_missing: bool, pending: Any
+) -> tuple[Any, tuple[Drop, ...]]:
     """Return a mask of the usable rows, and counts of the dropped rows by reason.
 
-    A row with several reasons to be dropped is counted under the first.
+    A row with several reasons to be dropped is counted under the first. The `pending` rows
+    need no label.
     """
     first = blocks[0]
     reasons = [("other label", first.classes == OTHER)]
@@ -120,7 +215,8 @@ def _rows_to_keep(blocks: Sequence[Block], drop_missing: bool) -> tuple[Any, tup
     if "weight" in first.values:
         reasons.insert(0, ("weight of zero", first.values["weight"] == 0))
     unused = np.logical_or.reduce([mask for _, mask in reasons])
-    gaps = [("missing label", first, first.reading.named["label"], first.classes == UNLABELLED)]
+    unlabelled = (first.classes == UNLABELLED) & ~pending
+    gaps = [("missing label", first, first.reading.named["label"], unlabelled)]
     for role, own in first.values.items():
         missing = np.isnan(own) if own.dtype.kind == "f" else own == NO_KEY
         gaps.append((f"missing {role}", first, first.reading.named[role], missing))
@@ -189,14 +285,14 @@ def _check_size(name: str, block: Block, sizes: Sequence[int], drops: Sequence[D
         )
 
 
-def _by_class(blocks: Sequence[Block], masks: Sequence[Any]) -> dict[str, tuple[Cases, Cases]]:
+def _by_class(blocks: Sequence[Block], masks: Sequence[Any]) -> dict[str, tuple[Cases, ...]]:
     first = blocks[0]
     scores = {model: column for block in blocks for model, column in block.scores.items()}
 
     counts, unit = first.counts, None
     values = dict(first.values)
     if (weights := values.pop("weight", None)) is not None:
-        kept = masks[0] | masks[1]
+        kept = np.logical_or.reduce(masks)
         counts = np.zeros(len(kept), np.int64)
         rows = slice(None) if kept.all() else kept
         counts[rows], unit = whole_weights(weights[rows])
@@ -207,8 +303,7 @@ def _by_class(blocks: Sequence[Block], masks: Sequence[Any]) -> dict[str, tuple[
         groups = tuple(_select(codes, mask) for codes in first.groups)
         return [Cases(_select(s, mask), own, groups, unit, further) for s in scores.values()]
 
-    positives, negatives = parallel_map(of_class, masks)
-    return dict(zip(scores, zip(positives, negatives, strict=True), strict=True))
+    return dict(zip(scores, zip(*parallel_map(of_class, masks), strict=True), strict=True))
 
 
 def _select(values: NDArray[Any], mask: NDArray[np.bool]) -> NDArray[Any]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rocreport._errors import RocReportError
 from rocreport._inputs.numbers import read_numbers
 from rocreport._inputs.table import MISSING, SAMPLED_ROWS, Table
-from rocreport._options.limits import MOST_CASES
+from rocreport._options.sizes import MOST_CASES
 
 #: The key of an empty cell.
 NO_KEY = -1

@@ -1,7 +1,7 @@
 """Reading every source into datasets that have the same models."""
 
 import logging
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -21,16 +21,17 @@ from rocreport._inputs.decimals import cut
 from rocreport._inputs.formats.arrays import Pair, pair_table
 from rocreport._inputs.formats.memory import frame_table
 from rocreport._inputs.overlap import Overlap, overlaps_of
+from rocreport._inputs.periods import period_for, stamps_in
 from rocreport._inputs.shapes import refuse_unread_shapes
 from rocreport._inputs.sources import Source, prepare
 from rocreport._inputs.spark import is_spark
 from rocreport._inputs.spark.counting import Counted, counted_in_spark
 from rocreport._inputs.table import Table, folded, natural_order
 from rocreport._options.declared import Options
-from rocreport._options.limits import MOST_DATASETS, MOST_MODELS, check_limit
+from rocreport._options.sizes import MOST_DATASETS, MOST_MODELS, check_limit
 from rocreport._options.values import ROLES
 from rocreport._parallel import in_background
-from rocreport._record.format import Input, Role, Schema
+from rocreport._record.format import Input, PeriodKind, Role, Schema, final_datasets
 
 _log = logging.getLogger("rocreport")
 _Blocks = dict[tuple[str, Role], list[Block]]
@@ -53,6 +54,9 @@ class Data:
     hashes: Sequence[Future[str]]
     #: The columns of the previous report that were used again, by their option.
     carried: dict[str, Any]
+    #: Each grade's code, in natural order.
+    grades: dict[str, int]
+    period: PeriodKind | None
 
     def hashed_inputs(self) -> tuple[Input, ...]:
         pairs = zip(self.inputs, self.hashes, strict=True)
@@ -60,7 +64,7 @@ class Data:
 
 
 def read_data(
-    sources: Sequence[Source], options: Options, carried: Mapping[str, str] | None = None
+    sources: Sequence[Source], options: Options, carried: Mapping[str, Any] | None = None
 ) -> Data:
     """Read every source. `carried` has the previous report's columns, by their option."""
     try:
@@ -71,7 +75,7 @@ def read_data(
 
 
 def _read_all(
-    sources: Sequence[Source], options: Options, carried: Mapping[str, str] | None
+    sources: Sequence[Source], options: Options, carried: Mapping[str, Any] | None
 ) -> Data:
     check_limit(len({s.dataset for s in sources}), MOST_DATASETS, "datasets", "Give fewer.")
     check_limit(len({s.model for s in sources}), MOST_MODELS, "models", "Give fewer files.")
@@ -90,16 +94,41 @@ def _read_all(
         _check_options_were_used(asked, [reading.table for reading in readings], blocks)
         check_limit(len(blocks), MOST_DATASETS, "datasets", "Give fewer.")
         overlaps = overlaps_of({name: own for (name, _), own in blocks.items()}, vocabulary.keys)
+        final = final_datasets(dict(blocks.keys()))
+        period = _period_of(
+            replace(options, **kept), [b for d in blocks if d[0] in final for b in blocks[d]]
+        )
         datasets = []
         for name, role in sorted(blocks, key=lambda d: (ROLES.index(d[1]), natural_order(d[0]))):
             _check_distinct_models(name, blocks[name, role])
             aligned, pairing = align(blocks.pop((name, role)), vocabulary)
             aligned = [_with_decimals(block, options) for block in aligned]
-            datasets.append(build_dataset(name, role, aligned, pairing, options.drop_missing))
+            datasets.append(
+                build_dataset(
+                    name,
+                    role,
+                    aligned,
+                    pairing,
+                    options.drop_missing,
+                    period if name in final else None,
+                )
+            )
     groups = {column: vocabulary.subgroups(column) for column in vocabulary.groups}
+    grades = {
+        name: vocabulary.grades[name] for name in sorted(vocabulary.grades, key=natural_order)
+    }
     doubts = tuple(dict.fromkeys(hint for i in inputs if i.schema for hint in i.schema.hints))
     datasets = [_with_models_of(datasets[0], dataset) for dataset in datasets]
-    return Data(datasets, groups, inputs, doubts, overlaps, hashes, kept)
+    return Data(datasets, groups, inputs, doubts, overlaps, hashes, kept, grades, period)
+
+
+def _period_of(options: Options, blocks: Sequence[Block]) -> PeriodKind | None:
+    """Return the period into which these blocks are cut, if there is a column of dates."""
+    if options.date is None:
+        return None
+    for block in blocks:
+        block.reading.table.find(options.date, "date")
+    return period_for([stamps_in(block.values["date"]) for block in blocks], options.period)
 
 
 class _Opened(NamedTuple):
@@ -117,7 +146,7 @@ class _Opened(NamedTuple):
 
 
 def _open_all(
-    sources: Sequence[Source], options: Options, carried: Mapping[str, str], stack: ExitStack
+    sources: Sequence[Source], options: Options, carried: Mapping[str, Any], stack: ExitStack
 ) -> tuple[list[_Opened], dict[str, Any]]:
     """Open the sources. Return them, and the carried columns that the new data has too."""
     # A Spark frame is counted as it is opened, so its options must be settled before that.
@@ -133,7 +162,7 @@ def _open_all(
                 f" names {name!r}, and no input has such a column.{nearest(name, columns)} The "
                 f"columns are {listing([*dict.fromkeys(columns)], 30)}.",
             )
-    kept: dict[str, Any] = {o: name for o, name in carried.items() if folded(name) in present}
+    kept = _still_there(carried, present)
     for option in ("weight", "cluster"):
         if option in carried and option not in kept:
             raise RocReportError(
@@ -155,6 +184,19 @@ def _open_all(
     for one in opened:
         one.table.ignore(options.ignore)
     return opened, kept
+
+
+def _still_there(carried: Mapping[str, Any], present: Collection[str]) -> dict[str, Any]:
+    """Return the carried options whose columns the new data has. A period comes with its date."""
+    kept = dict(carried)
+    for option, name in carried.items():
+        if option == "by":
+            kept[option] = tuple(column for column in name if folded(column) in present)
+        elif option != "period" and folded(name) not in present:
+            del kept[option]
+    if "date" in carried and "date" not in kept:
+        kept.pop("period", None)
+    return kept
 
 
 def _open(source: Source, options: Options, stack: ExitStack) -> _Opened:
@@ -283,4 +325,6 @@ def _with_models_of(first: Dataset, dataset: Dataset) -> Dataset:
             "across datasets: they are the score columns' names or, with a file per model, the "
             "files' names (val/forest.csv and test/forest.csv)."
         )
-    return replace(dataset, models={model: dataset.models[name] for model, name in own.items()})
+    models = {model: dataset.models[name] for model, name in own.items()}
+    pending = {model: dataset.unlabelled[name] for model, name in own.items() if dataset.unlabelled}
+    return replace(dataset, models=models, unlabelled=pending)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from rocreport._options.declared import Options
+from rocreport._options.metric_limits import Limit
 from rocreport._record.format import ASSURED, JOINT, Check, Compared, CriterionKind, Quantity
 from rocreport._record.lookup import About
 
@@ -24,24 +25,6 @@ KINDS: dict[CriterionKind, _Kind] = {
     "alpha": _Kind("cost", "cost"),
     "youden": _Kind("cost", "index"),
 }
-
-
-@dataclass(frozen=True)
-class Limit:
-    """The least or the most that a metric of the registry may be. `text` is how it is written."""
-
-    metric: str
-    is_minimum: bool
-    value: Fraction
-    text: str = field(default="", compare=False)
-
-    def allows(self, value: Fraction | float) -> bool:
-        return value >= self.value if self.is_minimum else value <= self.value
-
-    @property
-    def can_be_assured(self) -> bool:
-        """Whether a margin on the choosing data can make this limit hold on new cases."""
-        return (self.metric, self.is_minimum) in (("tpr", True), ("fpr", False), ("flagged", False))
 
 
 @dataclass(frozen=True)
@@ -93,10 +76,23 @@ class Criterion:
 
 
 class Question(NamedTuple):
-    """What one rule must answer: the best under `lead`, of the rules that satisfy the `others`."""
+    """What one rule must answer: the best under `lead`, of the rules that satisfy the `others`.
+
+    `required` has further limits on its rates, which come from `--require`.
+    """
 
     lead: Criterion
     others: tuple[Criterion, ...] = ()
+    required: tuple[Limit, ...] = ()
+
+    @property
+    def is_joint(self) -> bool:
+        return bool(self.others or self.required)
+
+    @property
+    def limits(self) -> list[Limit]:
+        targets = (criterion.limit for criterion in self.requirements if not criterion.is_cost)
+        return list(dict.fromkeys([*targets, *self.required]))
 
     @property
     def requirements(self) -> list[Criterion]:
@@ -123,13 +119,12 @@ class Criteria:
             for kind in (c.kind, ASSURED.get(c.kind), JOINT.get(c.kind))
         }
 
-    @property
-    def questions(self) -> list[Question]:
+    def questions(self, required: tuple[Limit, ...]) -> list[Question]:
         """One for each rule to search for.
 
         Targets of different kinds bind each other, and the first leads. The values of a repeated
         kind are alternatives: each leads a rule of its own, and the loosest binds the other kinds.
-        A cost is a question of its own.
+        A cost is a question of its own. The `required` limits bind them all.
         """
         by_kind = {c.kind: [t for t in self.targets if t.kind == c.kind] for c in self.targets}
         loosest = [
@@ -137,8 +132,10 @@ class Criteria:
             for own in by_kind.values()
         ]
         leads = [c for c in self.targets if len(by_kind[c.kind]) > 1] or self.targets[:1]
-        bound = (Question(c, tuple(o for o in loosest if o.kind != c.kind)) for c in leads)
-        return [*bound, *map(Question, self.costs)]
+        bound = (
+            Question(c, tuple(o for o in loosest if o.kind != c.kind), required) for c in leads
+        )
+        return [*bound, *(Question(cost, (), required) for cost in self.costs)]
 
     def __iter__(self) -> Iterator[Criterion]:
         return iter(self._all)

@@ -9,13 +9,15 @@ from decimal import Decimal
 from typing import Any, Self, get_args
 
 from rocreport._options import values
-from rocreport._options.limits import Size
+from rocreport._options.metric_limits import Limit, parse_limit
+from rocreport._options.sizes import Size
 from rocreport._options.values import ROLES, Exact, Given, Threshold, between, one_of
-from rocreport._record.format import Audience, Paper, Role, Settings
+from rocreport._record.format import Audience, Paper, PeriodKind, Role, Settings
 
 #: The groups of the help, in its order.
 PURPOSES = {
     "criteria": "What to decide",
+    "limits": "Your own limits",
     "review": "Against what is in use",
     "data": "Datasets and files",
     "columns": "Columns, where they are not found by themselves",
@@ -104,6 +106,20 @@ class Options:
         "Review this threshold against the other criteria.",
         values.threshold,
     )
+    require: tuple[Given[Limit], ...] = _option(
+        "limits",
+        "LIMIT*",
+        'Fail unless it holds: "auc >= 0.8", "tpr >= 90% in each group".',
+        parse_limit,
+    )
+    watch: tuple[Given[Limit], ...] = _option(
+        "limits", "LIMIT*", 'Caution if it is crossed: "psi <= 0.1 in each period".', parse_limit
+    )
+    date: str | None = _option("limits", "COLUMN", "Each case's date, for results over time.")
+    period: PeriodKind | None = _option(
+        "limits", "NAME", "day, week, month, quarter or year.", one_of(*get_args(PeriodKind))
+    )
+    grade: str | None = _option("limits", "COLUMN", "Each case's rating grade.")
     champion: str | None = _option("review", "MODEL", "It stays unless another clearly beats it.")
     previous: str | None = _option("review", "REPORT", "Review an earlier report's rules.")
     audience: Audience = _option(

@@ -8,7 +8,7 @@ from typing import Any
 
 from rocreport._errors import Message, Opt, RocReportError, printable
 from rocreport._options.declared import OPTIONS, SEARCHES, Options
-from rocreport._options.limits import MOST_MODELS, MOST_TARGETS, check_limit
+from rocreport._options.sizes import MOST_LIMITS, MOST_MODELS, MOST_TARGETS, check_limit
 from rocreport._record.format import Settings
 
 _CRITERIA = (*SEARCHES, "threshold")
@@ -27,7 +27,7 @@ def parse(given: Mapping[str, Any]) -> Options:
         if value is not False or name not in SEARCHES
     }
     defaults = tuple(name for name in OPTIONS if name not in typed)
-    if not any(name in typed for name in _CRITERIA):
+    if not any(name in typed for name in (*_CRITERIA, "require", "watch")):
         typed |= {name: _typed(name, text) for name, text in _DEFAULT_CRITERIA.items()}
     options = Options(**typed, defaults=defaults)
     _check(options)
@@ -73,6 +73,8 @@ def _text(name: str, value: Any) -> str:
 def _check(options: Options) -> None:
     """Refuse options that contradict each other or have too many values."""
     most = {"threshold": options.most_thresholds}
+    for level in ("require", "watch"):
+        check_limit(len(getattr(options, level)), MOST_LIMITS, f"limits to {level}", "Give fewer.")
     for name in (name for name in _CRITERIA if OPTIONS[name].repeats):
         if (targets := most.get(name, len(getattr(options, name)))) > MOST_TARGETS:
             raise RocReportError(

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any, Generic, TypeVar, get_args
 
 from rocreport._errors import Opt, RocReportError, listing, nearest
-from rocreport._options.limits import MOST_GRID
+from rocreport._options.sizes import MOST_GRID
 from rocreport._record.format import Role
 
 ROLES: tuple[Role, ...] = get_args(Role)

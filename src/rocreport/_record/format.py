@@ -4,7 +4,7 @@ These classes are the JSON format, and their docstrings are its schema's descrip
 is added needs a default, so that older records still open. One that is UNSET is left out.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from math import hypot
@@ -36,12 +36,16 @@ CriterionKind: TypeAlias = Literal[
     "joint_fpr",
     "joint_precision",
     "joint_flagged",
+    "joint_alpha",
+    "joint_youden",
 ]
 Compared: TypeAlias = Literal["auc", "tpr", "fpr", "cost"]
 Quantity: TypeAlias = Literal["tpr", "fpr", "precision", "share_flagged", "cost", "index"]
 Verdict: TypeAlias = Literal["met", "inconclusive", "not_met"]
 Status: TypeAlias = Literal["confirmed", "assured", "unconfirmed", "rejected", "untested"]
-CheckKind: TypeAlias = Literal["requirement", "chance", "selective"]
+CheckKind: TypeAlias = Literal["requirement", "chance", "selective", "limit"]
+SliceKind: TypeAlias = Literal["period", "group", "grade"]
+PeriodKind: TypeAlias = Literal["day", "week", "month", "quarter", "year"]
 Basis: TypeAlias = Literal["judge", "shared", "choice", "seen"]
 Outcome: TypeAlias = Literal["pass", "caution", "fail", "none"]
 RuleSource: TypeAlias = Literal["given", "assured", "plain"]
@@ -62,15 +66,25 @@ ASSURED: dict[CriterionKind, CriterionKind] = {
     "min_precision": "assured_precision",
     "max_flagged": "assured_flagged",
 }
-#: For each target, the criterion of the rule that it chooses among those that keep other limits.
+#: For each criterion, that of the rule that it chooses among those that keep other limits.
 JOINT: dict[CriterionKind, CriterionKind] = {
     "min_tpr": "joint_tpr",
     "max_fpr": "joint_fpr",
     "min_precision": "joint_precision",
     "max_flagged": "joint_flagged",
+    "alpha": "joint_alpha",
+    "youden": "joint_youden",
 }
 RATES: tuple[Quantity, ...] = ("tpr", "fpr")
 WORST_FIRST: tuple[Verdict, ...] = ("not_met", "inconclusive", "met")
+
+
+def final_datasets(roles: Mapping[str, Role]) -> list[str]:
+    """The datasets that have the last word: the test and population ones, or else the next best."""
+    for wanted in (("test", "population"), ("validation",)):
+        if found := [name for name, role in roles.items() if role in wanted]:
+            return found
+    return list(roles)
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
@@ -184,6 +198,7 @@ class DatasetSummary:
     """A dataset's role and size. `pairing` says how the models' cases were matched.
 
     With weights or clusters, an effective size is Kish's, over the totals of the class's clusters.
+    The `unlabelled` cases are those of periods that have no outcome yet.
     """
 
     name: str
@@ -198,6 +213,9 @@ class DatasetSummary:
     effective_negatives: Total | None = None
     weighted_positives: Total | None = None
     weighted_negatives: Total | None = None
+    unlabelled: Count = 0
+    first_date: str | None = None
+    last_date: str | None = None
 
     @property
     def totals(self) -> tuple[float, float]:
@@ -542,12 +560,14 @@ class Frontier:
 class Plan:
     """Which datasets choose the rules, which judge them, and which is the reference for drift.
 
-    There is one chooser, unless several datasets each choose rules for themselves.
+    There is one chooser, unless several datasets each choose rules for themselves. The reference
+    may be one period of a dataset. If it is null, it is that of the previous report.
     """
 
     choosers: Annotated[tuple[str, ...], Meta(min_length=1)]
     judges: tuple[str, ...]
-    reference: str
+    reference: str | None
+    reference_period: str | None = None
 
     @property
     def chooser(self) -> str | None:
@@ -576,7 +596,10 @@ class Plan:
 
 @dataclass(frozen=True)
 class Measure:
-    """One metric on a dataset or a subgroup of it. `threshold` is null for a model's metric."""
+    """One metric on a dataset or a subgroup of it. `threshold` is null for a model's metric.
+
+    A metric that compares groups has their `column`, and those `left_out` as too small to tell.
+    """
 
     metric: str
     model: str
@@ -584,6 +607,62 @@ class Measure:
     dataset: str
     subgroup: Subgroup | None
     estimate: Estimate
+    column: str | None = None
+    left_out: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """One model on the reference: its AUC, and its shares of the cases in each band and grade."""
+
+    model: str
+    auc: Estimate
+    cuts: tuple[float, ...]
+    shares: tuple[Share, ...]
+    cases: Count
+    grades: tuple[str, ...] = ()
+    grade_shares: tuple[Share, ...] = ()
+
+
+@dataclass(frozen=True)
+class Period:
+    """The cases of a dataset in one calendar period. The `unlabelled` ones have no outcome yet."""
+
+    dataset: str
+    name: str
+    positives: Count
+    negatives: Count
+    unlabelled: Count
+
+
+@dataclass(frozen=True)
+class Grade:
+    """One rating grade. `share` is of all cases, and `observed` is its share of positives."""
+
+    name: str
+    positives: Count
+    negatives: Count
+    unlabelled: Count
+    share: Share
+    mean_score: float
+    observed: Estimate
+    jeffreys_p: Estimate
+
+
+@dataclass(frozen=True)
+class GradeTable:
+    """A model's grades on one dataset, from the safest to the riskiest by mean score.
+
+    `herfindahl` is the sum of their squared shares. `out_of_order` has the neighbours of which the
+    safer one clearly has the higher observed rate.
+    """
+
+    dataset: str
+    model: str
+    grades: tuple[Grade, ...]
+    whole: Grade
+    herfindahl: float
+    out_of_order: tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
@@ -592,9 +671,12 @@ class Check:
 
     `recommendation` is the index of the rule that is checked. Its `kind` of check is one of:
 
-    - `requirement`: it keeps to the limit that `criterion` and `target` name;
+    - `requirement`: it keeps to a required rate, or to what `criterion` and `target` name;
     - `chance`: it flags positives more often than negatives, with the p-value `p`;
     - `selective`: it flags some cases, but not all.
+
+    A check of any other `limit` belongs to no recommendation. Its `bound` is a minimum or a
+    maximum, for the whole or for `each` slice. One that `is_default` is the audience's.
 
     The `basis` is what the dataset can show. A `judge` is a fair test. A `shared` one is a judge
     that has rows of the choosing or training data. With no judge, the `choice` is held-out data
@@ -621,6 +703,12 @@ class Check:
     estimate_meets: bool | None = None
     assured: bool = False
     p: Share | None = None
+    bound: float | None = None
+    is_minimum: bool | None = None
+    each: SliceKind | None = None
+    column: str | None = None
+    left_out: tuple[str, ...] = ()
+    is_default: bool = False
 
     @property
     def is_confirmed(self) -> bool:
@@ -696,7 +784,8 @@ class Recommendation:
     A given rule has the criterion "threshold", and its threshold as the target. `rivals` are the
     models that the choosing dataset does not show this one to beat. `is_default` means that nobody
     asked for its criterion. With `limits_conflict`, no threshold satisfied all its requirements on
-    the choosing data. `breaks` has the targets of other rules that a cost's rule misses.
+    the choosing data. `breaks` has the targets of other rules that a cost's rule misses. `limits`
+    are its further requirements, from `--require`.
     """
 
     criterion: CriterionKind
@@ -717,6 +806,11 @@ class Recommendation:
     no_margin: NoMargin | None = None
     limits_conflict: bool = False
     breaks: tuple[Requirement, ...] = ()
+    limits: tuple[str, ...] = ()
+
+    @property
+    def has_requirement(self) -> bool:
+        return bool(self.requirements or self.limits)
 
 
 @dataclass(frozen=True)
@@ -771,7 +865,7 @@ class EarlierRule:
 
 @dataclass(frozen=True)
 class EarlierModel:
-    """A model on one dataset of the previous report: its AUC, and for credit its bands."""
+    """A model's AUC on one dataset of the previous report. Release 1.1.0 kept its bands here."""
 
     model: str
     dataset: str
@@ -810,6 +904,7 @@ class Previous:
     inputs: tuple[str, ...]
     datasets: tuple[EarlierDataset, ...] = ()
     had_default_criteria: bool = False
+    baselines: tuple[Baseline, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -913,6 +1008,11 @@ class Settings:
     brief: bool = False
     decimals: int | None = None
     ignore: tuple[str, ...] = ()
+    require: tuple[str, ...] = ()
+    watch: tuple[str, ...] = ()
+    date: str | None = None
+    period: PeriodKind | None = None
+    grade: str | None = None
     class_counts: tuple[str, ...] = ()
 
 
@@ -940,6 +1040,8 @@ class Schema:
     weight: str | None = None
     cluster: str | None = None
     split: str | None = None
+    date: str | None = None
+    grade: str | None = None
     scores: tuple[ScoreColumn, ...] = ()
     by: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -1011,3 +1113,6 @@ class Record:
     checks: tuple[Check, ...] = ()
     measures: tuple[Measure, ...] = ()
     verdict: ReportVerdict | None = None
+    baselines: tuple[Baseline, ...] = ()
+    periods: tuple[Period, ...] = ()
+    grades: tuple[GradeTable, ...] = ()

@@ -70,8 +70,9 @@ def _faults(run: Lookup, goals: Mapping[tuple[CriterionKind, float], Compared]) 
             yield f"the recommended rule of {advice.model!r} has an unknown requirement"
     for measured in record.operating_points:
         yield from _operating_point_faults(run, measured)
-        has_cost = (
-            not measured.subgroup and goals.get((measured.criterion, measured.target)) == "cost"
+        has_cost = not measured.subgroup and measured.criterion.removeprefix("joint_") in (
+            "alpha",
+            "youden",
         )
         if (measured.cost is not None) != has_cost:
             yield f"an operating point of {measured.model!r} has a cost that fits no criterion"

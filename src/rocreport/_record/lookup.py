@@ -14,6 +14,7 @@ from rocreport._record.format import (
     Check,
     Comparison,
     CriterionKind,
+    Estimate,
     OperatingPoint,
     Ranking,
     Recommendation,
@@ -87,6 +88,15 @@ class Lookup:
             asked = (c.dataset, c.criterion, c.target, c.chosen_on)
             self._comparisons.setdefault(asked, []).append(c)
 
+        self._measures: dict[tuple[object, ...], dict[Subgroup | None, Estimate]] = {}
+        for m in record.measures:
+            self._measures.setdefault((m.dataset, m.model, m.threshold, m.metric), {})[
+                m.subgroup
+            ] = m.estimate
+        #: For each metric, the limits that it is held to.
+        self.bounds: dict[str, list[float]] = {}
+        for metric, bound in dict.fromkeys((c.metric, c.bound) for c in record.checks):
+            self.bounds.setdefault(metric, []).extend([] if bound is None else [bound])
         assert record.plan is not None, "opening a record gives it a plan"
         self.plan, self.recommendations = record.plan, record.recommendations
         #: Whether every recommendation is a given rule, so that searches are only for comparison.
@@ -125,7 +135,30 @@ class Lookup:
     @property
     def asked(self) -> list[Recommendation]:
         """The rules that the verdict is about: those with a requirement that is no default."""
-        return [r for r in self.recommendations if r.requirements and not r.is_default]
+        return [r for r in self.recommendations if r.has_requirement and not r.is_default]
+
+    @property
+    def is_anything_asked(self) -> bool:
+        return bool(self.asked or self.settings.require or self.settings.watch)
+
+    @property
+    def models_measured(self) -> list[str]:
+        """The models that have every metric: those with a rule and the champion, or else all."""
+        named = {advice.model for advice in self.recommendations} | {self.settings.champion}
+        return [model for model in self.models if model in named] or list(self.models)
+
+    def measure(
+        self, dataset: str, model: str, metric: str, threshold: float | None = None
+    ) -> Estimate | None:
+        """A metric on a whole dataset, if it was measured and is defined there."""
+        return self._measures.get((dataset, model, threshold, metric), {}).get(None)
+
+    def over_time(
+        self, dataset: str, model: str, threshold: float | None, metric: str
+    ) -> dict[str, Estimate]:
+        """A metric in each period in which it is defined, from the first to the last."""
+        slices = self._measures.get((dataset, model, threshold, metric), {})
+        return {s.value: e for s, e in slices.items() if s and s.column == self.settings.date}
 
     @property
     def models_under_review(self) -> list[str]:
@@ -200,6 +233,21 @@ class Lookup:
         advice = self.advice_for(decision)
         advised = self.recommended(advice, pick.measured_on) if advice else pick
         return [*dict.fromkeys([pick, self.with_margin(pick) or pick, advised]), *others]
+
+    def contender(self, decision: Decision, model: str, dataset: str) -> OperatingPoint:
+        """A model's rule of the kind that is recommended, so that it compares with that rule."""
+        plain, advice = self.deployed(decision, dataset, model), self.advice_for(decision)
+        if advice is None:
+            return plain
+        if advice.model == model:
+            return self.recommended(advice, dataset)
+        kind = self.recommended(advice, dataset).criterion
+        key = (kind, plain.target, model, plain.chosen_on, dataset, False)
+        return self._points.get(key, [plain])[0]
+
+    def number_of(self, advice: Recommendation) -> int:
+        """The number by which the cards, the figures and the text know a rule."""
+        return self.recommendations.index(advice) + 1
 
     def assured(self, plain: OperatingPoint) -> OperatingPoint | None:
         """The assured counterpart of an operating point, if the data allows one."""

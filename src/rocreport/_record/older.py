@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from msgspec import UNSET
+
 from rocreport._record.format import (
     GIVEN,
     Check,
@@ -131,6 +133,8 @@ def _checks(run: Lookup) -> Iterator[Check]:
                     index,
                     asked.criterion,
                     asked.target,
+                    bound=None if metric == "cost" else asked.target,
+                    is_minimum=asked.criterion.startswith("min"),
                 )
 
 
@@ -148,7 +152,9 @@ def _plan(record: Record, reviews_given: bool) -> Plan:
     else:
         judges = [name for name in judges if chooser not in (None, name)]
     choosers = (chooser,) if chooser else tuple(roles)
-    return Plan(choosers, tuple(judges), choosers[0])
+    against = {result.psi_against for result in record.results} - {UNSET}
+    reference = None if None in against else next(iter(against), choosers[0])
+    return Plan(choosers, tuple(judges), reference or None)
 
 
 def _rules_under_review(record: Record) -> list[OperatingPoint]:

@@ -5,6 +5,9 @@ from fractions import Fraction
 
 from rocreport._record.format import CostLine, Point
 
+#: The terms (a, b, c) of a TP + b FP + c.
+Linear = tuple[Fraction | int, Fraction | int, Fraction | int]
+
 
 @dataclass(frozen=True)
 class Cost:
@@ -42,7 +45,23 @@ class Balance:
     @property
     def per_case(self) -> tuple[Fraction, Fraction]:
         """The share of all cases in use that one positive, and one negative, stands for."""
+        if not self.prevalence:
+            return (Fraction(1) / (self.positives + self.negatives),) * 2
         return self.share / self.positives, (1 - self.share) / self.negatives
+
+    def linear_form(self, rate: str) -> tuple[Linear, Linear]:
+        """A rule's rate as a numerator and a denominator, each linear in its TP and FP."""
+        (per_tp, per_fp), share = self.per_case, self.share
+        forms: dict[str, tuple[Linear, Linear]] = {
+            "tpr": ((1, 0, 0), (0, 0, self.positives)),
+            "fpr": ((0, 1, 0), (0, 0, self.negatives)),
+            "specificity": ((0, -1, self.negatives), (0, 0, self.negatives)),
+            "precision": ((per_tp, 0, 0), (per_tp, per_fp, 0)),
+            "npv": ((0, -per_fp, 1 - share), (-per_tp, -per_fp, 1)),
+            "flagged": ((per_tp, per_fp, 0), (0, 0, 1)),
+            "accuracy": ((per_tp, -per_fp, 1 - share), (0, 0, 1)),
+        }
+        return forms[rate]
 
     def within(self, positives: int, negatives: int) -> "Balance":
         """The balance of a subgroup. Its cases keep the weights that the prevalence gives them."""

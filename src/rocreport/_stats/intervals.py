@@ -45,8 +45,8 @@ def projected_precision(tpr: Estimate, fpr: Estimate, prevalence: Fraction) -> E
     if tpr.low is None or fpr.low is None:
         return Estimate(value, reason=tpr.reason or fpr.reason)
     (_, tpr_down, tpr_up), (_, fpr_down, fpr_up) = tpr.spread, fpr.spread
-    least = odds * _least_ratio(caught, tpr_down, alarms, fpr_up)
-    inverse = _least_ratio(alarms, fpr_down, caught, tpr_up) / odds
+    least = odds * least_ratio(caught, tpr_down, alarms, fpr_up)
+    inverse = least_ratio(alarms, fpr_down, caught, tpr_up) / odds
     return Estimate(value, None, least / (1 + least), 1 / (1 + inverse))
 
 
@@ -87,7 +87,7 @@ def without_interval(estimate: Estimate, reason: str) -> Estimate:
     return replace(estimate, se=None, low=None, high=None, reason=reason)
 
 
-def _least_ratio(top: float, top_down: float, bottom: float, bottom_up: float) -> float:
+def least_ratio(top: float, top_down: float, bottom: float, bottom_up: float) -> float:
     """The least r at which the lower limit of top - r bottom reaches zero."""
     slack = top**2 - top_down**2
     if slack <= 0:

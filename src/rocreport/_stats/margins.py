@@ -9,15 +9,14 @@ from math import lcm
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._options.criteria import Limit
+from rocreport._options.metric_limits import Limit
 from rocreport._stats.exact import Integers
 from rocreport._stats.intervals import z_value
+from rocreport._stats.metrics import METRICS
 from rocreport._stats.rules import Bound, Cutoff, rules_flagging
 from rocreport._stats.scored import Scored
 
 Mask = NDArray[np.bool]
-#: The terms (a, b, c) of a TP + b FP + c.
-_Linear = tuple[Fraction | int, Fraction | int, Fraction | int]
 # So many candidates are tried one by one, before the steps between them start to grow.
 _TRIED_IN_TURN = 32
 
@@ -47,19 +46,15 @@ def within_by_estimate(scored: Scored, limit: Limit) -> Mask:
     a, b, c = (int(term * scale) for term in terms)
     tp, fp = corners.tp[close].astype(object), corners.fp[close].astype(object)
     within[close] = a * tp + b * fp + c <= 0
+    if limit.metric in ("precision", "npv"):
+        # Where the rule flags no case, or every case, that rate is not defined.
+        within[0 if limit.metric == "precision" else -1] = False
     return within
 
 
 def _excess(scored: Scored, limit: Limit) -> tuple[Fraction, Fraction, Fraction]:
     """(a, b, c) such that a rule satisfies the limit exactly if a TP + b FP + c <= 0."""
-    (positives, negatives), (per_tp, per_fp) = scored.tally.size, scored.balance.per_case
-    forms: dict[str, tuple[_Linear, _Linear]] = {
-        "tpr": ((1, 0, 0), (0, 0, positives)),
-        "fpr": ((0, 1, 0), (0, 0, negatives)),
-        "precision": ((per_tp, 0, 0), (per_tp, per_fp, 0)),
-        "flagged": ((per_tp, per_fp, 0), (0, 0, 1)),
-    }
-    numerator, denominator = forms[limit.metric]
+    numerator, denominator = scored.balance.linear_form(limit.metric)
     sign = -1 if limit.is_minimum else 1
     a, b, c = (sign * (n - limit.value * d) for n, d in zip(numerator, denominator, strict=True))
     return a, b, c
@@ -73,7 +68,7 @@ def assured_rule(scored: Scored, limit: Limit, claims: int) -> Cutoff | None:
     """
     if not (limit.can_be_assured and scored.design.sampled):
         return None
-    design, tally = scored.design.among(claims), scored.tally
+    design, tally, limit = scored.design.among(claims), scored.tally, limit.on_flags
     if limit.metric != "flagged":
         side = int(limit.metric == "fpr")
         return design.assured(tally, tally.classes[side], Bound(side, limit.value))
@@ -112,21 +107,30 @@ def _as_safe(
 ) -> bool | Mask:
     if limit.metric == "tpr":
         return tp >= due_tp
-    return fp <= due_fp if limit.metric == "fpr" else tp + fp <= due_tp + due_fp
+    return tp + fp <= due_tp + due_fp if limit.metric == "flagged" else fp <= due_fp
 
 
 def first_clearly_within(scored: Scored, limits: Sequence[Limit], corners: Integers) -> int | None:
-    """The first of these corners whose whole interval satisfies every limit on precision."""
-    if scored.design.is_simple and not scored.balance.prevalence:
-        # Wilson's interval in closed form rules out the others at once.
-        z, tp = z_value(scored.design.confidence), scored.tally.corners.tp[corners]
-        alerts = tp + scored.tally.corners.fp[corners]
-        x = float(max(limit.value for limit in limits))
-        corners = corners[tp - x * alerts >= z * np.sqrt(alerts * x * (1 - x)) * (1 - 1e-9)]
+    """The first of these corners whose whole interval satisfies every one of the limits."""
+    for limit in limits if scored.design.is_simple and not scored.balance.prevalence else ():
+        # Wilson's interval in closed form rules out the other corners at once.
+        tp, fp = scored.tally.corners.tp[corners], scored.tally.corners.fp[corners]
+        scale = 1 if limit.metric in ("tpr", "fpr", "specificity") else sum(scored.tally.size)
+        part, base = (
+            float(a * scale) * tp + float(b * scale) * fp + float(c * scale)
+            for a, b, c in scored.balance.linear_form(limit.metric)
+        )
+        x, z = float(limit.value), z_value(scored.design.confidence) * (1 - 1e-9)
+        lead = (part - x * base) * (1 if limit.is_minimum else -1)
+        corners = corners[np.asarray(lead >= z * np.sqrt(np.maximum(base * x * (1 - x), 0)))]
 
     def is_clear(corner: int) -> bool:
-        low = scored.at(rule_at(scored, corner)).precision.low
-        return low is not None and all(limit.allows(low) for limit in limits)
+        for limit in limits:
+            estimate = scored.estimate(METRICS[limit.metric], rule_at(scored, corner))
+            end = estimate.low if limit.is_minimum else estimate.high
+            if end is None or not limit.allows(end):
+                return False
+        return True
 
     return first_where(corners, is_clear)
 

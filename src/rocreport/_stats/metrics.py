@@ -1,105 +1,254 @@
-"""The registry of metrics. A new metric is one entry of `MODEL_METRICS` or `RULE_METRICS`.
+"""The registry of metrics. A new metric is one entry here.
 
-Every metric is measured on every slice where it is defined, and is then in the record's `measures`,
-in the tidy table of that name and in `Report.metrics()`.
+It is then measured on every slice where it is defined, can be given a limit, and is in the record's
+`measures`, in the tidy table of that name, in `Report.metrics()` and in the manual's list.
+
+This module imports no NumPy, so that limits can be read and worded without it.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
 from rocreport._record.format import Estimate
-from rocreport._stats.scored import Applied, Scored
 
-_Subject = TypeVar("_Subject", Scored, Applied)
+if TYPE_CHECKING:
+    from rocreport._stats.gaps import Groups
+    from rocreport._stats.linearised import Scale
+    from rocreport._stats.scored import Applied, Scored
+
+_Subject = TypeVar("_Subject", "Scored", "Applied", "Groups")
+Need = Literal["labels", "both_classes", "probabilities", "reference"]
+_RANKING: tuple[Need, ...] = ("labels", "both_classes")
+_RISKS: tuple[Need, ...] = ("labels", "probabilities")
 
 
 @dataclass(frozen=True)
 class Metric(Generic[_Subject]):
-    """A number about a model, or about a rule. `about` is its row in the manual.
+    """A number about a model, about a rule, or about a rule across groups.
 
-    `estimate` gives the value, with an interval if the sample's design allows one. `exact` gives
-    the value as a fraction, for comparing it with a limit where there is no interval.
+    `label` names it in a table, and `about` in the manual. `estimate` gives the value, with an
+    interval if the sample allows one. That interval is symmetric on `scale`. `exact` gives the
+    value as a fraction, for where a limit goes by the value alone. It always does if the metric is
+    judged `by_value`.
     """
 
     name: str
+    label: str
     about: str
     estimate: Callable[[_Subject], Estimate]
+    needs: tuple[Need, ...] = ("labels",)
+    unit: Literal["share", "number", "count", "p"] = "number"
+    scale: "Scale" = "identity"
     exact: Callable[[_Subject], Fraction] | None = None
-    needs_probabilities: bool = False
-
-    def of(self, subject: _Subject) -> Estimate | None:
-        """The estimate, or None if the metric is not defined on these cases."""
-        tally = subject.tally
-        if isinstance(subject, Scored) and min(tally.size) == 0:
-            return None
-        if self.needs_probabilities and not tally.is_probability:
-            return None
-        estimate = self.estimate(subject)
-        return None if estimate.value is None else estimate
+    by_value: bool = False
+    other_names: tuple[str, ...] = ()
 
 
-def _gini(scored: Scored) -> Estimate:
-    auc = scored.auc_estimate
-    low, high = (None if end is None else 2 * end - 1 for end in (auc.low, auc.high))
-    return Estimate(float(2 * scored.auc.value - 1), auc.se and 2 * auc.se, low, high, auc.reason)
+def _twice(estimate: Estimate, less: float = 0) -> Estimate:
+    """Twice an estimate, less a constant."""
+    value, low, high = (
+        None if x is None else 2 * x - less for x in (estimate.value, estimate.low, estimate.high)
+    )
+    return Estimate(value, estimate.se and 2 * estimate.se, low, high, estimate.reason)
 
 
-def _bare(value: float) -> Estimate:
-    return Estimate(value, reason="no_method")
+def _share(
+    name: str,
+    label: str,
+    about: str,
+    estimate: Callable[["Applied"], Estimate],
+    other_names: tuple[str, ...] = (),
+    needs: tuple[Need, ...] = ("labels",),
+) -> Metric["Applied"]:
+    """A rate of a rule, which is one part of its confusion table over a larger part."""
+    return Metric(
+        name,
+        label,
+        about,
+        estimate,
+        needs,
+        "share",
+        "logit",
+        lambda rule: rule.exact(name),
+        other_names=other_names,
+    )
 
 
-def _exact_precision(rule: Applied) -> Fraction:
-    caught, alarms = rule.balance.shares_flagged(rule.point)
-    return caught / (caught + alarms)
-
-
-MODEL_METRICS: tuple[Metric[Scored], ...] = (
-    Metric("auc", "The chance that a positive outscores a negative", lambda m: m.auc_estimate),
-    Metric("gini", "2 × AUC − 1", _gini),
-    Metric("ks", "The highest TPR − FPR of any threshold", lambda m: _bare(m.ks)),
+MODEL_METRICS: tuple[Metric["Scored"], ...] = (
+    Metric(
+        "auc",
+        "AUC",
+        "The chance that a positive outscores a negative",
+        lambda m: m.auc_estimate,
+        _RANKING,
+        scale="logit",
+        exact=lambda m: m.auc.value,
+    ),
+    Metric(
+        "gini",
+        "Gini",
+        "2 × AUC − 1",
+        lambda m: _twice(m.auc_estimate, 1),
+        _RANKING,
+        scale="atanh",
+        exact=lambda m: 2 * m.auc.value - 1,
+    ),
+    Metric("ks", "KS", "The highest TPR − FPR of any threshold", lambda m: m.ks, _RANKING),
     Metric(
         "average_precision",
+        "average precision",
         "The mean, over the positives, of the precision at each one's score",
-        lambda m: _bare(m.average_precisions[-1]),
+        lambda m: m.average_precision,
+        _RANKING,
+        scale="logit",
     ),
     Metric(
         "brier",
+        "Brier score",
         "The mean squared gap between probability and outcome",
-        lambda m: _bare(m.calibrations[-1].brier),
-        needs_probabilities=True,
+        lambda m: m.brier,
+        _RISKS,
+        scale="log",
+    ),
+    Metric(
+        "observed_expected",
+        "observed ÷ predicted {terms.positives}",
+        "The positives that were observed, over those that the probabilities predict",
+        lambda m: m.risks.observed_expected,
+        _RISKS,
+        scale="log",
+    ),
+    Metric(
+        "calibration_slope",
+        "calibration slope",
+        "1 if the probabilities are right, and under 1 if they are too extreme",
+        lambda m: m.risks.slope,
+        (*_RISKS, "both_classes"),
+    ),
+    Metric(
+        "jeffreys_p",
+        "Jeffreys p",
+        "A p-value that is small if the probabilities understate the risk",
+        lambda m: m.jeffreys_p,
+        _RISKS,
+        "p",
+        by_value=True,
+    ),
+    Metric(
+        "psi",
+        "score shift (PSI)",
+        "How far the scores have moved from the reference",
+        lambda m: m.psi,
+        ("reference",),
+        by_value=True,
+    ),
+    Metric(
+        "auc_drop",
+        "fall in AUC",
+        "The reference's AUC, less this one",
+        lambda m: m.auc_drop,
+        (*_RANKING, "reference"),
+    ),
+    Metric(
+        "gini_drop",
+        "fall in Gini",
+        "The reference's Gini, less this one",
+        lambda m: _twice(m.auc_drop),
+        (*_RANKING, "reference"),
     ),
 )
-RULE_METRICS: tuple[Metric[Applied], ...] = (
-    Metric(
+RULE_METRICS: tuple[Metric["Applied"], ...] = (
+    _share(
         "tpr",
+        "{terms.tpr}",
         "The share of the positives that are flagged",
         lambda rule: rule.tpr,
-        lambda rule: rule.point.exact(0),
+        ("sensitivity", "recall"),
     ),
-    Metric(
-        "fpr",
-        "The share of the negatives that are flagged",
-        lambda rule: rule.fpr,
-        lambda rule: rule.point.exact(1),
+    _share(
+        "fpr", "{terms.fpr}", "The share of the negatives that are flagged", lambda rule: rule.fpr
     ),
-    Metric(
+    _share(
+        "specificity",
         "specificity",
         "The share of the negatives that are not flagged",
         lambda rule: rule.fpr.complement,
     ),
-    Metric(
+    _share(
         "precision",
+        "{terms.precision}",
         "The share of the flagged cases that are positive",
         lambda rule: rule.precision,
-        _exact_precision,
+        ("ppv",),
     ),
-    Metric("npv", "The share of the unflagged cases that are negative", lambda rule: rule.npv),
-    Metric(
+    _share(
+        "npv", "NPV", "The share of the unflagged cases that are negative", lambda rule: rule.npv
+    ),
+    _share(
         "flagged",
+        "share flagged",
         "The share of all cases that are flagged",
         lambda rule: rule.flagged,
-        lambda rule: sum(rule.balance.shares_flagged(rule.point), Fraction()),
+        needs=(),
+    ),
+    Metric(
+        "alerts",
+        "alerts",
+        "The number of cases that are flagged",
+        lambda rule: rule.alerts,
+        (),
+        "count",
+        by_value=True,
+    ),
+    _share(
+        "accuracy",
+        "accuracy",
+        "The share of all cases that the rule gets right",
+        lambda rule: rule.accuracy,
+    ),
+    Metric(
+        "f1",
+        "F1",
+        "The harmonic mean of precision and TPR",
+        lambda rule: rule.f1,
+        _RANKING,
+        scale="logit",
+    ),
+    Metric(
+        "mcc",
+        "MCC",
+        "Matthews's correlation between the class and the flag",
+        lambda rule: rule.mcc,
+        _RANKING,
+        scale="atanh",
     ),
 )
+#: The rate that each of these compares is the part of its name before the underscore.
+GROUP_METRICS: tuple[Metric["Groups"], ...] = (
+    Metric(
+        "tpr_gap",
+        "gap in {terms.tpr}",
+        "The highest group's TPR, less the lowest's",
+        lambda groups: groups.gap("tpr"),
+        unit="share",
+    ),
+    Metric(
+        "fpr_gap",
+        "gap in {terms.fpr}",
+        "The highest group's FPR, less the lowest's",
+        lambda groups: groups.gap("fpr"),
+        unit="share",
+    ),
+    Metric(
+        "flagged_ratio",
+        "lowest ÷ highest share flagged",
+        "The lowest group's share flagged, over the highest's",
+        lambda groups: groups.ratio("flagged"),
+    ),
+)
+AnyMetric = Metric["Scored"] | Metric["Applied"] | Metric["Groups"]
+_EVERY: tuple[AnyMetric, ...] = (*MODEL_METRICS, *RULE_METRICS, *GROUP_METRICS)
+#: Every metric, under its name and its other names.
+METRICS = {name: metric for metric in _EVERY for name in (metric.name, *metric.other_names)}

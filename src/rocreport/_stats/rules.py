@@ -57,7 +57,7 @@ def fixed_rule(tally: Tally, threshold: float) -> Cutoff:
 def rules_flagging(tally: Tally, scores: Scores) -> list[Cutoff]:
     """For each score, the rule with the shortest threshold that flags it and nothing lower."""
     unflagged = np.full_like(scores, -np.inf)
-    for side in tally.classes:
+    for side in (side for side in tally.classes if side.total):
         positions = side.ascending.searchsorted(scores)
         below = np.where(positions > 0, side.ascending[positions - 1], unflagged)
         unflagged = np.maximum(unflagged, below)

@@ -5,60 +5,122 @@ Each number is worked out when it is first needed, and then kept.
 
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from typing import Any
 
-from rocreport._record.format import Calibration, Estimate, Point
-from rocreport._stats import areas, intervals
+from rocreport._parallel import kept
+from rocreport._record.format import Baseline, Calibration, Estimate, Point
+from rocreport._stats import areas, intervals, stability, summaries
 from rocreport._stats.calibration import calibrations
 from rocreport._stats.cost import Balance
-from rocreport._stats.designs.design import Design, Part, parts
+from rocreport._stats.designs import as_sample
+from rocreport._stats.designs.design import BothClasses, Design, Part, Rows, parts
 from rocreport._stats.hull import Hull
+from rocreport._stats.metrics import AnyMetric, Need
+from rocreport._stats.risks import Risks
 from rocreport._stats.rules import Cutoff, measure
+from rocreport._stats.stability import Volume
 from rocreport._stats.tally import Tally
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Scored:
-    """A model's tally, with the balance of the classes and the design of the sample."""
+    """A model's tally, with the balance of the classes and the design of the sample.
+
+    `volume` also has the cases whose outcome is not known yet. `baseline` is what drift is measured
+    against; it is set once the plan is made, and never for the reference itself.
+    """
 
     model: str
     tally: Tally
     balance: Balance
     design: Design
+    volume: Volume | None = None
+    baseline: Baseline | None = None
     _applied: dict[Cutoff, "Applied"] = field(default_factory=dict, init=False, repr=False)
 
     def at(self, rule: Cutoff) -> "Applied":
-        return self._applied.setdefault(rule, Applied(self.tally, self.balance, self.design, rule))
+        fresh = Applied(self.tally, self.balance, self.design, rule, self.everyone.tally)
+        return self._applied.setdefault(rule, fresh)
 
-    @cached_property
+    @property
+    def everyone(self) -> Volume:
+        return self.volume or Volume(self.tally)
+
+    def estimate(self, metric: AnyMetric, rule: Cutoff | None = None) -> Estimate:
+        """A metric of this model, or of a rule. If it is not defined here, the reason says why."""
+        for need in metric.needs:
+            if reason := self._lack_of(need):
+                return Estimate(None, reason=reason)
+        if not sum(self.everyone.tally.size) and metric.unit != "count":
+            return Estimate(None, reason="no_cases")
+        # A stated prevalence can weigh only cases that have an outcome.
+        if self.balance.prevalence and not sum(self.tally.size) and metric.unit != "count":
+            return Estimate(None, reason="projected")
+        subject: Any = self if rule is None else self.at(rule)
+        return metric.estimate(subject)
+
+    def _lack_of(self, need: Need) -> str | None:
+        if need == "labels" and not sum(self.tally.size):
+            return "no_outcomes" if sum(self.everyone.tally.size) else "no_cases"
+        if need == "both_classes" and not min(self.tally.size):
+            return "one_class"
+        if need == "probabilities" and not self.everyone.are_probabilities:
+            return "no_probability"
+        return "no_reference" if need == "reference" and self.baseline is None else None
+
+    @kept
     def hull(self) -> Hull:
         return Hull.of(self.tally)
 
-    @cached_property
+    @kept
     def auc(self) -> areas.Auc:
         return areas.auc(self.tally)
 
-    @cached_property
+    @kept
     def auc_estimate(self) -> Estimate:
         if min(self.tally.size) == 0:
             return Estimate(None, reason="one_class")
         return self.design.auc(self.tally, self.auc)
 
     @property
-    def ks(self) -> float:
-        """The highest TPR - FPR of any threshold."""
-        positives, negatives = self.tally.size
-        return float((self.hull.tp / positives - self.hull.fp / negatives).max())
+    def auc_drop(self) -> Estimate:
+        assert self.baseline is not None
+        return summaries.drop(self.baseline.auc, self.auc_estimate)
 
-    @cached_property
+    @property
+    def psi(self) -> Estimate:
+        assert self.baseline is not None
+        return stability.psi_of(self.everyone, self.tally, self.balance, self.baseline)
+
+    @kept
+    def ks(self) -> Estimate:
+        return summaries.ks(self)
+
+    @kept
+    def average_precision(self) -> Estimate:
+        return summaries.average_precision(self)
+
+    @kept
     def average_precisions(self) -> list[float]:
         """At the sample's own balance, and then at the stated prevalence if there is one."""
         return [areas.average_precision(self.tally, weight) for weight in self._per_negative]
 
-    @cached_property
+    @kept
     def calibrations(self) -> list[Calibration]:
         """In the order of `average_precisions`. Empty unless the scores are probabilities."""
         return calibrations(self.tally, self.hull, self._per_negative)
+
+    @kept
+    def risks(self) -> Risks:
+        return Risks(self.tally, self.balance, self.design)
+
+    @kept
+    def brier(self) -> Estimate:
+        return self.risks.brier(self.calibrations[-1].brier if min(self.tally.size) else None)
+
+    @property
+    def jeffreys_p(self) -> Estimate:
+        return self.risks.jeffreys_p(as_sample(self.design, self.tally))
 
     @property
     def _per_negative(self) -> list[float]:
@@ -74,15 +136,17 @@ class Applied:
     """A rule on a tally: its confusion table, and the rates that follow, with their intervals.
 
     `precision`, `npv` and `flagged` are at the stated prevalence, if there is one. Their
-    `sample_` forms are always at the sample's own share of positives.
+    `sample_` forms are always at the sample's own share of positives. `everyone` is the tally with
+    the cases whose outcome is not known yet.
     """
 
     tally: Tally
     balance: Balance
     design: Design
     rule: Cutoff
+    everyone: Tally
 
-    @cached_property
+    @kept
     def point(self) -> Point:
         return measure(self.tally, self.rule)
 
@@ -90,25 +154,59 @@ class Applied:
         """The flagged and the other rows of the positives (side 0) or the negatives (1)."""
         return parts(self.tally.classes[side], self.rule.cut)
 
-    @cached_property
+    def rows_of(self, rate: str) -> tuple[Tally, Rows, Rows]:
+        """A rate of this sample as rows: those that count toward it, and the rest of its base."""
+        if rate == "flagged":
+            flagged, others = zip(
+                *(parts(s, self.rule.cut) for s in self.everyone.classes), strict=True
+            )
+            return self.everyone, BothClasses(flagged), BothClasses(others)
+        (tp, fn), (fp, tn) = self.parts(0), self.parts(1)
+        pairs: dict[str, tuple[Rows, Rows]] = {
+            "tpr": (tp, fn),
+            "fpr": (fp, tn),
+            "specificity": (tn, fp),
+            "precision": (tp, fp),
+            "npv": (tn, fn),
+            "accuracy": (BothClasses((tp, tn)), BothClasses((fn, fp))),
+        }
+        return self.tally, *pairs[rate]
+
+    def exact(self, rate: str) -> Fraction:
+        """A defined rate as a fraction; at the stated prevalence, if there is one."""
+        if not self.balance.prevalence:
+            _, part, rest = self.rows_of(rate)
+            return Fraction(part.cases, part.cases + rest.cases)
+        (tp, fp), (top, bottom) = (
+            (self.parts(s)[0].cases for s in (0, 1)),
+            self.balance.linear_form(rate),
+        )
+        return Fraction(top[0] * tp + top[1] * fp + top[2]) / (
+            bottom[0] * tp + bottom[1] * fp + bottom[2]
+        )
+
+    def _share(self, rate: str) -> Estimate:
+        return self.design.share(*self.rows_of(rate))
+
+    @kept
     def tpr(self) -> Estimate:
-        return self._unless_certain(self.design.share(self.tally, *self.parts(0)))
+        return self._unless_certain(self._share("tpr"))
 
-    @cached_property
+    @kept
     def fpr(self) -> Estimate:
-        return self._unless_certain(self.design.share(self.tally, *self.parts(1)))
+        return self._unless_certain(self._share("fpr"))
 
-    @cached_property
+    @kept
     def sample_precision(self) -> Estimate:
-        return self.design.share(self.tally, self.parts(0)[0], self.parts(1)[0])
+        return self._share("precision")
 
-    @cached_property
+    @kept
     def sample_npv(self) -> Estimate:
-        return self.design.share(self.tally, self.parts(1)[1], self.parts(0)[1])
+        return self._share("npv")
 
-    @cached_property
+    @kept
     def sample_flagged(self) -> Estimate:
-        return self._unless_certain(self.design.share_flagged(self.tally, self.rule.cut))
+        return self._unless_certain(self._share("flagged"))
 
     @property
     def precision(self) -> Estimate:
@@ -128,6 +226,26 @@ class Applied:
         if prevalence := self.balance.prevalence:
             return intervals.projected_share_flagged(self.tpr, self.fpr, prevalence)
         return self.sample_flagged
+
+    @property
+    def accuracy(self) -> Estimate:
+        if prevalence := self.balance.prevalence:
+            return intervals.projected_share_flagged(self.tpr, self.fpr.complement, prevalence)
+        return self._share("accuracy")
+
+    @property
+    def alerts(self) -> Estimate:
+        """The cases flagged here, whatever the prevalence. With weights, their sum of weights."""
+        _, flagged, _ = self.rows_of("flagged")
+        return Estimate(float(flagged.cases * (self.everyone.unit or 1)), reason="no_method")
+
+    @kept
+    def f1(self) -> Estimate:
+        return summaries.f1(self)
+
+    @kept
+    def mcc(self) -> Estimate:
+        return summaries.mcc(self)
 
     def cost(self, alpha: Fraction) -> Estimate:
         """The cost per case, where one false alarm costs as much as `alpha` misses."""

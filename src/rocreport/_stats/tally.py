@@ -8,12 +8,13 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rocreport._parallel import kept
 from rocreport._stats.exact import Floats, Integers, Scores
 from rocreport._stats.large import in_spans, rows_below, sorted_with_order, taken, together
 
@@ -51,7 +52,7 @@ class ClassScores:
         counts, clusters = (None if x is None else x[rows] for x in (self.counts, self.clusters))
         return self.of(self.rows[rows], counts, clusters)
 
-    @cached_property
+    @kept
     def weights(self) -> Floats:
         """Each row's count, in the order of `ascending`."""
         return (
@@ -62,12 +63,12 @@ class ClassScores:
             )
         )
 
-    @cached_property
+    @kept
     def sorted_clusters(self) -> Integers:
         assert self.clusters is not None and self.order is not None
         return taken(self.clusters, self.order)
 
-    @cached_property
+    @kept
     def cluster_totals(self) -> Floats:
         assert self.clusters is not None
         return np.bincount(self.clusters, self.counts).astype(float)
@@ -192,7 +193,7 @@ class Tally:
     def classes(self) -> tuple[ClassScores, ClassScores]:
         return self.positives, self.negatives
 
-    @cached_property
+    @kept
     def pooled(self) -> ClassScores:
         """The scores of both classes together."""
         pairs = zip(*((s.rows, s.counts, s.clusters) for s in self.classes), strict=True)
@@ -205,16 +206,21 @@ class Tally:
         return self.positives.total, self.negatives.total
 
     @property
+    def observed(self) -> tuple[int, int]:
+        """The positives and negatives that were observed: with weights, their rows."""
+        return (len(self.positives.rows), len(self.negatives.rows)) if self.unit else self.size
+
+    @property
     def extent(self) -> tuple[np.floating[Any], np.floating[Any]]:
         """The lowest and highest score."""
-        ends = np.concatenate([side.ascending[[0, -1]] for side in self.classes])
+        ends = np.concatenate([side.ascending[[0, -1]] for side in self.classes if side.total])
         return ends.min(), ends.max()
 
     @property
     def is_probability(self) -> bool:
         return bool(not self.lower_is_positive and self.extent[0] >= 0 and self.extent[1] <= 1)
 
-    @cached_property
+    @kept
     def fingerprint(self) -> bytes:
         """A hash of the scores, used to break exact ties without regard to names or order."""
         parts = (self.corners.scores + 0.0, self.corners.tp, self.corners.fp)
@@ -249,7 +255,7 @@ class Tally:
         distinct: NDArray[Any] = np.unique(found)
         return distinct[::-1] if len(distinct) <= most else None
 
-    @cached_property
+    @kept
     def corners(self) -> Corners:
         positives, negatives = self.classes
         starts = np.flatnonzero(np.r_[True, positives.ascending[1:] != positives.ascending[:-1]])

@@ -3,12 +3,13 @@
 from rocreport._record.format import Finding, Recommendation
 from rocreport._text.run import Run
 
-# The verdict and the cards say these themselves.
+# The verdict, the cards and the table of limits say these themselves.
 _ON_A_CARD = (
     "review_failed",
     "rule_rejected",
     "rule_unconfirmed",
     "target_not_met",
+    "limit_crossed",
     "costs_more_than_baseline",
     "ranking_reversal",
 )
@@ -38,6 +39,6 @@ def cautions(run: Run, only: Recommendation | None = None) -> list[Finding]:
         subjects = [(rule.model, rule.criterion, rule.target) for rule in about]
         return not subjects or (finding.model, finding.criterion, finding.target) in subjects
 
-    told = _ON_A_CARD if advised else ()
+    told = _ON_A_CARD if advised or run.record.verdict else ()
     warnings = (f for f in run.record.findings if f.level == "warning" and f.code not in told)
     return sorted(filter(bears, warnings), key=lambda finding: not finding.undermines)

@@ -1,13 +1,17 @@
 """Sentences that say why a rule has its model."""
 
-from rocreport._record.format import Ranking
+from collections.abc import Iterator
+
+from rocreport._record.format import Ranking, Recommendation
 from rocreport._record.lookup import Decision
-from rocreport._text.grammar import joined, quoted, sentence
+from rocreport._text.grammar import VERDICTS, joined, names, percent, quoted, rule, sentence
 from rocreport._text.run import Run
+
+_MOST_CONTESTS = 3
 
 
 def difference_in(run: Run, metric: str) -> str:
-    """What two models differ in, when each is at its best rule for a criterion."""
+    """A column's name for what two models differ in, each at its best rule for a criterion."""
     return {
         "auc": "AUC",
         "fpr": f"{run.terms.fpr} needed, points",
@@ -16,44 +20,114 @@ def difference_in(run: Run, metric: str) -> str:
     }[metric]
 
 
-def brief_reversal(run: Run, ranking: Ranking, best_auc: str) -> str:
-    """Say that the model with the best AUC does clearly worse under this criterion."""
-    behind, ahead = run.optimum(ranking, best_auc), run.optimum(ranking)
-    best, own = (run.say.auc(run.auc(ranking.dataset, p.model)) for p in (behind, ahead))
-    worse, better = behind.point.totals, ahead.point.totals
-    gap = {
-        "fpr": f"needs {run.say.amount(worse.fp - better.fp, 'more false alarm')}",
-        "tpr": f"catches {run.say.amount(better.tp - worse.tp)} fewer",
-        "cost": "costs more",
-    }[run.criteria.of(ranking).metric]
-    return (
-        f"On {run.say.dataset(ranking.dataset)}, {quoted(best_auc)} has the higher AUC ({best} "
-        f"against {own}) but {gap} here."
-    )
+def standing(run: Run, advice: Recommendation) -> Iterator[str]:
+    """How a rule's model stands among the others, where its place is not plain."""
+    is_kept = advice.source == "given" and advice.model == run.options.champion
+    asked = {run.criteria.of(requirement) for requirement in advice.requirements if is_kept}
+    contests = [
+        d
+        for d in run.decisions
+        if d.challenge and d.model == advice.model
+        if run.advice_for(d) is advice or run.criteria.of(d) in asked
+    ]
+    for decision in contests[:_MOST_CONTESTS]:
+        yield _contest(run, decision, advice.status == "rejected")
+    if contests and advice.model != run.options.champion:
+        yield from _replaced_rules(run, advice)
+    choice = run.decision_of(advice)
+    if choice and not contests and advice.threshold is not None:
+        yield from _place(run, advice, choice.ranking)
 
 
-def contest(run: Run, decision: Decision, is_rejected: bool) -> str:
-    """Whether the champion stays, and the challenger's lead where it was chosen and judged."""
+def _place(run: Run, advice: Recommendation, ranking: Ranking) -> Iterator[str]:
+    where = run.say.dataset(ranking.dataset)
+    if advice.model != ranking.models[0]:
+        yield (
+            f"On {where}, {quoted(ranking.models[0])} does better at {run.say.aim(advice)} alone, "
+            "but not within the other limits."
+        )
+    elif tied := [model for model in advice.rivals if ranking.place(model) == 1]:
+        yield f"On {where} it ties with {names(tied, most=3)}, so it is not the only choice."
+    elif advice.rivals:
+        rivals = names(advice.rivals, most=3)
+        tests = (run.versus_leader(ranking, model) for model in advice.rivals)
+        if all(test and test.p is not None for test in tests):
+            yield f"Its lead over {rivals} on {where} is small enough to be luck."
+        else:
+            yield f"Its lead over {rivals} on {where} could not be tested."
+
+
+def _contest(run: Run, decision: Decision, is_rejected: bool) -> str:
+    """Whether the champion should stay, and how its challenger does against it."""
     challenge = decision.challenge
     assert challenge is not None
     champion, challenger = quoted(challenge.champion), quoted(challenge.challenger)
-    where, aim = run.say.dataset(decision.chosen_on), run.say.aim(decision)
-    over = ", adjusted over the challengers" if len(run.models) > 2 else ""
-    p = "" if challenge.p_adjusted is None else f" ({run.say.p(challenge.p_adjusted)}{over})"
-    unshown = f"{where} does not show {challenger} to beat"
+    where = run.say.dataset(decision.chosen_on)
+    p = "" if challenge.p_adjusted is None else f" ({run.say.p(challenge.p_adjusted)})"
     if challenge.replaced:
-        text = f"It clearly beats the champion {champion} on {where}{p}"
+        text = f"On {where} it clearly beats the champion, {champion}{p}"
         text += "." if is_rejected else ", so we recommend it instead."
-    elif is_rejected:
-        text = f"{sentence(unshown)} the champion at {aim}{p}."
     else:
-        text = f"The champion stays: {unshown} {champion} at {aim}{p}."
-    criterion, gaps = run.criteria.of(decision), []
-    for name in decision.judges or [decision.chosen_on]:
+        text = f"On {where}, {challenger} does not clearly beat the champion{p}"
+        text += "." if is_rejected else f", so we recommend keeping {champion}."
+    gaps = []
+    for name in (decision.judges or [decision.chosen_on])[:_MOST_CONTESTS]:
         ranking = run.ranking(name, decision)
-        if (test := run.rechosen(ranking, challenge.challenger, challenge.champion)) is None:
+        if run.rechosen(ranking, challenge.challenger, challenge.champion) is None:
             return f"{text} The models' cases cannot be matched, so no difference is tested."
-        gaps.append(f"{run.say.gap(test, challenge.challenger)} on {run.say.dataset(name)}")
-    what = difference_in(run, criterion.metric)
-    how = f"With both {run.terms.thresholds} chosen afresh, {challenger} minus {champion}"
-    return f"{text} {how} in {what}: {joined(gaps, most=12)}."
+        gap = _gap(run, ranking, challenge.challenger, challenge.champion)
+        gaps.append(f"{gap} on {run.say.dataset(name)}")
+    best = f"With the best {run.terms.threshold} for each"
+    return f"{text} {best}, {challenger} {joined(gaps)}."
+
+
+def _gap(run: Run, ranking: Ranking, model: str, other: str) -> str:
+    """What one model's best rule does beside another's: "raises 12 fewer false alarms"."""
+    criterion, say = run.criteria.of(ranking), run.say
+    own, others = (run.optimum(ranking, each) for each in (model, other))
+    if criterion.metric == "cost":
+        costs = [say.total_cost(each, criterion) for each in (own, others)]
+        if criterion.judged == "index":
+            costs = [say.value(each.point.tpr - each.point.fpr, "index") for each in (own, others)]
+            return f"has an index of {costs[0]} against {costs[1]}"
+        return f"costs {costs[0]} against {costs[1]}"
+    cell = "fp" if criterion.metric == "fpr" else "tp"
+    gap = getattr(own.point.totals, cell) - getattr(others.point.totals, cell)
+    verb, noun = ("raises", run.terms.alarm) if cell == "fp" else ("catches", "case")
+    if gap == 0:
+        return f"{verb} just as many {noun}s"
+    return f"{verb} {say.amount(abs(gap), ('more ' if gap > 0 else 'fewer ') + noun)}"
+
+
+def _replaced_rules(run: Run, advice: Recommendation) -> Iterator[str]:
+    """Whether the rule in use still holds, although another model is recommended."""
+    criterion = run.criteria.of(advice)
+    given = [p for p in run.fixed(run.main) if p.model == run.options.champion]
+    for point in given if run.plan.tests_the_choice else ():
+        for own in (t for t in point.target_verdicts if run.criteria.of(t) == criterion):
+            value = f" ({run.say.rate(run.quantity(criterion, point), criterion.judged)})"
+            yield (
+                f"For the champion's own rule, {rule(point.point)}, the result on "
+                f"{run.say.dataset(run.main)} is “{VERDICTS[own.verdict]}”"
+                f"{'' if criterion.judged == 'cost' else value}."
+            )
+
+
+def reversal(run: Run, decision: Decision) -> tuple[str, str] | None:
+    """A claim and its reason, if the model with the highest AUC loses under a criterion."""
+    ranking, leader = decision.ranking, decision.ranking.models[0]
+    best = run.outranked(ranking)
+    if best is None or best in ranking.rivals or run.optimum(ranking).point.threshold is None:
+        return None
+    criterion = run.criteria.of(decision)
+    purpose = run.say.fill(run.say.wording(criterion).purpose, criterion)
+    claim = f"The model with the highest AUC is not the best for {purpose}."
+    reason = (
+        f"AUC averages over all {run.terms.thresholds}, but a rule uses only one. "
+        f"{sentence('on ' + run.say.dataset(ranking.dataset))}, {quoted(best)} has the "
+        "highest AUC, "
+        f"yet {quoted(leader)} {_gap(run, ranking, leader, best)} here."
+    )
+    if criterion.judged == "tpr" and ranking.leads_from:
+        reason += f" Their curves cross at {percent(ranking.leads_from)} caught."
+    return claim, reason

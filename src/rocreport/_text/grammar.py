@@ -24,9 +24,15 @@ REASONS = {
     "extreme_scores": "scores of 0 or 1",
     "few_cases": "too few cases",
     "no_method": "no method for an interval",
+    "few_groups": "under two groups that are large enough",
+    "no_cases": "no cases",
+    "no_outcomes": "outcomes not known yet",
+    "no_reference": "nothing to compare with",
     "no_fit": "no fit found",
-    "no_probability": "no probabilities",
-    "projected": "projected",
+    "no_probability": "the scores are no probabilities",
+    "projected": "not at a stated prevalence",
+    "the_reference": "the reference",
+    "undefined": "undefined",
     "separation": "perfect separation",
     "zero_cell": "a zero cell",
     "large_tie": "one large tie decides",
@@ -70,6 +76,11 @@ def significant(value: float, digits: int = 3) -> str:
     if value == 0 or not 1e-6 <= abs(value) < 1e15:
         return f"{value:.{digits}g}"
     return format(Decimal(f"{value:.{digits - 1}e}"), ",f")
+
+
+def short_enough(value: float) -> str:
+    """A limit as a reader would write it: 1/3 has six digits, and no more."""
+    return number(float(f"{value:.6g}"))
 
 
 def short(value: float) -> str:

@@ -15,8 +15,6 @@ class Headings:
         self.tp, self.fp, self.fn, self.tn = map(self.of_rows, ("TP", "FP", "FN", "TN"))
         self.tpr, self.fpr = self.weighted(terms.tpr), self.weighted(terms.fpr)
         self.tp_and_rate, self.fp_and_rate = f"{self.tp} ({self.tpr})", f"{self.fp} ({self.fpr})"
-        self.caught = "rows caught (weighted rate)" if is_weighted else "caught"
-        self.alarms = "false alarm rows (weighted rate)" if is_weighted else "false alarms"
         self._terms = terms
 
     def of_rows(self, count: str) -> str:

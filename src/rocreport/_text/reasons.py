@@ -1,17 +1,20 @@
 """Sentences that say why a rule has its status, and what to do next. They only word its checks."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from rocreport._record.format import Check, OperatingPoint, Quantity, Recommendation
+from rocreport._options.criteria import Criterion
+from rocreport._record.format import Check, OperatingPoint, Recommendation
 from rocreport._text.grammar import (
     BASELINES,
     count,
     expected,
     joined,
+    quoted,
     rule,
     sentence,
-    target_percent,
 )
+from rocreport._text.limits import bound_of, label_of, value_of
 from rocreport._text.run import Run
 
 # The kind of check that says most comes first: a rule that flags nothing fails the others too.
@@ -49,10 +52,12 @@ def telling(checks: Sequence[Check], verdict: str) -> list[Check]:
 
 def _conflict(run: Run, advice: Recommendation) -> Iterator[str]:
     if advice.limits_conflict and advice.chosen_on:
-        limits = joined([run.say.aim(each) for each in advice.requirements])
+        asked = (each for each in advice.requirements if not run.criteria.of(each).is_cost)
+        limits = joined([*map(run.say.aim, asked), *map(quoted, advice.limits)])
+        together = "together" if len(advice.requirements) + len(advice.limits) > 1 else "at all"
         yield (
             f"On {run.say.dataset(advice.chosen_on)}, no {run.terms.threshold} meets "
-            f"{limits} together."
+            f"{limits} {together}."
         )
 
 
@@ -68,6 +73,7 @@ def failure(run: Run, advice: Recommendation, check: Check) -> str:
         return f"On {where} it does no better than using no model{_costs(run, measured, check)}."
     if check.estimate.value is None:
         return f"On {where} it flags no case, so none of its alerts is right."
+    check = _as_stated(run, check)
     return f"On {where} it {_does(run, measured, check)}, where {_due(check)}."
 
 
@@ -85,10 +91,11 @@ def doubt(run: Run, advice: Recommendation, check: Check) -> str:
             f"On {where} it is not clearly better than using no "
             f"model{_costs(run, measured, check)}."
         )
-    quantity, estimate = _quantity(check), check.estimate
+    check = _as_stated(run, check)
+    estimate = check.estimate
     if estimate.low is None or estimate.high is None:
-        return f"On {where} it flags no case, so its {run.terms.precision} is unknown."
-    low, high = (run.say.value(end, quantity) for end in (estimate.low, estimate.high))
+        return f"On {where} its {label_of(run, check.metric)} cannot be measured."
+    low, high = (value_of(run, check.metric, end) for end in (estimate.low, estimate.high))
     return (
         f"On {where} it {_does(run, measured, check)}, where {_due(check)}, but the true rate "
         f"could be anywhere from {low} to {high}."
@@ -98,7 +105,7 @@ def doubt(run: Run, advice: Recommendation, check: Check) -> str:
 def assurance(run: Run, advice: Recommendation) -> str:
     """What an assured rule promises, and what that promise takes for granted."""
     assert advice.chosen_on is not None
-    targets = "targets" if len(advice.requirements) > 1 else "target"
+    targets = "targets" if len(advice.requirements) + len(advice.limits) > 1 else "target"
     return (
         f"Its {run.terms.threshold} leaves a margin, so it will meet its {targets} with "
         f"{run.say.confidence} confidence, provided that new cases are like those of "
@@ -107,7 +114,7 @@ def assurance(run: Run, advice: Recommendation) -> str:
 
 
 def _untested(run: Run, advice: Recommendation, checks: Sequence[Check]) -> Iterator[str]:
-    if not advice.requirements:
+    if not advice.has_requirement:
         yield "It has no requirement, so it is only measured."
     elif advice.chosen_on is not None and run.plan.chooser is None:
         yield "Each dataset chose a rule for itself, so none of them tests it."
@@ -155,7 +162,7 @@ def next_step(run: Run, advice: Recommendation) -> str | None:
     checks = run.checks_of(advice)
     if advice.status in ("confirmed", "assured"):
         return None
-    if not advice.requirements:
+    if not advice.has_requirement:
         return "To have it judged, add a requirement such as --min-tpr."
     if advice.limits_conflict:
         return "Loosen one of the limits, or use a better model."
@@ -183,7 +190,7 @@ def alternative(run: Run, advice: Recommendation) -> str | None:
     """The fallback threshold, with its price in the other rate."""
     if (fallback := advice.fallback) is None:
         return None
-    [requirement] = advice.requirements
+    [requirement] = [*map(run.say.aim, advice.requirements), *map(quoted, advice.limits)]
     prices = [
         f"catches {run.say.tpr(each.tpr.value)} of {run.say.positives} and flags "
         f"{run.say.fpr(each.fpr.value)} of {run.say.negatives} on {run.say.dataset(each.dataset)}"
@@ -192,36 +199,45 @@ def alternative(run: Run, advice: Recommendation) -> str | None:
     judges = joined([run.say.dataset(each.dataset) for each in fallback.measured])
     return (
         f"An alternative is {rule(fallback.measured[0].point)}, which leaves enough margin to meet "
-        f"{run.say.aim(requirement)} with {run.say.confidence} confidence. It "
+        f"{requirement} with {run.say.confidence} confidence. It "
         f"{'; it '.join(prices[:3])}. It was chosen on {judges}, so nothing has tested it."
     )
 
 
-def _quantity(check: Check) -> Quantity:
-    quantities: dict[str, Quantity] = {"tpr": "tpr", "fpr": "fpr", "precision": "precision"}
-    return quantities.get(check.metric, "share_flagged")
+def _as_stated(run: Run, check: Check) -> Check:
+    """A check as its audience states it. For clinicians, a limit on FPR is one on specificity."""
+    if check.metric != "fpr" or run.options.audience != "clinical":
+        return check
+    bound, estimate = 1 - (check.bound or 0), check.estimate.complement
+    is_minimum = not check.is_minimum
+    return replace(
+        check, metric="specificity", estimate=estimate, bound=bound, is_minimum=is_minimum
+    )
 
 
 def _does(run: Run, measured: OperatingPoint, check: Check) -> str:
     """What a rule does in the checked rate: "catches 12.0% of positives (18 of 150)"."""
-    say, quantity = run.say, _quantity(check)
-    share = say.value(check.estimate.value, quantity)
-    claim = {
-        "tpr": f"catches {share} of {say.positives}",
-        "fpr": f"flags {share} of {say.negatives}",
-        "precision": f"is right in {share} of its alerts",
-        "share_flagged": f"flags {share} of all cases",
-    }[quantity]
-    if say.prevalence and quantity in ("precision", "share_flagged"):
+    say, point = run.say, measured.point
+    share, cases = value_of(run, check.metric, check.estimate.value), run.size(check.dataset)
+    claim, part, whole = {
+        "tpr": (f"catches {share} of {say.positives}", point.tp, point.positives),
+        "fpr": (f"flags {share} of {say.negatives}", point.fp, point.negatives),
+        "specificity": (f"clears {share} of {say.negatives}", point.tn, point.negatives),
+        "precision": (f"is right in {share} of its alerts", point.tp, point.flagged),
+        "npv": (f"is right in {share} of the cases that it clears", point.tn, point.tn + point.fn),
+        "flagged": (f"flags {share} of all cases", point.flagged, cases),
+    }[check.metric]
+    if say.prevalence and check.metric in ("precision", "npv", "flagged"):
         return f"{claim} (at {say.prevalence} prevalence)"
+    if check.metric == "flagged" and run.datasets[check.dataset].unlabelled:
+        return f"{claim} (with those whose outcome is not known yet)"
     rows = " rows; the rate is weighted" if say.weighted else ""
-    return f"{claim} ({say.counts(measured, quantity)}{rows})"
+    return f"{claim} ({count(part)} of {count(whole)}{rows})"
 
 
 def _due(check: Check) -> str:
-    target = target_percent(check.target or 0)
-    is_minimum = check.metric in ("tpr", "precision")
-    return f"at least {target} is required" if is_minimum else f"at most {target} is allowed"
+    bound = bound_of(check)
+    return f"at least {bound} is required" if check.is_minimum else f"at most {bound} is allowed"
 
 
 def _both_rates(run: Run, measured: OperatingPoint) -> str:
@@ -237,11 +253,21 @@ def _costs(run: Run, measured: OperatingPoint, check: Check) -> str:
     criterion = run.criteria.checked_by(check)
     if criterion.judged != "cost":
         return ""
-    line = run.cost_line(check.dataset, criterion)
+    return f": its mistakes {_cost_against_no_model(run, measured, criterion)}"
+
+
+def saving(run: Run, measured: OperatingPoint, criterion: Criterion) -> str:
+    """What a rule costs, and how much that saves."""
+    line = run.cost_line(measured.measured_on, criterion)
+    saved = 1 - (run.quantity(criterion, measured).value or 0) / line.baseline
+    less = f" That is {int(100 * saved)}% less." if saved >= 0.01 else ""
+    return f"Its mistakes {_cost_against_no_model(run, measured, criterion)}.{less}"
+
+
+def _cost_against_no_model(run: Run, measured: OperatingPoint, criterion: Criterion) -> str:
+    line = run.cost_line(measured.measured_on, criterion)
     baseline = BASELINES["flag_all" if line.fpr_weight < line.fnr_weight else "flag_none"]
-    without = expected(run.cases_costed(check.dataset) * line.baseline)
+    without = expected(run.cases_costed(measured.measured_on) * line.baseline)
     per = " per 100,000 cases" if run.say.prevalence else ""
-    return (
-        f": its mistakes cost as much as {run.say.total_cost(measured, criterion)} misses{per}, "
-        f"against {without} for {baseline}"
-    )
+    cost = f"{run.say.total_cost(measured, criterion)} {run.terms.misses}"
+    return f"cost as much as {cost}{per}, against {without} for {baseline}"

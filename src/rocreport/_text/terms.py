@@ -17,6 +17,9 @@ class Terms:
     negatives: str = "negatives"
     threshold: str = "threshold"
     thresholds: str = "thresholds"
+    alarm: str = "false alarm"
+    miss: str = "miss"
+    misses: str = "misses"
     #: Phrases that would read badly if they were put together from the words above.
     tpr_in_full: str = "true positive rate (TPR)"
     fpr_in_full: str = "false positive rate (FPR)"
@@ -32,6 +35,9 @@ TERMS: dict[Audience, Terms] = {
         tpr="sensitivity",
         fpr="1 − specificity",
         precision="PPV",
+        alarm="false positive",
+        miss="false negative",
+        misses="false negatives",
         recall="sensitivity",
         tpr_in_full="sensitivity",
         fpr_in_full="1 − specificity",

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from rocreport._errors import counted
 from rocreport._record.format import Finding, Recommendation
 from rocreport._text import reasons
-from rocreport._text.grammar import joined, quoted, rule, sentence
+from rocreport._text.grammar import joined, names, quoted, rule, sentence
+from rocreport._text.limits import Outcome, outcomes_of
 from rocreport._text.run import Run
 
 _NAMES = {"pass": "Pass", "caution": "Caution", "fail": "Fail"}
@@ -28,15 +29,47 @@ def banner_of(run: Run) -> Banner | None:
     unproven = [advice for advice in run.asked if advice.status in ("unconfirmed", "untested")]
     warnings = [finding for finding in run.record.findings if finding.undermines]
     about: Recommendation | Finding | None
+    limits = [each for each in outcomes_of(run) if each.first.kind == "limit"]
+    unmet = sorted((each for each in limits if each.verdict != "met"), key=_worst_first)
+    unmet = [
+        each for each in unmet if (each.first.level, each.verdict) != ("watch", "inconclusive")
+    ]
     if rejected:
         about, sentences = rejected[0], _rejection(run, rejected)
+    elif unmet and (verdict.result == "fail" or not unproven):
+        about, sentences = None, _past_a_limit(unmet, warnings)
     elif unproven:
         about, sentences = unproven[0], _not_proven(run, unproven, warnings)
     elif warnings:
         about, sentences = warnings[0], _undermined(run, warnings)
-    else:
+    elif run.asked:
         about, sentences = _approval(run)
+        sentences += ["Every limit is met."] if limits else []
+    else:
+        about, sentences = None, _within_limits(run, limits)
     return Banner(verdict.result, _NAMES[verdict.result], " ".join(sentences), about)
+
+
+def _worst_first(outcome: Outcome) -> tuple[bool, bool]:
+    return outcome.first.level != "require", outcome.verdict != "not_met"
+
+
+def _past_a_limit(unmet: list[Outcome], warnings: list[Finding]) -> list[str]:
+    first, model = unmet[0], quoted(unmet[0].first.model)
+    opening = f"{model} has crossed a limit that is watched."
+    if first.first.level == "require":
+        opening = f"{model} is not shown to meet a required limit."
+        opening = f"{model} fails a required limit." if first.verdict == "not_met" else opening
+    others = [_some(len(unmet) - 1, "other limit")] if len(unmet) > 1 else []
+    others += [_some(len(warnings), "warning")] if warnings else []
+    return [opening, first.text(), *([f"See also {joined(others)} below."] if others else [])]
+
+
+def _within_limits(run: Run, limits: list[Outcome]) -> list[str]:
+    models = list(dict.fromkeys(each.first.model for each in limits))
+    where = joined([*dict.fromkeys(run.say.dataset(each.first.dataset) for each in limits)])
+    keeps = "keeps" if len(models) == 1 else "keep"
+    return [f"On {where}, {names(models)} {keeps} to every limit that was set."]
 
 
 def _named(advice: Recommendation) -> str:
@@ -91,7 +124,11 @@ def _approval(run: Run) -> tuple[Recommendation | None, list[str]]:
     )
     if len(asked) == 1:
         [advice] = asked
-        needs = "every requirement" if len(advice.requirements) > 1 else "its requirement"
+        needs = (
+            "every requirement"
+            if len(advice.requirements) + len(advice.limits) > 1
+            else "its requirement"
+        )
         proof = reasons.why(run, advice) or [
             f"On {judges} it meets {needs} with {run.say.confidence} confidence, and beats chance."
         ]

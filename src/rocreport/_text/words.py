@@ -23,7 +23,7 @@ from rocreport._record.format import (
 from rocreport._record.lookup import About, Lookup
 from rocreport._stats.cost import Balance
 from rocreport._text import grammar
-from rocreport._text.criteria import wording
+from rocreport._text.criteria import Wording, wording_of
 from rocreport._text.grammar import UNDEFINED, count, names, percent, quoted, signed, significant
 from rocreport._text.headings import quantity_name
 from rocreport._text.terms import TERMS
@@ -42,6 +42,10 @@ class Words:
         self._marks: dict[str, list[float]] = {}
         for criterion in self._criteria:
             self._marks.setdefault(criterion.judged, []).append(criterion.target)
+        for metric, bounds in run.bounds.items():
+            self._marks.setdefault("share_flagged" if metric == "flagged" else metric, []).extend(
+                bounds
+            )
         positive = list(dict.fromkeys(value for source in inputs for value in source.positive))
         negative = list(dict.fromkeys(value for source in inputs for value in source.negative))
         #: Each class's labels, and what a sentence calls its cases.
@@ -65,6 +69,13 @@ class Words:
         aucs = [{run.auc(name, model) for model in run.models} for name in run.datasets]
         apart = (d for d in (3, 4) if all(len({round(a, d) for a in s}) == len(s) for s in aucs))
         self.auc_digits = next(apart, 5)
+
+    def marks(self, metric: str) -> list[float]:
+        """The targets and limits that rounding must not carry a metric's value across."""
+        own = self._marks.get("share_flagged" if metric == "flagged" else metric, [])
+        if metric == "specificity":
+            return [*own, *(round(1 - mark, 12) for mark in self._marks.get("fpr", []))]
+        return own
 
     def amount(self, total: float, one: str = "") -> str:
         """A total with its noun: "2,710 false alarms". With weights it is called an estimate."""
@@ -111,12 +122,15 @@ class Words:
         """The target itself, whether a plain or an assured rule is held to it."""
         return self.label(self._criteria.of(about))
 
+    def wording(self, criterion: Criterion) -> Wording:
+        return wording_of(criterion, self._run.settings.audience)
+
     def label(self, criterion: Criterion) -> str:
-        return self.fill(wording(criterion).label, criterion)
+        return self.fill(self.wording(criterion).label, criterion)
 
     def title(self, criterion: Criterion) -> str:
         """A criterion's name without its target: "required TPR"."""
-        return self.fill(wording(criterion).title, criterion)
+        return self.fill(self.wording(criterion).title, criterion)
 
     def advice(self, advice: Recommendation, with_aim: bool = True) -> str:
         """A rule as the subject of a sentence, with the criterion that it was chosen for."""
@@ -134,6 +148,8 @@ class Words:
 
     def psi_basis(self, result: Result) -> str | None:
         """What a PSI is against; None on the dataset that is the reference."""
+        if period := self._run.plan.reference_period:
+            return f"the first period, {period}"
         if result.psi_against == result.dataset:
             return None
         return self.dataset(result.psi_against) if result.psi_against else "the previous report"
@@ -148,6 +164,7 @@ class Words:
         return phrase.format(
             text=criterion.text,
             percent=percent,
+            rest=grammar.target_percent(1 - criterion.target),
             alpha=grammar.short(float(alpha)),
             alarms=grammar.short(float(1 / alpha)),
             times=times if Fraction(times) == ratio else f"about {times}",
@@ -158,7 +175,11 @@ class Words:
         )
 
     def auc(self, value: float | None) -> str:
-        return UNDEFINED if value is None else grammar.fixed(value, self.auc_digits, (0, 0.5, 1))
+        return (
+            UNDEFINED
+            if value is None
+            else grammar.fixed(value, self.auc_digits, (0, 0.5, 1, *self._marks.get("auc", ())))
+        )
 
     def tpr(self, value: float | None) -> str:
         return self.value(value, "tpr")

@@ -138,7 +138,11 @@ def _compare_in_part(
 def _to_repeat(run: Run) -> Options:
     """The options that repeat a report's run. Its inputs' schemas say which columns to read."""
     unasked = tuple(name for name in run.options.defaults if name in (*SEARCHES, "threshold"))
-    return replace(run.options, fail_on=(), templates=None, defaults=unasked)
+    # Spark counts by a period that is given, and else by day.
+    period = (
+        None if "period" in run.options.defaults and not run.record.previous else run.options.period
+    )
+    return replace(run.options, fail_on=(), templates=None, period=period, defaults=unasked)
 
 
 def _sources(stored: Stored, given: Sequence[Source]) -> list[Source]:
@@ -265,6 +269,7 @@ def _compare_schemas(record: Record, outcome: Outcome) -> None:
             for role in ROLES
             if (role not in found or getattr(settings, role))
             and not (role == "split" and source.dataset)
+            and not (role == "date" and schema.date is None)
         ]
         pairs.append(([*settings.by], [*schema.by]))
         differs = any(

@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 from msgspec import UNSET
 
-from rocreport._evaluation.tallies import subgroup_tallies, whole_tally
+from rocreport._evaluation.tallies import by_group, whole_tally
 from rocreport._inputs.read import Data
 from rocreport._record.format import Band, Curve, JointCorner, Point, Record, Result, Stop, Subgroup
 from rocreport._stats import areas
@@ -76,8 +76,10 @@ def _tallies(data: Data, lower_is_positive: tuple[str, ...]) -> dict[_Key, Tally
         for model, classes in dataset.models.items():
             whole = whole_tally(classes, model in lower_is_positive)
             tallies[dataset.summary.name, model, None] = whole
-            for subgroup, tally in subgroup_tallies(whole, classes, data.groups).items():
-                tallies[dataset.summary.name, model, subgroup] = tally
+            for subgroup, own in by_group(classes, data.groups):
+                tallies[dataset.summary.name, model, subgroup] = whole_tally(
+                    own, whole.lower_is_positive
+                )
     return tallies
 
 

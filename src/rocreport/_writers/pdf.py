@@ -21,7 +21,6 @@ _INSTALL = {
     "arch": "sudo pacman -S pango",
     "alpine": "apk add pango font-dejavu",
 }
-_PAGE_ONE_SIZES = (1, 0.9, 0.8)
 
 
 class PangoMissingError(RocReportError):
@@ -44,14 +43,7 @@ def pdf_of(html: str, name: str, record_json: bytes, time: str) -> bytes:
         "attachments": [attachment],
         "pdf_identifier": hashlib.sha256(record_json).hexdigest()[:32].encode(),
     }
-    fonts = _font_configuration(weasyprint)
-    # Page one must fit one sheet. A house style's wide font or tall masthead needs smaller type.
-    for size in _PAGE_ONE_SIZES:
-        smaller = weasyprint.CSS(string=f"#summary {{ font-size: {size}em }}")
-        document = page.render(font_config=fonts, stylesheets=[smaller], **options)
-        if not any("summary-end" in sheet.anchors for sheet in document.pages[1:]):
-            break
-    pdf: bytes = document.write_pdf(**options)
+    pdf: bytes = page.write_pdf(font_config=_font_configuration(weasyprint), **options)
     return pdf
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rocreport._document.cards import Card
 from rocreport._document.page_one import PageOne
 from rocreport._document.tables.data import reading
 from rocreport._document.tables.table import PageTable
@@ -23,6 +24,8 @@ def _lines(run: Run) -> Iterator[str]:
         yield reading(run, source)
     for name, dataset in run.datasets.items():
         dropped = f", {count(dataset.dropped)} dropped" if dataset.dropped else ""
+        if dataset.unlabelled:
+            dropped += f", {count(dataset.unlabelled)} with no outcome yet"
         design = " rows" if run.say.weighted else ""
         if dataset.effective_positives:
             design += f" (effectively {joined([*map(count, dataset.effective)])})"
@@ -32,9 +35,11 @@ def _lines(run: Run) -> Iterator[str]:
             f"N = {count(dataset.negatives)}{design}{dropped}. AUC: {aucs}."
         )
     for card in page.cards:
-        yield from ("", f"{card.status}. {card.headline}." if card.status else f"{card.headline}.")
-        yield from (f"  {line}" for line in (*_rows(card.table), *card.notes))
-        yield from ("", f"  {card.alternative}") if card.alternative else ()
+        yield from ("", *_card(card))
+    if page.limits:
+        yield from ("", f"The limits {page.limits_where}".rstrip() + ":", *_limits(page.limits))
+    if page.reversal:
+        yield from ("", " ".join(page.reversal))
     reviewed = {advice.model for advice in run.recommendations if advice.source == "given"}
     if others := [p for name in run.shown for p in run.fixed(name) if p.model not in reviewed]:
         yield from ("", f"Fixed {run.terms.thresholds}", *(f"  {_fixed(run, p)}" for p in others))
@@ -43,11 +48,21 @@ def _lines(run: Run) -> Iterator[str]:
         yield from ("", *page.remarks, *warnings)
 
 
-def _rows(table: PageTable) -> Iterator[str]:
-    for row in table.groups[""]:
-        (how, where), *cells = zip(table.columns, map(str, row.cells), strict=True)
-        yield f"{how} {where[:1].lower()}{where[1:]}:"
-        yield "  " + " ".join(f"{name}: {cell}." for name, cell in cells)
+def _card(card: Card) -> Iterator[str]:
+    yield f"{card.status}. " * bool(card.status) + f"{card.aim}: {card.headline}."
+    for each in card.datasets:
+        yield f"  {each.where}{f' ({each.verdict})' if each.verdict else ''}:"
+        yield f"    {', '.join(map(str, each.rates))}."
+        yield from (f"    {cost}" for cost in each.costs)
+    yield from (f"  {note}" for note in card.notes)
+    yield from ("", f"  {card.alternative}") if card.alternative else ()
+
+
+def _limits(table: PageTable) -> Iterator[str]:
+    for heading, rows in table.groups.items():
+        yield from [f"  {heading}:"] if heading else ()
+        for measure, *_, value, limit, result in (row.cells for row in rows):
+            yield f"  {result}. {measure}: {value}; {limit}."
 
 
 def _fixed(run: Run, given: OperatingPoint) -> str:

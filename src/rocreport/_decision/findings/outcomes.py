@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from rocreport._decision.findings.registry import Evidence, Findings, Raised, finding
+from rocreport._decision.findings.registry import Evidence, Findings, Need, Raised, finding
 from rocreport._errors import Message, Opt
 from rocreport._record.format import Check, Recommendation
 from rocreport._text import reasons
-from rocreport._text.grammar import STATUSES, sentence
+from rocreport._text.grammar import STATUSES, quoted, sentence
+from rocreport._text.limits import outcomes_of
 from rocreport._text.run import Run
 from rocreport._text.verdict import banner_of
 
@@ -38,7 +39,10 @@ def _open_to_doubt(run: Run) -> list[tuple[Recommendation, Check]]:
 @finding(
     1,
     "warning",
-    ("a requirement, such as " + Message(Opt("min_tpr")), lambda run: run.asked),
+    (
+        "a requirement, such as " + Message(Opt("min_tpr")),
+        lambda run: run.asked or run.options.require,
+    ),
     after_verdict=True,
 )
 def review_failed(run: Evidence) -> Findings:
@@ -47,7 +51,11 @@ def review_failed(run: Evidence) -> Findings:
         yield Raised(f"The review fails. {banner.text}")
 
 
-@finding(5, "warning", ("a rule with a requirement", lambda run: run.record.checks))
+@finding(
+    5,
+    "warning",
+    ("a rule with a requirement", lambda run: any(r.has_requirement for r in run.recommendations)),
+)
 def rule_rejected(run: Evidence) -> Findings:
     """A rule clearly fails a requirement, is worse than chance, or flags every case or none."""
     for advice in (r for r in run.recommendations if r.status == "rejected"):
@@ -82,25 +90,55 @@ def _by_dataset(run: Run, advice: Recommendation, told: list[tuple[Check, str]])
         yield Raised(" ".join([_status(run, advice), *texts]), advice.model, name, advice)
 
 
+def _of_limits(run: Run, level: str, verdict: str) -> Findings:
+    for outcome in outcomes_of(run):
+        check = outcome.first
+        if (check.kind, check.level, outcome.verdict) == ("limit", level, verdict):
+            yield Raised(outcome.text(), check.model, check.dataset)
+
+
+_WATCHED: Need = (
+    Message(Opt("watch"), ", or an audience that watches a metric of these scores"),
+    lambda run: any(c.kind == "limit" and c.level == "watch" for c in run.record.checks),
+)
+
+
+@finding(32, "warning", _WATCHED)
+def limit_crossed(run: Evidence) -> Findings:
+    """An estimate is past a `--watch` limit, or past one that the audience watches."""
+    return _of_limits(run, "watch", "not_met")
+
+
 def _about(run: Run, advice: Recommendation, check: Check, outcome: str, text: str) -> Raised:
-    aim = run.say.label(run.criteria.checked_by(check))
+    aim = run.say.label(run.criteria.checked_by(check)) if check.criterion else quoted(check.limit)
     opening = f"{sentence(run.say.advice(advice, with_aim=False))} {outcome} {aim}."
     return Raised(f"{opening} {text}", advice.model, check.dataset, advice)
 
 
-@finding(30, "warning", (_A_TARGET + _A_JUDGE, lambda run: any(_requirement_checks(run, False))))
+@finding(
+    30,
+    "warning",
+    (_A_TARGET + _A_JUDGE, lambda run: any(_requirement_checks(run, False)) or run.options.require),
+)
 def target_not_met(run: Evidence) -> Findings:
-    """The whole interval of a recommended rule's rate misses its target."""
+    """A recommended rule clearly misses a target, or a `--require` is not met."""
+    yield from _of_limits(run, "require", "not_met")
     for advice, check in _requirement_checks(run, is_cost=False):
         if check.verdict == "not_met":
             yield _about(run, advice, check, "misses", reasons.failure(run, advice, check))
 
 
 @finding(
-    160, "info", (_A_TARGET + _A_JUDGE + "; a population is never inconclusive", _open_to_doubt)
+    160,
+    "info",
+    (
+        _A_TARGET + _A_JUDGE + "; a population is never inconclusive",
+        lambda run: _open_to_doubt(run) or run.options.require,
+    ),
 )
 def target_inconclusive(run: Evidence) -> Findings:
-    """A judge neither confirms nor rules out a requirement of a recommended rule."""
+    """A judge neither confirms nor rules out a rule's requirement, or a `--require`."""
+    yield from _of_limits(run, "require", "inconclusive")
     for advice, check in _open_to_doubt(run):
         if check.verdict == "inconclusive":
             yield _about(

@@ -95,6 +95,9 @@ def _tested(run: Run) -> bool:
 )
 def auc_drop(run: Evidence) -> Findings:
     """A picked model's AUC is clearly lower, by 0.01 or more, on a judge than where chosen."""
+    if any(asked.limit.metric in ("auc_drop", "gini_drop") for asked in run.study.limits):
+        # The user's own limit on a drop takes the place of this one.
+        return iter(())
     picked = {d.model for d in run.decisions} | {advice.model for advice in run.recommendations}
     pairs = [(d.chosen_on, j) for d in run.decisions[:1] for j in d.judges if _tested(run)]
     advice = "The datasets differ, so a choice made on the first may not carry over."
@@ -154,7 +157,8 @@ def _coarseness(run: Evidence, model: int) -> Iterator[tuple[str, str, str]]:
     effect = (
         f"That leaves few {run.terms.thresholds} to choose from; finer scores would offer more."
     )
-    for sample in samples:
+    # Few scores matter only where a threshold is chosen or given.
+    for sample in samples if run.recommendations else ():
         few = sample.models[model].tally.few_distinct(COARSE_UP_TO)
         if few is not None and (len(few) == 1 or 2 * len(few) <= run.size(sample.name)):
             yield f"only {counted(len(few), 'distinct score')}", effect, sample.name

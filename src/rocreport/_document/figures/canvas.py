@@ -61,6 +61,8 @@ _STYLE: dict[Any, Any] = {
 
 GUIDE: dict[str, Any] = {"color": MUTED, "linewidth": 0.7, "linestyle": (0, (2, 2))}
 
+PLAIN = FuncFormatter(lambda value, _: f"{round(value, 12) + 0:.6g}".replace("-", "−"))
+
 #: The axes of a panel that is one of three or four across.
 SMALL = (1.55, 1.3)
 
@@ -238,13 +240,14 @@ class _Box:
             row = max(max(map(_height, self.rows)) + 0.03, min(0.24, self.tall / len(self.rows)))
             self.tall = row * len(self.rows)
         self.title = wrapped(frame.title, int(self.side * 15 if not self.rows else 50))
-        self.above = 0.12 + _height(self.title)
+        self.above = 0.12 + (_height(self.title) if self.title else 0)
         labels = [wrapped(label, 50) for label, _ in frame.keys]
-        per_column = ceil(len(labels) / 2) if all(len(x) <= 22 for x in labels) else len(labels)
+        per_column = ceil(len(labels) / 2) if all(len(x) <= 24 for x in labels) else len(labels)
         keys = list(zip(labels, (style for _, style in frame.keys), strict=True))
         self.legend = keys[:per_column], keys[per_column:]
         legend = max(sum(_height(label) for label, _ in column) for column in self.legend)
-        self.height = self.above + self.tall + _BELOW + legend + 0.08
+        self.below = _BELOW if frame.x_label else _BELOW / 2
+        self.height = self.above + self.tall + self.below + legend + 0.08
 
     def place(self, figure: Figure, x: float, top: float) -> None:
         inches, (width, height) = figure.dpi_scale_trans, figure.get_size_inches()
@@ -265,7 +268,7 @@ class _Box:
                 middle = y + _height(label) / 2 - _LINE * (number + 0.5)
                 write(left - 0.06, middle, line, ha="right", va="center", size=_LABEL_SIZE)
         for start, column in zip((x + 0.2, x + 1.8), self.legend, strict=True):
-            y = bottom - _BELOW - 0.04
+            y = bottom - self.below - 0.04
             for label, style in column:
                 xs = [start + offset for offset in (0, 0.14, 0.28)]
                 figure.add_artist(

@@ -3,13 +3,13 @@
 from functools import partial
 from itertools import product
 
-from rocreport._document.figures import diagnostics, roc, scores
+from rocreport._document.figures import diagnostics, roc, scores, slices
 from rocreport._document.figures.canvas import Plot
+from rocreport._document.series import Series, headline_series, series_by_model
 from rocreport._document.tables.deployment import subgroup_rules
 from rocreport._record.format import RATES, Quantity
 from rocreport._record.lookup import Decision
-from rocreport._text.criteria import wording
-from rocreport._text.grammar import names, quoted, rule, sentence
+from rocreport._text.grammar import joined, names, quoted, rule, sentence
 from rocreport._text.run import Run
 
 # Each further target has its tables, but figures for dozens would bury them.
@@ -25,7 +25,7 @@ def figures_of(run: Run) -> Figures:
         for number, decision in decisions[:_MOST_OF_A_KIND]:
             drawn = (_cost if run.criteria.of(decision).is_cost else _target)(run, decision)
             plots |= {f"{name}-{number}": plot for name, plot in drawn.items()}
-    plots |= _subgroups(run) | _precision(run) | _net_benefit(run)
+    plots |= _subgroups(run) | _precision(run) | _net_benefit(run) | _slices(run)
     return plots
 
 
@@ -42,22 +42,24 @@ def _whole_curves(run: Run) -> Figures:
     name, where, points = run.main, run.say.dataset(run.main), run.headline_points()
     aucs = "; ".join(f"{quoted(m)}, AUC {run.say.auc(run.auc(name, m))}" for m in run.by_auc(name))
     alt, several = f"ROC curves on {where}: {aucs}.", len(run.models) > 1
-    caption = f"ROC curves and the rules above, on {where}. Top left is best.{_few(run)}"
+    curves = "ROC curves" if several else "The ROC curve"
+    numbered = f", with {'the rules' if len(points) > 1 else 'the rule'} above" if points else ""
+    caption = f"{curves} on {where}{numbered}. Top left is best.{_few(run)}"
     plots = {"overview": Plot(caption, alt, [partial(roc.overview, run, points)])}
     hull = "joint hull: the best that any model or mixture"
     hull = hull if several else f"hull: the best that any mixture of {run.terms.thresholds}"
     caption = f"On {where}, the grey band is the {hull} offers."
     plots["roc"] = Plot(caption, alt, [partial(roc.joint, run, name)])
+    lines = f" A solid line is a {run.terms.threshold} of page one." if points else ""
+    lines += " Other models have their best one, dotted." if several and run.decisions else ""
     plots["scores"] = Plot(
         f"Scores on {where}: {run.terms.positives} in colour, {run.terms.negatives} in "
-        "grey. A solid "
-        f"line is a {run.terms.threshold} of page "
-        f"one.{' Other models have their best one, dotted.' if several else ''}",
+        f"grey.{lines}",
         f"For each model, histograms of the scores of the two classes on {where}.",
         [partial(scores.distribution, run, model) for model in run.models],
         is_small=True,
     )
-    if not run.criteria.targets:
+    if points and not run.criteria.targets:
         plots["zoom"] = Plot(
             f"The region that decides, on {where}.{_bars(run, name)}",
             f"A close view of the ROC curves around the operating points, on {where}.",
@@ -81,7 +83,10 @@ def _whole_curves(run: Run) -> Figures:
 def _target(run: Run, decision: Decision) -> Figures:
     points = [run.optimum(decision.ranking, model) for model in roc.leading(run)]
     points += filter(None, [run.with_margin(run.optimum(decision.ranking, decision.model))])
-    where, place = run.say.dataset(decision.chosen_on), wording(run.criteria.of(decision)).place
+    where, place = (
+        run.say.dataset(decision.chosen_on),
+        run.say.wording(run.criteria.of(decision)).place,
+    )
     best = f" The best rule is the one {place} the black line." if place else ""
     caption = f"The region that decides, on {where}.{best}{_bars(run, decision.chosen_on)}"
     caption += _few(run)
@@ -137,6 +142,32 @@ def _subgroups(run: Run) -> Figures:
         draw = [partial(diagnostics.subgroup_intervals, run, whole, column, r) for r in rates]
         plots[f"subgroups-{len(plots) + 1}"] = Plot(caption, alt, draw)
     return plots
+
+
+def _slices(run: Run) -> Figures:
+    """The trends, and the figures of the grades."""
+    plots = {f"periods-{n}": _trend(run, each) for n, each in enumerate(series_by_model(run), 1)}
+    if headline := headline_series(run):
+        plots["trend"] = _trend(run, headline)
+    for number, table in enumerate(run.record.grades, 1):
+        what = f"each grade of {quoted(table.model)} on {run.say.dataset(table.dataset)}"
+        plots[f"grades-{number}"] = Plot(
+            f"The share of {run.terms.positives} in {what}.{_bars(run, table.dataset)}",
+            f"The observed share of {run.terms.positives} in {what}, as in the table above.",
+            [partial(slices.grades, run, table)],
+        )
+    return plots
+
+
+def _trend(run: Run, series: list[Series]) -> Plot:
+    dataset = series[0].dataset
+    where = f"by {run.options.period}, on {run.say.dataset(dataset)}"
+    has_bars = any(value.low is not None for each in series for value in each.values.values())
+    return Plot(
+        f"Results {where}.{_bars(run, dataset) if has_bars else ''}",
+        f"{sentence(joined([each.name for each in series], most=12))} {where}.",
+        [partial(slices.trend, run, each) for each in series],
+    )
 
 
 def _precision(run: Run) -> Figures:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from rocreport._document.figures import canvas
 from rocreport._document.figures.canvas import GUIDE, Frame, Key
@@ -15,8 +15,6 @@ from rocreport._record.format import Estimate, OperatingPoint, Quantity
 from rocreport._record.lookup import Decision
 from rocreport._text.grammar import group, quoted, sentence
 from rocreport._text.run import Run
-
-_PLAIN = FuncFormatter(lambda value, _: f"{value:.6g}")
 
 
 def cost_by_threshold(run: Run, decision: Decision, axes: Axes) -> Frame:
@@ -43,7 +41,7 @@ def cost_by_threshold(run: Run, decision: Decision, axes: Axes) -> Frame:
     axes.axhline(baseline, **GUIDE)
     axes.set_ylim(0, min(1.6 * baseline, 1.05 * (line.at(0, 0) + line.at(1, 1))))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(_PLAIN)
+    axes.yaxis.set_major_formatter(canvas.PLAIN)
     if (threshold := chosen.point.threshold) is not None:
         axes.axvline(threshold, color=INK, linewidth=0.6)
         if chosen.cost and chosen.cost.value is not None:
@@ -66,7 +64,7 @@ def _threshold_axis(axes: Axes, span: Sequence[float], chosen: float | None) -> 
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         if high - low > 1e-9 * max(abs(low), abs(high)):
             axes.set_xlim(low - (high - low) / 40, high + (high - low) / 40)
-    axes.xaxis.set_major_formatter(_PLAIN)
+    axes.xaxis.set_major_formatter(canvas.PLAIN)
 
 
 def precision_recall(run: Run, axes: Axes) -> Frame:
@@ -116,7 +114,7 @@ def net_benefit(run: Run, models: Sequence[str], axes: Axes) -> Frame:
     axes.axhline(0, **none)
     axes.set(xlim=(0, min(1.2 * reach, 1)), ylim=(-share / 5, 1.05 * share))
     canvas.as_percent(axes.xaxis)
-    axes.yaxis.set_major_formatter(_PLAIN)
+    axes.yaxis.set_major_formatter(canvas.PLAIN)
     keys = [*model_keys(run, models), ("flag all", GUIDE), ("flag none", none)]
     return Frame(run.say.dataset_title(run.main), "Threshold probability", "Net benefit", keys)
 
@@ -140,7 +138,7 @@ def auc_intervals(run: Run, dataset: str, axes: Axes) -> Frame:
         _interval(axes, run.result(dataset, model).auc, row, line_of(run, model)["color"])
     axes.set(ylim=(len(models) - 0.5, -0.5), yticks=[])
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(_PLAIN)
+    axes.xaxis.set_major_formatter(canvas.PLAIN)
     return Frame(run.say.dataset_title(dataset), "AUC", rows=models)
 
 

@@ -1,6 +1,8 @@
 """Figures on ROC axes: the curves, a zoom, the hulls and the cost tangent."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
+from math import dist, hypot
 from typing import Any
 
 import numpy as np
@@ -10,12 +12,13 @@ from numpy.typing import NDArray
 from rocreport._document.figures import canvas
 from rocreport._document.figures.canvas import GUIDE, SMALL, Frame, Key
 from rocreport._document.palette import INK, MUTED, stroke
-from rocreport._record.format import ASSURED, Estimate, OperatingPoint, Point
+from rocreport._record.format import ASSURED, RATES, Estimate, OperatingPoint, Point
 from rocreport._record.lookup import Decision
 from rocreport._text.grammar import sentence, short
 from rocreport._text.run import Run
 
-_MOST_TOGETHER = 6
+_MOST_TOGETHER, _MOST_NUMBERED = 6, 12
+_TARGET: dict[str, Any] = {"color": MUTED, "linewidth": 0.6}
 _MARKERS = {
     "min_tpr": "o",
     "max_fpr": "^",
@@ -49,6 +52,13 @@ def model_keys(run: Run, models: Iterable[str]) -> list[Key]:
     return [(model, line_of(run, model)) for model in models]
 
 
+def _keys_with_auc(run: Run, dataset: str, models: Iterable[str]) -> list[Key]:
+    def label(model: str) -> str:
+        return f"{canvas.closed(model)} (AUC\u00a0{run.say.auc(run.auc(dataset, model))})"
+
+    return [(label(model), line_of(run, model)) for model in models]
+
+
 def rates(run: Run, dataset: str, model: str) -> tuple[NDArray[Any], NDArray[Any]]:
     """The drawn curve's FPR and TPR."""
     curve = run.result(dataset, model).curve
@@ -69,11 +79,18 @@ def _curves(
         axes.plot(*rates(run, dataset, model), zorder=3, **line_of(run, model))
     canvas.limit(axes, (0, 1), (0, 1))
     labels = sentence(run.terms.fpr_in_full), sentence(run.terms.tpr_in_full)
-    return Frame(run.say.dataset_title(dataset), *labels, [*model_keys(run, models), *keys])
+    return Frame(
+        run.say.dataset_title(dataset), *labels, [*_keys_with_auc(run, dataset, models), *keys]
+    )
+
+
+def _name_diagonal(axes: Axes) -> None:
+    along: dict[str, Any] = {"rotation_mode": "anchor", "transform_rotates_text": True}
+    axes.text(0.62, 0.55, "guessing", rotation=45, color=MUTED, size=7.7, **along)
 
 
 def _landmarks(axes: Axes) -> None:
-    axes.text(0.62, 0.55, "random", rotation=45, rotation_mode="anchor", color=MUTED, size=7.7)
+    _name_diagonal(axes)
     axes.plot(0, 1, zorder=4, **_PERFECT[1])
 
 
@@ -117,12 +134,46 @@ def _mark(run: Run, axes: Axes, points: Sequence[OperatingPoint]) -> None:
 
 
 def overview(run: Run, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
+    """The curves, with each rule's number and a line for each target on a rate."""
     models = leading(run)
-    points = [point for point in points if point.model in models]
-    frame = _curves(run, run.main, models, axes, [*_point_keys(run, points), _PERFECT])
-    _landmarks(axes)
-    _mark(run, axes, points)
-    return frame
+    frame = _curves(run, run.main, models, axes, [])
+    _name_diagonal(axes)
+    asked = {run.criteria.of(each) for advice in run.asked for each in advice.requirements}
+    for criterion in sorted((c for c in asked if c.judged in RATES), key=lambda c: c.target):
+        (axes.axhline if criterion.judged == "tpr" else axes.axvline)(criterion.target, **_TARGET)
+        frame = frame._replace(
+            keys=[*(k for k in frame.keys if k[1] is not _TARGET), ("target", _TARGET)]
+        )
+    numbers = {
+        point: run.number_of(advice)
+        for advice in run.recommendations
+        for point in run.shown_for(advice)
+    }
+    shown = [point for point in points if point.model in models][:_MOST_NUMBERED]
+    taken: list[tuple[float, float]] = []
+    for point in shown:
+        at, colour = (point.point.fpr, point.point.tpr), line_of(run, point.model)["color"]
+        if point not in numbers:
+            axes.plot(*at, zorder=5, **_marker(run, point, colour))
+            continue
+        taken.append(place := _free_place(at, taken))
+        if place != at:
+            axes.plot(*zip(at, place, strict=True), color=INK, lw=0.5, marker=".", ms=3, zorder=5)
+        axes.plot(*place, "o", ms=10.5, mfc="white", mec=colour, mew=1.4, zorder=6, clip_on=False)
+        label: dict[str, Any] = {"ha": "center", "va": "center_baseline", "weight": "bold"}
+        axes.text(*place, str(numbers[point]), size=7.5, zorder=7, **label)
+    return frame._replace(title="", size=(2.66, 2.3))
+
+
+def _free_place(
+    at: tuple[float, float], taken: Sequence[tuple[float, float]]
+) -> tuple[float, float]:
+    """Where a rule's number goes: on its point, or as near as it can be without hiding another."""
+    x, y = at
+    across, down = (-1 if x > 0.7 else 1), (1 if y < 0.3 else -1)
+    steps = sorted(product(range(5), repeat=2), key=lambda step: hypot(*step))
+    places = ((x + 0.09 * across * i, y + 0.09 * down * j) for i, j in steps)
+    return next((p for p in places if all(dist(p, other) > 0.075 for other in taken)), at)
 
 
 def joint(run: Run, dataset: str, axes: Axes) -> Frame:

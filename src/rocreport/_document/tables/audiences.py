@@ -15,6 +15,7 @@ from rocreport._text.grammar import (
     sentence,
     significant,
 )
+from rocreport._text.limits import value_of
 from rocreport._text.run import Run
 
 
@@ -84,7 +85,9 @@ def discrimination(run: Run) -> PageTable:
         )
         psi = Cell("–", "the reference")
         if basis := run.say.psi_basis(result):
-            psi = Cell(run.say.value(result.psi or 0.0, "index"), f"against {basis}")
+            psi = Cell("–", REASONS["few_cases"])
+            if isinstance(result.psi, float):
+                psi = Cell(value_of(run, "psi", result.psi), f"against {basis}")
         return Row([result.model, gini, run.say.value(result.ks or 0.0, "index"), psi])
 
     groups = {

@@ -4,8 +4,18 @@ from collections.abc import Iterator
 
 from rocreport._document.tables.table import Cell, PageTable, Row, only
 from rocreport._errors import counted
-from rocreport._record.format import Input, Point
-from rocreport._text.grammar import count, expected, joined, names, percent, quoted, rule, share
+from rocreport._record.format import DatasetSummary, Input, Point
+from rocreport._text.grammar import (
+    count,
+    date,
+    expected,
+    joined,
+    names,
+    percent,
+    quoted,
+    rule,
+    share,
+)
 from rocreport._text.run import Run
 
 
@@ -13,15 +23,52 @@ def datasets(run: Run) -> PageTable:
     rows = []
     for name, d in run.datasets.items():
         why = ", ".join(f"{drop.reason}: {counted(drop.rows, 'row')}" for drop in d.drops)
-        read = count(run.size(name) + d.dropped), Cell(count(d.dropped), why or None)
+        cases = run.size(name) + d.dropped + d.unlabelled
+        read = count(cases), Cell(count(d.dropped), why or None), count(d.unlabelled)
         sizes = count(d.positives), count(d.negatives), share(d.totals[0], sum(d.totals))
         rows.append(Row([run.say.dataset_title(name), use_of(run, name), *read, *sizes]))
-    columns = ["Cases read", "Dropped", f"{run.terms.positives}, P", f"{run.terms.negatives}, N"]
+    columns: list[str | None] = [
+        "Cases read",
+        "Dropped",
+        f"{run.terms.positives}, P",
+        f"{run.terms.negatives}, N",
+    ]
     if run.say.weighted:
         columns = ["Rows read", "Dropped", "Positive rows", "Negative rows"]
-    columns = ["Dataset", "Use", *columns, run.heads.weighted("share positive")]
-    caption = "Every case read is a positive, a negative or dropped."
+    unknown = only(any(d.unlabelled for d in run.datasets.values()), "Outcome not known")
+    columns = ["Dataset", "Use", *columns[:2], unknown, *columns[2:]]
+    columns.append(run.heads.weighted("share positive"))
+    caption = "What became of every case that was read."
     return PageTable(run, caption, columns, {"": rows}, 2)
+
+
+def in_short(run: Run) -> PageTable:
+    """The datasets as page one shows them."""
+    every = run.datasets.values()
+    rows = [
+        Row(
+            [
+                Cell(run.say.dataset_title(d.name), _dates(d), "wraps"),
+                *map(count, (d.positives, d.negatives)),
+                share(d.totals[0], sum(d.totals)),
+                count(d.unlabelled),
+            ]
+        )
+        for d in every
+    ]
+    columns = [
+        "Dataset",
+        f"{run.heads.of_rows('positive') if run.say.weighted else run.terms.positives} (P)",
+        f"{run.heads.of_rows('negative') if run.say.weighted else run.terms.negatives} (N)",
+        run.heads.weighted(f"share of {run.terms.positives}"),
+        only(any(d.unlabelled for d in every), "Outcome not known"),
+    ]
+    return PageTable(run, "", columns, {"": rows})
+
+
+def _dates(dataset: DatasetSummary) -> str | None:
+    ends = dict.fromkeys(filter(None, (dataset.first_date, dataset.last_date)))
+    return " to ".join(map(date, ends)) or None
 
 
 def design(run: Run) -> PageTable:
@@ -43,6 +90,10 @@ def design(run: Run) -> PageTable:
 
 def use_of(run: Run, dataset: str) -> str:
     """What the report uses a dataset for."""
+    if not run.recommendations and not run.options.threshold:
+        is_reference = dataset == run.plan.reference and dataset not in run.shown
+        use = "the reference" if is_reference else "shown for comparison"
+        return "under review" if dataset in run.shown else use
     if dataset in run.plan.judges:
         return "tests the rules"
     if run.reviews_given_rules or not run.decisions:

@@ -5,7 +5,7 @@ from itertools import groupby
 from math import inf
 
 from rocreport._document.tables.table import Cell, PageTable, Row, alarms, caught
-from rocreport._options.limits import MOST_MODELS
+from rocreport._options.sizes import MOST_MODELS
 from rocreport._record.format import JointCorner
 from rocreport._text.grammar import joined, names, percent, rule, short
 from rocreport._text.run import Run

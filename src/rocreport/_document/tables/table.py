@@ -35,6 +35,7 @@ class PageTable:
     """Groups of rows, each under a heading or under "" for none. A table with no rows is false.
 
     A column whose name is None is left out. The first `text_columns` hold words and align left.
+    `hints` go under the columns' names, and say how to read them.
     """
 
     def __init__(
@@ -44,10 +45,12 @@ class PageTable:
         columns: Sequence[str | None],
         groups: Mapping[str, Iterable[Row]],
         text_columns: int = 1,
+        hints: Sequence[str] = (),
     ):
         kept = [index for index, name in enumerate(columns) if name is not None]
         self.caption, self.text_columns = (caption), text_columns
         self.columns = [grammar.sentence(name) for name in columns if name is not None]
+        self.hints = [hints[index] if hints else "" for index in kept]
         self.groups = {
             grammar.sentence(heading): shown
             for heading, rows in groups.items()

@@ -8,8 +8,10 @@ from rocreport._document.tables.table import PageTable
 from rocreport._document.tidy import as_csv, tidy_tables
 from rocreport._document.views import Section
 from rocreport._document.views.criteria import label_of
-from rocreport._record.format import ALL_PAIRS_UP_TO, OperatingPoint
+from rocreport._record.format import ALL_PAIRS_UP_TO
 from rocreport._record.lookup import Decision
+from rocreport._text.grammar import rule
+from rocreport._text.limits import outcomes_of
 from rocreport._text.run import Run
 from rocreport._text.terms import glossary
 from rocreport._text.words import Words
@@ -62,15 +64,19 @@ def _behind(run: Run, decision: Decision) -> list[PageTable]:
 class Terminology(Section):
     id, title = "terminology", "Terminology"
 
-    def __init__(self, run: Run, example: OperatingPoint):
-        self.say, self.point, self.where = run.say, example.point.totals, run.say.where(example)
-        [self.confusion] = criteria.Confusions(run, [example]).tables
-        self.tpr, self.fpr = run.say.tpr(example.tpr.value), run.say.fpr(example.fpr.value)
+    def __init__(self, run: Run):
+        if rules := run.headline_points():
+            model, point, self.where = rules[0].model, rules[0].point, run.say.where(rules[0])
+        else:
+            model, self.where = run.by_auc(run.main)[0], f"measured on {run.say.dataset(run.main)}"
+            point = max(run.result(run.main, model).grid, key=lambda each: each.tpr - each.fpr)
+        self.say, self.point, self.confusion = run.say, point.totals, (model, rule(point), point)
+        self.tpr, self.fpr = run.say.tpr(point.tpr), run.say.fpr(point.fpr)
         self.glossary = glossary(run.terms)
         # This appendix defines the general terms, so it uses no audience's.
         general = Words(run, replace(run.options, audience="general"), run.balances)
         self.positives, self.negatives = general.positives, general.negatives
-        self.auc = run.say.auc(run.auc(example.measured_on, example.model))
+        self.auc = run.say.auc(run.auc(run.main, model))
 
 
 class Methods(Section):
@@ -90,6 +96,7 @@ class Methods(Section):
         self.fitted = any(r.calibration and r.calibration.slope for r in run.record.results)
         self.benefit = any(result.net_benefit for result in run.record.results)
         self.banded = any(result.bands for result in run.record.results)
+        self.has_limits, self.has_grades = bool(outcomes_of(run)), bool(run.record.grades)
         self.subgroups_tested = bool(run.options.by and run.criteria.targets)
 
 

@@ -32,8 +32,8 @@ class Subgroups(Section):
         self.is_brief = run.options.brief
 
 
-class Limits(Section):
-    id, title = "limits", "Limits and sign-off"
+class Caveats(Section):
+    id, title = "caveats", "Caveats and sign-off"
 
     def __init__(self, run: Run):
         self.has_subgroups, self.clustered = bool(run.options.by), bool(run.options.cluster)

@@ -9,7 +9,6 @@ from rocreport._document.views import Section
 from rocreport._options.criteria import Criterion
 from rocreport._record.format import OperatingPoint
 from rocreport._record.lookup import Decision
-from rocreport._text.criteria import wording
 from rocreport._text.grammar import expected, joined, sentence, short
 from rocreport._text.run import Run
 
@@ -51,7 +50,9 @@ def _slope(run: Run, decision: Decision) -> str:
 
 def _methods(run: Run, asked: Sequence[Criterion]) -> list[str]:
     """A sentence for each kind of criterion, on which rule it chooses."""
-    return list(dict.fromkeys(filter(None, (run.say.fill(wording(c).method, c) for c in asked))))
+    return list(
+        dict.fromkeys(filter(None, (run.say.fill(run.say.wording(c).method, c) for c in asked)))
+    )
 
 
 class Targets(Section):

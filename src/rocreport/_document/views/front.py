@@ -1,37 +1,47 @@
 """Page one, the explorer, the data and the findings."""
 
+from collections.abc import Iterator
+
 from rocreport._document.figures.catalogue import Figures
 from rocreport._document.page_one import PageOne
 from rocreport._document.tables import data
 from rocreport._document.views import Section
 from rocreport._errors import counted
-from rocreport._options.limits import MOST_MODELS
-from rocreport._text.grammar import count, joined, names, quoted
+from rocreport._options.sizes import MOST_MODELS
+from rocreport._text.glossary import terms_on_page_one
+from rocreport._text.grammar import count, names, quoted, sentence
 from rocreport._text.run import Run
 
 
 class Summary:
     def __init__(self, run: Run, figures: Figures, page: PageOne):
-        say = run.say
-        self.page, self.figure, self.confidence = page, figures["overview"], say.confidence
-        self.statuses = {card.advice.status for card in page.cards if card.status}
-        self.positive, self.negative = say.positive, say.negative
-        self.datasets = [
-            (say.dataset_title(n), data.use_of(run, n), _sizes(run, n)) for n in run.datasets
-        ]
-        self.weighted, self.decimals = say.weighted, run.options.decimals
-        self.has_intervals, self.prevalence = run.sampled(*run.shown), say.prevalence
+        self.page, self.is_trend = page, "trend" in figures
+        self.figure = figures["trend" if self.is_trend else "overview"]
+        self.opens_with_models = run.record.verdict is not None and not run.is_anything_asked
+        self.models_title = "The models side by side" if len(run.models) > 1 else "The model"
+        self.data, self.about_data = data.in_short(run), list(_about_data(run))
+        self.glossary = list(terms_on_page_one(run))
 
 
-def _sizes(run: Run, name: str) -> str:
-    dataset = run.datasets[name]
-    sizes = run.say.cases(dataset.positives, "positive")
-    sizes += f", {run.say.cases(dataset.negatives, 'negative')}"
-    if dataset.clusters:
-        sizes += f" in {counted(dataset.clusters, 'cluster')}"
-    if dataset.effective_positives:
-        sizes += f"; effectively {joined([*map(count, dataset.effective)])}"
-    return sizes
+def _about_data(run: Run) -> Iterator[str]:
+    """What a reader must know to read the counts rightly."""
+    say, terms = run.say, run.terms
+    yield (
+        f"{sentence(terms.positives)} are labelled {say.positive}, and {terms.negatives} "
+        f"{say.negative}."
+    )
+    if say.prevalence:
+        yield f"Costs and alerts assume that {say.prevalence} of real cases are {terms.positives}."
+    for name, dataset in run.datasets.items():
+        if dataset.effective_positives and name in run.shown and run.sampled(name):
+            clusters = f", in {counted(dataset.clusters, 'cluster')}," if dataset.clusters else ""
+            positives, negatives = map(count, dataset.effective)
+            yield (
+                f"{sentence(say.dataset(name))}{clusters} tells as much as {positives} "
+                f"{terms.positives} and {negatives} {terms.negatives} would if drawn one by one."
+            )
+    if (decimals := run.options.decimals) is not None:
+        yield f"Scores are cut down to {counted(decimals, 'decimal')}. Every count is exact."
 
 
 class Data(Section):

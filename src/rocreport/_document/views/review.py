@@ -33,7 +33,9 @@ class Credit(Section):
         models = [advice.model for advice in run.recommendations]
         models += [run.options.champion] if run.options.champion else []
         self.table = audiences.discrimination(run)
-        self.bands = [audiences.bands(run, model) for model in dict.fromkeys(models or run.models)]
+        # Grades are the bands where there are any, and have a section of their own.
+        banded = () if run.record.grades else dict.fromkeys(models or run.models)
+        self.bands = [audiences.bands(run, model) for model in banded]
         self.calibration, self.no_risks = audiences.calibration(run), _no_risks(run)
 
 

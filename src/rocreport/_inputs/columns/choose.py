@@ -29,8 +29,11 @@ from rocreport._inputs.numbers import loose_number
 from rocreport._inputs.sources import Source
 from rocreport._inputs.table import Table, folded
 from rocreport._options.declared import Options
-from rocreport._options.limits import MOST_MODELS, check_limit
+from rocreport._options.sizes import MOST_MODELS, check_limit
 from rocreport._record.format import Schema, ScoreColumn
+
+# The pairs of roles that one column can have.
+_SHARED = ({"id", "cluster"}, {"date", "cluster"}, {"grade", "score"})
 
 
 def choose(table: Table, source: Source, options: Options) -> tuple[Schema, Values]:
@@ -88,11 +91,13 @@ def asked_for(
             " instead.",
         )
     given = Schema(**{role: getattr(options, role) for role in ROLES}, by=options.by)
-    named, by = positions(table, replace(given, split=split))
+    # Only the datasets that are cut into periods need dates, and those are checked later.
+    date = options.date if options.date and table.matches(options.date) else None
+    named, by = positions(table, replace(given, split=split, date=date))
     models = _asked_scores(table, source, options)
     first: dict[int, str] = {}
     for role, column in (*named.items(), *(("score", c) for c in columns_in(models.values()))):
-        if first.setdefault(column, role) != role and {first[column], role} != {"id", "cluster"}:
+        if first.setdefault(column, role) != role and {first[column], role} not in _SHARED:
             raise RocReportError(
                 Opt(first[column]),
                 " and ",

@@ -14,7 +14,7 @@ from rocreport._inputs.columns.stops import AmbiguousError, ignoring
 from rocreport._inputs.numbers import loose_number
 from rocreport._inputs.table import MISSING, Categories, Table, folded
 from rocreport._options.declared import Options
-from rocreport._options.limits import MOST_MODELS
+from rocreport._options.sizes import MOST_MODELS
 
 _MEANINGS = {
     "count": "the number of cases that each row stands for",

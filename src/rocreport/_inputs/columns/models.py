@@ -25,7 +25,7 @@ from rocreport._inputs.labels import Labels, label_key
 from rocreport._inputs.numbers import looks_numeric
 from rocreport._inputs.table import SAMPLED_ROWS, Table, folded
 from rocreport._options.declared import Options
-from rocreport._options.limits import MOST_MODELS, check_limit
+from rocreport._options.sizes import MOST_MODELS, check_limit
 
 Columns = dict[int, Numbers]
 # More columns than this, with names that say nothing, are likelier to be features than models.

@@ -11,7 +11,7 @@ from rocreport._inputs.columns.vectors import listed_classes, note_vectors, read
 from rocreport._inputs.labels import Labels, read_labels
 from rocreport._inputs.table import Table, folded
 from rocreport._options.declared import Options
-from rocreport._options.limits import MOST_DATASETS, MOST_GROUPS, MOST_MODELS
+from rocreport._options.sizes import MOST_DATASETS, MOST_GROUPS, MOST_MODELS
 from rocreport._record.format import Schema
 
 #: The roles that one column can have. Each is a field of `Schema`, and an option of the same name.
@@ -25,6 +25,7 @@ _LIMITS = {
         "values",
         Message("For ", Opt("by"), ", put them into fewer groups, such as age bands."),
     ),
+    "grade": (MOST_GROUPS, "grades", Message("Check ", Opt("grade"), ".")),
     "model_column": (MOST_MODELS, "models", Message("Check ", Opt("model_column"), ".")),
     "split": (MOST_DATASETS, "datasets", Message("Check ", Opt("split"), ".")),
 }

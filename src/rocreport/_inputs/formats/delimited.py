@@ -20,7 +20,7 @@ from rocreport._inputs.formats.header import HEAD_ROWS, usual_width
 from rocreport._inputs.formats.packed import long_row
 from rocreport._inputs.formats.sql import SqlTable, literal, path_literal
 from rocreport._options.declared import Options
-from rocreport._options.limits import LONGEST_ROW
+from rocreport._options.sizes import LONGEST_ROW
 
 # The comma is last: rows split by any of the others may hold decimal commas. Spaces separate
 # only where none of these does.

@@ -6,7 +6,7 @@ from io import BytesIO
 from zipfile import BadZipFile, ZipFile
 
 from rocreport._errors import RocReportError
-from rocreport._options.limits import LONGEST_ROW
+from rocreport._options.sizes import LONGEST_ROW
 
 #: A file may unpack to this many bytes, or to so many times its size if that is more.
 _ALWAYS, _TIMES = 500_000_000, 100

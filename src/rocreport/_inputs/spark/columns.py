@@ -9,6 +9,7 @@ from rocreport._inputs.columns import names
 from rocreport._inputs.columns.cells import labels_in
 from rocreport._inputs.columns.choose import asked_for, choose, find_label
 from rocreport._inputs.columns.schema import ROLES, columns_in, score_at, split_score
+from rocreport._inputs.dates import TIME
 from rocreport._inputs.formats.memory import MemoryTable
 from rocreport._inputs.labels import label_key
 from rocreport._inputs.sources import Source
@@ -111,6 +112,10 @@ def plan_of(source: Source, name: str, options: Options) -> Plan:
         _check_countable(schema)
     grouped = [getattr(schema, role) for role in ROLES if role != "count"]
     keys = {n: f"c{header.find(n, 'by')}" for n in (*grouped, *schema.by) if n is not None}
+    if schema.date is not None:
+        keys[schema.date] = _period(
+            keys[schema.date], types[header.find(schema.date, "date")], options
+        )
     count = None if schema.count is None else header.find(schema.count, "count")
     if count is not None and not _NUMERIC.fullmatch(types[count]):
         raise RocReportError(
@@ -118,6 +123,18 @@ def plan_of(source: Source, name: str, options: Options) -> Plan:
         )
     scores = [score(each.model, each.column) for each in schema.scores]
     return Plan(frame, schema, keys, None if count is None else f"c{count}", scores)
+
+
+def _period(sql: str, kind: str, options: Options) -> str:
+    """Return SQL for the period that was asked for or, with none, for the day."""
+    if not kind.startswith(("date", "timestamp")):
+        return f"regexp_replace(CAST({sql} AS STRING), '{TIME}', '')"
+    return {
+        "year": f"date_format({sql}, 'yyyy')",
+        "quarter": f"concat(year({sql}), '-Q', quarter({sql}))",
+        "month": f"date_format({sql}, 'yyyy-MM')",
+        "week": f"concat(extract(YEAROFWEEK FROM {sql}), '-W', weekofyear({sql}))",
+    }.get(options.period or "day", f"date_format({sql}, 'yyyy-MM-dd')")
 
 
 def _check_countable(asked: Options | Schema) -> None:

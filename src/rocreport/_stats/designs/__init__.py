@@ -7,12 +7,21 @@ from rocreport._stats.designs.design import Census, Design
 from rocreport._stats.designs.independent import Independent
 from rocreport._stats.designs.sampled import Sampled
 from rocreport._stats.designs.weighted import Weighted
+from rocreport._stats.tally import Tally
 
 
 def design_of(dataset: DatasetSummary, options: Options) -> Design:
     if dataset.role == "population":
         return Census(options.confidence, options.seed)
     return sampling_design(options)
+
+
+def as_sample(design: Design, tally: Tally) -> Sampled:
+    """The design itself; for a census, that of a sample with the same weights and clusters."""
+    if isinstance(design, Sampled):
+        return design
+    kind = Clustered if tally.clusters else Weighted if tally.unit else Independent
+    return kind(design.confidence, design.seed)
 
 
 def sampling_design(options: Options) -> Sampled:

@@ -46,6 +46,16 @@ class BothClasses(NamedTuple):
 Rows = Part | BothClasses
 
 
+class Influence(NamedTuple):
+    """How much one case of a class moves a metric, for each stretch of its sorted rows.
+
+    `bounds` has the row at which each stretch starts, and last the number of rows.
+    """
+
+    values: Floats
+    bounds: Integers
+
+
 def parts(side: ClassScores, cut: Any) -> tuple[Part, Part]:
     """The rows that a cut flags, and the others."""
     below = int(side.position(cut))
@@ -104,10 +114,12 @@ class Design:
         total = part.cases + rest.cases
         return Estimate(part.cases / total, reason=self.reason) if total else intervals.UNDEFINED
 
-    def share_flagged(self, tally: Tally, cut: Any) -> Estimate:
-        """The share of all cases, of both classes, that a cut flags."""
-        flagged, others = zip(*(parts(side, cut) for side in tally.classes), strict=True)
-        return self.share(tally, BothClasses(flagged), BothClasses(others))
+    def linearised(self, tally: Tally, influences: Sequence[Influence]) -> tuple[float, float]:
+        """The standard error that follows from each class's influences on a metric.
+
+        Also returns how many standard errors an interval reaches to each side.
+        """
+        return 0.0, 0.0
 
     def qualified(self, estimate: Estimate, reason: str | None = None) -> Estimate:
         """The estimate, without its interval in a census or if a `reason` rules one out."""
@@ -137,7 +149,7 @@ class Design:
         """
         return None
 
-    def shortfall_p(self, tally: Tally, right: Part, wrong: Part, due: Fraction) -> float:
+    def shortfall_p(self, tally: Tally, right: Rows, wrong: Rows, due: Fraction) -> float:
         """The p-value for the claim that a rule gets less than the share `due` of a class right."""
         return float(right.cases >= due * (right.cases + wrong.cases))
 

@@ -11,7 +11,7 @@ from rocreport._stats import binomial, bootstrap, intervals, paired
 from rocreport._stats.areas import Auc
 from rocreport._stats.cells import dealt
 from rocreport._stats.cost import Cost
-from rocreport._stats.designs.design import Part, Rechoice, Rows
+from rocreport._stats.designs.design import Influence, Rechoice, Rows
 from rocreport._stats.designs.sampled import Sampled
 from rocreport._stats.exact import Floats, Integers, Scores
 from rocreport._stats.paired import Difference
@@ -22,7 +22,7 @@ from rocreport._stats.tally import ClassScores, Tally
 class Independent(Sampled):
     is_simple = True
 
-    def trials(self, tally: Tally, part: Part, rest: Part) -> float:
+    def trials(self, tally: Tally, part: Rows, rest: Rows) -> float:
         return part.cases + rest.cases
 
     def auc(self, tally: Tally, auc: Auc) -> Estimate:
@@ -30,6 +30,13 @@ class Independent(Sampled):
 
     def share(self, tally: Tally, part: Rows, rest: Rows) -> Estimate:
         return intervals.wilson(part.cases, part.cases + rest.cases, self.confidence)
+
+    def linearised(self, tally: Tally, influences: Sequence[Influence]) -> tuple[float, float]:
+        variance = sum(
+            float(np.diff(side.cases_before(bounds)) @ values**2)
+            for side, (values, bounds) in zip(tally.classes, influences, strict=True)
+        )
+        return variance**0.5, intervals.z_value(self.confidence)
 
     def assured(self, tally: Tally, side: ClassScores, bound: Bound) -> Cutoff | None:
         if (right := binomial.assured_rank(side.total, bound.due, self.confidence)) is None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from rocreport._record.format import Estimate
 from rocreport._stats import binomial, intervals
-from rocreport._stats.designs.design import Design, Part, Rechoice, parts
+from rocreport._stats.designs.design import Design, Rechoice, Rows, parts
 from rocreport._stats.paired import Difference
 from rocreport._stats.rules import Bound, Cutoff, rules_flagging
 from rocreport._stats.tally import Tally
@@ -22,7 +22,7 @@ class Sampled(Design, ABC):
     sampled = True
 
     @abstractmethod
-    def trials(self, tally: Tally, part: Part, rest: Part) -> float:
+    def trials(self, tally: Tally, part: Rows, rest: Rows) -> float:
         """The effective sample size of the share `part` / (`part` + `rest`)."""
 
     def qualified(self, estimate: Estimate, reason: str | None = None) -> Estimate:
@@ -42,7 +42,7 @@ class Sampled(Design, ABC):
         high = at(last).high if last <= fixed.total else 1.0
         return Estimate(parts(free, rule.cut)[0].cases / free.total, None, low, high)
 
-    def shortfall_p(self, tally: Tally, right: Part, wrong: Part, due: Fraction) -> float:
+    def shortfall_p(self, tally: Tally, right: Rows, wrong: Rows, due: Fraction) -> float:
         """The exact chance of doing this badly or worse, if the rule were right on its target."""
         trials = self.trials(tally, right, wrong)
         successes = right.cases * (trials / (right.cases + wrong.cases))

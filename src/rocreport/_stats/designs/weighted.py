@@ -19,7 +19,7 @@ from rocreport._stats import bootstrap, grouped, intervals
 from rocreport._stats.areas import Auc
 from rocreport._stats.cells import FOLDS
 from rocreport._stats.cost import Cost
-from rocreport._stats.designs.design import Part, Rechoice, Rows, parts
+from rocreport._stats.designs.design import Influence, Part, Rechoice, Rows, parts
 from rocreport._stats.designs.sampled import Sampled
 from rocreport._stats.exact import Floats, Integers, Scores
 from rocreport._stats.paired import Difference
@@ -79,7 +79,7 @@ class Weighted(Sampled):
         summary = super().described(summary, tally)
         return replace(summary, effective_positives=positives, effective_negatives=negatives)
 
-    def trials(self, tally: Tally, part: Part, rest: Part) -> float:
+    def trials(self, tally: Tally, part: Rows, rest: Rows) -> float:
         """The effective sample size of a share, reduced if units are few (Korn and Graubard)."""
         _, cases, units = self._sizes(tally, part, rest)
         return cases * (intervals.z_value(self.confidence) / self._t(units)) ** 2
@@ -106,6 +106,13 @@ class Weighted(Sampled):
 
     def _t(self, units: float) -> float:
         return float(stdtrit(max(units - 1, 1), (1 + self.confidence) / 2))
+
+    def linearised(self, tally: Tally, influences: Sequence[Influence]) -> tuple[float, float]:
+        sums = [
+            self.lone_sums(tally, side, np.repeat(values, np.diff(bounds)) * side.weights)
+            for side, (values, bounds) in zip(tally.classes, influences, strict=True)
+        ]
+        return sqrt(self._variance(tally, sums) or 0), self._t(min(self.effective(tally)))
 
     def assured(self, tally: Tally, side: ClassScores, bound: Bound) -> Cutoff | None:
         """The best rule whose rate has a lower confidence limit that meets the target, or None.

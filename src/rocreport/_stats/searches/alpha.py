@@ -6,6 +6,8 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import ClassVar
 
+import numpy as np
+
 from rocreport._record.format import OperatingPoint
 from rocreport._stats.cost import Balance, Cost
 from rocreport._stats.exact import Floats, Integers
@@ -31,6 +33,16 @@ class Alpha(Search):
 
     def _merit(self, scored: Scored, tp: int, fp: int) -> Merit:
         return self.cost(scored.balance).per_case(tp, fp), fp
+
+    def best_first(self, scored: Scored, corners: Integers) -> Integers:
+        tp, fp = scored.tally.corners.tp[corners], scored.tally.corners.fp[corners]
+        cost = self.cost(scored.balance)
+        costs = float(cost.per_fp) * fp + float(cost.per_fn) * (scored.tally.positives.total - tp)
+        order = corners[np.lexsort((fp, costs))]
+        # Floats cannot order the costs that are nearly the lowest, so those are compared exactly.
+        close = int((costs <= costs.min() * SLACK).sum())
+        order[:close] = sorted(order[:close], key=lambda corner: self.merit_at(scored, corner))
+        return order
 
     def pick(self, tp: Floats, fp: Floats, balance: Balance) -> Integers:
         costs = self._metric_at(tp / tp[:, -1:], fp / fp[:, -1:], balance)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rocreport._options.criteria import Limit
+from rocreport._options.metric_limits import Limit
 from rocreport._stats import margins
 from rocreport._stats.rules import Cutoff
 from rocreport._stats.scored import Scored
@@ -31,7 +31,8 @@ def best_within(
     Each limit in turn also gets its margin, as long as that leaves a rule. The margins allow for
     picking the best of so many `models`; with None there are no margins.
     """
-    allowed = margins.flag_some(scored)
+    # Under a cost, using no model may really be the best there is.
+    allowed = margins.flag_some(scored) | search.criterion.is_cost
     for limit in limits:
         allowed &= margins.within_by_estimate(scored, limit)
     if not allowed.any():

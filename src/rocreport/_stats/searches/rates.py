@@ -16,7 +16,7 @@ from rocreport._stats.frontier import lead_around
 from rocreport._stats.margins import assured_rule
 from rocreport._stats.paired import Difference
 from rocreport._stats.rules import Bound, Cutoff, measure_all, rule_of, rules_flagging
-from rocreport._stats.scored import Applied, Scored
+from rocreport._stats.scored import Scored
 from rocreport._stats.searches.search import SLACK, Corner, Merit, Search, most_caught
 from rocreport._stats.tally import Tally
 
@@ -49,16 +49,6 @@ class RateTarget(Search):
         rule = assured_rule(scored, self.criterion.limit, models)
         # Flagging every case or none holds trivially, and is no rule.
         return rule if rule and rule.threshold is not None else None
-
-    def cases_judged(self, effective: tuple[float, float]) -> float:
-        return effective[self.side]
-
-    def shortfall_p(self, applied: Applied) -> float | None:
-        if not applied.tally.size[self.side]:
-            return None
-        flagged, others = applied.parts(self.side)
-        right, wrong = (others, flagged) if self.side else (flagged, others)
-        return applied.design.shortfall_p(applied.tally, right, wrong, self.bound.due)
 
     def where_chosen(self, measured: OperatingPoint, scored: Scored) -> OperatingPoint:
         price: Any = scored.design.price(scored.tally, self.bound, rule_of(measured.point))

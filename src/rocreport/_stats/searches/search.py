@@ -20,7 +20,7 @@ from rocreport._stats.designs.design import Rechoice
 from rocreport._stats.exact import Floats, Integers, Scores
 from rocreport._stats.paired import Difference
 from rocreport._stats.rules import Cutoff, rules_flagging
-from rocreport._stats.scored import Applied, Scored
+from rocreport._stats.scored import Scored
 from rocreport._stats.tally import Tally
 
 #: A key that sorts the models' best rules from best to worst: the metric, then a tie-breaker.
@@ -131,14 +131,6 @@ class Search(ABC):
         return None
 
     def cost(self, balance: Balance) -> Cost | None:
-        return None
-
-    def cases_judged(self, effective: tuple[float, float]) -> float:
-        """Given the effective positives and negatives, the number that the target's test has."""
-        return min(effective)
-
-    def shortfall_p(self, applied: Applied) -> float | None:
-        """A p-value that is small if the rule misses the target in a subgroup."""
         return None
 
     def where_chosen(self, measured: OperatingPoint, scored: Scored) -> OperatingPoint:

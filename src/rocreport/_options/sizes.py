@@ -7,6 +7,8 @@ from rocreport._errors import Opt, Part, RocReportError, counted
 MOST_MODELS = 24
 MOST_GRID = 1001
 MOST_TARGETS = 20
+MOST_LIMITS = 40
+MOST_PERIODS = 400
 MOST_DATASETS = 12
 MOST_GROUPS = 50
 MOST_CASES = 10**15

@@ -1,0 +1,122 @@
+"""Tables of the reviewer's limits: their results, and the slices that do not plainly meet them."""
+
+from collections.abc import Sequence
+
+from rocreport._document.tables import table as cell
+from rocreport._document.tables.table import Cell, PageTable, Row, only
+from rocreport._record.format import Check, Estimate
+from rocreport._text.grammar import REASONS, joined, quoted, sentence
+from rocreport._text.limits import Outcome, range_of, slice_name, value_of
+from rocreport._text.run import Run
+
+
+def measured(run: Run, metric: str, value: Estimate | None, with_range: bool = True) -> Cell:
+    """A metric's value with its interval, or why it has no value."""
+    if value is None or value.value is None:
+        return Cell("–", REASONS.get(value.reason or "") if value else None)
+    ends = range_of(run, metric, value) if with_range else None
+    return Cell(value_of(run, metric, value.value), ends)
+
+
+def result(outcome: Outcome) -> Cell:
+    """A watched limit that is crossed gives a caution, so it has a caution's colour."""
+    if outcome.result == "Assured":
+        return Cell(outcome.result, mark="assured")
+    is_caution = outcome.first.level == "watch" and outcome.verdict != "met"
+    return Cell(outcome.result, mark="inconclusive" if is_caution else outcome.verdict)
+
+
+def place_of(run: Run, outcome: Outcome) -> str:
+    return f"for {quoted(outcome.first.model)}, on {run.say.dataset(outcome.first.dataset)}"
+
+
+def results(run: Run, outcomes: Sequence[Outcome]) -> PageTable:
+    """A row for each limit. It has headings only if several models or datasets are judged."""
+    places = {place_of(run, outcome) for outcome in outcomes}
+    references = [_on_reference(run, outcome.first) for outcome in outcomes]
+    groups: dict[str, list[Row]] = {}
+    for outcome, reference in zip(outcomes, references, strict=True):
+        cells = _measure(run, outcome), reference or "", _value(run, outcome), outcome.limit
+        heading = place_of(run, outcome) if len(places) > 1 else ""
+        groups.setdefault(heading, []).append(Row([*cells, result(outcome)]))
+    judges = {outcome.first.dataset for outcome in outcomes}
+    value = run.say.dataset_title(judges.pop()) if len(judges) == 1 else "Value"
+    reference = run.say.dataset_title(run.plan.reference) if run.plan.reference else ""
+    columns = ["Measure", only(any(references), reference), value, "Limit", "Result"]
+    return PageTable(run, "", columns, groups)
+
+
+def _measure(run: Run, outcome: Outcome) -> Cell:
+    check = outcome.first
+    notes = []
+    if check.threshold is not None and len(run.recommendations) > 1:
+        notes.append(outcome.rule)
+    if check.is_default:
+        notes.append("watched by default")
+    return Cell(sentence(outcome.measure), "; ".join(notes) or None, "wraps")
+
+
+def _on_reference(run: Run, check: Check) -> str | None:
+    name = run.plan.reference
+    if name is None or name == check.dataset or check.each or check.column:
+        return None
+    value = run.measure(name, check.model, check.metric, check.threshold)
+    return value_of(run, check.metric, value.value) if value else None
+
+
+def _value(run: Run, outcome: Outcome) -> Cell:
+    """The whole dataset's value; for slices, the worst one and how many are past the limit."""
+    metric, worst = outcome.first.metric, outcome.worst_slice
+    is_whole_missed = outcome.whole and outcome.whole.verdict == "not_met" and not outcome.missed
+    is_whole_open = outcome.verdict == "inconclusive"
+    if worst is None or worst.subgroup is None or is_whole_missed or is_whole_open:
+        shown = measured(run, metric, outcome.whole.estimate if outcome.whole else None)
+        since = outcome.since and f"past the limit since {outcome.since}"
+        note = "; ".join(filter(None, (shown.note, since))) or None
+        return Cell(f"{shown.text} overall" if outcome.slices else shown.text, note)
+    text = f"{value_of(run, metric, worst.estimate.value)} at worst"
+    note = f"in {slice_name(run, worst.subgroup)}"
+    if outcome.missed:
+        note += f"; {len(outcome.missed)} of {len(outcome.judged)} past the limit"
+        note += f", every one since {outcome.since}" if outcome.since and outcome.missed[1:] else ""
+    elif worst.estimate_meets is False:
+        note += ", which could be chance"
+    return Cell(text, note)
+
+
+def slices(run: Run, outcome: Outcome) -> PageTable:
+    """The periods, grades or groups that do not plainly meet a limit, or cannot be measured."""
+
+    def row(check: Check) -> Row:
+        assert check.subgroup is not None
+        shown = Cell("past the limit, within chance", mark="inconclusive")
+        if check.estimate.value is None:
+            shown = Cell("not measured", mark="muted")
+        elif check.verdict == "not_met":
+            is_watched = check.level == "watch"
+            shown = (
+                Cell("crossed", mark="inconclusive")
+                if is_watched
+                else Cell("not met", mark="not_met")
+            )
+        value = measured(run, check.metric, check.estimate)
+        return Row([slice_name(run, check.subgroup), value, cell.p(run, check.p, None), shown])
+
+    listed = [check for check in outcome.slices if check.verdict != "met"]
+    others = len(outcome.slices) - len(listed)
+    caption = (
+        f"{sentence(outcome.measure)} ({outcome.limit}), for {outcome.subject} on "
+        f"{run.say.dataset(outcome.first.dataset)}."
+    )
+    if others:
+        caption += f" The other {outcome.unit}{' meets' if others == 1 else 's meet'} the limit."
+    is_tested = any(check.p is not None for check in listed)
+    columns = [outcome.unit, "Value", only(is_tested, "Adjusted p"), "Result"]
+    return PageTable(run, caption, columns, {"": map(row, listed)})
+
+
+def left_out(outcome: Outcome) -> str | None:
+    """The groups that a comparison of groups could not use."""
+    if not (groups := [quoted(group or "(empty)") for group in outcome.first.left_out]):
+        return None
+    return f"The {outcome.measure} leaves out {joined(groups, most=12)}: too small to tell."

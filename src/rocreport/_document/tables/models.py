@@ -1,0 +1,162 @@
+"""The models side by side, on page one: AUC, an audience's figures, and each criterion."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from rocreport._document.tables.table import Cell, PageTable, Row, estimate
+from rocreport._record.format import Estimate, Result
+from rocreport._record.lookup import Decision
+from rocreport._text.grammar import count
+from rocreport._text.limits import label_of, range_of, value_of
+from rocreport._text.run import Run
+
+MOST_MODELS_SHOWN = 6
+_MOST_CRITERIA, _MOST_ACROSS, _MOST_ROWS = 3, 4, 8
+
+
+class _Column(NamedTuple):
+    """`cell` takes a dataset and a model."""
+
+    name: str
+    hint: str
+    cell: Callable[[str, str], Cell]
+
+
+def side_by_side(run: Run) -> list[PageTable]:
+    """One table, or two if the columns are too many for one."""
+    models, decisions = leaders(run), compared(run)
+    has_room = len(run.shown) * len(models) <= _MOST_ROWS or run.options.audience != "general"
+    datasets = run.shown if has_room and run.plan.chooser else [run.main]
+    of_models = [_Column("AUC", "higher is better", partial(_auc, run)), *_audience(run)]
+    of_rules = [_criterion(run, decision, datasets) for decision in decisions]
+    parts = [[*of_models, *of_rules]]
+    if len(parts[0]) > _MOST_ACROSS:
+        parts = [of_models, of_rules]
+    return [_table(run, columns, datasets, models) for columns in parts]
+
+
+def leaders(run: Run) -> list[str]:
+    """The models that page one shows, by AUC. Those with a rule and the champion always are."""
+    needed = [*(advice.model for advice in run.recommendations), run.options.champion]
+    needed += [run.by_auc(run.main)[0], *(decision.model for decision in run.decisions)]
+    shown = list(dict.fromkeys(filter(None, needed)))
+    shown += [m for m in run.by_auc(run.main) if m not in shown][
+        : max(MOST_MODELS_SHOWN - len(shown), 0)
+    ]
+    return [model for model in run.by_auc(run.main) if model in shown]
+
+
+def compared(run: Run) -> list[Decision]:
+    """The criteria that have a column. Of several choosers, the main one's are shown."""
+    own = [d for d in run.decisions if run.plan.chooser or d.chosen_on == run.main]
+    return own[:_MOST_CRITERIA]
+
+
+def _table(
+    run: Run, columns: Sequence[_Column], datasets: Sequence[str], models: Sequence[str]
+) -> PageTable:
+    def row(dataset: str, model: str) -> Row:
+        name = Cell(model, "champion") if model == run.options.champion else model
+        return Row([name, *(column.cell(dataset, model) for column in columns)])
+
+    groups = {
+        f"On {run.say.dataset(name)}" if len(datasets) > 1 else "": [row(name, m) for m in models]
+        for name in datasets
+    }
+    names, hints = [c.name for c in columns], ["", *(c.hint for c in columns)]
+    return PageTable(run, "", ["Model", *names], groups, hints=hints)
+
+
+def where_measured(run: Run, tables: Sequence[PageTable]) -> str:
+    """The datasets behind the tables, as far as their own headings do not name them."""
+    places = [f"on {run.say.dataset(run.main)}"] if "" in tables[0].groups else []
+    if decisions := compared(run):
+        chooser = decisions[0].chosen_on
+        there = "there" if places and chooser == run.main else f"on {run.say.dataset(chooser)}"
+        places.append(f"at {run.terms.thresholds} chosen {there}")
+    return ", ".join(places)
+
+
+def _auc(run: Run, dataset: str, model: str) -> Cell:
+    is_best = len(run.models) > 1 and run.auc_rank(dataset, model) == 1
+    shown = estimate(run, run.result(dataset, model).auc, "auc")
+    return shown._replace(mark="best" if is_best else None)
+
+
+def _audience(run: Run) -> Iterator[_Column]:
+    hints = {
+        "gini": "higher is better",
+        "psi": "lower is better",
+        "observed_expected": "1 is ideal",
+        "calibration_slope": "1 is ideal",
+        "brier": "lower is better",
+    }
+    wanted = {
+        "general": (),
+        "clinical": ("observed_expected", "calibration_slope", "brier"),
+        "credit": ("gini", "psi", "observed_expected"),
+    }[run.options.audience]
+
+    def cell(metric: str, dataset: str, model: str) -> Cell:
+        if (value := _figures(run, run.result(dataset, model)).get(metric)) is None:
+            return Cell("–")
+        return Cell(value_of(run, metric, value.value), range_of(run, metric, value))
+
+    known = {m for n in run.shown for own in run.models for m in _figures(run, run.result(n, own))}
+    for metric in (metric for metric in wanted if metric in known):
+        yield _Column(label_of(run, metric), hints[metric], partial(cell, metric))
+
+
+def _figures(run: Run, result: Result) -> dict[str, Estimate]:
+    """The figures of an audience that a model has on a dataset."""
+    figures = {}
+    if isinstance(result.gini, float):
+        low, high = (
+            None if end is None else 2 * end - 1 for end in (result.auc.low, result.auc.high)
+        )
+        figures["gini"] = Estimate(result.gini, None, low, high)
+    if isinstance(result.psi, float) and run.say.psi_basis(result):
+        figures["psi"] = Estimate(result.psi)
+    if fit := run.calibration(result):
+        figures["brier"] = Estimate(fit.brier)
+        fitted = {"observed_expected": fit.observed_expected, "calibration_slope": fit.slope}
+        figures |= {metric: value for metric, value in fitted.items() if value}
+    return figures
+
+
+def _criterion(run: Run, decision: Decision, datasets: Sequence[str]) -> _Column:
+    criterion, say = run.criteria.of(decision), run.say
+
+    def cell(dataset: str, model: str) -> Cell:
+        measured = run.contender(decision, model, dataset)
+        point, totals = measured.point, measured.point.totals
+        is_pick = len(run.models) > 1 and model == decision.model and point.threshold is not None
+        mark = "best" if is_pick else None
+        if criterion.judged == "index":
+            return Cell(say.value(point.tpr - point.fpr, "index"), None, mark)
+        if criterion.judged == "cost":
+            return Cell(say.total_cost(measured, criterion), None, mark)
+        # Each rule lands a little off its target on new cases, so the cell says where.
+        held = say.value(measured.estimate(criterion.judged).value, criterion.judged)
+        note = f"{held} {'sensitivity' if run.options.audience == 'clinical' else 'caught'}"
+        if criterion.judged == "fpr" and run.options.audience == "clinical":
+            note = f"{value_of(run, 'specificity', 1 - point.fpr)} specificity"
+        elif criterion.judged != "tpr":
+            note = f"{held} {_HELD[criterion.judged]}"
+        return Cell(count(totals.fp if criterion.metric == "fpr" else totals.tp), note, mark)
+
+    hint = "higher is better"
+    if criterion.judged == "cost":
+        hint = f"in misses{' per 100,000 cases' if say.prevalence else ''}; lower is better"
+    elif criterion.judged != "index":
+        side = int(criterion.metric == "fpr")
+        hint = f"{'fewer' if side else 'more'} is better"
+        if len(datasets) == 1:
+            hint = f"of {say.amount(run.datasets[datasets[0]].totals[side])}; {hint}"
+        elif say.weighted:
+            hint = f"estimated; {hint}"
+    return _Column(say.fill(say.wording(criterion).column, criterion), hint, cell)
+
+
+_HELD = {"fpr": "false alarms", "precision": "of alerts right", "share_flagged": "flagged"}

@@ -1,0 +1,103 @@
+"""The limits of a run: the user's, checked against the registry of metrics, and an audience's."""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from rocreport._errors import COLUMN, Opt, RocReportError, listing, nearest
+from rocreport._options.criteria import Criteria
+from rocreport._options.declared import Options
+from rocreport._options.metric_limits import Limit
+from rocreport._record.format import SliceKind
+from rocreport._stats.metrics import GROUP_METRICS, METRICS, MODEL_METRICS
+
+Level = Literal["require", "watch"]
+#: A `--require` on one of these, for the whole dataset, is a requirement of every rule.
+RATES_OF_A_RULE = ("tpr", "fpr", "specificity", "precision", "npv", "flagged")
+_SLICED_BY: dict[SliceKind, str] = {"period": "date", "group": "by", "grade": "grade"}
+_CALIBRATED = (
+    Limit("observed_expected", True, Fraction("0.8"), "observed_expected >= 0.8"),
+    Limit("observed_expected", False, Fraction("1.25"), "observed_expected <= 1.25"),
+)
+_DEFAULTS = {
+    "clinical": _CALIBRATED,
+    "credit": (*_CALIBRATED, Limit("psi", False, Fraction("0.25"), "psi <= 0.25")),
+}
+
+
+class Asked(NamedTuple):
+    """A limit and its level. One that `is_default` comes from the audience."""
+
+    limit: Limit
+    level: Level
+    is_default: bool = False
+
+    @property
+    def is_requirement(self) -> bool:
+        """Whether it counts toward each rule's status, and narrows the search for one."""
+        limit = self.limit
+        return self.level == "require" and limit.each is None and limit.metric in RATES_OF_A_RULE
+
+
+def limits_of(options: Options) -> list[Asked]:
+    """Every limit, with its metric's first name. A user's limit replaces that metric's default."""
+    levels: tuple[Level, ...] = ("require", "watch")
+    own = [
+        Asked(_named(given.value, level), level)
+        for level in levels
+        for given in getattr(options, level)
+    ]
+    limited = {asked.limit.metric for asked in own}
+    defaults = (
+        limit for limit in _DEFAULTS.get(options.audience, ()) if limit.metric not in limited
+    )
+    return [*dict.fromkeys(own), *(Asked(limit, "watch", True) for limit in defaults)]
+
+
+def _named(limit: Limit, level: Level) -> Limit:
+    if limit.metric not in METRICS:
+        raise RocReportError(
+            Opt(level, limit.text),
+            f" names no metric.{nearest(limit.metric, METRICS)} "
+            f"The metrics are {listing([*METRICS], len(METRICS))}.",
+        )
+    metric = METRICS[limit.metric]
+    is_up_to_one = (
+        metric.unit in ("share", "p")
+        or metric.scale in ("logit", "atanh")
+        or metric.name in ("ks", "brier", "flagged_ratio")
+    )
+    if is_up_to_one and abs(limit.value) > 1:
+        raise RocReportError(
+            Opt(level, limit.text),
+            f" has a number that {metric.name} never reaches, as it is at most 1. For a "
+            "percentage, "
+            "add a % sign.",
+        )
+    return replace(limit, metric=metric.name)
+
+
+def check_limits(options: Options) -> None:
+    """Refuse a limit that the other options give nothing to judge."""
+    for limit, level, _ in limits_of(options):
+        metric, given = METRICS[limit.metric], Opt(level, limit.text)
+        if metric in GROUP_METRICS and limit.each:
+            raise RocReportError(
+                given, f" compares the groups with each other. Leave out 'in each {limit.each}'."
+            )
+        needed = "by" if metric in GROUP_METRICS else limit.each and _SLICED_BY[limit.each]
+        if needed and not getattr(options, needed):
+            raise RocReportError(given, " needs ", Opt(needed, COLUMN), ".")
+        if metric not in MODEL_METRICS and not (Criteria(options) or options.threshold):
+            raise RocReportError(
+                given,
+                " is about a rule, and there is none. Give one with ",
+                Opt("threshold"),
+                ", or a criterion to choose one by, such as ",
+                Opt("min_tpr", 0.9),
+                " or ",
+                Opt("alpha", 1),
+                ".",
+            )
+    if options.period is not None and options.date is None:
+        raise RocReportError(Opt("period"), " needs ", Opt("date", COLUMN), ".")

@@ -1,0 +1,106 @@
+"""Cutting dates into calendar periods."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocreport._errors import Message, Opt, RocReportError
+from rocreport._inputs.dates import KINDS, Stamp
+from rocreport._inputs.design import NO_KEY
+from rocreport._options.sizes import MOST_PERIODS, check_limit
+from rocreport._record.format import PeriodKind
+from rocreport._stats.large import taken
+
+_MOST_BY_DEFAULT = 24
+_MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
+
+
+class Periods(NamedTuple):
+    """The `names` of a dataset's periods from first to last, and each row's index into them."""
+
+    names: tuple[str, ...]
+    codes: NDArray[np.int16]
+
+
+def stamps_in(numbers: NDArray[Any]) -> list[Stamp]:
+    """Return the distinct stamps of a column, in order, without the missing ones."""
+    found = np.flatnonzero(np.bincount(numbers - NO_KEY)[1:])
+    return [Stamp.of(number) for number in found.tolist()]
+
+
+def period_for(columns: Sequence[Sequence[Stamp]], asked: PeriodKind | None) -> PeriodKind:
+    """Return the period that was asked for, or else the finest that gives at most 24."""
+    columns = [own for own in columns if own]
+    written = {stamp.kind for own in columns for stamp in own}
+    # A week can lie in two months, so it is part of no longer period.
+    possible = [kind for kind in KINDS if all(_lies_within(own, kind) for own in written)]
+    if not possible or asked not in (None, *possible):
+        raise RocReportError(
+            f"The dates name a {max(written, key=KINDS.index)} each, so they cannot be cut into "
+            f"{asked or 'common period'}s. Give a column of days for ",
+            Opt("date"),
+            Message(", or use ", Opt("period", possible[0], bare=True), ".") if possible else ".",
+        )
+
+    def count(kind: PeriodKind) -> int:
+        spans = (_index(own[-1].start, kind) - _index(own[0].start, kind) + 1 for own in columns)
+        return max(spans, default=0)
+
+    kind = asked or next((k for k in possible if count(k) <= _MOST_BY_DEFAULT), possible[-1])
+    if columns:
+        first, last = min(own[0] for own in columns), max(own[-1] for own in columns)
+        fix = Message("Take a longer ", Opt("period"), ", or check the first and last date.")
+        check_limit(count(kind), MOST_PERIODS, f"{kind}s from {first.start} to {last.start}", fix)
+    return kind
+
+
+def _lies_within(written: PeriodKind, kind: PeriodKind) -> bool:
+    if "week" in (written, kind):
+        return written in ("day", kind)
+    return KINDS.index(written) <= KINDS.index(kind)
+
+
+def cut(numbers: NDArray[Any], kind: PeriodKind) -> Periods:
+    """Return the periods of a column of stamps. A missing date has the code NO_KEY."""
+    indices = {stamp.number: _index(stamp.start, kind) for stamp in stamps_in(numbers)}
+    first, last = min(indices.values(), default=0), max(indices.values(), default=-1)
+    codes = np.full(max(indices, default=0) + 2, NO_KEY, np.int16)
+    codes[[number - NO_KEY for number in indices]] = [index - first for index in indices.values()]
+    names = tuple(_name(index, kind) for index in range(first, last + 1))
+    return Periods(names, taken(codes, numbers - NO_KEY))
+
+
+def span_of(stamps: Sequence[Stamp]) -> tuple[str, str]:
+    """Return the first and the last day that some stamps cover."""
+    last = stamps[-1]
+    after = _start(_index(last.start, last.kind) + 1, last.kind)
+    return stamps[0].start.isoformat(), (after - timedelta(1)).isoformat()
+
+
+def _index(day: date, kind: PeriodKind) -> int:
+    """Number the periods of one kind in order. The first day of the calendar was a Monday."""
+    if kind in _MONTHS_IN:
+        return (12 * day.year + day.month - 1) // _MONTHS_IN[kind]
+    return (day.toordinal() - 1) // (7 if kind == "week" else 1)
+
+
+def _start(index: int, kind: PeriodKind) -> date:
+    if kind in _MONTHS_IN:
+        year, month = divmod(index * _MONTHS_IN[kind], 12)
+        return date(year, month + 1, 1)
+    return date.fromordinal(index * (7 if kind == "week" else 1) + 1)
+
+
+def _name(index: int, kind: PeriodKind) -> str:
+    day = _start(index, kind)
+    year, week, _ = day.isocalendar()
+    return {
+        "day": day.isoformat(),
+        "week": f"{year}-W{week:02}",
+        "month": f"{day.year}-{day.month:02}",
+        "quarter": f"{day.year}-Q{(day.month + 2) // 3}",
+        "year": str(day.year),
+    }[kind]

@@ -1,0 +1,111 @@
+"""Intervals for KS, average precision, F1 and MCC, which sum up a curve or a confusion table."""
+
+from dataclasses import replace
+from math import hypot, log, sqrt
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from rocreport._record.format import Estimate
+from rocreport._stats.intervals import UNDEFINED, z_value
+from rocreport._stats.linearised import Scale, Stretches, interval
+from rocreport._stats.rules import rules_flagging
+
+if TYPE_CHECKING:
+    from rocreport._stats.scored import Applied, Scored
+
+
+def ks(scored: "Scored") -> Estimate:
+    """The highest TPR - FPR. Its interval is that of the two rates there, widened downward.
+
+    A maximum is biased upward, so the lower end takes Kolmogorov and Smirnov's critical value in
+    place of the normal one.
+    """
+    hull, (positives, negatives), design = scored.hull, scored.tally.size, scored.design
+    gaps = hull.tp / positives - hull.fp / negatives
+    [rule] = rules_flagging(scored.tally, hull.scores[[gaps.argmax()]])
+    value, applied = float(gaps.max()), scored.at(rule)
+    if applied.tpr.low is None:
+        return Estimate(value, reason="zero_variance" if design.sampled else design.reason)
+    (tp_se, tp_down, tp_up), (fp_se, fp_down, fp_up) = applied.tpr.spread, applied.fpr.spread
+    wider = sqrt(2 * log(2 / (1 - design.confidence))) / z_value(design.confidence)
+    low, high = value - wider * hypot(tp_down, fp_up), value + hypot(tp_up, fp_down)
+    return Estimate(value, hypot(tp_se, fp_se), max(low, 0.0), min(high, 1.0))
+
+
+def average_precision(scored: "Scored") -> Estimate:
+    value, tally = scored.average_precisions[-1], scored.tally
+    corners, (per_tp, per_fp) = tally.corners, map(float, scored.balance.per_case)
+    gained, caught = np.diff(corners.tp) / tally.positives.total, per_tp * corners.tp[1:]
+    alerts = caught + per_fp * corners.fp[1:]
+    precision = caught / alerts
+    # A case is among the alerts at its own corner and at every later one.
+    gained /= alerts
+    lowers = np.cumsum((gained * precision)[::-1])
+    raises = np.cumsum(gained[::-1]) - lowers
+    slopes = [(precision[::-1] - value) / float(scored.balance.share) + raises, -lowers]
+    by_class = []
+    for side, flagged, slope in zip(tally.classes, (corners.tp, corners.fp), slopes, strict=True):
+        below = side.total - flagged[::-1]
+        bounds = below if side.cumulative is None else side.cumulative.searchsorted(below)
+        by_class.append((Stretches(side, bounds), slope))
+    return interval(value, by_class, (tally, scored.balance, scored.design), "logit")
+
+
+def f1(applied: "Applied") -> Estimate:
+    tp, fn, fp, _ = _cells(applied)
+    if not (total := 2 * tp + fp + fn):
+        return UNDEFINED
+    value = 2 * tp / total
+    slopes = 2 * (1 - value) / total, -value / total, -value / total, 0.0
+    return _of_table(applied, value, slopes, "logit")
+
+
+def mcc(applied: "Applied") -> Estimate:
+    """Matthews's correlation between the class and the flag."""
+    tp, fn, fp, tn = _cells(applied)
+    positives, negatives, flagged, others = tp + fn, fp + tn, tp + fp, fn + tn
+    if not (root := sqrt(positives * negatives * flagged * others)):
+        return UNDEFINED
+    value = (tp * tn - fp * fn) / root
+    slopes = (
+        tn / root - value / 2 * (1 / positives + 1 / flagged),
+        -fp / root - value / 2 * (1 / positives + 1 / others),
+        -fn / root - value / 2 * (1 / negatives + 1 / flagged),
+        tp / root - value / 2 * (1 / negatives + 1 / others),
+    )
+    return _of_table(applied, min(max(value, -1.0), 1.0), slopes, "atanh")
+
+
+def drop(reference: Estimate, now: Estimate) -> Estimate:
+    """The reference's AUC less this one. The two samples are taken as independent."""
+    if reference.value is None or now.value is None:
+        return UNDEFINED
+    value, errors = reference.value - now.value, (reference, now)
+    if any(each.se is None and each.reason != "census" for each in errors):
+        return Estimate(value, reason="zero_variance")
+    if all(each.se is None for each in errors):
+        return Estimate(value, reason="census")
+    (_, down, up), (_, now_down, now_up) = (e.spread if e.se else (0, 0, 0) for e in errors)
+    estimate = Estimate(value, hypot(reference.se or 0, now.se or 0))
+    return replace(estimate, low=value - hypot(down, now_up), high=value + hypot(up, now_down))
+
+
+def _cells(applied: "Applied") -> tuple[float, float, float, float]:
+    """TP, FN, FP and TN as shares of all cases; at the stated prevalence, if there is one."""
+    (caught, alarms), share = applied.balance.shares_flagged(applied.point), applied.balance.share
+    return float(caught), float(share - caught), float(alarms), float(1 - share - alarms)
+
+
+def _of_table(
+    applied: "Applied", value: float, slopes: tuple[float, ...], scale: Scale
+) -> Estimate:
+    """`slopes` has the metric's derivatives by TP, FN, FP and TN."""
+    by_class = []
+    for side in (0, 1):
+        flagged, _ = applied.parts(side)
+        bounds = np.array([0, flagged.start, flagged.stop])
+        by_class.append(
+            (Stretches(flagged.side, bounds), np.array(slopes[2 * side : 2 * side + 2][::-1]))
+        )
+    return interval(value, by_class, (applied.tally, applied.balance, applied.design), scale)

@@ -1,0 +1,103 @@
+"""The terms that page one uses, each explained in a sentence. It explains no others."""
+
+from collections.abc import Iterator
+
+from rocreport._text.limits import outcomes_of
+from rocreport._text.run import Run
+
+#: A sentence in three parts. The middle one is the term, which is set in bold.
+Entry = tuple[str, str, str]
+
+
+def terms_on_page_one(run: Run) -> Iterator[Entry]:
+    terms = run.terms
+    if run.recommendations or run.options.threshold:
+        yield "A ", "rule", f" flags each case whose score passes its {terms.threshold}."
+        yield from _rates(run)
+    yield from _statuses(run)
+    yield (
+        "",
+        "AUC",
+        " tells how well a model ranks the cases: 0.5 is guessing, and 1 is perfect.",
+    )
+    yield from _metrics(run)
+    if run.say.weighted:
+        yield (
+            "Counts are of sampled rows. Rates and costs are ",
+            "weighted",
+            ", to estimate the population.",
+        )
+    if run.sampled(*run.shown):
+        yield "A range in brackets is a ", f"{run.say.confidence} interval", "."
+
+
+def _rates(run: Run) -> Iterator[Entry]:
+    positives, negatives = run.terms.positives, run.terms.negatives
+    if run.options.audience == "clinical":
+        yield "", "Sensitivity", " is the share of positives that it flags, and"
+        yield "", "specificity", " the share of negatives that it clears."
+        yield "", "PPV", " and NPV say how often a flagged and a cleared case are judged rightly."
+    else:
+        yield "", "Caught", f" (TPR) is the share of {positives} that it flags;"
+        yield "", "false alarms", f" (FPR) are the {negatives} that it flags."
+
+
+def _statuses(run: Run) -> Iterator[Entry]:
+    stamped = run.asked if run.record.verdict else run.recommendations
+    statuses = {advice.status for advice in stamped}
+    if statuses & {"confirmed", "unconfirmed"}:
+        yield (
+            "",
+            "Confirmed",
+            " means that it met its target, beyond doubt from chance, on data that played no part "
+            "in choosing it.",
+        )
+    if "assured" in statuses:
+        yield "", "Assured", " means that it leaves enough margin to meet its target on new cases."
+
+
+def _metrics(run: Run) -> Iterator[Entry]:
+    outcomes = outcomes_of(run)
+    used = {outcome.first.metric for outcome in outcomes}
+    used |= {
+        "general": set[str](),
+        "clinical": {"calibration_slope", "brier"} if _has_risks(run) else set(),
+        "credit": {"gini", "psi"},
+    }[run.options.audience]
+    reference = _reference(run)
+    entries: dict[str, Entry] = {
+        "gini": ("", "Gini", " is 2 × AUC − 1."),
+        "ks": ("", "KS", " is the widest gap between the two classes' scores."),
+        "average_precision": (
+            "",
+            "Average precision",
+            " tells how many alerts are right, over all thresholds.",
+        ),
+        "psi": ("", "PSI", f" tells how far the scores have moved from those of {reference}."),
+        "auc_drop": ("A ", "fall", f" is measured from {reference}."),
+        "calibration_slope": (
+            "A ",
+            "calibration slope",
+            " under 1 means that the predicted risks are too extreme.",
+        ),
+        "brier": ("The ", "Brier score", " is the mean squared error of the predicted risks."),
+        "jeffreys_p": ("A small ", "Jeffreys p", " means that the predicted risk is too low."),
+        "npv": ("", "NPV", " is the share of the cleared cases that are rightly cleared."),
+        "f1": ("", "F1", " rates a rule by its misses and false alarms together; 1 is perfect."),
+        "mcc": ("", "MCC", " is the correlation between the flags and the true classes."),
+    }
+    used |= {"gini", "auc_drop"} if "gini_drop" in used else set()
+    used -= {"npv"} if run.options.audience == "clinical" else set()
+    yield from (entry for metric, entry in entries.items() if metric in used)
+    if any(outcome.first.level == "watch" for outcome in outcomes):
+        yield "Crossing a ", "watched", " limit calls for caution, but does not fail the review."
+
+
+def _has_risks(run: Run) -> bool:
+    return any(run.calibration(run.result(run.main, model)) for model in run.models)
+
+
+def _reference(run: Run) -> str:
+    if period := run.plan.reference_period:
+        return period
+    return run.say.dataset(run.plan.reference) if run.plan.reference else "the previous review"

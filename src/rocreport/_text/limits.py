@@ -1,0 +1,249 @@
+"""Limits in words: a metric's name and value, and how a limit fared on one dataset."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from rocreport._record.format import Check, Estimate, Subgroup, Verdict, worst
+from rocreport._stats.metrics import METRICS
+from rocreport._text import grammar
+from rocreport._text.grammar import REASONS, joined, quoted, sentence
+from rocreport._text.run import Run
+
+_RESULTS = {
+    "require": {"met": "Met", "inconclusive": "Not proven", "not_met": "Not met"},
+    "watch": {"met": "Met", "inconclusive": "Not judged", "not_met": "Crossed"},
+}
+
+
+def label_of(run: Run, metric: str) -> str:
+    return METRICS[metric].label.format(terms=run.terms)
+
+
+def is_share(metric: str) -> bool:
+    return METRICS[metric].unit == "share"
+
+
+def value_of(run: Run, metric: str, value: float | None) -> str:
+    """A value, with enough digits to show on which side of each limit it lies."""
+    unit, marks = METRICS[metric].unit, run.say.marks(metric)
+    if value is None:
+        return "–"
+    if unit == "share":
+        return grammar.percent(value, marks)
+    if unit == "count":
+        return grammar.expected(value)
+    if unit == "p" and value < min([0.001, *marks]):
+        return f"< {grammar.number(min([0.001, *marks]))}"
+    is_small = 0 < abs(value) < 0.01 and metric == "brier"
+    digits = 2 if metric in ("observed_expected", "calibration_slope") else 3
+    text = (
+        grammar.significant(value)
+        if is_small or abs(value) >= 1e6
+        else grammar.fixed(value, digits, marks)
+    )
+    return text.replace("-", "−")
+
+
+def range_of(run: Run, metric: str, estimate: Estimate) -> str | None:
+    if estimate.low is None or estimate.high is None:
+        return None
+    low, high = (value_of(run, metric, end) for end in (estimate.low, estimate.high))
+    return f"{low.removesuffix('%')} to {high}"
+
+
+def bound_of(check: Check) -> str:
+    bound = check.bound or 0.0
+    if is_share(check.metric):
+        return grammar.target_percent(bound)
+    return grammar.count(bound) if bound >= 1000 else grammar.short_enough(bound).replace("-", "−")
+
+
+def slice_name(run: Run, subgroup: Subgroup) -> str:
+    return subgroup.value if subgroup.column == run.options.date else run.say.group(subgroup)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How one limit fared for one model or rule on one dataset, as a `whole` and in `slices`."""
+
+    run: Run
+    whole: Check | None
+    slices: Sequence[Check]
+
+    @property
+    def first(self) -> Check:
+        return self.whole or self.slices[0]
+
+    @property
+    def judged(self) -> list[Check]:
+        return [check for check in self.slices if check.estimate.value is not None]
+
+    @property
+    def missed(self) -> list[Check]:
+        return [check for check in self.slices if check.verdict == "not_met"]
+
+    @property
+    def verdict(self) -> Verdict:
+        """A slice can fail a limit, but can never leave it open."""
+        whole = self.whole.verdict if self.whole else "met"
+        if self.first.level == "watch" and whole == "inconclusive" and self.judged:
+            whole = "met"
+        return worst([whole, *(check.verdict for check in self.missed)])
+
+    @property
+    def result(self) -> str:
+        is_assured = self.whole and self.whole.assured and self.verdict == "inconclusive"
+        return "Assured" if is_assured else _RESULTS[self.first.level][self.verdict]
+
+    @property
+    def unit(self) -> str:
+        """What the slices are called: "quarter", "grade" or "group"."""
+        each = self.first.each
+        return (self.run.options.period or "period") if each == "period" else each or ""
+
+    @property
+    def measure(self) -> str:
+        check = self.first
+        where = (
+            f" in each {self.unit}"
+            if check.each
+            else f" across {quoted(check.column)}"
+            if check.column
+            else ""
+        )
+        return label_of(self.run, check.metric) + where
+
+    @property
+    def subject(self) -> str:
+        check = self.first
+        if check.threshold is None:
+            return quoted(check.model)
+        return f"{quoted(check.model)} at {self.rule}"
+
+    @property
+    def rule(self) -> str:
+        sign = "≤" if self.first.model in self.run.options.lower_is_positive else "≥"
+        return f"score {sign} {grammar.number(self.first.threshold or 0.0)}"
+
+    @property
+    def limit(self) -> str:
+        check = self.first
+        if check.level == "watch":
+            return f"watch {'under' if check.is_minimum else 'over'} {bound_of(check)}"
+        return f"at {'least' if check.is_minimum else 'most'} {bound_of(check)}"
+
+    @property
+    def worst_slice(self) -> Check | None:
+        sign = 1 if self.first.is_minimum else -1
+        return min(
+            self.missed or self.judged, key=lambda c: sign * (c.estimate.value or 0), default=None
+        )
+
+    @property
+    def since(self) -> str | None:
+        """For a limit that is not met, the period from which on every one is past it."""
+        if self.verdict != "not_met":
+            return None
+        if self.first.each == "period" and self.missed:
+            periods = [
+                (c.subgroup.value, c.verdict == "not_met") for c in self.judged if c.subgroup
+            ]
+        else:
+            periods = [] if self.slices or self.first.column else self._periods_of_whole(self.first)
+        past = [name for name, _ in takewhile(lambda period: period[1], periods[::-1])]
+        return past[-1] if past else None
+
+    def text(self) -> str:
+        """Why the limit is not simply met, in a sentence or two."""
+        return " ".join([*self._of_whole(), *self._of_slices()])
+
+    def _of_whole(self) -> Iterator[str]:
+        run, check = self.run, self.whole
+        if check is None or check.verdict == "met" or self.missed:
+            return
+        where, label = run.say.dataset(check.dataset), label_of(run, check.metric)
+        label += f" across {quoted(check.column)}" if check.column else ""
+        if (value := check.estimate.value) is None:
+            reason = REASONS.get(check.estimate.reason or "", "it is undefined")
+            yield f"On {where}, {label} cannot be measured for {self.subject}: {reason}."
+            return
+        due = (
+            f"at least {bound_of(check)} is required"
+            if check.is_minimum
+            else f"at most {bound_of(check)} is allowed"
+        )
+        if check.level == "watch":
+            due = (
+                f"anything {'under' if check.is_minimum else 'over'} {bound_of(check)} "
+                "calls for caution"
+            )
+        claim = f"{label} is {value_of(run, check.metric, value)} for {self.subject}"
+        if check.metric == "observed_expected":
+            claim = (
+                f"there were {value_of(run, check.metric, value)} times as many "
+                f"{run.say.positives} as {self.subject} predicted"
+            )
+        yield f"On {where}, {claim}, and {due}."
+        if check.verdict == "inconclusive":
+            yield self._doubt(check)
+        elif self.since:
+            yield f"It has been past the limit in every {run.options.period} since {self.since}."
+
+    def _doubt(self, check: Check) -> str:
+        if check.basis != "judge":
+            return "These cases were used before, so they cannot prove it."
+        if (ends := range_of(self.run, check.metric, check.estimate)) is None:
+            return "This data is too thin to prove it either way."
+        return f"The true value could be anywhere from {ends}."
+
+    def _periods_of_whole(self, check: Check) -> list[tuple[str, bool]]:
+        """Each period that has the metric, and whether its estimate is past the limit."""
+        periods = self.run.over_time(check.dataset, check.model, check.threshold, check.metric)
+        sign, bound = 1 if check.is_minimum else -1, check.bound or 0
+        return [
+            (name, sign * ((estimate.value or 0) - bound) < 0) for name, estimate in periods.items()
+        ]
+
+    def _of_slices(self) -> Iterator[str]:
+        run, check = self.run, self.worst_slice
+        if not self.missed or check is None or check.subgroup is None:
+            return
+        side = f"{'under' if check.is_minimum else 'over'} {bound_of(check)}"
+        is_tested = any(each.p is not None for each in self.missed)
+        where, label = run.say.dataset(check.dataset), label_of(run, check.metric)
+        value, name = (
+            value_of(run, check.metric, check.estimate.value),
+            slice_name(run, check.subgroup),
+        )
+        opening = (
+            f"On {where}, {label} for {self.subject} is {'clearly ' if is_tested else ''}{side}"
+        )
+        if len(self.missed) == 1:
+            yield f"{opening} in {name}, where it is {value}."
+            return
+        names = [slice_name(run, each.subgroup) for each in self.missed if each.subgroup]
+        which = f": {joined(names)}"
+        if check.each == "grade":
+            which = (
+                f": {joined([quoted(c.subgroup.value) for c in self.missed if c.subgroup], most=8)}"
+            )
+        elif check.each == "period":
+            which = f", {'every one since' if self.since == names[0] else 'first in'} {names[0]}"
+        yield f"{opening} in {len(names)} of {len(self.judged)} {self.unit}s{which}."
+        yield sentence(f"the worst is {value}, in {name}.")
+
+
+def outcomes_of(run: Run) -> list[Outcome]:
+    """Every limit's outcome. An audience's own limit that is met says nothing, and is left out."""
+    checks: dict[tuple[object, ...], list[Check]] = {}
+    for c in run.record.checks:
+        if c.kind == "limit" or (c.kind == "requirement" and c.criterion is None):
+            checks.setdefault(
+                (c.level, c.limit, c.model, c.threshold, c.column, c.dataset), []
+            ).append(c)
+    outcomes = (
+        Outcome(run, next((c for c in own if not c.subgroup), None), [c for c in own if c.subgroup])
+        for own in checks.values()
+    )
+    return [each for each in outcomes if not (each.first.is_default and each.verdict == "met")]
