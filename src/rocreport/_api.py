@@ -14,7 +14,18 @@ from rocreport._options.values import ROLES, Given
 from rocreport._pipeline import run_of
 from rocreport._report import FilePath, Report
 
-_COLUMNS = ("predicted", "split", "id", "count", "weight", "cluster", "by", "date", "grade")
+_COLUMNS = (
+    "predicted",
+    "split",
+    "id",
+    "count",
+    "weight",
+    "cluster",
+    "by",
+    "date",
+    "grade",
+    "amount",
+)
 
 Names: TypeAlias = str | Iterable[str]
 Labels: TypeAlias = str | float | Iterable[str | float]
@@ -62,6 +73,8 @@ def evaluate(
     date: Any = None,
     period: str | None = None,
     grade: Any = None,
+    amount: Any = None,
+    zones: bool = False,
     champion: str | None = None,
     previous: FilePath | None = None,
     audience: str | None = None,

@@ -28,6 +28,7 @@ from rocreport._evaluation.resolve import check_against, resolved
 from rocreport._evaluation.results import results_of
 from rocreport._evaluation.samples import samples_of
 from rocreport._evaluation.study import Study
+from rocreport._evaluation.zones import zones_of
 from rocreport._inputs.read import Data, read_data
 from rocreport._inputs.sources import Source
 from rocreport._options.declared import Options
@@ -137,4 +138,5 @@ def _decided(record: Record, study: Study, compromised: set[str]) -> Record:
         measures=measures_of(run, study),
         periods=tuple(periods_of(study, run.models_measured[0])),
         grades=tuple(grade_tables(study, run.models_measured)),
+        zones=tuple(zones_of(run, study)),
     )

@@ -162,10 +162,7 @@ def _check(kind: CheckKind, cases: Slice, model: str, rule: Cutoff | None, found
 
 
 def _to_baseline(applied: Applied, criterion: Criterion) -> _Found:
-    alpha, balance = criterion.alpha(applied.balance.share), applied.balance
-    cost, estimate = balance.cost(alpha), applied.cost(alpha)
-    baseline = min(cost.per_case(0, 0), cost.per_case(balance.positives, balance.negatives))
-    exact = cost.of(applied.point)
+    (exact, baseline), estimate = applied.exact_costs(criterion), applied.cost(criterion)
     verdict = _verdict(estimate, exact, lambda value: value < baseline)
     return f"cost < {float(baseline):.6g}", "cost", estimate, verdict, exact < baseline
 

@@ -23,21 +23,28 @@ class Chosen(NamedTuple):
     limits_conflict: bool = False
 
 
-def chosen_for(run: Lookup, study: Study, question: Question, decision: Decision) -> Chosen:
-    """The rule that answers a question. `decision` is that of the criterion that leads it."""
+def chosen_for(
+    run: Lookup, study: Study, question: Question, decision: Decision, only: str | None = None
+) -> Chosen:
+    """The rule that answers a question. `decision` is that of the criterion that leads it.
+
+    With `only`, that model is the one to choose a threshold for.
+    """
     name, lead, asked = decision.chosen_on, question.lead, question.requirements
     if question.is_joint:
         # A champion's contest has settled the model. Otherwise the ranking settles only ties.
-        models = [decision.model] if decision.challenge else decision.ranking.models
+        models = [decision.model] if decision.challenge or only else decision.ranking.models
         offers = {m: joint for m in models if (joint := study.joint_rule(name, m, question))}
         if offers:
             model = min(offers, key=lambda each: offers[each].merit)
             needed = question.limits if lead.is_cost else [lead.limit]
             has_margin = all(limit in offers[model].with_margin for limit in needed)
-            return Chosen(Candidate(model, offers[model].rule, name, asked), has_margin)
+            return Chosen(
+                Candidate(model, offers[model].rule, name, asked, question.zone), has_margin
+            )
     plain = run.deployed(decision, name)
     candidate = Candidate(
-        decision.model, rule_of((run.with_margin(plain) or plain).point), name, asked
+        decision.model, rule_of((run.with_margin(plain) or plain).point), name, asked, question.zone
     )
     return Chosen(candidate, run.assured(plain) is not None, question.is_joint)
 

@@ -10,6 +10,7 @@ from rocreport._evaluation.measures import group_measures
 from rocreport._evaluation.samples import Sample
 from rocreport._evaluation.slices import Slice
 from rocreport._evaluation.study import Study
+from rocreport._options.zones import edge_for
 from rocreport._record.format import Basis, Check, Verdict
 from rocreport._record.lookup import Lookup
 from rocreport._stats.metrics import GROUP_METRICS, METRICS, MODEL_METRICS
@@ -48,6 +49,7 @@ def limit_checks(run: Lookup, study: Study, compromised: Collection[str]) -> Ite
 def _subjects(run: Lookup, asked: Asked) -> list[_Subject]:
     replaced = {c.champion for c in run.record.challenges if c.replaced}
     replaced -= {c.champion for c in run.record.challenges if not c.replaced}
+    replaced -= {advice.model for advice in run.recommendations if advice.zone}
     models = [model for model in run.models_under_review if model not in replaced]
     models = models or [c.challenger for c in run.record.challenges[:1]]
     if not (models or asked.is_default):
@@ -63,6 +65,7 @@ def _subjects(run: Lookup, asked: Asked) -> list[_Subject]:
     if METRICS[asked.limit.metric] in MODEL_METRICS:
         return [(model, None, None) for model in models]
     rules = (r for r in run.recommendations if r.model in models and r.threshold is not None)
+    rules = (r for r in rules if r.zone in (None, edge_for(asked.limit.metric)))
     return list(dict.fromkeys((r.model, rule_of(r), r.chosen_on) for r in rules))
 
 

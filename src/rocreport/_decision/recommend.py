@@ -13,11 +13,14 @@ from rocreport._decision.point_verdicts import with_verdicts
 from rocreport._decision.status import status_of
 from rocreport._decision.trial import Candidate, checks_of
 from rocreport._decision.under_review import UnderReview
+from rocreport._decision.zones import chosen_zones
 from rocreport._evaluation.study import Study
-from rocreport._options.criteria import Question
+from rocreport._options.criteria import Criterion, Question
+from rocreport._options.zones import edge_for
 from rocreport._record.format import (
     GIVEN,
     Check,
+    Edge,
     Judged,
     Recommendation,
     Record,
@@ -27,7 +30,7 @@ from rocreport._record.format import (
 )
 from rocreport._record.lookup import Decision, Lookup
 from rocreport._stats.cross_validation import cross_validated
-from rocreport._stats.rules import fixed_rule
+from rocreport._stats.rules import Cutoff, fixed_rule
 from rocreport._stats.searches import search_for
 
 
@@ -50,20 +53,23 @@ def with_recommendations(
         checks.extend(replace(check, recommendation=len(advice)) for check in own)
         return _recommendation(study, candidate, own)
 
-    for (model, threshold), asked in given.items():
+    for (model, threshold), criteria in _in_order(study, given):
         rule = fixed_rule(study.samples[0].scored(model).tally, threshold)
+        zone = _zone_of(study, given, model, rule)
+        asked = (
+            [c for c in criteria if zone in (None, edge_for(c.limit.metric))] if zone else criteria
+        )
         held = list(asked)
         # A replaced champion's rule gives way to the challenger's, if a judge can test that.
         if model == study.options.champion and run.plan.tests_the_choice:
-            lost = {c for question, _ in searches for c in question.requirements}
+            lost = {c for question, *_ in searches for c in question.requirements}
             held = [criterion for criterion in asked if criterion not in lost]
         if held or not asked:
-            advice.append(add(Candidate(model, rule, None, held)))
+            advice.append(add(Candidate(model, rule, None, held, zone)))
         if held != asked:
             replaced = Candidate(model, rule, None, asked)
             tried.append((replaced, checks_of(study, replaced, compromised)))
-    for question, decision in searches:
-        chosen = chosen_for(run, study, question, decision)
+    for question, decision, chosen in searches:
         advice.append(_as_searched(run, study, add(chosen.candidate), question, decision, chosen))
     points = with_verdicts(study, record.operating_points, tried)
     return replace(
@@ -71,18 +77,42 @@ def with_recommendations(
     )
 
 
-def _searches(run: Lookup, study: Study, given: UnderReview) -> list[tuple[Question, Decision]]:
-    """The questions that a searched rule answers, each with its leading criterion's decision.
+def _in_order(study: Study, given: UnderReview) -> list[tuple[tuple[str, float], list[Criterion]]]:
+    """The given rules. Of two that make zones, the one that flags more comes first."""
+    if not study.options.zones:
+        return list(given.items())
+
+    def place(model: str, threshold: float) -> tuple[int, float]:
+        return study.models.index(model), fixed_rule(
+            study.samples[0].scored(model).tally, threshold
+        ).cut
+
+    return sorted(given.items(), key=lambda item: place(*item[0]))
+
+
+def _zone_of(study: Study, given: UnderReview, model: str, rule: Cutoff) -> Edge | None:
+    if not study.options.zones:
+        return None
+    first = next(threshold for (name, threshold), _ in _in_order(study, given) if name == model)
+    return "low" if rule.threshold == first else "high"
+
+
+def _searches(
+    run: Lookup, study: Study, given: UnderReview
+) -> list[tuple[Question, Decision, Chosen]]:
+    """The questions that a searched rule answers, each with its leading decision and that rule.
 
     Given thresholds take the place of all of them, unless there is a champion. Then the champion
     keeps its own thresholds for as long as it stays.
     """
     champion = study.options.champion
-    if given and not champion:
+    if given and (study.options.zones or not champion):
         return []
+    if study.options.zones:
+        return [each for name in run.plan.choosers for each in chosen_zones(run, study, name)]
     in_use = {c for (model, _), asked in given.items() if model == champion for c in asked}
     return [
-        (question, decision)
+        (question, decision, chosen_for(run, study, question, decision))
         for decision in run.decisions
         for question in study.questions
         if question.lead == study.criteria.of(decision)
@@ -112,7 +142,8 @@ def _recommendation(study: Study, candidate: Candidate, checks: Sequence[Check])
         is_default=bool(candidate.requirements)
         and study.has_default_criteria
         and not study.required,
-        limits=tuple(limit.text for limit in study.required),
+        limits=tuple(limit.text for limit in study.required_of(candidate.zone)),
+        zone=candidate.zone,
     )
 
 

@@ -12,7 +12,7 @@ from rocreport._decision.checks import (
 from rocreport._evaluation.study import Study
 from rocreport._options.criteria import Criterion
 from rocreport._options.metric_limits import Limit
-from rocreport._record.format import Basis, Check
+from rocreport._record.format import Basis, Check, Edge
 from rocreport._stats.designs import sampling_design
 from rocreport._stats.margins import has_margin
 from rocreport._stats.rules import Cutoff
@@ -26,6 +26,7 @@ class Candidate:
     rule: Cutoff
     chosen_on: str | None
     requirements: Sequence[Criterion]
+    zone: Edge | None = None
 
 
 def checks_of(study: Study, candidate: Candidate, compromised: Collection[str]) -> list[Check]:
@@ -33,7 +34,10 @@ def checks_of(study: Study, candidate: Candidate, compromised: Collection[str]) 
 
     The `compromised` datasets share rows with the training or the choosing data.
     """
-    required: list[Criterion | Limit] = [*candidate.requirements, *study.required]
+    required: list[Criterion | Limit] = [
+        *candidate.requirements,
+        *study.required_of(candidate.zone),
+    ]
     if not required:
         return []
     model, rule, design = candidate.model, candidate.rule, sampling_design(study.options)
@@ -89,7 +93,9 @@ def _with_margin(
         return set()
     unproven = {c.limit for c in checks if not (c.subgroup or c.is_confirmed)}
     targets = (criterion.limit for criterion in candidate.requirements if not criterion.is_cost)
-    left = [limit for limit in (*targets, *study.required) if limit.text in unproven]
+    left = [
+        limit for limit in (*targets, *study.required_of(candidate.zone)) if limit.text in unproven
+    ]
     claims = len(study.models) * len({limit.on_flags for limit in left})
     scored = study.sample(candidate.chosen_on).scored(candidate.model)
     return {limit.text for limit in left if has_margin(scored, candidate.rule, limit, claims)}

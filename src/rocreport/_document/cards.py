@@ -13,6 +13,7 @@ from rocreport._text.grammar import (
     count,
     expected,
     joined,
+    money,
     percent,
     quoted,
     rule,
@@ -20,6 +21,7 @@ from rocreport._text.grammar import (
 )
 from rocreport._text.limits import range_of, value_of
 from rocreport._text.run import Run
+from rocreport._text.zones import actions, scores_in
 
 _MOST_REASONS = 3
 
@@ -65,6 +67,9 @@ class Card:
 def _aim(run: Run, advice: Recommendation) -> str:
     """What the rule is for."""
     asked = [*map(run.say.aim, advice.requirements), *map(quoted, advice.limits)]
+    if advice.zone:
+        purpose = f"The {run.terms.threshold} to {actions(run)[advice.zone]}"
+        return f"{purpose}, for {joined(asked)}" if asked else purpose
     if advice.source == "given":
         is_earlier = run.record.previous and "threshold" in run.options.defaults
         whose = "The previous report’s rule" if is_earlier else "The given rule"
@@ -78,6 +83,8 @@ def _headline(run: Run, advice: Recommendation) -> str:
     """The model and its threshold, or why there is none to give."""
     if advice.threshold is not None or (decision := run.decision_of(advice)) is None:
         choice = f"{quoted(advice.model)} at {rule(advice)}"
+        for pair in (pair for pair in run.zone_rules if advice.zone and advice in pair):
+            choice = f"{quoted(advice.model)} at score {scores_in(*pair)[advice.zone or 'high']}"
         return f"do not use {choice}" if advice.status == "rejected" else choice
     baseline, criterion = BASELINES[advice.rule], run.criteria.of(advice)
     if run.deployed(decision, advice.chosen_on).point.threshold is not None:
@@ -136,6 +143,12 @@ def _rates(run: Run, advice: Recommendation, measured: OperatingPoint) -> Iterat
         yield rate("precision", name, measured.estimate("precision"), point.tp, point.flagged)
     if is_clinical and (cleared := point.tn + point.fn):
         yield rate("npv", "NPV", measured.estimate("npv"), point.tn, cleared)
+    if (total := run.datasets[measured.measured_on].amount) and measured.amount_missed:
+        caught = f"{money(max(total - (measured.amount_missed.value or 0), 0))} of {money(total)}"
+        held = rate(
+            "amount_caught", "of the amount caught", measured.estimate("amount_caught"), 0, 0
+        )
+        yield held._replace(counts=caught)
     if "share_flagged" in judged:
         share, cases = measured.estimate("share_flagged"), point.positives + point.negatives
         yield rate("flagged", "of all cases flagged", share, point.flagged, cases)

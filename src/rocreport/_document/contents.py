@@ -26,12 +26,16 @@ class Contents:
             limits.Periods(run, figures) if run.record.periods else None,
             limits.Grades(run, figures) if run.record.grades else None,
         ]
+        of_rules = [
+            criteria.Zones(run) if run.record.zones else None,
+            criteria.Amounts(run) if options.amount else None,
+        ]
         sections: list[Section | None]
         last: list[Section] = []
         if options.brief:
             unsaid = further if page.more_warnings else None
             rules = criteria.Rules(run, page) if run.headline_points() else None
-            sections = [rules, unsaid, *of_limits, subgroups]
+            sections = [rules, unsaid, *of_rules, *of_limits, subgroups]
         else:
             choices = [criteria.Choice(run, figures, d, page) for d in run.decisions]
             previous, audience = run.record.previous, review.AUDIENCES.get(options.audience)
@@ -39,6 +43,7 @@ class Contents:
             sections = [
                 front.Data(run, figures),
                 further,
+                *of_rules,
                 *of_limits,
                 fixed if run.reviews_given_rules else None,
                 criteria.Targets(run, choices) if run.criteria.targets else None,

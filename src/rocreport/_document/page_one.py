@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rocreport._document.cards import Card
-from rocreport._document.tables import criteria, limits, models
+from rocreport._document.tables import criteria, limits, models, zones
 from rocreport._document.tables.table import Cell, PageTable, Row
 from rocreport._record.format import Finding
 from rocreport._text import evidence
@@ -31,6 +31,7 @@ class PageOne:
         self.overview = _overview(run, self.cards[len(self.told) :])
         self.fixed = None if self.cards else criteria.fixed(run, run.shown, _MOST_FIXED)
         self.rules_title = _rules_title(run)
+        self.zones = zones.zones(run, with_intervals=False)
         self.remarks = list(_remarks(run))
 
         self.outcomes = outcomes_of(run)
@@ -68,6 +69,8 @@ def _rules_title(run: Run) -> str:
     rules = "rule" if len(run.recommendations) == 1 else "rules"
     if any(advice.is_default for advice in run.recommendations):
         return f"Example {rules}"
+    if run.zone_rules:
+        return f"The two {run.terms.thresholds}"
     if run.reviews_given_rules or not run.recommendations:
         return f"The {rules} under review"
     is_sound = all(r.status in ("confirmed", "assured") for r in run.recommendations)

@@ -47,7 +47,7 @@ def _series(run: Run, dataset: str, model: str) -> list[Series]:
     rules = [r for r in run.recommendations if r.model == model and r.threshold is not None]
     wanted = [(outcome.first.threshold, outcome.first.metric) for outcome in limits]
     wanted += [(None, "gini" if run.options.audience == "credit" else "auc")]
-    wanted += [(r.threshold, m) for r in rules[:2] for m in ("tpr", "flagged")]
+    wanted += [(r.threshold, m) for r in rules[:2] for m in ("amount_caught", "tpr", "flagged")]
     wanted += [(None, "psi")]
     wanted += [(None, "observed_expected")] if run.options.audience != "general" else []
     found = []

@@ -159,6 +159,11 @@ _IF_ANY = {
         "dataset model grade=grade.name grade.positives grade.negatives grade.unlabelled "
         "grade.share grade.mean_score grade.observed* jeffreys_p=grade.jeffreys_p.value",
     ),
+    "zones": Tidy(
+        "The three zones of a rule of two thresholds",
+        lambda run: run.record.zones,
+        "dataset model zone positives negatives share* risk* likelihood_ratio*",
+    ),
     "subgroups": Tidy(
         "The rules within each subgroup",
         lambda run: (p for p in run.record.operating_points if p.subgroup),

@@ -18,9 +18,9 @@ from rocreport._record.format import (
     OperatingPoint,
     Ranking,
 )
-from rocreport._stats.cost import Cost
 from rocreport._stats.paired import Difference
 from rocreport._stats.rules import Cutoff, fixed_rule, rule_of
+from rocreport._stats.searches.amount import Amount
 from rocreport._stats.searches.search import Search
 from rocreport._stats.significance import holm
 
@@ -108,9 +108,9 @@ def compare_frozen(
         criterion = search.criterion
         for kind in (criterion.kind, ASSURED.get(criterion.kind)):
             if (question := (kind, criterion.target, study.chooser.name)) in rules:
-                frozen, cost = rules[question], search.cost(sample.balance)
+                frozen = rules[question]
                 both = [pair for pair in pairs if set(pair) <= frozen.keys()]
-                yield from _at_rules(sample, question, both, frozen, cost)
+                yield from _at_rules(sample, question, both, frozen, search)
 
 
 def compare_fixed(study: Study, sample: Sample) -> Iterator[Comparison]:
@@ -138,10 +138,15 @@ def _at_rules(
     asked: _Question,
     pairs: list[_Pair],
     rules: dict[int, Cutoff],
-    cost: Cost | None,
+    search: Search | None,
 ) -> Iterator[Comparison]:
+    cost = search.cost(sample.balance) if search else None
     tallies, between = [scored.tally for scored in sample.models], sample.design.rule_gaps
     gaps = {(a, b): between([tallies[a], tallies[b]], [rules[a], rules[b]], cost) for a, b in pairs}
+    if isinstance(search, Amount):
+        for a, b in pairs:
+            models = sample.models[a], sample.models[b]
+            gaps[a, b][-1] = search.cost_gap_at(models, [rules[a], rules[b]])
     metrics: list[Compared] = ["tpr", "fpr", "cost"] if cost else ["tpr", "fpr"]
     for index, metric in enumerate(metrics):
         yield from _family(sample, metric, asked, {pair: gaps[pair][index] for pair in pairs})

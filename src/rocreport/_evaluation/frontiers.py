@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from math import log10
 
 from msgspec import UNSET
 
@@ -19,7 +20,6 @@ from rocreport._record.format import (
     TprLead,
 )
 from rocreport._stats.frontier import joint_hull, merge_short_leads, tpr_leads
-from rocreport._stats.rules import measure
 from rocreport._stats.searches import SEARCHES, search_for
 
 MOST_TPR_LEADS = 12
@@ -36,7 +36,10 @@ def frontier_of(study: Study, sample: Sample, results: Iterable[Result]) -> Fron
         )
         for vertex in joint_hull([m.hull for m in sample.models], balance.cost(Fraction(1)))
     ]
-    lines = [balance.cost_line(cost.alpha(balance.share)) for cost in study.criteria.costs]
+    lines = [
+        search_for(cost).costed(sample.models[0]).balance.cost_line(cost.alpha(balance.share))
+        for cost in study.criteria.costs
+    ]
     kinds: list[CriterionKind] = ["min_tpr", "alpha", *(c.kind for c in study.criteria)]
     stops = {kind: tuple(_stops(study, sample, kind)) for kind in dict.fromkeys(kinds)}
     tprs, alphas = stops.pop("min_tpr"), stops.pop("alpha")
@@ -59,8 +62,13 @@ def _tpr_leads(sample: Sample) -> Iterator[TprLead]:
 def _stops(study: Study, sample: Sample, kind: CriterionKind) -> Iterator[Stop]:
     """The leading models and their rule at each target that the explorer offers."""
     asked = (criterion.value for criterion in study.criteria if criterion.kind == kind)
-    for value in sorted({*SEARCHES[kind].stops, *asked}):
-        order = best_first(sample, search := search_for(Criterion(kind, value)))
+    in_amounts, scale = kind == "alpha" and sample.summary.amount is not None, Fraction(1)
+    if in_amounts and sample.summary.amount:
+        # The usual alphas are in misses, and here a miss costs about the mean amount.
+        scale = Fraction(10) ** round(log10(sample.summary.amount / sample.summary.totals[0]))
+    for value in sorted({*(stop * scale for stop in SEARCHES[kind].stops), *asked}):
+        order = best_first(sample, search := search_for(Criterion(kind, value, "", in_amounts)))
         leaders = [sample.models[model] for model, merit in order if merit == order[0][1]]
-        point = measure(leaders[0].tally, search.choose(leaders[0]))
-        yield Stop(search.target, tuple(scored.model for scored in leaders), point)
+        best = leaders[0].at(search.choose(leaders[0]))
+        caught = float(best.exact("amount_caught")) if in_amounts else UNSET
+        yield Stop(search.target, tuple(scored.model for scored in leaders), best.point, caught)

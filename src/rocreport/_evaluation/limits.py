@@ -86,8 +86,9 @@ def check_limits(options: Options) -> None:
                 given, f" compares the groups with each other. Leave out 'in each {limit.each}'."
             )
         needed = "by" if metric in GROUP_METRICS else limit.each and _SLICED_BY[limit.each]
-        if needed and not getattr(options, needed):
-            raise RocReportError(given, " needs ", Opt(needed, COLUMN), ".")
+        for option in (needed, "amount" if "amounts" in metric.needs else None):
+            if option and not getattr(options, option):
+                raise RocReportError(given, " needs ", Opt(option, COLUMN), ".")
         if metric not in MODEL_METRICS and not (Criteria(options) or options.threshold):
             raise RocReportError(
                 given,

@@ -67,7 +67,8 @@ def _choices(study: Study, sample: Sample, model: str) -> list[_Choice]:
         ]
         joint = study.joint_rule(sample.name, model, question) if question.is_joint else None
         if joint and joint.rule not in known:
-            choices.append(_Choice(JOINT[kind], target, model, joint.rule, sample.name))
+            choice = _Choice(JOINT[kind], target, model, joint.rule, sample.name)
+            choices += [] if choice in choices else [choice]
     return choices
 
 
@@ -97,6 +98,10 @@ def _on_slice(study: Study, cases: Slice, choice: _Choice) -> OperatingPoint:
         lr_positive=likelihood_ratio(tpr, fpr, confidence),
         lr_negative=likelihood_ratio(tpr.complement, fpr.complement, confidence),
     )
+    if applied.by_amount is not None:
+        measured = replace(
+            measured, amount_caught=applied.amount_caught, amount_missed=applied.amount_missed
+        )
     judged = {criterion.judged for criterion in study.criteria}
     if "share_flagged" in judged:
         measured = replace(measured, share_flagged=applied.sample_flagged)
@@ -129,7 +134,7 @@ def _on_dataset(study: Study, sample: Sample, choice: _Choice) -> OperatingPoint
     is_own, searched = choice.chosen_on == sample.name, choice.search and choice.search.criterion
     costs = {
         criterion: sample.design.qualified(
-            scored.at(choice.rule).cost(criterion.alpha(sample.balance.share)),
+            scored.at(choice.rule).cost(criterion),
             "optimistic"
             if is_own and (criterion == searched or choice.kind == JOINT[criterion.kind])
             else None,

@@ -38,11 +38,16 @@ def carried_columns(options: Options, earlier: Run) -> dict[str, Any]:
     """
     ignored, before = {folded(name) for name in options.ignore}, earlier.options
     carried: dict[str, Any] = {}
-    for option in ("weight", "cluster", "count", "date", "grade"):
+    for option in ("weight", "cluster", "count", "date", "grade", "amount"):
         is_named = getattr(options, option)
         if option in ("weight", "count"):
             # Weights and counts cannot go together, so naming either replaces both.
             is_named = options.weight or options.count or options.class_counts
+        if option == "amount":
+            # Amounts serve only a cost, so they go if other criteria take that cost's place.
+            is_named = is_named or (
+                not options.alpha and not set(SEARCHES) <= set(options.defaults)
+            )
         column = getattr(before, option)
         if column is not None and not is_named and folded(column) not in ignored:
             carried[option] = column
@@ -102,6 +107,8 @@ def _with_settings(options: Options, earlier: Run, models: Sequence[str]) -> Opt
     taken: dict[str, Any] = {}
     if set(SEARCHES) <= set(options.defaults):
         taken = {name: getattr(earlier.options, name) for name in SEARCHES}
+    if "threshold" in options.defaults and (earlier.zone_rules or options.zones):
+        taken["zones"] = True
     for level in ("require", "watch"):
         if level in options.defaults:
             taken[level] = getattr(earlier.options, level)
@@ -117,8 +124,11 @@ def _with_settings(options: Options, earlier: Run, models: Sequence[str]) -> Opt
 def values_of(stored: Stored, earlier: Run, options: Options, models: Sequence[str]) -> Previous:
     with shown_from(stored.path):
         rules: dict[tuple[str, float], EarlierRule] = {}
+        broken = {r.model for r in earlier.recommendations if r.zone and r.status == "rejected"}
         for advice in earlier.recommendations:
-            if advice.status != "rejected" and advice.threshold is not None:
+            # One threshold of two is no rule, so a rejected one takes the other with it.
+            is_usable = advice.status != "rejected" and not (advice.zone and advice.model in broken)
+            if is_usable and advice.threshold is not None:
                 same = rules.get(key := (advice.model, advice.threshold))
                 asked = (*(same.requirements if same else ()), *advice.requirements)
                 names = [point.measured_on for point in earlier.shown_for(advice)]

@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from rocreport._errors import Opt, RocReportError, listing, nearest
-from rocreport._evaluation.limits import check_limits
+from rocreport._evaluation.limits import check_limits, limits_of
 from rocreport._inputs.read import Data
 from rocreport._inputs.table import folded
 from rocreport._options.criteria import Criteria
 from rocreport._options.declared import Options
 from rocreport._options.values import Given, Threshold
+from rocreport._options.zones import check_zones
 
 
 def resolved(options: Options, data: Data) -> Options:
@@ -43,6 +44,16 @@ def resolved(options: Options, data: Data) -> Options:
 def check_against(options: Options, data: Data) -> None:
     """Refuse options that cannot be carried out on this data."""
     check_limits(options)
+    if options.zones:
+        required = [asked.limit.metric for asked in limits_of(options) if asked.is_requirement]
+        check_zones(options, required, list(data.datasets[0].models))
+    if options.amount and not options.alpha:
+        raise RocReportError(
+            Opt("amount"),
+            " needs the cost of one false alarm, in the same unit as the amounts. Give it with ",
+            Opt("alpha", 5),
+            ".",
+        )
     if options.champion is not None and len(data.datasets[0].models) == 1:
         raise RocReportError(
             Opt("champion"), " needs a challenger, and there is one model. Add its scores."

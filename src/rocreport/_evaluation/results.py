@@ -1,13 +1,14 @@
 """Each model's results on each dataset: AUC, hull, grid, curve and calibration."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from math import isfinite
 
 from rocreport._evaluation.samples import Sample
 from rocreport._evaluation.study import Study
 from rocreport._parallel import parallel_map
-from rocreport._record.format import OperatingPoint, Result, ReversedRule
+from rocreport._record.format import Curve, OperatingPoint, Result, ReversedRule
 from rocreport._stats.curve import drawn_curve
 from rocreport._stats.grid import default_grid
 from rocreport._stats.rules import Cutoff, fixed_rule, measure, measure_all, rule_of, rules_flagging
@@ -57,7 +58,7 @@ def _result(
         hull_auc=float(hull.area),
         hull=measure_all(tally, rules_flagging(tally, hull.scores)),
         grid=measure_all(tally, grid),
-        curve=drawn_curve(tally, hull, chosen),
+        curve=_curve(scored, chosen),
         average_precision=precision[0],
         partial_aucs=tuple(area for s in study.searches if (area := s.partial_auc(tally))),
         calibration=calibration[0],
@@ -69,10 +70,19 @@ def _result(
     )
 
 
+def _curve(scored: Scored, chosen: list[Cutoff]) -> Curve:
+    curve = drawn_curve(scored.tally, scored.hull, chosen)
+    if scored.by_amount is None:
+        return curve
+    cuts = [fixed_rule(scored.tally, t).cut for t in curve.threshold[1:-1] if t is not None]
+    held = scored.by_amount.tally.positives
+    return replace(curve, amount_caught=(0.0, *(held.at_least(cuts) / held.total).tolist(), 1.0))
+
+
 def _reversed_rules(study: Study, scored: Scored) -> Iterator[ReversedRule]:
     if 2 * scored.auc.value < 1 and study.criteria:
         turned = Scored(scored.model, scored.tally.reversed(), scored.balance, scored.design)
-        for search in study.searches:
+        for search in (each for each in study.searches if not each.criterion.in_amounts):
             point = measure(turned.tally, search.choose(turned))
             yield ReversedRule(search.criterion.kind, search.target, point)
 

@@ -1,7 +1,7 @@
 """Datasets as samples: every model's sorted scores, on the whole dataset and on each slice."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, Literal, TypeVar
@@ -13,7 +13,8 @@ from rocreport._inputs.dataset import Dataset
 from rocreport._inputs.read import Data
 from rocreport._options.declared import Options
 from rocreport._parallel import parallel_map
-from rocreport._record.format import DatasetSummary, Subgroup
+from rocreport._record.format import LARGEST_AMOUNTS, DatasetSummary, Subgroup
+from rocreport._stats.amounts import share_of_largest
 from rocreport._stats.cost import Balance
 from rocreport._stats.designs import design_of
 from rocreport._stats.designs.design import Design
@@ -109,6 +110,10 @@ def _sample(dataset: Dataset, data: Data, options: Options) -> Sample:
         for group in first
     )
     summary = design.described(dataset.summary, first[None].tally)
+    if (held := first[None].by_amount) is not None:
+        total = float(held.tally.positives.total * (held.tally.unit or 1))
+        largest = share_of_largest(held.tally, LARGEST_AMOUNTS)
+        summary = replace(summary, amount=total, amount_in_largest=largest)
     if summary.clusters and design.sampled:
         _check_clusters(name, summary.effective, options)
     return Sample(summary, design, whole, parts, dataset, scorers)

@@ -9,10 +9,12 @@ import numpy as np
 from rocreport._evaluation.tallies import whole_tally
 from rocreport._inputs.dataset import Cases
 from rocreport._record.format import SliceKind, Subgroup
+from rocreport._stats import amounts
 from rocreport._stats.cost import Balance
 from rocreport._stats.designs.design import Design
 from rocreport._stats.scored import Scored
 from rocreport._stats.stability import Volume
+from rocreport._stats.tally import Tally
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +45,7 @@ class Scorer:
         tally = whole_tally(classes[:2], self.lower_is_positive)
         volume = self._volume(classes, Volume(tally))
         volume = volume._replace(are_probabilities=volume.tally.is_probability)
-        return Scored(self.model, tally, Balance(*tally.size, prevalence), self.design, volume)
+        return self._scored(classes[0], tally, Balance(*tally.size, prevalence), volume)
 
     def part(self, classes: Sequence[Cases], whole: Scored) -> Scored:
         tally = whole_tally(classes[:2], self.lower_is_positive)
@@ -51,7 +53,17 @@ class Scorer:
         balance = whole.balance.within(*tally.size)
         if whole.balance.prevalence and not sum(tally.size):
             balance = replace(balance, prevalence=whole.balance.prevalence)
-        return Scored(self.model, tally, balance, self.design, volume)
+        return self._scored(classes[0], tally, balance, volume)
+
+    def _scored(self, positives: Cases, tally: Tally, balance: Balance, volume: Volume) -> Scored:
+        scored = Scored(self.model, tally, balance, self.design, volume)
+        if positives.worth is not None:
+            own = amounts.tally_by_amount(tally, positives.values["amount"], positives.worth)
+            held = amounts.AmountBalance(**vars(balance), total=own.size[0], worth=positives.worth)
+            scored.by_amount = Scored(
+                self.model, own, held, amounts.design_by_amount(self.design, own)
+            )
+        return scored
 
     def _volume(self, classes: Sequence[Cases], labelled: Volume) -> Volume:
         """The slice's volume: with its cases that have no outcome yet, and its grades."""

@@ -9,7 +9,16 @@ from rocreport._evaluation.slices import Slice
 from rocreport._options.criteria import Criteria, Question
 from rocreport._options.declared import SEARCHES, Options
 from rocreport._options.metric_limits import Limit
-from rocreport._record.format import Baseline, Plan, Previous, SliceKind, Subgroup, final_datasets
+from rocreport._options.zones import edge_for
+from rocreport._record.format import (
+    Baseline,
+    Edge,
+    Plan,
+    Previous,
+    SliceKind,
+    Subgroup,
+    final_datasets,
+)
 from rocreport._stats.designs import sampling_design
 from rocreport._stats.searches import search_for
 from rocreport._stats.searches.joint import JointRule, best_within
@@ -90,7 +99,13 @@ class Study:
 
     @cached_property
     def questions(self) -> list[Question]:
-        return self.criteria.questions(self.required)
+        if not self.options.zones:
+            return self.criteria.questions(self.required)
+        return [] if self.options.threshold else self.criteria.zone_questions(self.required)
+
+    def required_of(self, zone: Edge | None) -> tuple[Limit, ...]:
+        """The required limits that a rule answers for, if it bounds this zone."""
+        return tuple(each for each in self.required if zone in (None, edge_for(each.metric)))
 
     @property
     def models(self) -> list[str]:

@@ -13,7 +13,7 @@ from rocreport._errors import Opt, RocReportError, listing
 from rocreport._inputs.columns.schema import Reading, check_few
 from rocreport._inputs.dates import read_dates
 from rocreport._inputs.design import NO_KEY, read_keys, read_weights
-from rocreport._inputs.numbers import read_counts
+from rocreport._inputs.numbers import read_counts, read_numbers
 from rocreport._inputs.sources import Source, dataset_named
 from rocreport._inputs.table import MISSING, Categories, Table, folded, natural_order
 from rocreport._options import sizes
@@ -47,6 +47,7 @@ PER_ROW: dict[str, Callable[[Table, int, Vocabulary], NDArray[Any]]] = {
     "cluster": lambda table, column, vocabulary: read_keys(table, column, vocabulary.keys),
     "date": lambda table, column, _: read_dates(table, column),
     "grade": lambda table, column, vocabulary: _grades(table, column, vocabulary.grades),
+    "amount": lambda table, column, _: read_numbers(table, column),
 }
 
 

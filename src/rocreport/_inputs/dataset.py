@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import COLUMN, Message, Opt, RocReportError, counted
+from rocreport._inputs.amounts import check_amounts, with_amounts
 from rocreport._inputs.blocks import Block, too_many_cases
 from rocreport._inputs.design import NO_KEY, whole_weights
 from rocreport._inputs.labels import NEGATIVE, OTHER, POSITIVE, UNLABELLED
@@ -34,6 +35,8 @@ class Cases:
     unit: Fraction | None
     #: Each case's number for the further roles that its table has, such as "cluster".
     values: dict[str, NDArray[Any]]
+    #: For positives with amounts, which include their weights: the amount that 1 stands for.
+    worth: Fraction | None = None
 
     @property
     def clusters(self) -> NDArray[np.int64] | None:
@@ -105,6 +108,8 @@ def build_dataset(
         masks += [pending & kept] if np.any(pending & kept) else []
         sizes = [_cases(first, mask) for mask in masks]
         _check_size(name, first, sizes[:2], drops)
+        if "amount" in first.values:
+            check_amounts(first, masks[0], sum(sizes))
         dropped = sum(drop.cases for drop in drops)
         summary = DatasetSummary(name, role, sizes[0], sizes[1], dropped, drops, pairing)
         if stamps is not None and (dates := stamps_in(stamps if kept.all() else stamps[kept])):
@@ -219,6 +224,8 @@ def _rows_to_keep(
     gaps = [("missing label", first, first.reading.named["label"], unlabelled)]
     for role, own in first.values.items():
         missing = np.isnan(own) if own.dtype.kind == "f" else own == NO_KEY
+        if role == "amount":
+            missing &= first.classes == POSITIVE
         gaps.append((f"missing {role}", first, first.reading.named[role], missing))
     for block in blocks:
         if (whole := block.reading.unpredicted) is not None:
@@ -301,7 +308,12 @@ def _by_class(blocks: Sequence[Block], masks: Sequence[Any]) -> dict[str, tuple[
         own = None if counts is None else _select(counts, mask)
         further = {role: _select(each, mask) for role, each in values.items()}
         groups = tuple(_select(codes, mask) for codes in first.groups)
-        return [Cases(_select(s, mask), own, groups, unit, further) for s in scores.values()]
+        cases = [Cases(_select(s, mask), own, groups, unit, further) for s in scores.values()]
+        return (
+            [with_amounts(each, mask is masks[0]) for each in cases]
+            if "amount" in values
+            else cases
+        )
 
     return dict(zip(scores, zip(*parallel_map(of_class, masks), strict=True), strict=True))
 

@@ -163,7 +163,7 @@ def _open_all(
                 f"columns are {listing([*dict.fromkeys(columns)], 30)}.",
             )
     kept = _still_there(carried, present)
-    for option in ("weight", "cluster"):
+    for option in ("weight", "cluster", "amount"):
         if option in carried and option not in kept:
             raise RocReportError(
                 "The previous report used ",

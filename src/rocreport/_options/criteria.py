@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from rocreport._options.declared import Options
 from rocreport._options.metric_limits import Limit
-from rocreport._record.format import ASSURED, JOINT, Check, Compared, CriterionKind, Quantity
+from rocreport._options.zones import edge_for
+from rocreport._record.format import ASSURED, JOINT, Check, Compared, CriterionKind, Edge, Quantity
 from rocreport._record.lookup import About
 
 
@@ -29,11 +30,15 @@ KINDS: dict[CriterionKind, _Kind] = {
 
 @dataclass(frozen=True)
 class Criterion:
-    """One criterion with its exact target. `text` is the target as the user wrote it."""
+    """One criterion with its exact target. `text` is the target as the user wrote it.
+
+    With `in_amounts`, alpha is set against the amounts of the missed cases, not their number.
+    """
 
     kind: CriterionKind
     value: Fraction
     text: str = field(default="", compare=False)
+    in_amounts: bool = False
 
     @property
     def target(self) -> float:
@@ -78,12 +83,14 @@ class Criterion:
 class Question(NamedTuple):
     """What one rule must answer: the best under `lead`, of the rules that satisfy the `others`.
 
-    `required` has further limits on its rates, which come from `--require`.
+    `required` has further limits on its rates, which come from `--require`. In a rule of two
+    thresholds, `zone` is the one that this question bounds.
     """
 
     lead: Criterion
     others: tuple[Criterion, ...] = ()
     required: tuple[Limit, ...] = ()
+    zone: Edge | None = None
 
     @property
     def is_joint(self) -> bool:
@@ -104,7 +111,7 @@ class Criteria:
 
     def __init__(self, options: Options):
         self._all = [
-            Criterion(kind, given.value, given.text)
+            Criterion(kind, given.value, given.text, kind == "alpha" and bool(options.amount))
             for kind in KINDS
             if kind != "youden"
             for given in getattr(options, kind)
@@ -136,6 +143,16 @@ class Criteria:
             Question(c, tuple(o for o in loosest if o.kind != c.kind), required) for c in leads
         )
         return [*bound, *(Question(cost, (), required) for cost in self.costs)]
+
+    def zone_questions(self, required: tuple[Limit, ...]) -> list[Question]:
+        """The questions for the low and the high zone, and that for one threshold to serve both."""
+
+        def of(zone: Edge) -> Question:
+            lead, *others = (c for c in self.targets if edge_for(c.limit.metric) == zone)
+            own = tuple(limit for limit in required if edge_for(limit.metric) == zone)
+            return Question(lead, tuple(others), own, zone)
+
+        return [of("low"), of("high"), *self.questions(required)]
 
     def __iter__(self) -> Iterator[Criterion]:
         return iter(self._all)

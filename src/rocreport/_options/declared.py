@@ -106,6 +106,10 @@ class Options:
         "Review this threshold against the other criteria.",
         values.threshold,
     )
+    amount: str | None = _option("review", "COLUMN", "What missing each positive costs.")
+    zones: bool = _option(
+        "review", "", "Two thresholds, with a zone of doubt between.", values.switch, default=False
+    )
     require: tuple[Given[Limit], ...] = _option(
         "limits",
         "LIMIT*",

@@ -27,7 +27,8 @@ def parse(given: Mapping[str, Any]) -> Options:
         if value is not False or name not in SEARCHES
     }
     defaults = tuple(name for name in OPTIONS if name not in typed)
-    if not any(name in typed for name in (*_CRITERIA, "require", "watch")):
+    is_asked = any(typed.get(name) for name in (*_CRITERIA, "require", "watch", "zones", "amount"))
+    if not is_asked:
         typed |= {name: _typed(name, text) for name, text in _DEFAULT_CRITERIA.items()}
     options = Options(**typed, defaults=defaults)
     _check(options)

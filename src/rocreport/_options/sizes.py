@@ -12,6 +12,7 @@ MOST_PERIODS = 400
 MOST_DATASETS = 12
 MOST_GROUPS = 50
 MOST_CASES = 10**15
+MOST_COUNTED_WITH_AMOUNTS = 20_000_000
 LONGEST_ROW = 2_000_000  # DuckDB's limit
 #: Limits on products of the numbers above, which can be huge even if each is within its limit.
 MOST_WORK, MOST_GRID_ROWS, MOST_PAGES = 50_000, 1_000_000, 200

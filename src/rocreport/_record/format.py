@@ -17,6 +17,8 @@ FORMAT, WEIGHTED_FORMAT = 1, 2
 PROJECTED_CASES = 100_000
 #: With more models than this, each is compared with the leader alone.
 ALL_PAIRS_UP_TO = 6
+#: A dataset gives the share of its total amount that so many of the largest hold.
+LARGEST_AMOUNTS = 5
 
 Role: TypeAlias = Literal["train", "validation", "test", "population"]
 RuleKind: TypeAlias = Literal["at_least", "at_most", "flag_none", "flag_all"]
@@ -46,6 +48,8 @@ Status: TypeAlias = Literal["confirmed", "assured", "unconfirmed", "rejected", "
 CheckKind: TypeAlias = Literal["requirement", "chance", "selective", "limit"]
 SliceKind: TypeAlias = Literal["period", "group", "grade"]
 PeriodKind: TypeAlias = Literal["day", "week", "month", "quarter", "year"]
+ZoneName: TypeAlias = Literal["low", "middle", "high"]
+Edge: TypeAlias = Literal["low", "high"]
 Basis: TypeAlias = Literal["judge", "shared", "choice", "seen"]
 Outcome: TypeAlias = Literal["pass", "caution", "fail", "none"]
 RuleSource: TypeAlias = Literal["given", "assured", "plain"]
@@ -164,6 +168,13 @@ class Estimate:
         value, low, high = (None if x is None else 1 - x for x in (self.value, self.high, self.low))
         return Estimate(value, self.se, low, high, self.reason)
 
+    def times(self, factor: float) -> "Estimate":
+        """This estimate multiplied by a positive number."""
+        value, se, low, high = (
+            x and x * factor for x in (self.value, self.se, self.low, self.high)
+        )
+        return Estimate(value, se, low, high, self.reason)
+
     @property
     def spread(self) -> tuple[float, float, float]:
         """The standard error, and the distances down and up to the ends of the interval."""
@@ -198,7 +209,8 @@ class DatasetSummary:
     """A dataset's role and size. `pairing` says how the models' cases were matched.
 
     With weights or clusters, an effective size is Kish's, over the totals of the class's clusters.
-    The `unlabelled` cases are those of periods that have no outcome yet.
+    The `unlabelled` cases are those of periods that have no outcome yet. `amount` is the total of
+    the positives' amounts, and `amount_in_largest` the share of it that the five largest hold.
     """
 
     name: str
@@ -216,6 +228,8 @@ class DatasetSummary:
     unlabelled: Count = 0
     first_date: str | None = None
     last_date: str | None = None
+    amount: Total | None = None
+    amount_in_largest: Share | None = None
 
     @property
     def totals(self) -> tuple[float, float]:
@@ -239,6 +253,7 @@ class Curve:
     fp: tuple[Count, ...]
     weighted_tp: tuple[Total, ...] | UnsetType = UNSET
     weighted_fp: tuple[Total, ...] | UnsetType = UNSET
+    amount_caught: tuple[Share, ...] | UnsetType = UNSET
 
     @property
     def totals(self) -> tuple[tuple[float, ...], tuple[float, ...]]:
@@ -382,7 +397,8 @@ class OperatingPoint:
     """A model's rule for a criterion, chosen on one dataset and measured on one.
 
     It has a `verdict` if the rule is up for use and this dataset judges it. A given threshold's
-    `verdict` is the worst of its `target_verdicts`.
+    `verdict` is the worst of its `target_verdicts`. `amount_caught` is a share of the total amount,
+    and `amount_missed` a sum of amounts.
     """
 
     criterion: CriterionKind
@@ -406,6 +422,8 @@ class OperatingPoint:
     lr_positive: Estimate | UnsetType = UNSET
     lr_negative: Estimate | UnsetType = UNSET
     share_flagged: Estimate | UnsetType = UNSET
+    amount_caught: Estimate | UnsetType = UNSET
+    amount_missed: Estimate | UnsetType = UNSET
 
     def estimate(self, quantity: str) -> Estimate:
         """At the stated prevalence, if there is one and the quantity depends on it."""
@@ -528,6 +546,7 @@ class Stop:
     target: float
     models: tuple[str, ...]
     point: Point
+    amount_caught: Share | UnsetType = UNSET
 
 
 @dataclass(frozen=True)
@@ -666,6 +685,24 @@ class GradeTable:
 
 
 @dataclass(frozen=True)
+class Zone:
+    """The cases under, between or above two thresholds. The high zone is the one that is flagged.
+
+    `share` is of all cases, and `risk` is the zone's share of positives. Both follow the weights
+    and the stated prevalence.
+    """
+
+    model: str
+    dataset: str
+    zone: ZoneName
+    positives: Count
+    negatives: Count
+    share: Estimate
+    risk: Estimate
+    likelihood_ratio: Estimate
+
+
+@dataclass(frozen=True)
 class Check:
     """One metric held to one limit, on a dataset or a subgroup of it.
 
@@ -785,7 +822,8 @@ class Recommendation:
     models that the choosing dataset does not show this one to beat. `is_default` means that nobody
     asked for its criterion. With `limits_conflict`, no threshold satisfied all its requirements on
     the choosing data. `breaks` has the targets of other rules that a cost's rule misses. `limits`
-    are its further requirements, from `--require`.
+    are its further requirements, from `--require`. In a rule of two thresholds, `zone` says which
+    zone this one bounds.
     """
 
     criterion: CriterionKind
@@ -807,6 +845,7 @@ class Recommendation:
     limits_conflict: bool = False
     breaks: tuple[Requirement, ...] = ()
     limits: tuple[str, ...] = ()
+    zone: Edge | None = None
 
     @property
     def has_requirement(self) -> bool:
@@ -1014,6 +1053,8 @@ class Settings:
     period: PeriodKind | None = None
     grade: str | None = None
     class_counts: tuple[str, ...] = ()
+    amount: str | None = None
+    zones: bool = False
 
 
 @dataclass(frozen=True)
@@ -1042,6 +1083,7 @@ class Schema:
     split: str | None = None
     date: str | None = None
     grade: str | None = None
+    amount: str | None = None
     scores: tuple[ScoreColumn, ...] = ()
     by: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -1116,3 +1158,4 @@ class Record:
     baselines: tuple[Baseline, ...] = ()
     periods: tuple[Period, ...] = ()
     grades: tuple[GradeTable, ...] = ()
+    zones: tuple[Zone, ...] = ()

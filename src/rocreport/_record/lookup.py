@@ -138,6 +138,13 @@ class Lookup:
         return [r for r in self.recommendations if r.has_requirement and not r.is_default]
 
     @property
+    def zone_rules(self) -> list[tuple[Recommendation, Recommendation]]:
+        """Each rule of two thresholds, as the rules of its low and its high zone."""
+        lows, highs = ([r for r in self.recommendations if r.zone == z] for z in ("low", "high"))
+        pairs = zip(lows, highs, strict=True)
+        return [(a, b) for a, b in pairs if a.threshold is not None and b.threshold is not None]
+
+    @property
     def is_anything_asked(self) -> bool:
         return bool(self.asked or self.settings.require or self.settings.watch)
 

@@ -21,9 +21,6 @@ class Cost:
     def per_case(self, tp: int | Fraction, fp: int | Fraction) -> Fraction:
         return self.per_fp * fp + self.per_fn * (self.positives - tp)
 
-    def of(self, point: Point) -> Fraction:
-        return self.per_case(point.exact(0) * self.positives, point.exact(1) * self.negatives)
-
     @property
     def per_rate(self) -> tuple[float, float]:
         """What an FPR of 1, and missing every positive, add to the cost per case."""

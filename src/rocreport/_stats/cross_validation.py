@@ -14,9 +14,10 @@ def cross_validated(search: Search, scored: Scored) -> CrossValidated | None:
     """The TPR, FPR and cost of a criterion's threshold under tenfold cross-validation.
 
     The threshold is chosen on nine tenths of each class and counted on the other tenth, and the ten
-    counts are added up. Returns None for a census, or if there are too few cases.
+    counts are added up. Returns None for a census, if there are too few cases, and for a cost
+    in amounts, where a few large ones would decide each fold.
     """
-    if min(scored.design.effective(scored.tally)) < FOLDS:
+    if search.criterion.in_amounts or min(scored.design.effective(scored.tally)) < FOLDS:
         return None
     if (folds := scored.design.folds(scored.tally, search.cuts(scored, _MOST_CUTS))) is None:
         return None

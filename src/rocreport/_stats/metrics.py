@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from rocreport._stats.scored import Applied, Scored
 
 _Subject = TypeVar("_Subject", "Scored", "Applied", "Groups")
-Need = Literal["labels", "both_classes", "probabilities", "reference"]
+Need = Literal["labels", "both_classes", "probabilities", "reference", "amounts"]
 _RANKING: tuple[Need, ...] = ("labels", "both_classes")
 _RISKS: tuple[Need, ...] = ("labels", "probabilities")
 
@@ -223,6 +223,13 @@ RULE_METRICS: tuple[Metric["Applied"], ...] = (
         lambda rule: rule.mcc,
         _RANKING,
         scale="atanh",
+    ),
+    _share(
+        "amount_caught",
+        "share of the amount caught",
+        "The share of the positives' total amount that is flagged",
+        lambda rule: rule.amount_caught,
+        needs=("labels", "amounts"),
     ),
 )
 #: The rate that each of these compares is the part of its name before the underscore.

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
+from rocreport._options.criteria import Criterion
 from rocreport._parallel import kept
 from rocreport._record.format import Baseline, Calibration, Estimate, Point
 from rocreport._stats import areas, intervals, stability, summaries
+from rocreport._stats.amounts import missed_amount
 from rocreport._stats.calibration import calibrations
 from rocreport._stats.cost import Balance
 from rocreport._stats.designs import as_sample
@@ -27,7 +29,8 @@ class Scored:
     """A model's tally, with the balance of the classes and the design of the sample.
 
     `volume` also has the cases whose outcome is not known yet. `baseline` is what drift is measured
-    against; it is set once the plan is made, and never for the reference itself.
+    against; it is set once the plan is made, and never for the reference itself. `by_amount` has
+    the same scores with each positive counted by its amount.
     """
 
     model: str
@@ -36,10 +39,13 @@ class Scored:
     design: Design
     volume: Volume | None = None
     baseline: Baseline | None = None
+    by_amount: "Scored | None" = None
     _applied: dict[Cutoff, "Applied"] = field(default_factory=dict, init=False, repr=False)
 
     def at(self, rule: Cutoff) -> "Applied":
-        fresh = Applied(self.tally, self.balance, self.design, rule, self.everyone.tally)
+        fresh = Applied(
+            self.tally, self.balance, self.design, rule, self.everyone.tally, self.by_amount
+        )
         return self._applied.setdefault(rule, fresh)
 
     @property
@@ -66,6 +72,8 @@ class Scored:
             return "one_class"
         if need == "probabilities" and not self.everyone.are_probabilities:
             return "no_probability"
+        if need == "amounts" and not (self.by_amount and self.by_amount.tally.positives.total):
+            return "no_amounts"
         return "no_reference" if need == "reference" and self.baseline is None else None
 
     @kept
@@ -145,6 +153,12 @@ class Applied:
     design: Design
     rule: Cutoff
     everyone: Tally
+    by_amount: Scored | None
+
+    @property
+    def _amounts(self) -> "Applied":
+        assert self.by_amount is not None
+        return self.by_amount.at(self.rule)
 
     @kept
     def point(self) -> Point:
@@ -156,6 +170,8 @@ class Applied:
 
     def rows_of(self, rate: str) -> tuple[Tally, Rows, Rows]:
         """A rate of this sample as rows: those that count toward it, and the rest of its base."""
+        if rate == "amount_caught":
+            return self._amounts.rows_of("tpr")
         if rate == "flagged":
             flagged, others = zip(
                 *(parts(s, self.rule.cut) for s in self.everyone.classes), strict=True
@@ -174,7 +190,7 @@ class Applied:
 
     def exact(self, rate: str) -> Fraction:
         """A defined rate as a fraction; at the stated prevalence, if there is one."""
-        if not self.balance.prevalence:
+        if not self.balance.prevalence or rate == "amount_caught":
             _, part, rest = self.rows_of(rate)
             return Fraction(part.cases, part.cases + rest.cases)
         (tp, fp), (top, bottom) = (
@@ -247,10 +263,30 @@ class Applied:
     def mcc(self) -> Estimate:
         return summaries.mcc(self)
 
-    def cost(self, alpha: Fraction) -> Estimate:
-        """The cost per case, where one false alarm costs as much as `alpha` misses."""
-        estimate = self.balance.cost_line(alpha).cost(self.tpr, self.fpr)
-        return replace(estimate, value=float(self.balance.cost(alpha).of(self.point)))
+    @property
+    def amount_caught(self) -> Estimate:
+        return self._amounts.tpr
+
+    @kept
+    def amount_missed(self) -> Estimate:
+        own, positives = self._amounts, self.design.effective(self.tally)[0]
+        return self._unless_certain(missed_amount(own.tally, own.design, self.rule.cut, positives))
+
+    def cost(self, criterion: Criterion) -> Estimate:
+        """The cost per case of the rule's mistakes, as the criterion weighs them."""
+        costed, caught = self._amounts if criterion.in_amounts else self, self.tpr
+        if criterion.in_amounts:
+            total = costed.tally.positives.total * (costed.tally.unit or 1)
+            caught = self.amount_missed.times(float(1 / total)).complement
+        line = costed.balance.cost_line(criterion.alpha(self.balance.share))
+        return replace(line.cost(caught, self.fpr), value=float(self.exact_costs(criterion)[0]))
+
+    def exact_costs(self, criterion: Criterion) -> tuple[Fraction, Fraction]:
+        """The cost per case of this rule, and that of the better way to use no model."""
+        costed = self._amounts if criterion.in_amounts else self
+        cost = costed.balance.cost(criterion.alpha(self.balance.share))
+        without = min(cost.per_case(0, 0), cost.per_case(cost.positives, cost.negatives))
+        return cost.per_case(*(costed.parts(side)[0].cases for side in (0, 1))), without
 
     def _unless_certain(self, rate: Estimate) -> Estimate:
         """Flagging every case or none gives the same rates on any data, so it has no interval."""

@@ -26,7 +26,8 @@ def shortfall_p(scored: Scored, rule: Cutoff | None, limit: Limit) -> float | No
     if (rate := _as_rate(scored, rule, limit)) is not None:
         tally, part, rest, bound = rate
         right, wrong, due = (part, rest, bound) if limit.is_minimum else (rest, part, 1 - bound)
-        return scored.design.shortfall_p(
+        costed = scored.by_amount if limit.metric == "amount_caught" else None
+        return (costed or scored).design.shortfall_p(
             tally, right, wrong, min(max(due, Fraction(0)), Fraction(1))
         )
     if metric.unit != "share" and min(scored.design.effective(scored.tally)) < FEWEST_IN_CLASS:

@@ -108,6 +108,8 @@ _CLINICAL: dict[CriterionKind, dict[str, str]] = {
 
 def wording_of(criterion: Criterion, audience: Audience) -> Wording:
     usual = WORDINGS[criterion.kind]
+    if criterion.in_amounts:
+        return usual._replace(aim="If a {terms.miss} costs its amount, and a {terms.alarm} {text}")
     if criterion.kind == "alpha" and criterion.value < 1:
         return usual._replace(aim="If a {terms.miss} costs as much as {times} {terms.alarm}s")
     if criterion.kind == "alpha" and criterion.value > 1:

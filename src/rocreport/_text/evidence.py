@@ -27,7 +27,7 @@ def standing(run: Run, advice: Recommendation) -> Iterator[str]:
     contests = [
         d
         for d in run.decisions
-        if d.challenge and d.model == advice.model
+        if d.challenge and d.model == d.challenge.winner == advice.model
         if run.advice_for(d) is advice or run.criteria.of(d) in asked
     ]
     for decision in contests[:_MOST_CONTESTS]:
@@ -35,7 +35,14 @@ def standing(run: Run, advice: Recommendation) -> Iterator[str]:
     if contests and advice.model != run.options.champion:
         yield from _replaced_rules(run, advice)
     choice = run.decision_of(advice)
-    if choice and not contests and advice.threshold is not None:
+    if (
+        advice.zone == "low"
+        and advice.chosen_on
+        and len(run.models) > 1
+        and not run.options.champion
+    ):
+        yield f"On {run.say.dataset(advice.chosen_on)}, no other model has a smaller middle zone."
+    elif choice and not contests and advice.threshold is not None and not run.options.zones:
         yield from _place(run, advice, choice.ranking)
 
 

@@ -14,6 +14,8 @@ def terms_on_page_one(run: Run) -> Iterator[Entry]:
     if run.recommendations or run.options.threshold:
         yield "A ", "rule", f" flags each case whose score passes its {terms.threshold}."
         yield from _rates(run)
+    if run.record.zones:
+        yield "A ", "likelihood ratio", " is the factor by which a zone changes a case's odds."
     yield from _statuses(run)
     yield (
         "",

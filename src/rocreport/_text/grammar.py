@@ -25,6 +25,7 @@ REASONS = {
     "few_cases": "too few cases",
     "no_method": "no method for an interval",
     "few_groups": "under two groups that are large enough",
+    "no_amounts": "no amounts",
     "no_cases": "no cases",
     "no_outcomes": "outcomes not known yet",
     "no_reference": "nothing to compare with",
@@ -63,6 +64,13 @@ def expected(number: float) -> str:
     """An expected count, which need not be whole and is never a false zero."""
     number = float(f"{number:.12g}") if number < 1e9 else number
     return count(number) if number >= 100 or number == round(number) else significant(number)
+
+
+def money(amount: float) -> str:
+    """An amount, with two decimals where they matter."""
+    if amount >= 10_000 or amount == round(amount):
+        return count(amount)
+    return f"{amount:,.2f}" if amount >= 1 else significant(amount)
 
 
 def number(value: float) -> str:

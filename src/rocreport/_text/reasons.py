@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rocreport._options.criteria import Criterion
+from rocreport._options.zones import edge_for
 from rocreport._record.format import Check, OperatingPoint, Recommendation
 from rocreport._text.grammar import (
     BASELINES,
     count,
     expected,
     joined,
+    money,
     quoted,
     rule,
     sentence,
@@ -165,7 +167,17 @@ def next_step(run: Run, advice: Recommendation) -> str | None:
     if not advice.has_requirement:
         return "To have it judged, add a requirement such as --min-tpr."
     if advice.limits_conflict:
-        return "Loosen one of the limits, or use a better model."
+        edges = {edge_for(check.metric) for check in checks if check.kind == "requirement"}
+        zones = (
+            ", or use two thresholds with --zones"
+            if len(edges) > 1 and not run.options.zones
+            else ""
+        )
+        return (
+            f"Loosen one of the limits, find a better model{zones}."
+            if zones
+            else "Loosen one of the limits, or find a better model."
+        )
     if advice.status == "rejected" and run.auc(run.main, advice.model) < 0.5:
         return "Check whether its scores are read the right way round."
     if advice.status == "rejected":
@@ -260,6 +272,10 @@ def saving(run: Run, measured: OperatingPoint, criterion: Criterion) -> str:
     """What a rule costs, and how much that saves."""
     line = run.cost_line(measured.measured_on, criterion)
     saved = 1 - (run.quantity(criterion, measured).value or 0) / line.baseline
+    if criterion.in_amounts and saved > 0:
+        total = run.cases_costed(measured.measured_on) * line.baseline
+        cost = _cost_against_no_model(run, measured, criterion)
+        return f"Its mistakes {cost}. So it saves {money(saved * total)}, or {int(100 * saved)}%."
     less = f" That is {int(100 * saved)}% less." if saved >= 0.01 else ""
     return f"Its mistakes {_cost_against_no_model(run, measured, criterion)}.{less}"
 
@@ -267,7 +283,11 @@ def saving(run: Run, measured: OperatingPoint, criterion: Criterion) -> str:
 def _cost_against_no_model(run: Run, measured: OperatingPoint, criterion: Criterion) -> str:
     line = run.cost_line(measured.measured_on, criterion)
     baseline = BASELINES["flag_all" if line.fpr_weight < line.fnr_weight else "flag_none"]
-    without = expected(run.cases_costed(measured.measured_on) * line.baseline)
+    total = run.cases_costed(measured.measured_on) * line.baseline
     per = " per 100,000 cases" if run.say.prevalence else ""
+    if criterion.in_amounts:
+        missed = f"{money(run.say.missed(measured))} of it in missed amounts"
+        cost = f"{run.say.total_cost(measured, criterion)}{per} ({missed})"
+        return f"cost {cost}, against {money(total)} for {baseline}"
     cost = f"{run.say.total_cost(measured, criterion)} {run.terms.misses}"
-    return f"cost as much as {cost}{per}, against {without} for {baseline}"
+    return f"cost as much as {cost}{per}, against {expected(total)} for {baseline}"

@@ -38,14 +38,20 @@ class Run(Lookup):
 
     def cost_line(self, dataset: str, criterion: Criterion) -> CostLine:
         balance = self.balances[dataset]
-        return balance.cost_line(criterion.alpha(balance.share))
+        line, own = balance.cost_line(criterion.alpha(balance.share)), self.datasets[dataset]
+        if criterion.in_amounts and own.amount:
+            return replace(line, fnr_weight=line.fnr_weight * own.amount / own.totals[0])
+        return line
 
     def quantity(self, criterion: Criterion, measured: OperatingPoint) -> Estimate:
         """The quantity that a criterion judges, for a rule. A cost or an index needs a dataset."""
         if not criterion.is_cost:
             return measured.estimate(criterion.judged)
         line = self.cost_line(measured.measured_on, criterion)
-        cost = line.cost(measured.tpr, measured.fpr)
+        caught, total = measured.tpr, self.datasets[measured.measured_on].amount
+        if criterion.in_amounts and total and measured.amount_missed:
+            caught = measured.amount_missed.times(1 / total).complement
+        cost = line.cost(caught, measured.fpr)
         if criterion.judged == "cost":
             return cost
         # At Youden's alpha, the cost per case is (1 - index) times the share of positives.

@@ -5,9 +5,10 @@ from typing import NamedTuple
 from rocreport._errors import counted
 from rocreport._record.format import Finding, Recommendation
 from rocreport._text import reasons
-from rocreport._text.grammar import joined, names, quoted, rule, sentence
+from rocreport._text.grammar import joined, names, number, quoted, rule, sentence
 from rocreport._text.limits import Outcome, outcomes_of
 from rocreport._text.run import Run
+from rocreport._text.zones import actions, in_use
 
 _NAMES = {"pass": "Pass", "caution": "Caution", "fail": "Fail"}
 
@@ -76,8 +77,17 @@ def _named(advice: Recommendation) -> str:
     return f"{quoted(advice.model)} at {rule(advice)}"
 
 
-def _some(number: int, noun: str) -> str:
-    return f"the {noun if number == 1 else counted(number, noun)}"
+def _of_a_zone(run: Run, advice: Recommendation) -> str:
+    assert advice.zone is not None and advice.threshold is not None
+    purpose = f"to {actions(run)[advice.zone]}"
+    return (
+        f"the {run.terms.threshold} of {quoted(advice.model)} {purpose}, "
+        f"{number(advice.threshold)},"
+    )
+
+
+def _some(count: int, noun: str) -> str:
+    return f"the {noun if count == 1 else counted(count, noun)}"
 
 
 def _rejection(run: Run, rejected: list[Recommendation]) -> list[str]:
@@ -85,8 +95,10 @@ def _rejection(run: Run, rejected: list[Recommendation]) -> list[str]:
     opening = f"Do not deploy {_named(first)}."
     if first.threshold is None:
         opening = f"No usable rule was found for {run.say.aim(first)}."
+    if first.zone and first.threshold is not None:
+        opening = f"Do not deploy these zones: {_of_a_zone(run, first)} fails."
     sentences = [opening, *reasons.why(run, first)[:1]]
-    if len(run.asked) > 1:
+    if len(run.asked) > 1 and not first.zone:
         are = "is" if len(rejected) == 1 else "are"
         some = f"Of the {len(run.asked)} rules below, {len(rejected)} {are} rejected."
         sentences.append("Every rule below is rejected." if rejected == run.asked else some)
@@ -96,6 +108,8 @@ def _rejection(run: Run, rejected: list[Recommendation]) -> list[str]:
 def _not_proven(run: Run, unproven: list[Recommendation], warnings: list[Finding]) -> list[str]:
     first = unproven[0]
     opening = f"{sentence(_named(first))} is not ready to deploy."
+    if first.zone and first.threshold is not None:
+        opening = f"These zones are not ready to deploy: {_of_a_zone(run, first)} is not proven."
     sentences = [opening, *reasons.why(run, first)[:1]]
     others = [_some(len(unproven) - 1, "other rule")] if len(unproven) > 1 else []
     others += [_some(len(warnings), "warning")] if warnings else []
@@ -117,11 +131,24 @@ def _undermined(run: Run, warnings: list[Finding]) -> list[str]:
     return [opening, warnings[0].text]
 
 
+def _approval_of_zones(run: Run, judges: str | None) -> list[str]:
+    """`judges` names the datasets that confirm every threshold, if they do."""
+    whole = " or ".join(in_use(run, *pair) for pair in run.zone_rules[:2])
+    each = f"each {run.terms.threshold}"
+    proof = f"On {judges} {each} meets its target with {run.say.confidence} confidence."
+    if judges is None:
+        where = run.say.dataset(run.asked[0].chosen_on or "")
+        proof = f"{sentence(each)} will meet its target if new cases are like those of {where}."
+    return [f"You can deploy {whole}.", proof]
+
+
 def _approval(run: Run) -> tuple[Recommendation | None, list[str]]:
     asked, assured = run.asked, [advice for advice in run.asked if advice.status == "assured"]
     judges = joined(
         [*dict.fromkeys(run.say.dataset(j.dataset) for r in asked for j in r.judged)] or [""]
     )
+    if run.zone_rules:
+        return None, _approval_of_zones(run, judges if not assured else None)
     if len(asked) == 1:
         [advice] = asked
         needs = (
@@ -132,6 +159,11 @@ def _approval(run: Run) -> tuple[Recommendation | None, list[str]]:
         proof = reasons.why(run, advice) or [
             f"On {judges} it meets {needs} with {run.say.confidence} confidence, and beats chance."
         ]
+        if run.options.zones:
+            proof.insert(
+                0,
+                f"This one {run.terms.threshold} serves both targets, so no middle zone is needed.",
+            )
         return advice, [f"You can deploy {_named(advice)}.", *proof]
     opening = (
         f"You can deploy {'either' if len(asked) == 2 else 'any'} of the {len(asked)} rules "

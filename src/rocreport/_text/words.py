@@ -233,9 +233,11 @@ class Words:
 
     def total_cost(self, point: OperatingPoint, criterion: Criterion | None = None) -> str:
         """The cost on the whole dataset or, at a stated prevalence, per 100,000 projected cases."""
-        alpha = (criterion or self._criteria.of(point)).alpha(
-            self._balances[point.measured_on].share
-        )
+        criterion = criterion or self._criteria.of(point)
+        alpha = criterion.alpha(self._balances[point.measured_on].share)
+        if criterion.in_amounts:
+            alarms = (point.projection or point.point.totals).fp
+            return grammar.money(float(alpha * Fraction(repr(alarms))) + self.missed(point))
         if point.projection is not None:
             return grammar.expected(alpha * point.projection.fp + point.projection.fn)
         total = alpha * Fraction(repr(point.point.totals.fp)) + Fraction(
@@ -245,6 +247,15 @@ class Words:
         if places is None:
             return significant(float(total), 4) if total < 100 else f"{float(total):,.1f}"
         return f"{Decimal(total.numerator) / total.denominator:,.{places}f}"
+
+    def missed(self, point: OperatingPoint) -> float:
+        """The amount that a rule misses: on the whole dataset, or per 100,000 projected cases."""
+        missed = point.amount_missed.value or 0.0 if point.amount_missed else 0.0
+        if (projected := point.projection) is None:
+            return missed
+        return (
+            missed * (projected.tp + projected.fn) / self._run.datasets[point.measured_on].totals[0]
+        )
 
     def difference(self, gap: Estimate, metric: str) -> tuple[str, str | None]:
         """A signed difference and its interval. Rates differ by percentage points."""

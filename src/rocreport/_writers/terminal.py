@@ -36,6 +36,11 @@ def _lines(run: Run) -> Iterator[str]:
         )
     for card in page.cards:
         yield from ("", *_card(card))
+    for heading, rows in page.zones.groups.items():
+        yield from ("", f"The zones of {heading}:")
+        for zone, *cells in (row.cells for row in rows):
+            figures = zip(page.zones.columns[1:], cells, strict=True)
+            yield f"  {zone}. " + " ".join(f"{name}: {cell}." for name, cell in figures)
     if page.limits:
         yield from ("", f"The limits {page.limits_where}".rstrip() + ":", *_limits(page.limits))
     if page.reversal:

@@ -6,12 +6,12 @@ from math import floor
 
 from rocreport._decision.findings.registry import Evidence, Findings, Need, Raised, finding
 from rocreport._errors import Message, Opt, counted
-from rocreport._record.format import DatasetSummary, Point
+from rocreport._record.format import LARGEST_AMOUNTS, DatasetSummary, Point
 from rocreport._text.grammar import count, joined, percent, quoted, rule, sentence
 
 # The intervals are shown to keep their promise from this many cases in a class, and in a cell.
 FEW_IN_CLASS, FEW_IN_CELL = 100, 10
-_MOST_LOST = 0.05
+_MOST_LOST, _MOST_HELD = 0.05, 0.2
 _CELLS = ("true positive", "false negative", "false positive", "true negative")
 _SEVERAL: Need = ("two models or more", lambda run: len(run.models) > 1)
 
@@ -160,6 +160,19 @@ def _class_that_lost_most(run: Evidence, dataset: DatasetSummary) -> str | None:
         return None
     cases = run.say.positives if shares[0] >= shares[1] else run.say.negatives
     return f" They include {percent(max(shares))} of the {cases}."
+
+
+@finding(135, "warning", ("amounts", lambda run: bool(run.options.amount)))
+def few_amounts_decide(run: Evidence) -> Findings:
+    """The five largest amounts of a sample hold over a fifth of its total."""
+    for name in dict.fromkeys((*run.plan.choosers, *run.shown)):
+        if run.sampled(name) and (held := run.datasets[name].amount_in_largest or 0) > _MOST_HELD:
+            yield Raised(
+                f"In {run.say.dataset(name)}, the {LARGEST_AMOUNTS} largest amounts make up "
+                f"{percent(held)} of the total. The cost rests on those few cases, so it is less "
+                "certain than its interval says.",
+                dataset=name,
+            )
 
 
 @finding(140, "warning", _SEVERAL)

@@ -85,7 +85,9 @@ def _shortfall(run: Run, ranking: Ranking, model: str) -> str:
         return f"has an index of {less} where {leader} has {more}"
     if behind.cost is not None:
         unit = " per 100,000 projected cases" if behind.projection else ""
-        unit = unit or (" in weighted misses" if run.say.weighted else "")
+        unit = unit or (
+            " in weighted misses" if run.say.weighted and not criterion.in_amounts else ""
+        )
         more, less = map(run.say.total_cost, (behind, ahead))
         return f"costs {more}{unit} where {leader} costs {less}"
     if run.criteria.of(ranking).metric == "tpr":

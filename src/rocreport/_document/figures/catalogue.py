@@ -109,11 +109,14 @@ def _cost(run: Run, decision: Decision) -> Figures:
         f"ROC curves on {where} with the cost tangent touching that of {leader}.",
         [partial(roc.tangent, run, decision)],
     )
-    curve, chosen = run.result(decision.chosen_on, decision.model).curve, run.deployed(decision)
+    # Rules of equal cost lie on a straight line only where every miss costs the same.
+    plots = {} if run.criteria.of(decision).in_amounts else {"tangent": tangent}
+    curve = run.result(decision.chosen_on, decision.model).curve
+    chosen = run.contender(decision, decision.model, decision.shown_on)
     thresholds = [abs(t) for t in (curve.threshold if curve else ()) if t is not None]
     # An axis needs two thresholds, and matplotlib overflows on ones near the limit of floats.
     if len(thresholds) < 2 or max(thresholds) >= 1e150:
-        return {"tangent": tangent}
+        return plots
     dot = f" The dot is the chosen rule, {run.say.where(chosen)}."
     cost = Plot(
         f"The cost of {model} by {run.terms.threshold}. A flat valley means that the exact "
@@ -121,7 +124,7 @@ def _cost(run: Run, decision: Decision) -> Figures:
         f"Cost against {run.terms.threshold} for {model}, lowest at {rule(lowest.point)}.",
         [partial(diagnostics.cost_by_threshold, run, decision)],
     )
-    return {"tangent": tangent, "cost": cost}
+    return plots | {"cost": cost}
 
 
 def _subgroups(run: Run) -> Figures:

@@ -23,12 +23,14 @@ def cost_by_threshold(run: Run, decision: Decision, axes: Axes) -> Frame:
     lines = {decision.shown_on: {"color": FAINT, "linewidth": 1.6}, decision.chosen_on: own}
     keys: list[Key] = [(run.say.dataset(n).removeprefix("the "), lines[n]) for n in lines]
     keys += [("flag all or none", GUIDE), ("chosen", {"color": INK, "linewidth": 0.6})]
-    chosen = run.deployed(decision)
+    chosen = run.contender(decision, decision.model, decision.shown_on)
     span = []
     for name, style in lines.items():
         curve = run.result(name, decision.model).curve
         assert curve is not None
         fpr, tpr = (rate[1:-1] for rate in rates(run, name, decision.model))
+        if run.criteria.of(decision).in_amounts and curve.amount_caught:
+            tpr = np.array(curve.amount_caught[1:-1])
         thresholds = np.array(curve.threshold[1:-1], float)
         line = run.cost_line(name, run.criteria.of(decision))
         order = np.argsort(thresholds)

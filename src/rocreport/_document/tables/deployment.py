@@ -4,9 +4,19 @@ from collections.abc import Callable, Iterator, Sequence
 
 from rocreport._document.tables import table as cell
 from rocreport._document.tables.table import Cell, Cells, PageTable, Row, only
-from rocreport._record.format import JOINT, PROJECTED_CASES, OperatingPoint
+from rocreport._record.format import JOINT, LARGEST_AMOUNTS, PROJECTED_CASES, OperatingPoint
 from rocreport._record.lookup import Decision
-from rocreport._text.grammar import count, expected, group, number, quoted, rule, sentence
+from rocreport._text.grammar import (
+    count,
+    expected,
+    group,
+    money,
+    number,
+    percent,
+    quoted,
+    rule,
+    sentence,
+)
 from rocreport._text.run import Run
 
 _STANDINGS = {
@@ -78,6 +88,25 @@ def projections(run: Run) -> PageTable:
     return PageTable(run, caption, columns, groups, 2)
 
 
+def amounts(run: Run) -> PageTable:
+    """How much of the total amount each of page one's rules catches and misses."""
+
+    def row(measured: OperatingPoint) -> Row:
+        dataset, missed = run.datasets[measured.measured_on], measured.estimate("amount_missed")
+        ends = [money(end) for end in (missed.low, missed.high) if end is not None]
+        caught = cell.estimate(run, measured.estimate("amount_caught"), "amount_caught")
+        totals = money(dataset.amount or 0), percent(dataset.amount_in_largest)
+        lost = Cell(money(missed.value or 0), " to ".join(ends) or None)
+        return Row([measured.model, rule(measured.point, ""), *totals, caught, lost])
+
+    groups: dict[str, list[Row]] = {}
+    for measured in run.advised_points():
+        groups.setdefault(run.say.where(measured), []).append(row(measured))
+    columns = ["Total amount", f"In the {LARGEST_AMOUNTS} largest", "Share caught", "Amount missed"]
+    caption = f"The {run.say.weighted}amounts of the {run.terms.positives}."
+    return PageTable(run, caption, ["Model", "Score", *columns], groups, 2)
+
+
 def subgroup_rules(run: Run) -> Sequence[OperatingPoint]:
     """The recommended and the given rules on each dataset that is shown, the hardest first."""
     given = [point for name in run.shown for point in run.fixed(name)]
@@ -100,14 +129,16 @@ def subgroups(run: Run, whole: OperatingPoint) -> PageTable:
         )
         auc = cell.estimate(run, run.result(part.measured_on, part.model, part.subgroup).auc, "auc")
         judged = (cell.judged(run, criterion, part) for criterion in further.values())
-        cells = group(part.subgroup), of_p, tpr, of_n, fpr, *judged, auc, _STANDINGS[part.standing]
+        held = cell.estimate(run, part.amount_caught, "amount_caught") if part.amount_caught else ""
+        figures = of_p, tpr, of_n, fpr, *judged, held, auc
+        cells = group(part.subgroup), *figures, _STANDINGS[part.standing]
         groups.setdefault(f"By {quoted(part.subgroup.column)}", []).append(Row(cells))
     aim = "" if whole.is_given else f" for {run.say.criterion(whole)}"
     caption = f"{quoted(whole.model)} at {rule(whole.point)}{aim}, {run.say.where(whole)}."
     flag = only(any(part.standing for part in run.subgroups(whole)), "Flag")
     heads = run.heads
     rates = heads.of_rows("TP of P"), heads.tpr, heads.of_rows("FP of N"), heads.fpr
-    columns = ["Group", *rates, *further, "AUC", flag]
+    columns = ["Group", *rates, *further, only(run.options.amount, "Amount caught"), "AUC", flag]
     return PageTable(run, caption, columns, groups)
 
 

@@ -148,7 +148,8 @@ def _criterion(run: Run, decision: Decision, datasets: Sequence[str]) -> _Column
 
     hint = "higher is better"
     if criterion.judged == "cost":
-        hint = f"in misses{' per 100,000 cases' if say.prevalence else ''}; lower is better"
+        unit = "in amounts" if criterion.in_amounts else f"in {run.terms.misses}"
+        hint = f"{unit}{' per 100,000 cases' if say.prevalence else ''}; lower is better"
     elif criterion.judged != "index":
         side = int(criterion.metric == "fpr")
         hint = f"{'fewer' if side else 'more'} is better"

@@ -36,8 +36,10 @@ class Detail(Section):
         parts["AUC"] = [pairs.aucs(run)]
         parts["Subgroups"] = [deployment.subgroups(run, p) for p in deployment.subgroup_rules(run)]
         self.parts = {title: tables for title, tables in parts.items() if any(tables)}
-        self.winners = ranges.alpha_winners(run, main)
-        self.alphas = ranges.alpha_ranges(run, main) if run.criteria.costs or self.winners else None
+        # The ranges of alpha are those of misses that all cost the same.
+        has_alphas = bool(run.criteria.costs) and not run.options.amount
+        self.winners = ranges.alpha_winners(run, main) if has_alphas else None
+        self.alphas = ranges.alpha_ranges(run, main) if has_alphas else None
         has_tpr = any(criterion.judged == "tpr" for criterion in run.criteria)
         self.leads = ranges.tpr_leads(run, main) if has_tpr else None
         self.curves = figures.get("precision-recall")
@@ -97,6 +99,7 @@ class Methods(Section):
         self.benefit = any(result.net_benefit for result in run.record.results)
         self.banded = any(result.bands for result in run.record.results)
         self.has_limits, self.has_grades = bool(outcomes_of(run)), bool(run.record.grades)
+        self.has_amounts = bool(run.options.amount)
         self.subgroups_tested = bool(run.options.by and run.criteria.targets)
 
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from rocreport._document.figures.catalogue import Figures
 from rocreport._document.page_one import PageOne
-from rocreport._document.tables import criteria, deployment
+from rocreport._document.tables import audiences, criteria, deployment, zones
 from rocreport._document.views import Section
 from rocreport._options.criteria import Criterion
 from rocreport._record.format import OperatingPoint
 from rocreport._record.lookup import Decision
-from rocreport._text.grammar import expected, joined, sentence, short
+from rocreport._text.grammar import expected, joined, quoted, sentence, short
 from rocreport._text.run import Run
 
 
@@ -25,7 +25,9 @@ class Choice:
         self.has_assured = run.with_margin(plain) is not None
         own = [point for point in run.contenders(decision) if point.model == decision.model]
         self.confusions = criteria.Confusions(run, own[::-1])
-        self.slope = _slope(run, decision) if plain.cost else None
+        criterion = run.criteria.of(decision)
+        self.is_cost = criterion.is_cost
+        self.slope = _slope(run, decision) if self.is_cost and not criterion.in_amounts else None
         names = (f"{n}-{run.decisions.index(decision) + 1}" for n in ("target", "tangent", "cost"))
         target, tangent, self.cost = map(figures.get, names)
         self.figure = target or tangent
@@ -65,7 +67,7 @@ class Targets(Section):
         self.methods = _methods(run, run.criteria.targets)
         self.several, self.confidence = len(run.models) > 1, run.say.confidence
         self.for_comparison = run.reviews_given_rules
-        self.choices = [choice for choice in choices if not choice.slope]
+        self.choices = [choice for choice in choices if not choice.is_cost]
         self.has_assured = any(choice.has_assured for choice in self.choices)
         self.chooser = (
             run.say.dataset(run.plan.chooser or run.main) if run.plan.tests_the_choice else None
@@ -81,7 +83,27 @@ class Costs(Section):
         )
         self.methods = _methods(run, run.criteria.costs)
         self.prevalence, self.for_comparison = run.settings.prevalence, run.reviews_given_rules
-        self.choices = [choice for choice in choices if choice.slope]
+        self.choices = [choice for choice in choices if choice.is_cost]
+        self.in_amounts = bool(run.options.amount)
+
+
+class Amounts(Section):
+    id, title = "amounts", "Amounts"
+
+    def __init__(self, run: Run):
+        self.column, self.sampled = quoted(run.options.amount or ""), run.sampled(*run.shown)
+        self.table = deployment.amounts(run)
+
+
+class Zones(Section):
+    id, title = "zones", "The three zones"
+
+    def __init__(self, run: Run):
+        self.table = zones.zones(run, with_intervals=True)
+        # The clinical section has these tables already.
+        is_told = run.options.audience == "clinical" and not run.options.brief
+        rules = (advice for pair in run.zone_rules for advice in pair)
+        self.accuracy = [] if is_told else [audiences.accuracy(run, advice) for advice in rules]
 
 
 class Fixed(Section):

@@ -1,5 +1,6 @@
 """The explorer. Its answers are worded here, so that its script only looks them up and draws."""
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -11,6 +12,7 @@ from rocreport._text.grammar import (
     BASELINES,
     count,
     expected,
+    money,
     names,
     number,
     percent,
@@ -80,6 +82,13 @@ def _outcome(run: Run, dataset: str, criterion: Criterion, stop: Stop) -> str:
     point, balance, say = stop.point, run.balances[dataset], run.say
     share, cases = float(balance.share), run.cases_costed(dataset)
     if criterion.judged == "cost":
+        if isinstance(stop.amount_caught, float):
+            line = run.cost_line(dataset, replace(criterion, in_amounts=True))
+            cost = money(cases * line.at(stop.amount_caught, point.fpr))
+            per = " per 100,000 cases" if say.prevalence else ""
+            return (
+                f" It catches {percent(stop.amount_caught)} of the amount, and costs {cost}{per}."
+            )
         per_fpr, per_miss = balance.cost(criterion.value).per_rate
         cost = expected(cases * (per_fpr * point.fpr + per_miss * (1 - point.tpr)))
         per = " per 100,000 cases" if say.prevalence else ""

@@ -8,8 +8,9 @@ from rocreport._document.tables import data
 from rocreport._document.views import Section
 from rocreport._errors import counted
 from rocreport._options.sizes import MOST_MODELS
+from rocreport._record.format import LARGEST_AMOUNTS
 from rocreport._text.glossary import terms_on_page_one
-from rocreport._text.grammar import count, names, quoted, sentence
+from rocreport._text.grammar import count, names, percent, quoted, sentence
 from rocreport._text.run import Run
 
 
@@ -40,6 +41,13 @@ def _about_data(run: Run) -> Iterator[str]:
                 f"{sentence(say.dataset(name))}{clusters} tells as much as {positives} "
                 f"{terms.positives} and {negatives} {terms.negatives} would if drawn one by one."
             )
+    if (held := run.datasets[run.main].amount_in_largest) is not None:
+        yield (
+            f"In {say.dataset(run.main)}, the {LARGEST_AMOUNTS} largest amounts make up "
+            f"{percent(held)} of the total."
+        )
+        if run.sampled(run.main):
+            yield "A sample that lacks the rare large ones looks safer than it is."
     if (decimals := run.options.decimals) is not None:
         yield f"Scores are cut down to {counted(decimals, 'decimal')}. Every count is exact."
 

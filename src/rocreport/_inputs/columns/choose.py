@@ -33,7 +33,7 @@ from rocreport._options.sizes import MOST_MODELS, check_limit
 from rocreport._record.format import Schema, ScoreColumn
 
 # The pairs of roles that one column can have.
-_SHARED = ({"id", "cluster"}, {"date", "cluster"}, {"grade", "score"})
+_SHARED = ({"id", "cluster"}, {"date", "cluster"}, {"grade", "score"}, {"amount", "score"})
 
 
 def choose(table: Table, source: Source, options: Options) -> tuple[Schema, Values]:

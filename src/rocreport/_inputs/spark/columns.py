@@ -21,6 +21,7 @@ _NEEDS_ROWS = {
     "id": "matching cases needs every row. Join the models' scores into one frame instead",
     "weight": "the variance needs each row's own weight. Write the sample to Parquet instead",
     "cluster": "the variance needs each cluster's own rows. Write the sample to Parquet instead",
+    "amount": "the variance needs each positive's own amount. Write the data to Parquet instead",
     "predicted": "its rule, 1 - score, is worked in decimal. Make that column in Spark first",
     "class_counts": "such a table is counted already. Pass frame.toPandas() instead",
 }

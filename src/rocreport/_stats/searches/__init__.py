@@ -3,6 +3,7 @@
 from rocreport._options.criteria import Criterion
 from rocreport._record.format import CriterionKind
 from rocreport._stats.searches.alpha import Alpha, Youden
+from rocreport._stats.searches.amount import Amount
 from rocreport._stats.searches.rates import MaxFpr, MinTpr
 from rocreport._stats.searches.search import Search
 from rocreport._stats.searches.workload import MaxFlagged, MinPrecision
@@ -18,4 +19,4 @@ SEARCHES: dict[CriterionKind, type[Search]] = {
 
 
 def search_for(criterion: Criterion) -> Search:
-    return SEARCHES[criterion.kind](criterion)
+    return (Amount if criterion.in_amounts else SEARCHES[criterion.kind])(criterion)

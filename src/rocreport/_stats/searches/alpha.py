@@ -28,16 +28,17 @@ class Alpha(Search):
         return balance.cost(self.criterion.alpha(balance.share))
 
     def best(self, scored: Scored) -> Corner:
-        hull, vertex = scored.hull, self._cheapest(scored)
+        costed = self.costed(scored)
+        hull, vertex = costed.hull, self._cheapest(costed)
         return Corner(hull.scores[vertex], int(hull.tp[vertex]), int(hull.fp[vertex]))
 
     def _merit(self, scored: Scored, tp: int, fp: int) -> Merit:
-        return self.cost(scored.balance).per_case(tp, fp), fp
+        return self.cost(self.costed(scored).balance).per_case(tp, fp), fp
 
     def best_first(self, scored: Scored, corners: Integers) -> Integers:
-        tp, fp = scored.tally.corners.tp[corners], scored.tally.corners.fp[corners]
-        cost = self.cost(scored.balance)
-        costs = float(cost.per_fp) * fp + float(cost.per_fn) * (scored.tally.positives.total - tp)
+        tp, fp = self.caught_at(scored, corners), scored.tally.corners.fp[corners]
+        cost = self.cost(self.costed(scored).balance)
+        costs = float(cost.per_fp) * fp + float(cost.per_fn) * (int(cost.positives) - tp)
         order = corners[np.lexsort((fp, costs))]
         # Floats cannot order the costs that are nearly the lowest, so those are compared exactly.
         close = int((costs <= costs.min() * SLACK).sum())
@@ -58,8 +59,9 @@ class Alpha(Search):
         return a.design.cost_gap(pair, cost, self._rechoice(a, b), self._gap(a, b))
 
     def where_chosen(self, measured: OperatingPoint, scored: Scored) -> OperatingPoint:
-        tally, hull, vertex = scored.tally, scored.hull, self._cheapest(scored)
-        if vertex < len(hull.tp) - 1 and _saving(hull, self.cost(scored.balance), vertex) == 0:
+        tally, costed = scored.tally, self.costed(scored)
+        hull, vertex = costed.hull, self._cheapest(costed)
+        if vertex < len(hull.tp) - 1 and _saving(hull, self.cost(costed.balance), vertex) == 0:
             [tied] = measure_all(tally, rules_flagging(tally, hull.scores[[vertex + 1]]))
             measured = replace(measured, tied_with=tied)
         return measured

@@ -65,8 +65,16 @@ class Search(ABC):
         return self._merit(scored, tp, fp)
 
     def merit_at(self, scored: Scored, corner: int) -> Merit:
-        corners = scored.tally.corners
-        return self._merit(scored, int(corners.tp[corner]), int(corners.fp[corner]))
+        [caught] = self.caught_at(scored, np.array([corner]))
+        return self._merit(scored, int(caught), int(scored.tally.corners.fp[corner]))
+
+    def caught_at(self, scored: Scored, corners: Integers) -> Integers:
+        """What some corners of the curve catch, in the units that this search counts."""
+        return scored.tally.corners.tp[corners]
+
+    def costed(self, scored: Scored) -> Scored:
+        """The scores with each positive counted as this search counts it."""
+        return scored
 
     def _merit(self, scored: Scored, tp: int, fp: int) -> Merit:
         """Unless a search says otherwise: the most true positives, then the fewest false ones."""

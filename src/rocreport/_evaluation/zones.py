@@ -1,0 +1,45 @@
+"""The three zones of a rule of two thresholds, on each dataset."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import get_args
+
+from rocreport._evaluation.study import Study
+from rocreport._record.format import Estimate, Zone, ZoneName
+from rocreport._record.lookup import Lookup
+from rocreport._stats import intervals
+from rocreport._stats.designs.design import BothClasses, Part
+from rocreport._stats.rules import rule_of
+from rocreport._stats.scored import Scored
+
+
+def zones_of(run: Lookup, study: Study) -> Iterator[Zone]:
+    for low, high in run.zone_rules:
+        for name in run.shown if run.plan.chooser or low.chosen_on is None else [low.chosen_on]:
+            scored = study.sample(name).scored(low.model)
+            yield from _zones(name, scored, [rule_of(low).cut, rule_of(high).cut])
+
+
+def _zones(dataset: str, scored: Scored, cuts: list[float]) -> Iterator[Zone]:
+    tally, design, prevalence = scored.tally, scored.design, scored.balance.prevalence
+    positives, negatives = (
+        [Part(side, *ends) for ends in pairwise([0, *side.position(cuts).tolist(), len(side.rows)])]
+        for side in tally.classes
+    )
+
+    def share(index: int, *classes: list[Part]) -> Estimate:
+        """The share of these classes' cases that lie in one zone."""
+        inside = BothClasses(tuple(own[index] for own in classes))
+        outside = BothClasses(tuple(p for own in classes for i, p in enumerate(own) if i != index))
+        return design.share(tally, inside, outside)
+
+    for index, name in enumerate(get_args(ZoneName)):
+        own = positives[index], negatives[index]
+        rates = share(index, positives), share(index, negatives)
+        of_all, risk = share(index, positives, negatives), design.share(tally, *own)
+        if prevalence:
+            of_all = intervals.projected_share_flagged(*rates, prevalence)
+            risk = intervals.projected_precision(*rates, prevalence)
+        p, n = (part.stop - part.start if tally.unit else part.cases for part in own)
+        ratio = intervals.likelihood_ratio(*rates, design.confidence)
+        yield Zone(scored.model, dataset, name, p, n, of_all, risk, ratio)
