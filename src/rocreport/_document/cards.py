@@ -19,7 +19,7 @@ from rocreport._text.grammar import (
     rule,
     sentence,
 )
-from rocreport._text.limits import range_of, value_of
+from rocreport._text.limits import range_of, required_of, value_of
 from rocreport._text.run import Run
 from rocreport._text.zones import actions, scores_in
 
@@ -66,7 +66,7 @@ class Card:
 
 def _aim(run: Run, advice: Recommendation) -> str:
     """What the rule is for."""
-    asked = [*map(run.say.aim, advice.requirements), *map(quoted, advice.limits)]
+    asked = [*map(run.say.aim, advice.requirements), *required_of(run, advice)]
     if advice.zone:
         purpose = f"The {run.terms.threshold} to {actions(run)[advice.zone]}"
         return f"{purpose}, for {joined(asked)}" if asked else purpose
@@ -145,9 +145,7 @@ def _rates(run: Run, advice: Recommendation, measured: OperatingPoint) -> Iterat
         yield rate("npv", "NPV", measured.estimate("npv"), point.tn, cleared)
     if (total := run.datasets[measured.measured_on].amount) and measured.amount_missed:
         caught = f"{money(max(total - (measured.amount_missed.value or 0), 0))} of {money(total)}"
-        held = rate(
-            "amount_caught", "of the amount caught", measured.estimate("amount_caught"), 0, 0
-        )
+        held = rate("amount_caught", "caught by amount", measured.estimate("amount_caught"), 0, 0)
         yield held._replace(counts=caught)
     if "share_flagged" in judged:
         share, cases = measured.estimate("share_flagged"), point.positives + point.negatives

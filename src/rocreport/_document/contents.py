@@ -39,6 +39,7 @@ class Contents:
         else:
             choices = [criteria.Choice(run, figures, d, page) for d in run.decisions]
             previous, audience = run.record.previous, review.AUDIENCES.get(options.audience)
+            curves = body.Curves(run, figures)
             fixed = criteria.Fixed(run, page) if options.threshold else None
             sections = [
                 front.Data(run, figures),
@@ -49,14 +50,15 @@ class Contents:
                 criteria.Targets(run, choices) if run.criteria.targets else None,
                 criteria.Costs(run, choices) if run.criteria.costs else None,
                 None if run.reviews_given_rules else fixed,
-                body.Curves(run, figures),
-                body.Population(run) if options.prevalence else None,
+                None if audience else curves,
+                body.Population(run) if options.prevalence and run.headline_points() else None,
                 subgroups,
                 review.Changes(run, previous) if previous else None,
                 audience(run, figures) if audience else None,
             ]
             terms = appendices.Terminology(run)
-            last = [appendices.Grid(run), appendices.Detail(run, figures), terms]
+            last = [curves] if audience else []
+            last += [appendices.Grid(run), appendices.Detail(run, figures), terms]
             last += [appendices.Methods(run), self.origin]
         self.body = list(enumerate(filter(None, sections), 1))
         self.caveats = (len(self.body) + 1, body.Caveats(run))

@@ -36,7 +36,7 @@ class PageOne:
 
         self.outcomes = outcomes_of(run)
         self.limits = limits.results(run, self.outcomes)
-        places = {limits.place_of(run, outcome) for outcome in self.outcomes}
+        places = {limits.judged_on(run, outcome) for outcome in self.outcomes}
         self.limits_where = places.pop() if len(places) == 1 else ""
 
         self.models = models.side_by_side(run)
@@ -97,7 +97,7 @@ def _models_notes(run: Run) -> Iterator[str]:
     if (shown := len(models.leaders(run))) < len(run.models):
         yield f"These are the leading {shown} of the {count(len(run.models))} models."
     columns = len(models.compared(run))
-    if columns < len(run.criteria):
+    if 0 < columns < len(run.criteria):
         yield f"The first {columns} of the {len(run.criteria)} criteria are shown."
     if len(run.models) > 1 and columns:
         yield "Bold marks the highest AUC, and the model that each criterion picks."

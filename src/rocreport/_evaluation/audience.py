@@ -13,6 +13,7 @@ from rocreport._stats.bands import bands_of
 from rocreport._stats.cost import Balance
 from rocreport._stats.metrics import METRICS
 from rocreport._stats.net_benefit import net_benefits
+from rocreport._stats.reliability import reliability_of
 from rocreport._stats.risks import Risks
 from rocreport._stats.scored import Scored
 from rocreport._stats.unpaired import homogeneity_p
@@ -36,6 +37,7 @@ def for_audience(study: Study, results: Sequence[Result]) -> tuple[Result, ...]:
                 result,
                 calibration=_fitted(result.calibration, own),
                 projected_calibration=projected,
+                reliability=reliability_of(scored),
             )
         if study.options.audience == "credit":
             return _with_bands(study, result, scored)

@@ -271,6 +271,28 @@ class PartialAuc:
 
 
 @dataclass(frozen=True)
+class RiskGroup:
+    """About a tenth of the cases, by score: their mean score and their share of positives."""
+
+    mean_score: float
+    observed: Estimate
+
+
+@dataclass(frozen=True)
+class Reliability:
+    """What the calibration figure shows: the groups, a smooth curve, and a histogram.
+
+    The histogram has the shares of the cases in equal steps from 0 to the `highest_score`.
+    """
+
+    groups: Annotated[tuple[RiskGroup, ...], Meta(min_length=1)]
+    curve_scores: tuple[float, ...]
+    curve_rates: tuple[Share, ...]
+    histogram: Annotated[tuple[Share, ...], Meta(min_length=1)]
+    highest_score: Share
+
+
+@dataclass(frozen=True)
 class Calibration:
     """For probabilities: the Brier score, and the mean score on each edge of the hull.
 
@@ -350,6 +372,7 @@ class Result:
     bands: tuple[Band, ...] | UnsetType = UNSET
     psi: float | UnsetType = UNSET
     psi_against: str | UnsetType | None = UNSET
+    reliability: Reliability | UnsetType = UNSET
 
 
 @dataclass(frozen=True)

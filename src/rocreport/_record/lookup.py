@@ -212,10 +212,6 @@ class Lookup:
     def ranking(self, dataset: str, like: About) -> Ranking:
         return self._rankings[dataset, like.criterion, like.target]
 
-    def ranked_on(self, decision: Decision) -> list[str]:
-        """The datasets whose rankings bear on a decision."""
-        return list(self.datasets) if self.plan.chooser else [decision.chosen_on]
-
     def outranked(self, ranking: Ranking) -> str | None:
         """The model with the best AUC, if no model that has it comes first in this ranking."""
         best = next(m for m in ranking.models if self.auc_rank(ranking.dataset, m) == 1)

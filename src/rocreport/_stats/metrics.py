@@ -195,7 +195,7 @@ RULE_METRICS: tuple[Metric["Applied"], ...] = (
     ),
     Metric(
         "alerts",
-        "alerts",
+        "number of alerts",
         "The number of cases that are flagged",
         lambda rule: rule.alerts,
         (),

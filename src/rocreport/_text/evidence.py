@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rocreport._record.format import Ranking, Recommendation
 from rocreport._record.lookup import Decision
-from rocreport._text.grammar import VERDICTS, joined, names, percent, quoted, rule, sentence
+from rocreport._text.grammar import VERDICTS, joined, names, quoted, rule
 from rocreport._text.run import Run
 
 _MOST_CONTESTS = 3
@@ -123,18 +123,19 @@ def _replaced_rules(run: Run, advice: Recommendation) -> Iterator[str]:
 def reversal(run: Run, decision: Decision) -> tuple[str, str] | None:
     """A claim and its reason, if the model with the highest AUC loses under a criterion."""
     ranking, leader = decision.ranking, decision.ranking.models[0]
-    best = run.outranked(ranking)
-    if best is None or best in ranking.rivals or run.optimum(ranking).point.threshold is None:
+    if (best := run.outranked(ranking)) is None or run.optimum(ranking).point.threshold is None:
         return None
     criterion = run.criteria.of(decision)
     purpose = run.say.fill(run.say.wording(criterion).purpose, criterion)
-    claim = f"The model with the highest AUC is not the best for {purpose}."
+    is_not = "may not be" if best in ranking.rivals else "is not"
+    lead = {
+        "fpr": f"raises fewer {run.terms.alarm}s at this target",
+        "tpr": "catches more at this target",
+        "cost": "has the cheaper rule" if criterion.judged == "cost" else "has the higher index",
+    }[criterion.metric]
     reason = (
-        f"AUC averages over all {run.terms.thresholds}, but a rule uses only one. "
-        f"{sentence('on ' + run.say.dataset(ranking.dataset))}, {quoted(best)} has the "
-        "highest AUC, "
-        f"yet {quoted(leader)} {_gap(run, ranking, leader, best)} here."
+        f"AUC averages over all {run.terms.thresholds}, but a rule uses only one. On "
+        f"{run.say.dataset(ranking.dataset)}, {quoted(best)} has the highest AUC, yet "
+        f"{quoted(leader)} {lead}."
     )
-    if criterion.judged == "tpr" and ranking.leads_from:
-        reason += f" Their curves cross at {percent(ranking.leads_from)} caught."
-    return claim, reason
+    return f"The model with the highest AUC {is_not} the best for {purpose}.", reason

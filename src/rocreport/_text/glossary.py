@@ -14,9 +14,9 @@ def terms_on_page_one(run: Run) -> Iterator[Entry]:
     if run.recommendations or run.options.threshold:
         yield "A ", "rule", f" flags each case whose score passes its {terms.threshold}."
         yield from _rates(run)
-    if run.record.zones:
-        yield "A ", "likelihood ratio", " is the factor by which a zone changes a case's odds."
     yield from _statuses(run)
+    if run.record.zones:
+        yield "A zone's ", "likelihood ratio", " is the factor by which it changes a case's odds."
     yield (
         "",
         "AUC",
@@ -38,10 +38,11 @@ def _rates(run: Run) -> Iterator[Entry]:
     if run.options.audience == "clinical":
         yield "", "Sensitivity", " is the share of positives that it flags, and"
         yield "", "specificity", " the share of negatives that it clears."
-        yield "", "PPV", " and NPV say how often a flagged and a cleared case are judged rightly."
+        yield "", "PPV", " is the share of flagged cases that are positive, and"
+        yield "", "NPV", " the share of cleared cases that are negative."
     else:
-        yield "", "Caught", f" (TPR) is the share of {positives} that it flags;"
-        yield "", "false alarms", f" (FPR) are the {negatives} that it flags."
+        yield "", "Caught", f" (TPR) is the share of the {positives} that it flags, and"
+        yield "", "false alarms", f" (FPR) the share of the {negatives}."
 
 
 def _statuses(run: Run) -> Iterator[Entry]:
@@ -49,13 +50,16 @@ def _statuses(run: Run) -> Iterator[Entry]:
     statuses = {advice.status for advice in stamped}
     if statuses & {"confirmed", "unconfirmed"}:
         yield (
-            "",
-            "Confirmed",
-            " means that it met its target, beyond doubt from chance, on data that played no part "
-            "in choosing it.",
+            "A rule is ",
+            "confirmed",
+            " if it clearly meets its target on data that played no part in choosing it.",
         )
     if "assured" in statuses:
-        yield "", "Assured", " means that it leaves enough margin to meet its target on new cases."
+        yield (
+            "A rule is ",
+            "assured",
+            " if it leaves enough margin to meet its target on new cases.",
+        )
 
 
 def _metrics(run: Run) -> Iterator[Entry]:

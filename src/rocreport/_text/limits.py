@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from rocreport._record.format import Check, Estimate, Subgroup, Verdict, worst
+from rocreport._record.format import Check, Estimate, Recommendation, Subgroup, Verdict, worst
 from rocreport._stats.metrics import METRICS
 from rocreport._text import grammar
-from rocreport._text.grammar import REASONS, joined, quoted, sentence
+from rocreport._text.grammar import REASONS, joined, quoted
 from rocreport._text.run import Run
 
 _RESULTS = {
@@ -59,6 +59,29 @@ def bound_of(check: Check) -> str:
     return grammar.count(bound) if bound >= 1000 else grammar.short_enough(bound).replace("-", "−")
 
 
+def required_of(run: Run, advice: Recommendation) -> list[str]:
+    """The limits that a rule must meet besides its criteria, such as "share flagged ≤ 1%"."""
+    checks = (c for c in run.checks_of(advice) if c.kind == "requirement" and c.criterion is None)
+    signs = {True: "≥", False: "≤", None: ""}
+    texts = (f"{label_of(run, c.metric)} {signs[c.is_minimum]} {bound_of(c)}" for c in checks)
+    return list(dict.fromkeys(texts))
+
+
+def place_of(run: Run, subgroup: Subgroup) -> str:
+    """Where or when a slice is: "in grade “A”", "in 2026-Q1" or "on 31 January 2026"."""
+    if subgroup.column == run.options.date and run.options.period == "day":
+        return f"on {grammar.date(subgroup.value)}"
+    return f"in {slice_name(run, subgroup)}"
+
+
+def _subject_of(run: Run, metric: str) -> str:
+    """A metric as the subject of a sentence."""
+    label = label_of(run, metric)
+    if metric == "observed_expected":
+        return f"the ratio of observed to predicted {run.terms.positives}"
+    return label if label.isupper() or label in ("Gini", "F1") else f"the {label}"
+
+
 def slice_name(run: Run, subgroup: Subgroup) -> str:
     return subgroup.value if subgroup.column == run.options.date else run.say.group(subgroup)
 
@@ -106,7 +129,7 @@ class Outcome:
     def measure(self) -> str:
         check = self.first
         where = (
-            f" in each {self.unit}"
+            f" {'on' if self.unit == 'day' else 'in'} each {self.unit}"
             if check.each
             else f" across {quoted(check.column)}"
             if check.column
@@ -162,7 +185,7 @@ class Outcome:
         run, check = self.run, self.whole
         if check is None or check.verdict == "met" or self.missed:
             return
-        where, label = run.say.dataset(check.dataset), label_of(run, check.metric)
+        where, label = run.say.dataset(check.dataset), _subject_of(run, check.metric)
         label += f" across {quoted(check.column)}" if check.column else ""
         if (value := check.estimate.value) is None:
             reason = REASONS.get(check.estimate.reason or "", "it is undefined")
@@ -178,7 +201,7 @@ class Outcome:
                 f"anything {'under' if check.is_minimum else 'over'} {bound_of(check)} "
                 "calls for caution"
             )
-        claim = f"{label} is {value_of(run, check.metric, value)} for {self.subject}"
+        claim = f"{label} of {self.subject} is {value_of(run, check.metric, value)}"
         if check.metric == "observed_expected":
             claim = (
                 f"there were {value_of(run, check.metric, value)} times as many "
@@ -211,16 +234,16 @@ class Outcome:
             return
         side = f"{'under' if check.is_minimum else 'over'} {bound_of(check)}"
         is_tested = any(each.p is not None for each in self.missed)
-        where, label = run.say.dataset(check.dataset), label_of(run, check.metric)
-        value, name = (
+        where, label = run.say.dataset(check.dataset), _subject_of(run, check.metric)
+        value, place = (
             value_of(run, check.metric, check.estimate.value),
-            slice_name(run, check.subgroup),
+            place_of(run, check.subgroup),
         )
         opening = (
-            f"On {where}, {label} for {self.subject} is {'clearly ' if is_tested else ''}{side}"
+            f"On {where}, {label} of {self.subject} is {'clearly ' if is_tested else ''}{side}"
         )
         if len(self.missed) == 1:
-            yield f"{opening} in {name}, where it is {value}."
+            yield f"{opening} {place}, where it is {value}."
             return
         names = [slice_name(run, each.subgroup) for each in self.missed if each.subgroup]
         which = f": {joined(names)}"
@@ -229,9 +252,12 @@ class Outcome:
                 f": {joined([quoted(c.subgroup.value) for c in self.missed if c.subgroup], most=8)}"
             )
         elif check.each == "period":
-            which = f", {'every one since' if self.since == names[0] else 'first in'} {names[0]}"
-        yield f"{opening} in {len(names)} of {len(self.judged)} {self.unit}s{which}."
-        yield sentence(f"the worst is {value}, in {name}.")
+            which = f", every one since {names[0]}" if self.since == names[0] else ""
+        yield (
+            f"{opening} {'on' if self.unit == 'day' else 'in'} {len(names)} of {len(self.judged)} "
+            f"{self.unit}s{which}."
+        )
+        yield f"The worst is {value}, {place}."
 
 
 def outcomes_of(run: Run) -> list[Outcome]:

@@ -12,11 +12,10 @@ from rocreport._text.grammar import (
     expected,
     joined,
     money,
-    quoted,
     rule,
     sentence,
 )
-from rocreport._text.limits import bound_of, label_of, value_of
+from rocreport._text.limits import bound_of, label_of, required_of, value_of
 from rocreport._text.run import Run
 
 # The kind of check that says most comes first: a rule that flags nothing fails the others too.
@@ -55,7 +54,7 @@ def telling(checks: Sequence[Check], verdict: str) -> list[Check]:
 def _conflict(run: Run, advice: Recommendation) -> Iterator[str]:
     if advice.limits_conflict and advice.chosen_on:
         asked = (each for each in advice.requirements if not run.criteria.of(each).is_cost)
-        limits = joined([*map(run.say.aim, asked), *map(quoted, advice.limits)])
+        limits = joined([*map(run.say.aim, asked), *required_of(run, advice)])
         together = "together" if len(advice.requirements) + len(advice.limits) > 1 else "at all"
         yield (
             f"On {run.say.dataset(advice.chosen_on)}, no {run.terms.threshold} meets "
@@ -202,7 +201,7 @@ def alternative(run: Run, advice: Recommendation) -> str | None:
     """The fallback threshold, with its price in the other rate."""
     if (fallback := advice.fallback) is None:
         return None
-    [requirement] = [*map(run.say.aim, advice.requirements), *map(quoted, advice.limits)]
+    [requirement] = [*map(run.say.aim, advice.requirements), *required_of(run, advice)]
     prices = [
         f"catches {run.say.tpr(each.tpr.value)} of {run.say.positives} and flags "
         f"{run.say.fpr(each.fpr.value)} of {run.say.negatives} on {run.say.dataset(each.dataset)}"

@@ -25,7 +25,6 @@ class Terms:
     fpr_in_full: str = "false positive rate (FPR)"
     recall_in_full: str = "recall (TPR)"
     tpr_less_fpr: str = "TPR − FPR"
-    one_less_fpr: str = "1 − FPR"
     fpr_limit: str = "FPR limit"
 
 
@@ -43,7 +42,6 @@ TERMS: dict[Audience, Terms] = {
         fpr_in_full="1 − specificity",
         recall_in_full="sensitivity",
         tpr_less_fpr="sensitivity + specificity − 1",
-        one_less_fpr="specificity",
         fpr_limit="required specificity",
     ),
     "credit": Terms(

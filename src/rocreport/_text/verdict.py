@@ -38,7 +38,7 @@ def banner_of(run: Run) -> Banner | None:
     if rejected:
         about, sentences = rejected[0], _rejection(run, rejected)
     elif unmet and (verdict.result == "fail" or not unproven):
-        about, sentences = None, _past_a_limit(unmet, warnings)
+        about, sentences = None, _past_a_limit(run, unmet, warnings)
     elif unproven:
         about, sentences = unproven[0], _not_proven(run, unproven, warnings)
     elif warnings:
@@ -55,12 +55,16 @@ def _worst_first(outcome: Outcome) -> tuple[bool, bool]:
     return outcome.first.level != "require", outcome.verdict != "not_met"
 
 
-def _past_a_limit(unmet: list[Outcome], warnings: list[Finding]) -> list[str]:
+def _past_a_limit(run: Run, unmet: list[Outcome], warnings: list[Finding]) -> list[str]:
     first, model = unmet[0], quoted(unmet[0].first.model)
-    opening = f"{model} has crossed a limit that is watched."
+    opening = f"The model {model} has crossed a limit that is watched."
+    if run.asked:
+        opening = f"{_own_checks(run)}, but a watched limit is crossed."
     if first.first.level == "require":
-        opening = f"{model} is not shown to meet a required limit."
-        opening = f"{model} fails a required limit." if first.verdict == "not_met" else opening
+        opening = f"The model {model} is not proven to meet a required limit."
+        opening = (
+            f"The model {model} fails a required limit." if first.verdict == "not_met" else opening
+        )
     others = [_some(len(unmet) - 1, "other limit")] if len(unmet) > 1 else []
     others += [_some(len(warnings), "warning")] if warnings else []
     return [opening, first.text(), *([f"See also {joined(others)} below."] if others else [])]
@@ -107,9 +111,9 @@ def _rejection(run: Run, rejected: list[Recommendation]) -> list[str]:
 
 def _not_proven(run: Run, unproven: list[Recommendation], warnings: list[Finding]) -> list[str]:
     first = unproven[0]
-    opening = f"{sentence(_named(first))} is not ready to deploy."
+    opening = f"Do not deploy {_named(first)} yet."
     if first.zone and first.threshold is not None:
-        opening = f"These zones are not ready to deploy: {_of_a_zone(run, first)} is not proven."
+        opening = f"Do not deploy these zones yet: {_of_a_zone(run, first)} is not proven."
     sentences = [opening, *reasons.why(run, first)[:1]]
     others = [_some(len(unproven) - 1, "other rule")] if len(unproven) > 1 else []
     others += [_some(len(warnings), "warning")] if warnings else []
@@ -118,24 +122,33 @@ def _not_proven(run: Run, unproven: list[Recommendation], warnings: list[Finding
     return sentences
 
 
+def _own_checks(run: Run) -> str:
+    if len(run.asked) == 1:
+        return "The rule meets its own target"
+    return f"{'Both' if len(run.asked) == 2 else 'All the'} rules meet their own targets"
+
+
 def _undermined(run: Run, warnings: list[Finding]) -> list[str]:
-    opening = "A warning undermines these results."
+    opening = "Do not rely on these results until you have looked into this."
     if run.asked:
-        rules = (
-            "The rule passes its own checks"
-            if len(run.asked) == 1
-            else "The rules pass their own checks"
-        )
-        cause = "a warning stands" if len(warnings) == 1 else f"{len(warnings)} warnings stand"
-        opening = f"{rules}, but {cause} in the way."
-    return [opening, warnings[0].text]
+        opening = f"{_own_checks(run)}, but look into this before you deploy."
+    others = (
+        [f"See also {_some(len(warnings) - 1, 'other warning')} below."] if warnings[1:] else []
+    )
+    return [opening, warnings[0].text, *others]
+
+
+def _how_surely(run: Run) -> str:
+    """A census is counted in full, so it leaves no doubt to state."""
+    judges = (each.dataset for advice in run.asked for each in advice.judged)
+    return f" with {run.say.confidence} confidence" if run.sampled(*judges) else ""
 
 
 def _approval_of_zones(run: Run, judges: str | None) -> list[str]:
     """`judges` names the datasets that confirm every threshold, if they do."""
     whole = " or ".join(in_use(run, *pair) for pair in run.zone_rules[:2])
     each = f"each {run.terms.threshold}"
-    proof = f"On {judges} {each} meets its target with {run.say.confidence} confidence."
+    proof = f"On {judges} {each} meets its target{_how_surely(run)}."
     if judges is None:
         where = run.say.dataset(run.asked[0].chosen_on or "")
         proof = f"{sentence(each)} will meet its target if new cases are like those of {where}."
@@ -156,9 +169,7 @@ def _approval(run: Run) -> tuple[Recommendation | None, list[str]]:
             if len(advice.requirements) + len(advice.limits) > 1
             else "its requirement"
         )
-        proof = reasons.why(run, advice) or [
-            f"On {judges} it meets {needs} with {run.say.confidence} confidence, and beats chance."
-        ]
+        proof = reasons.why(run, advice) or [f"On {judges} it meets {needs}{_how_surely(run)}."]
         if run.options.zones:
             proof.insert(
                 0,
@@ -172,8 +183,7 @@ def _approval(run: Run) -> tuple[Recommendation | None, list[str]]:
     if not assured:
         return None, [
             opening,
-            f"On {judges} each meets its requirements with {run.say.confidence} confidence, "
-            "and beats chance.",
+            f"On {judges} each meets its requirements{_how_surely(run)}.",
         ]
     where = run.say.dataset(assured[0].chosen_on or "")
     return None, [opening, f"An assured rule holds only if new cases are like those of {where}."]

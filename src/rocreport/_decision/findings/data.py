@@ -120,8 +120,8 @@ def few_cases(run: Evidence) -> Findings:
             thin[name] = f"{run.say.dataset(name)} has {counted(size, kind)} at {threshold}"
     if thin:
         yield Raised(
-            f"{sentence(joined([*thin.values()]))}. With under {FEW_IN_CLASS} cases in a class or "
-            f"{FEW_IN_CELL} in a cell of the 2×2 table, intervals and tests are only rough.",
+            f"{sentence(joined([*thin.values()]))}. With so few, the intervals and tests are only "
+            "rough.",
             dataset=next(iter(thin)) if len(thin) == 1 else None,
         )
 

@@ -35,12 +35,12 @@ def reversal(run: Run, ranking: Ranking, best_auc: str) -> str:
     """Say that the model with the best AUC does not come first, why, and how sure that is."""
     leader, name = ranking.models[0], ranking.dataset
     tests = (c.p_adjusted for c in run.comparisons(name) if {c.a, c.b} == {leader, best_auc})
-    noise = ", within noise" if any(p and p >= run.significance for p in tests) else ""
+    noise = ", a gap that could be luck" if any(p and p >= run.significance for p in tests) else ""
     best, own = (run.say.auc(run.auc(name, model)) for model in (best_auc, leader))
     return (
         f"On {run.say.dataset(name)}, {quoted(best_auc)} has the highest AUC ({best} against {own}"
         f"{noise}), but at {run.say.criterion(ranking)} it "
-        f"{_shortfall(run, ranking, best_auc)}, because {_why(run, ranking)}. "
+        f"{_shortfall(run, ranking, best_auc)}. The reason is that {_why(run, ranking)}. "
         f"{_how_sure(run, ranking, best_auc)}"
     )
 
@@ -64,14 +64,14 @@ def _how_sure(run: Run, ranking: Ranking, model: str) -> str:
     if not run.sampled(ranking.dataset):
         return f"{gap} is exact, as this is a census."
     if (comparison is None or comparison.p_adjusted is None) and model not in ranking.rivals:
-        return f"{gap} is beyond sampling noise, as the two models' intervals do not overlap."
+        return f"{gap} is too large to be luck, as the two models' intervals do not overlap."
     if comparison is None:
         return f"{gap} was not tested, as the models' cases cannot be matched."
     if (p := _adjusted_p(run, ranking, model)) is None:
         reason = REASONS.get(comparison.difference.reason or "", "no test applies")
         return f"{gap} could not be tested: {reason}."
-    side = "beyond" if is_beaten(run, ranking, model) else "within"
-    return f"{gap} is {side} sampling noise (adjusted {run.say.p(p)})."
+    size = "too large" if is_beaten(run, ranking, model) else "small enough"
+    return f"{gap} is {size} to be luck ({run.say.p(p)})."
 
 
 def _shortfall(run: Run, ranking: Ranking, model: str) -> str:

@@ -68,7 +68,7 @@ _SEARCHED_ON_A_SAMPLE: Need = (
 
 @finding(180, "info", _SEARCHED_ON_A_SAMPLE)
 def assurance_unavailable(run: Evidence) -> Findings:
-    """A searched threshold has no margin for its target, so the plain one is recommended."""
+    """A searched threshold has no margin for its target, so it sits right on that target."""
     for advice in run.recommendations:
         if text := lack_of_margin(run, advice):
             yield Raised(text, None, advice.chosen_on, advice)

@@ -127,7 +127,7 @@ def _clear_drops(run: Evidence, pairs: Sequence[tuple[str, str]], advice: str) -
             text = (
                 f"{quoted(model)} does clearly better on {run.say.dataset(first)} (AUC "
                 f"{run.say.auc(run.auc(first, model))}) than on {run.say.dataset(second)} "
-                f"({run.say.auc(run.auc(second, model))}; adjusted {run.say.p(p)}). {advice}"
+                f"({run.say.auc(run.auc(second, model))}; {run.say.p(p)}). {advice}"
             )
             yield Raised(text, model, second)
 

@@ -3,11 +3,11 @@
 from functools import partial
 from itertools import product
 
-from rocreport._document.figures import diagnostics, roc, scores, slices
+from rocreport._document.figures import diagnostics, risks, roc, scores, slices
 from rocreport._document.figures.canvas import Plot
 from rocreport._document.series import Series, headline_series, series_by_model
 from rocreport._document.tables.deployment import subgroup_rules
-from rocreport._record.format import RATES, Quantity
+from rocreport._record.format import RATES, OperatingPoint, Quantity
 from rocreport._record.lookup import Decision
 from rocreport._text.grammar import joined, names, quoted, rule, sentence
 from rocreport._text.run import Run
@@ -25,7 +25,9 @@ def figures_of(run: Run) -> Figures:
         for number, decision in decisions[:_MOST_OF_A_KIND]:
             drawn = (_cost if run.criteria.of(decision).is_cost else _target)(run, decision)
             plots |= {f"{name}-{number}": plot for name, plot in drawn.items()}
-    plots |= _subgroups(run) | _precision(run) | _net_benefit(run) | _slices(run)
+    plots |= (
+        _subgroups(run) | _precision(run) | _calibration(run) | _net_benefit(run) | _slices(run)
+    )
     return plots
 
 
@@ -127,12 +129,16 @@ def _cost(run: Run, decision: Decision) -> Figures:
     return plots | {"cost": cost}
 
 
-def _subgroups(run: Run) -> Figures:
-    """The subgroup figures of page one's rules, starting with the hardest dataset."""
+def subgroup_figures(run: Run) -> list[tuple[OperatingPoint, str]]:
+    """The rule and the column of each subgroup figure, starting with the hardest dataset."""
     advised, every = run.advised_points(), subgroup_rules(run)
     rules = [p for p in every if p in advised] or every
+    return list(product(rules[: _MOST_OF_A_KIND + 1], run.options.by))
+
+
+def _subgroups(run: Run) -> Figures:
     plots: Figures = {}
-    for whole, column in product(rules[: _MOST_OF_A_KIND + 1], run.options.by):
+    for whole, column in subgroup_figures(run):
         asked = [target.judged for target in run.targets_of(whole)]
         notes = _bars(run, whole.measured_on) + (" The black line is the target." if asked else "")
         if any(part.standing == "too_small" for part in run.subgroups(whole)):
@@ -175,8 +181,7 @@ def _trend(run: Run, series: list[Series]) -> Plot:
 
 def _precision(run: Run) -> Figures:
     where, plots = run.say.dataset(run.main), {}
-    results = [run.result(run.main, model) for model in run.models]
-    if all(result.curve and len(result.curve.tp) <= 2 for result in results):
+    if _are_binary(run):
         return {}
     plots["precision-recall"] = Plot(
         f"{sentence(run.terms.precision)} against {run.terms.recall} on {where}"
@@ -185,24 +190,44 @@ def _precision(run: Run) -> Figures:
         f"Precision-recall curves on {where}.",
         [partial(diagnostics.precision_recall, run)],
     )
-    if calibrated := [m for m in roc.leading(run) if run.calibration(run.result(run.main, m))]:
-        plots["reliability"] = Plot(
-            f"Reliability on {where}{run.say.at_prevalence}, by isotonic regression. Under the "
-            "diagonal a score overstates the chance of a positive; above, it understates it."
-            + _few(run),
-            f"Reliability diagram of {names(calibrated)} on {where}.",
-            [partial(diagnostics.reliability, run)],
-        )
     return plots
 
 
+def _calibration(run: Run) -> Figures:
+    """An audience's has a panel for each model. Any other has all the models in one."""
+    where = run.say.dataset(run.main) + run.say.at_prevalence
+    results = [run.result(run.main, model) for model in roc.leading(run)]
+    if not (results := [each for each in results if run.calibration(each)]):
+        return {}
+    alt = f"Calibration of {names([each.model for each in results])} on {where}."
+    reading = "Under the diagonal a score overstates the risk; above it, it understates it."
+    if panels := [
+        partial(risks.calibration, run, r.model, r.reliability) for r in results if r.reliability
+    ]:
+        caption = f"Calibration on {where}. {reading}{_bars(run, run.main)}{_few(run)}"
+        return {"reliability": Plot(caption, alt, panels)}
+    if _are_binary(run):
+        return {}
+    caption = f"Calibration on {where}, by isotonic regression. {reading}{_few(run)}"
+    return {"reliability": Plot(caption, alt, [partial(risks.isotonic, run)])}
+
+
+def _are_binary(run: Run) -> bool:
+    """Whether no model has a threshold to offer, so that no curve can be drawn."""
+    results = (run.result(run.main, model) for model in run.models)
+    return all(result.curve and len(result.curve.tp) <= 2 for result in results)
+
+
 def _net_benefit(run: Run) -> Figures:
-    if not (models := [m for m in roc.leading(run) if run.result(run.main, m).net_benefit]):
+    models = [m for m in roc.leading(run) if run.result(run.main, m).net_benefit]
+    given = run.fixed(run.main) if run.options.audience == "clinical" else []
+    rules = [p for p in given if not run.result(run.main, p.model).net_benefit][:_MOST_OF_A_KIND]
+    if not (models or rules):
         return {}
     where = run.say.dataset(run.main)
     caption = (
         f"Decision curve on {where}{run.say.at_prevalence}. A model is of use at the risks where "
         f"it lies above both flagging all and flagging none.{_few(run)}"
     )
-    alt = f"Net benefit of {names(models)} on {where}, by the risk from which a case is flagged."
-    return {"net-benefit": Plot(caption, alt, [partial(diagnostics.net_benefit, run, models)])}
+    alt = f"Net benefit on {where}, by the risk from which a case is flagged."
+    return {"net-benefit": Plot(caption, alt, [partial(risks.net_benefit, run, models, rules)])}

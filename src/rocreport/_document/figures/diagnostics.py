@@ -1,4 +1,4 @@
-"""Figures off the ROC axes: cost by threshold, precision, reliability and interval plots."""
+"""Figures off the ROC axes: cost by threshold, precision, and interval plots."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -85,40 +85,6 @@ def precision_recall(run: Run, axes: Axes) -> Frame:
         sentence(run.say.precision),
         keys,
     )
-
-
-def reliability(run: Run, axes: Axes) -> Frame:
-    calibrated = {m: c for m in leading(run) if (c := run.calibration(run.result(run.main, m)))}
-    keys = model_keys(run, calibrated)
-    axes.plot([0, 1], [0, 1], **GUIDE)
-    per_tp, per_fp = map(float, run.balances[run.main].per_case)
-    for model, calibration in calibrated.items():
-        hull = run.result(run.main, model).hull
-        tp, fp = np.diff(
-            [[per_tp * p.totals.tp for p in hull], [per_fp * p.totals.fp for p in hull]]
-        )
-        dots: dict[str, Any] = {"marker": "o", "markersize": 2.2} if len(tp) <= 20 else {}
-        axes.plot(calibration.mean_scores, tp / (tp + fp), **line_of(run, model) | dots)
-    canvas.limit(axes, (0, 1), (0, 1))
-    labels = "Mean score", "Share that is positive"
-    return Frame(run.say.dataset_title(run.main), *labels, [*keys, ("calibrated", GUIDE)])
-
-
-def net_benefit(run: Run, models: Sequence[str], axes: Axes) -> Frame:
-    share, reach = float(run.balances[run.main].share), 0.05
-    for model in models:
-        curve = run.result(run.main, model).net_benefit or ()
-        risks = [at.threshold for at in curve]
-        axes.plot(risks, [at.model for at in curve], **line_of(run, model))
-        reach = max([reach, *(at.threshold for at in curve if at.model > share / 50)])
-    none: dict[str, Any] = {"color": INK, "linewidth": 0.6}
-    axes.plot(risks, [at.flag_all for at in curve], **GUIDE)
-    axes.axhline(0, **none)
-    axes.set(xlim=(0, min(1.2 * reach, 1)), ylim=(-share / 5, 1.05 * share))
-    canvas.as_percent(axes.xaxis)
-    axes.yaxis.set_major_formatter(canvas.PLAIN)
-    keys = [*model_keys(run, models), ("flag all", GUIDE), ("flag none", none)]
-    return Frame(run.say.dataset_title(run.main), "Threshold probability", "Net benefit", keys)
 
 
 def _interval(

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import product
-from math import dist, hypot
+from math import dist, floor, hypot, log10
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from numpy.typing import NDArray
 
 from rocreport._document.figures import canvas
@@ -14,11 +15,14 @@ from rocreport._document.figures.canvas import GUIDE, SMALL, Frame, Key
 from rocreport._document.palette import INK, MUTED, stroke
 from rocreport._record.format import ASSURED, RATES, Estimate, OperatingPoint, Point
 from rocreport._record.lookup import Decision
-from rocreport._text.grammar import sentence, short
+from rocreport._text.grammar import sentence, short, target_percent
 from rocreport._text.run import Run
 
 _MOST_TOGETHER, _MOST_NUMBERED = 6, 12
+#: From this target down, the FPR axis is logarithmic.
+_SMALL_FPR = 0.01
 _TARGET: dict[str, Any] = {"color": MUTED, "linewidth": 0.6}
+_DIAGONAL = np.r_[0, np.geomspace(1e-6, 1, 60)]
 _MARKERS = {
     "min_tpr": "o",
     "max_fpr": "^",
@@ -74,7 +78,8 @@ def _corners(points: Sequence[Point]) -> tuple[list[float], list[float]]:
 def _curves(
     run: Run, dataset: str, models: Sequence[str], axes: Axes, keys: Sequence[Key]
 ) -> Frame:
-    axes.plot([0, 1], [0, 1], **GUIDE)
+    # The diagonal has points near 0, so that it bends rightly on a logarithmic axis.
+    axes.plot(_DIAGONAL, _DIAGONAL, **GUIDE)
     for model in models:
         axes.plot(*rates(run, dataset, model), zorder=3, **line_of(run, model))
     canvas.limit(axes, (0, 1), (0, 1))
@@ -137,8 +142,11 @@ def overview(run: Run, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
     """The curves, with each rule's number and a line for each target on a rate."""
     models = leading(run)
     frame = _curves(run, run.main, models, axes, [])
-    _name_diagonal(axes)
     asked = {run.criteria.of(each) for advice in run.asked for each in advice.requirements}
+    if small := [c.target for c in asked if c.judged == "fpr" and 0 < c.target <= _SMALL_FPR]:
+        frame = _logarithmic(axes, frame, min(small))
+    else:
+        _name_diagonal(axes)
     for criterion in sorted((c for c in asked if c.judged in RATES), key=lambda c: c.target):
         (axes.axhline if criterion.judged == "tpr" else axes.axvline)(criterion.target, **_TARGET)
         frame = frame._replace(
@@ -152,16 +160,19 @@ def overview(run: Run, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
     shown = [point for point in points if point.model in models][:_MOST_NUMBERED]
     taken: list[tuple[float, float]] = []
     for point in shown:
-        at, colour = (point.point.fpr, point.point.tpr), line_of(run, point.model)["color"]
+        colour = line_of(run, point.model)["color"]
         if point not in numbers:
-            axes.plot(*at, zorder=5, **_marker(run, point, colour))
+            axes.plot(point.point.fpr, point.point.tpr, zorder=5, **_marker(run, point, colour))
             continue
+        rates = max(point.point.fpr, axes.get_xlim()[0]), point.point.tpr
+        at = tuple((axes.transScale + axes.transLimits).transform(rates).tolist())
         taken.append(place := _free_place(at, taken))
+        on_top: dict[str, Any] = {"transform": axes.transAxes, "zorder": 6, "clip_on": False}
         if place != at:
-            axes.plot(*zip(at, place, strict=True), color=INK, lw=0.5, marker=".", ms=3, zorder=5)
-        axes.plot(*place, "o", ms=10.5, mfc="white", mec=colour, mew=1.4, zorder=6, clip_on=False)
+            axes.plot(*zip(at, place, strict=True), color=INK, lw=0.5, marker=".", ms=3, **on_top)
+        axes.plot(*place, "o", ms=10.5, mfc="white", mec=colour, mew=1.4, **on_top)
         label: dict[str, Any] = {"ha": "center", "va": "center_baseline", "weight": "bold"}
-        axes.text(*place, str(numbers[point]), size=7.5, zorder=7, **label)
+        axes.text(place[0], place[1], str(numbers[point]), size=7.5, **label, **on_top)
     return frame._replace(title="", size=(2.66, 2.3))
 
 
@@ -203,8 +214,21 @@ def zoom(run: Run, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
         axes.axvline(first.target, color=INK, linewidth=0.6)
         xs += [0, first.target]
     canvas.limit(axes, _around(xs), _around(ys))
+    if guide == "fpr" and 0 < first.target <= _SMALL_FPR:
+        axes.set_ylim(-0.025, 1.025)
+        frame = _logarithmic(axes, frame, first.target)
     _mark(run, axes, points)
     return frame
+
+
+def _logarithmic(axes: Axes, frame: Frame, target: float) -> Frame:
+    """Spread out the FPR axis, so that a small target does not lie on its edge."""
+    axes.set_xscale("log")
+    axes.set_xlim(10.0 ** floor(log10(target) - 1), 1)
+    axes.xaxis.set_major_locator(LogLocator(numticks=5))
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: target_percent(value)))
+    return frame._replace(x_label=f"{frame.x_label}, log scale")
 
 
 def _with(run: Run, points: Sequence[OperatingPoint]) -> list[str]:

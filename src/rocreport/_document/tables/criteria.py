@@ -7,7 +7,7 @@ from rocreport._document.tables import table as cell
 from rocreport._document.tables.table import Cell, Cells, PageTable, Row, only
 from rocreport._record.format import RATES, OperatingPoint, Ranking
 from rocreport._record.lookup import Decision
-from rocreport._text.grammar import count, expected, percent, rule, sentence, signed
+from rocreport._text.grammar import count, expected, percent, rule, sentence
 from rocreport._text.run import Run
 
 
@@ -64,30 +64,6 @@ class Confusions:
         tables = "tables" if len(points) > 1 else "table"
         self.caption = f"Confusion {tables}, {run.say.where(points[0])}."
         self.tables = [(p.model, named(p), p.point) for p in points]
-
-
-def assured(run: Run, decision: Decision) -> PageTable:
-    """Each model's assured rule, and what its margin costs in the other class."""
-    on_tpr, rows = run.criteria.of(decision).judged == "tpr", []
-    for plain in (run.deployed(decision, model=model) for model in decision.ranking.models):
-        if safer := run.assured(plain):
-            price = safer.point.fp - plain.point.fp if on_tpr else safer.point.fn - plain.point.fn
-            rules, rates = (rule(p.point, "") for p in (plain, safer)), cell.rates(run, safer)
-            held = rates[:2] if on_tpr else rates[2:4]
-            paid = (cell.alarms if on_tpr else cell.caught)(run, safer.point)
-            cells = [plain.model, *rules, *held, paid, signed(count(price))]
-            rows.append(Row(cells))
-    caption = (
-        f"{sentence(run.terms.thresholds)} with a margin, "
-        f"{run.say.where(run.deployed(decision))}. The extra "
-    )
-    caption += f"{'false positives' if on_tpr else 'misses'} are the price of the margin."
-    heads = run.heads
-    figures = heads.fp, heads.fpr, heads.tp_and_rate, f"extra {heads.fn}"
-    if on_tpr:
-        figures = heads.tp, heads.tpr, heads.fp_and_rate, f"extra {heads.fp}"
-    columns = ["Model", "No margin", "With margin", *figures]
-    return PageTable(run, caption, columns, {"": rows}, 3)
 
 
 def mixtures(run: Run, decision: Decision) -> PageTable:

@@ -18,6 +18,9 @@ from rocreport._text.grammar import (
 )
 from rocreport._text.run import Run
 
+# From so many cases on, the counts of two datasets do not fit one table.
+_TOO_WIDE_TO_PAIR = 10**6
+
 
 def datasets(run: Run) -> PageTable:
     rows = []
@@ -139,17 +142,35 @@ def working_copy(run: Run) -> str:
 
 
 def grids(run: Run, model: str) -> Iterator[PageTable]:
-    def row(dataset: str, p: Point) -> Row:
-        precision = percent(run.balances[dataset].precision(p))
-        rates = run.say.tpr(p.tpr), run.say.fpr(p.fpr)
-        return Row([rule(p, ""), *map(count, (p.tp, p.fp, p.fn, p.tn)), *rates, precision])
+    """A model's confusion tables over the grid, with its datasets side by side in pairs."""
+    heads, every = run.heads, list(run.datasets.values())
+    step = 2 if max(map(run.size, run.datasets)) < _TOO_WIDE_TO_PAIR else 1
 
-    heads = run.heads
-    columns = ["Score", heads.tp, heads.fp, heads.fn, heads.tn, heads.tpr, heads.fpr]
-    columns.append(heads.weighted(run.say.precision))
-    for dataset in run.datasets.values():
-        sizes = f"P = {count(dataset.positives)}, N = {count(dataset.negatives)}"
-        sizes += " rows" if run.say.weighted else ""
-        caption = f"{quoted(model)} on {run.say.dataset(dataset.name)} ({sizes})."
-        rows = [row(dataset.name, point) for point in run.result(dataset.name, model).grid]
-        yield PageTable(run, caption, columns, {"": rows})
+    def cells(dataset: str, p: Point) -> list[str]:
+        counts = map(count, (p.tp, p.fp, p.fn, p.tn))
+        precision = percent(run.balances[dataset].precision(p))
+        return [*counts, run.say.tpr(p.tpr), run.say.fpr(p.fpr), precision]
+
+    def sizes(dataset: DatasetSummary) -> str:
+        rows = " rows" if run.say.weighted else ""
+        return f"(P = {count(dataset.positives)}, N = {count(dataset.negatives)}{rows})"
+
+    for shown in (every[start : start + step] for start in range(0, len(every), step)):
+        columns: list[str | None] = [heads.tp, heads.fp, heads.fn, heads.tn, heads.tpr, heads.fpr]
+        columns.append(only(len(shown) == 1, heads.weighted(run.say.precision)))
+        rows = [
+            Row(
+                [
+                    rule(points[0], ""),
+                    *(c for d, p in zip(shown, points, strict=True) for c in cells(d.name, p)),
+                ]
+            )
+            for points in zip(*(run.result(d.name, model).grid for d in shown), strict=True)
+        ]
+        where = joined([f"{run.say.dataset(d.name)} {sizes(d)}" for d in shown])
+        table = PageTable(
+            run, f"{quoted(model)} on {where}.", ["Score", *columns * len(shown)], {"": rows}
+        )
+        if len(shown) > 1:
+            table.spans = [("", 1), *((run.say.dataset_title(d.name), 6) for d in shown)]
+        yield table

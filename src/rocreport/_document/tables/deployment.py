@@ -142,6 +142,20 @@ def subgroups(run: Run, whole: OperatingPoint) -> PageTable:
     return PageTable(run, caption, columns, groups)
 
 
+def model_subgroups(run: Run) -> PageTable:
+    """Each group's size and AUC, for a review that has no rule."""
+    groups: dict[str, list[Row]] = {}
+    for result in run.record.results:
+        if result.subgroup and result.dataset in run.shown and result.model in run.models_measured:
+            sizes = count(result.grid[0].positives), count(result.grid[0].negatives)
+            auc = cell.estimate(run, result.auc, "auc")
+            where = f"{quoted(result.model)} by {quoted(result.subgroup.column)}"
+            heading = f"{where}, on {run.say.dataset(result.dataset)}"
+            groups.setdefault(heading, []).append(Row([group(result.subgroup), *sizes, auc]))
+    columns = ["Group", run.heads.of_rows("P"), run.heads.of_rows("N"), "AUC"]
+    return PageTable(run, "How well the scores rank the cases within each group.", columns, groups)
+
+
 def group_tests(run: Run) -> PageTable:
     groups: dict[str, dict[tuple[str, ...], list[Cell]]] = {}
     for test in run.record.group_tests:

@@ -6,7 +6,7 @@ from rocreport._document.tables import table as cell
 from rocreport._document.tables.table import Cell, PageTable, Row, only
 from rocreport._record.format import Check, Estimate
 from rocreport._text.grammar import REASONS, joined, quoted, sentence
-from rocreport._text.limits import Outcome, range_of, slice_name, value_of
+from rocreport._text.limits import Outcome, place_of, range_of, slice_name, value_of
 from rocreport._text.run import Run
 
 
@@ -26,18 +26,18 @@ def result(outcome: Outcome) -> Cell:
     return Cell(outcome.result, mark="inconclusive" if is_caution else outcome.verdict)
 
 
-def place_of(run: Run, outcome: Outcome) -> str:
+def judged_on(run: Run, outcome: Outcome) -> str:
     return f"for {quoted(outcome.first.model)}, on {run.say.dataset(outcome.first.dataset)}"
 
 
 def results(run: Run, outcomes: Sequence[Outcome]) -> PageTable:
     """A row for each limit. It has headings only if several models or datasets are judged."""
-    places = {place_of(run, outcome) for outcome in outcomes}
+    places = {judged_on(run, outcome) for outcome in outcomes}
     references = [_on_reference(run, outcome.first) for outcome in outcomes]
     groups: dict[str, list[Row]] = {}
     for outcome, reference in zip(outcomes, references, strict=True):
         cells = _measure(run, outcome), reference or "", _value(run, outcome), outcome.limit
-        heading = place_of(run, outcome) if len(places) > 1 else ""
+        heading = judged_on(run, outcome) if len(places) > 1 else ""
         groups.setdefault(heading, []).append(Row([*cells, result(outcome)]))
     judges = {outcome.first.dataset for outcome in outcomes}
     value = run.say.dataset_title(judges.pop()) if len(judges) == 1 else "Value"
@@ -75,7 +75,7 @@ def _value(run: Run, outcome: Outcome) -> Cell:
         note = "; ".join(filter(None, (shown.note, since))) or None
         return Cell(f"{shown.text} overall" if outcome.slices else shown.text, note)
     text = f"{value_of(run, metric, worst.estimate.value)} at worst"
-    note = f"in {slice_name(run, worst.subgroup)}"
+    note = place_of(run, worst.subgroup)
     if outcome.missed:
         note += f"; {len(outcome.missed)} of {len(outcome.judged)} past the limit"
         note += f", every one since {outcome.since}" if outcome.since and outcome.missed[1:] else ""

@@ -14,20 +14,14 @@ _Families = Mapping[str, Sequence[Comparison]]
 
 
 def aucs(run: Run) -> PageTable:
-    return _in_one_metric(run, {name: run.comparisons(name) for name in run.datasets}, "in AUC")
+    return _in_one_metric(run, {name: run.comparisons(name) for name in run.shown}, "in AUC")
 
 
 def rechosen(run: Run, decision: Decision) -> PageTable:
     asked = decision.criterion, decision.target
-    families = {name: run.comparisons(name, *asked, name) for name in run.ranked_on(decision)}
+    families = {decision.chosen_on: run.comparisons(decision.chosen_on, *asked, decision.chosen_on)}
     what = f"at {run.say.criterion(decision)}, each with its own best {run.terms.threshold}"
     return _in_one_metric(run, families, what)
-
-
-def frozen(run: Run, decision: Decision) -> PageTable:
-    asked = decision.criterion, decision.target, decision.chosen_on
-    what = f"the rules for {run.say.criterion(decision)} from {run.say.dataset(decision.chosen_on)}"
-    return _at_rules(run, {name: run.comparisons(name, *asked) for name in decision.judges}, what)
 
 
 def fixed(run: Run) -> Iterator[PageTable]:
@@ -46,7 +40,8 @@ def fixed(run: Run) -> Iterator[PageTable]:
 def _in_one_metric(run: Run, families: _Families, what: str) -> PageTable:
     metric = next((c.metric for family in families.values() for c in family), "auc")
     bold = (
-        " Go by p, which is bold beyond sampling noise: intervals are not adjusted."
+        " A bold p means that the gap is too large to be luck. Only p allows for the "
+        "number of pairs."
         if run.sampled(*families)
         else ""
     )
@@ -60,8 +55,6 @@ def _at_rules(run: Run, families: _Families, what: str) -> PageTable:
     p = only(run.sampled(*families), "Adj. p")
     tpr, fpr = f"{run.heads.tpr}, points", f"{run.heads.fpr}, points"
     columns = [tpr, p, fpr, p]
-    if any(c.metric == "cost" for family in families.values() for c in family):
-        columns = [tpr, None, fpr, None, f"Cost per case{run.say.projected}", p]
     return _table(run, f"Model A minus model B at {what}.", columns, "Measured on", families)
 
 

@@ -51,6 +51,8 @@ class PageTable:
         self.caption, self.text_columns = (caption), text_columns
         self.columns = [grammar.sentence(name) for name in columns if name is not None]
         self.hints = [hints[index] if hints else "" for index in kept]
+        #: Names that stand above several columns, each with their number.
+        self.spans: Sequence[tuple[str, int]] = ()
         self.groups = {
             grammar.sentence(heading): shown
             for heading, rows in groups.items()

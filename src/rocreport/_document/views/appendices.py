@@ -43,7 +43,7 @@ class Detail(Section):
         has_tpr = any(criterion.judged == "tpr" for criterion in run.criteria)
         self.leads = ranges.tpr_leads(run, main) if has_tpr else None
         self.curves = figures.get("precision-recall")
-        self.reliability = None if "net-benefit" in figures else figures.get("reliability")
+        self.reliability = figures.get("reliability") if run.options.audience == "general" else None
         self.precision, self.partial = curves.precision(run), curves.partial_aucs(run)
 
     def __bool__(self) -> bool:
@@ -51,14 +51,10 @@ class Detail(Section):
 
 
 def _behind(run: Run, decision: Decision) -> list[PageTable]:
-    others = [name for name in run.ranked_on(decision) if name != decision.chosen_on]
-    is_told = len(run.models) == 1 and decision.judges
+    """The other rules and comparisons are in the workbook and the CSV files."""
     return [
-        criteria.ranking(run, decision, others),
-        deployment.frozen(run, decision, [name for name in others if name not in decision.judges]),
-        *([] if is_told else [criteria.assured(run, decision)]),
+        criteria.ranking(run, decision, decision.judges if len(run.models) > 1 else ()),
         pairs.rechosen(run, decision),
-        pairs.frozen(run, decision),
         criteria.mixtures(run, decision),
     ]
 

@@ -1,6 +1,8 @@
 """The sections on whole curves, and on the chosen rules in use."""
 
-from rocreport._document.figures.catalogue import Figures
+from itertools import count
+
+from rocreport._document.figures.catalogue import Figures, subgroup_figures
 from rocreport._document.tables import curves, deployment
 from rocreport._document.views import Section
 from rocreport._text.run import Run
@@ -11,7 +13,6 @@ class Curves(Section):
 
     def __init__(self, run: Run, figures: Figures):
         self.roc, self.hulls = figures["roc"], figures.get("hulls")
-        self.second = figures.get("zoom") or figures.get("auc")
         self.aucs, self.reversed = curves.aucs(run), curves.reversed_rules(run)
 
 
@@ -28,8 +29,13 @@ class Subgroups(Section):
     def __init__(self, run: Run, figures: Figures):
         self.tested = run.sampled(run.main)
         self.tests, self.designed = deployment.group_tests(run), run.options.is_designed
-        self.figures = [plot for name, plot in figures.items() if name.startswith("subgroups-")]
+        # A rule with no target has no line to fall short of, so its table says all there is.
+        plots = zip(subgroup_figures(run), count(1))
+        has_target = [number for (whole, _), number in plots if run.targets_of(whole)]
+        numbers = has_target or range(1, len(subgroup_figures(run)) + 1)
+        self.figures = [figures[f"subgroups-{number}"] for number in numbers]
         self.is_brief = run.options.brief
+        self.models = None if run.headline_points() else deployment.model_subgroups(run)
 
 
 class Caveats(Section):

@@ -27,7 +27,7 @@ class Clinical(Section):
 
 
 class Credit(Section):
-    id, title = "credit", "Gini, stability and score bands"
+    id, title = "credit", "Gini, stability and calibration"
 
     def __init__(self, run: Run, figures: Figures):
         models = [advice.model for advice in run.recommendations]
@@ -37,6 +37,7 @@ class Credit(Section):
         banded = () if run.record.grades else dict.fromkeys(models or run.models)
         self.bands = [audiences.bands(run, model) for model in banded]
         self.calibration, self.no_risks = audiences.calibration(run), _no_risks(run)
+        self.reliability = None if run.record.grades else figures.get("reliability")
 
 
 AUDIENCES: dict[str, type[Clinical | Credit]] = {"clinical": Clinical, "credit": Credit}
