@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from rocreport._errors import Opt, RocReportError
@@ -121,4 +122,4 @@ def report_of(given: Mapping[str, Any], with_pages: bool = False, gated: bool = 
             Opt("min_tpr", 0.9),
             ".",
         )
-    return Report(run, filter(None, inputs), options.templates)
+    return Report(run, [Path(path).absolute() for path in inputs if path], options.templates)

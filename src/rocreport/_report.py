@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
@@ -18,6 +18,7 @@ from rocreport._evaluation.provenance import command
 from rocreport._evaluation.reopen import reopened
 from rocreport._options.limits import check_limit
 from rocreport._options.parse import parse
+from rocreport._record.named_files import files_to_keep
 from rocreport._record.stored import ATTACHMENT, MOST_ATTACHED, read_stored, shown_from, to_json
 from rocreport._rule import Rule, rule_for, the_rule
 from rocreport._text.run import Run
@@ -41,13 +42,13 @@ class Report:
     def __init__(
         self,
         run: Run,
-        inputs: Iterable[FilePath] = (),
+        inputs: Iterable[PurePath] = (),
         templates: str | None = None,
         stored_in: FilePath | None = None,
     ):
         # `templates` comes from the caller. The folder that a stored record names is never opened.
         self._run, self._record = run, run.record
-        self._inputs = [Path(path).absolute() for path in inputs]
+        self._inputs = list(inputs)
         self._templates = templates
         self._stored_in = stored_in
 
@@ -225,7 +226,7 @@ def load(
 
     The keywords change how it is presented, and no number. A brief report opens as a full one.
     """
-    run = reopened(read_stored(path))
+    run = reopened(stored := read_stored(path))
     record = run.record
     look = {"title": title, "author": author, "note": note, "paper": paper, "templates": templates}
     given = parse(look | {"brief": brief})
@@ -237,5 +238,5 @@ def load(
         settings = replace(record.settings, **changes, defaults=defaults)
         provenance = replace(record.provenance, command=command(record.provenance.inputs, settings))
         run = Run(replace(record, settings=settings, provenance=provenance), options)
-    inputs = [path, *(source.path for source in record.provenance.inputs if source.path)]
+    inputs = [stored.path.absolute(), *files_to_keep(stored)]
     return Report(with_glyphs_checked(run), inputs, given.templates, path)

@@ -6,11 +6,10 @@ if they are plain files or folders, and only to be read as tables.
 
 import hashlib
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
 from os import fspath
 from os.path import exists
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 from rocreport._errors import RocReportError, visible
@@ -25,6 +24,7 @@ from rocreport._inputs.table import folded
 from rocreport._options.declared import SEARCHES, Options
 from rocreport._pipeline import run_of
 from rocreport._record.format import Input, Record, Schema, Version
+from rocreport._record.named_files import located
 from rocreport._record.stored import Stored, read_stored
 from rocreport._report import FilePath
 from rocreport._text.run import Run
@@ -138,7 +138,9 @@ def _compare_in_part(
 def _to_repeat(run: Run) -> Options:
     """The options that repeat a report's run. Its inputs' schemas say which columns to read."""
     unasked = tuple(name for name in run.options.defaults if name in (*SEARCHES, "threshold"))
-    return replace(run.options, fail_on=(), templates=None, defaults=unasked)
+    # Without the values that were taken from it, the run would open the previous report's path.
+    previous = run.options.previous if run.record.previous else None
+    return replace(run.options, fail_on=(), templates=None, previous=previous, defaults=unasked)
 
 
 def _sources(stored: Stored, given: Sequence[Source]) -> list[Source]:
@@ -193,21 +195,8 @@ def _likeness(source: Source, recorded: Input) -> int:
     return sum(a[:n] == b[:n] for n in range(1, len(a) + 1))
 
 
-def _located(stored: Stored, recorded: str) -> Path | None:
-    """Find a file that the record names, from the current folder or else from the report's."""
-    # This reads either kind of slash, for a report that was made on another system.
-    written, beside = PureWindowsPath(recorded), stored.path.parent
-    on_a_server = written.drive.startswith("\\\\")
-    places = [] if on_a_server else [Path(recorded), beside / recorded]
-    for path in (*places, *([beside / written.name] if written.name else [])):
-        with suppress(OSError):
-            if path.is_file() or path.is_dir():
-                return path
-    return None
-
-
 def _as_recorded(stored: Stored, recorded: Input) -> str:
-    if recorded.path not in (None, "-") and (path := _located(stored, recorded.path or "")):
+    if recorded.path not in (None, "-") and (path := located(stored, recorded.path or "")):
         return str(path)
     role = f"{recorded.dataset}=" if recorded.dataset else ""
     raise RocReportError(
@@ -219,9 +208,11 @@ def _as_recorded(stored: Stored, recorded: Input) -> str:
 def _compare_previous(stored: Stored, run: Run, outcome: Outcome) -> None:
     """Check the hash of the --previous report and, for this release, the values taken from it."""
     if (previous := stored.record.previous) is None:
+        if run.options.previous is not None:
+            outcome.differences.append("the record names a previous report, but has none of it.")
         return
     name = run.options.previous or ""
-    if (path := _located(stored, name)) is None or path.is_dir():
+    if (path := located(stored, name)) is None or path.is_dir():
         what = f"the values taken from the previous report, {name}"
         outcome.skip(what, "it was not found. Put it beside this one.")
         return

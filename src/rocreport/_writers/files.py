@@ -9,7 +9,7 @@ import secrets
 import shutil
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePath, PureWindowsPath
 
 from rocreport._errors import Opt, RocReportError
 
@@ -35,14 +35,22 @@ def has_pages(paths: Iterable[str | Path]) -> bool:
     return any(Path(path).suffix.lower() in (".pdf", ".docx") for path in paths)
 
 
-def check_not_inputs(paths: Iterable[Path], inputs: Collection[Path]) -> None:
+def check_not_inputs(paths: Iterable[Path], inputs: Collection[PurePath]) -> None:
     """Refuse an output that is an input under any name, or that lies in an input folder."""
     for path in paths:
         for source in inputs:
-            with suppress(OSError, ValueError):
-                if _real(path).is_relative_to(_real(source)) or path.samefile(source):
-                    harm = f"Writing {path} would change the input {source.name}."
-                    raise RocReportError(f"{harm} Choose another output.")
+            if _would_change(path, source):
+                harm = f"Writing {path} would change the input {source.name}."
+                raise RocReportError(f"{harm} Choose another output.")
+
+
+def _would_change(path: Path, source: PurePath) -> bool:
+    with suppress(OSError, ValueError):
+        if isinstance(source, Path):
+            return _real(path).is_relative_to(_real(source)) or path.samefile(source)
+        # A record's path on a server is only compared as text.
+        return any(PureWindowsPath(str(p)).is_relative_to(source) for p in (path, _real(path)))
+    return False
 
 
 def write_all(contents: Mapping[Path, bytes]) -> None:
