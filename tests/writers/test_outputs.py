@@ -121,6 +121,48 @@ def test_a_process_stopped_while_writing_leaves_no_partial_file(first, code, bui
     assert done.stderr.startswith(("Error: Cannot write report.json", "Interrupted"))
 
 
+def fail_renaming(monkeypatch, failure, when):
+    """Make renaming raise `failure` when `when` holds of the source's and the target's names."""
+    real = os.replace
+
+    def replace(source, target):
+        if when(Path(source).name, Path(target).name):
+            raise failure
+        real(source, target)
+
+    monkeypatch.setattr(os, "replace", replace)
+
+
+#: What Windows raises for a file that Word has open.
+IN_USE = PermissionError(errno.EACCES, "Access is denied")
+
+
+@pytest.mark.parametrize("held", ["report.json", "new.json", "open.json"])
+@pytest.mark.parametrize(
+    ("failure", "code", "message"),
+    [(IN_USE, 2, "Close any program that has it open"), (KeyboardInterrupt(), 130, "Interrupted")],
+)
+def test_a_file_that_cannot_be_replaced_leaves_all_as_they_were(
+    held, failure, code, message, built, cli, monkeypatch
+):
+    Path("open.json").write_text("old")
+    before, status = snapshot(built), Path("report.json").stat()
+    fail_renaming(monkeypatch, failure, lambda _, target: target == held)
+    done = cli(*SMALL, "-o", "report.json", "-o", "new.json", "-o", "open.json")
+    assert (done.exit_code, snapshot(built)) == (code, before)
+    assert message in done.stderr
+    assert Path("report.json").stat().st_mtime_ns == status.st_mtime_ns
+
+
+def test_a_file_that_cannot_be_put_back_is_named_with_its_copy(built, cli, monkeypatch):
+    old = Path("report.json").read_bytes()
+    fail_renaming(monkeypatch, IN_USE, lambda a, b: b == "new.json" or a.endswith(".old"))
+    done = cli(*SMALL, "-o", "report.json", "-o", "new.json")
+    [copy] = built.glob(".rocreport-*")
+    assert (done.exit_code, copy.read_bytes()) == (2, old)
+    assert f"report.json was already written, and its old content is in {copy.name}" in done.stderr
+
+
 NO_PANGO = """
 import cffi
 def dlopen(self, name, flags=0):

@@ -54,33 +54,92 @@ def _would_change(path: Path, source: PurePath) -> bool:
 
 
 def write_all(contents: Mapping[Path, bytes]) -> None:
-    """Write each file beside its target, and only then put them all in place."""
-    staged: dict[Path, Path] = {}
+    """Write all the files or none.
+
+    Each is written beside its target, with a copy of the file that it replaces. If one cannot be
+    put in place, as when Word on Windows has it open, the copies undo the others.
+    """
+    staged: dict[Path, _Replacement] = {}
     try:
         for path, content in contents.items():
             _check_target(path)
-            target = _real(path)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            temporary = target.with_name(f".rocreport-{secrets.token_hex(6)}.tmp")
-            staged[temporary] = target
-            with temporary.open("xb") as file:
-                if target.exists():
-                    shutil.copymode(target, temporary)
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-        for temporary, path in staged.items():
-            temporary.replace(path)
-    except OSError as error:
-        full = error.errno in (errno.ENOSPC, errno.EDQUOT)
-        fix = "Free some space or choose" if full else "Choose"
-        raise RocReportError(
-            f"Cannot write {path}: {error.strerror}. {fix} another place; no partial file was left."
-        ) from error
-    finally:
-        for temporary in staged:
+            staged[path] = _Replacement(_real(path))
+            staged[path].write(content)
+        for path in staged:
+            staged[path].keep_a_copy()
+        for path in staged:
+            staged[path].put_in_place()
+    except BaseException as error:
+        stuck = [each for each in staged.values() if not each.undo()]
+        if isinstance(error, OSError):
+            raise RocReportError(_failure(path, error, stuck)) from error
+        raise
+    for each in staged.values():
+        each.clean_up()
+
+
+class _Replacement:
+    """One target, with its new content and its old in scratch files beside it."""
+
+    def __init__(self, target: Path):
+        stem = f".rocreport-{secrets.token_hex(6)}"
+        self.target, self._is_begun, self._is_new = target, False, not target.exists()
+        self._new, self._old = target.with_name(f"{stem}.tmp"), target.with_name(f"{stem}.old")
+
+    def write(self, content: bytes) -> None:
+        self.target.parent.mkdir(parents=True, exist_ok=True)
+        self._write(self._new, content)
+
+    def keep_a_copy(self) -> None:
+        if not self._is_new:
+            self._write(self._old, self.target.read_bytes())
+            shutil.copystat(self.target, self._old)
+
+    def put_in_place(self) -> None:
+        self._is_begun = True
+        self._new.replace(self.target)
+
+    def undo(self) -> bool:
+        """Leave the target as it was, and return whether that worked. If not, the copy is kept."""
+        try:
+            # Ctrl-C can come just before or after the renaming, so only the files can tell.
+            if self._is_begun and not self._new.exists():
+                if self._is_new:
+                    self.target.unlink(missing_ok=True)
+                else:
+                    self._old.replace(self.target)
+        except OSError:
+            return False
+        self.clean_up()
+        return True
+
+    def clean_up(self) -> None:
+        for scratch in (self._new, self._old):
             with suppress(OSError):
-                temporary.unlink()
+                scratch.unlink()
+
+    def what_is_left(self) -> str:
+        copy = "" if self._is_new else f", and its old content is in {self._old.name} beside it"
+        return f"{self.target} was already written{copy}."
+
+    def _write(self, scratch: Path, content: bytes) -> None:
+        with scratch.open("xb") as file:
+            if not self._is_new:
+                shutil.copymode(self.target, scratch)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def _failure(path: Path, error: OSError, stuck: Iterable[_Replacement]) -> str:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        fix = "Free some space or choose another place."
+    elif isinstance(error, PermissionError):
+        fix = "Close any program that has it open, or choose another place."
+    else:
+        fix = "Choose another place."
+    left = " ".join(each.what_is_left() for each in stuck) or "No file was changed."
+    return f"Cannot write {path}: {error.strerror}. {fix} {left}"
 
 
 def _real(path: Path) -> Path:
