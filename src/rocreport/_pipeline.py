@@ -30,7 +30,7 @@ from rocreport._options.declared import Options
 from rocreport._parallel import parallel_map
 from rocreport._record.format import FORMAT, WEIGHTED_FORMAT, Previous, Record
 from rocreport._record.lookup import Lookup
-from rocreport._record.stored import read_stored
+from rocreport._record.stored import as_stored, read_stored
 from rocreport._text.run import Run
 
 _log = logging.getLogger("rocreport")
@@ -72,7 +72,7 @@ def run_of(
         *findings_of(Evidence(record, study, data, sharings), after_verdict=True),
         *record.findings,
     )
-    return Run(replace(record, findings=findings), study.options)
+    return Run(as_stored(replace(record, findings=findings)), study.options)
 
 
 def study_of(data: Data, options: Options, previous: Previous | None = None) -> Study:

@@ -44,6 +44,15 @@ def to_json(record: Record) -> bytes:
     return msgspec.json.format(msgspec.json.encode(record), indent=1) + b"\n"
 
 
+def as_stored(record: Record) -> Record:
+    """Return the record as it will be read back, in which a 0 in place of a float is 0.0.
+
+    `verify` makes the page again from the stored record, so the first page must be made from the
+    very same values.
+    """
+    return msgspec.json.decode(msgspec.json.encode(record), type=Record)
+
+
 def schema() -> dict[str, Any]:
     """The JSON Schema of the record, as plain dictionaries and lists."""
     types = msgspec.json.decode(msgspec.json.encode(msgspec.json.schema(Record)))["$defs"]

@@ -6,6 +6,7 @@ import io
 import platform
 import sys
 from datetime import datetime
+from functools import partial
 from types import ModuleType
 from typing import Any
 
@@ -74,6 +75,10 @@ def _import_weasyprint() -> ModuleType:
         raise PangoMissingError(
             f"A PDF needs the Pango library, which is not installed. Install it with: {_install()}"
         ) from error
+    from fontTools.ttLib import TTFont
+
+    # WeasyPrint rewrites a colour or variable font, and fontTools would put the time of day in it.
+    weasyprint.pdf.fonts.TTFont = partial(TTFont, recalcTimestamp=False)
     module: ModuleType = weasyprint
     return module
 
