@@ -57,7 +57,7 @@ def python(code, *arguments, cwd=None, **environment):
 
 def process(*arguments, first="", **options):
     """Run the command line in a process of its own, after the code `first`."""
-    return python(f"{first}\nfrom rocreport.cli import main\nmain()", *arguments, **options)
+    return python(f"{first}\nfrom rocreport.__main__ import main\nmain()", *arguments, **options)
 
 
 def read_record(path="report.json"):

@@ -54,6 +54,11 @@ def test_an_option_with_one_value_is_refused_with_two(cli, command, option):
     assert f"{option} takes one value, but was given 'a' and 'b'" in result.stderr
 
 
+def test_strict_and_partial_are_refused_together(cli):
+    result = cli("verify", "some_file", "--strict", "--partial")
+    assert (result.exit_code, "are opposites" in result.stderr) == (2, True)
+
+
 def test_the_same_value_may_be_given_twice(cli, inputs):
     result = cli("build", "test=test.csv", *["--title", "Twice", "--quiet"] * 2, "-o", "x.json")
     assert result.exit_code == 0

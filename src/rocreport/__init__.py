@@ -1,13 +1,14 @@
 """Turn binary classifiers' predictions into the document that a model review needs."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
-from rocreport._errors import RocReportError
 from rocreport._version import VERSION as __version__
 
+# Importing `typing` would lengthen the start, in which Ctrl-C cannot yet be caught.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from rocreport._api import evaluate
+    from rocreport._errors import RocReportError
     from rocreport._record.stored import schema
     from rocreport._report import Report, load
     from rocreport._rule import Rule
@@ -28,6 +29,7 @@ __all__ = [
 # Imported on first use, so that `rocreport --help` does not wait for NumPy.
 _MODULES = {"evaluate": "_api", "Report": "_report", "load": "_report", "schema": "_record.stored"}
 _MODULES |= {"Verification": "_verify", "verify": "_verify", "Rule": "_rule"}
+_MODULES |= {"RocReportError": "_errors"}
 
 if not TYPE_CHECKING:
 

@@ -4,7 +4,6 @@ import gc
 import io
 import json
 import os
-import signal
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
@@ -18,11 +17,11 @@ from rocreport._decision.findings.registry import FINDINGS
 from rocreport._errors import Message, Opt, flag, visible
 from rocreport._options.config import with_config
 from rocreport._options.declared import DELIVERY, OPTIONS, PURPOSES, Option
+from rocreport._process import BAD_INPUT, FAILED, exit_interrupted, guarded_streams, interruptible
 from rocreport._progress import progress
 from rocreport._writers.files import check_outputs, has_pages
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
-_BAD_INPUT, _FAILED, _INTERRUPTED = 2, 3, 130
 _OUT_OF_MEMORY = Message(
     "Out of memory. Reduce the rows to a counted table and read it with ", Opt("count"), "."
 )
@@ -30,7 +29,6 @@ _OUT_OF_MEMORY = Message(
 _BUILD = OPTIONS | DELIVERY
 _RENDER = {name: o for name, o in _BUILD.items() if o.purpose == "document" or name == "quiet"}
 _VERIFY = {name: _BUILD[name] for name in ("templates", "quiet")}
-_VERIFY["strict"] = Option("pipeline", "", "Exit 3 unless everything was checked.")
 
 
 class _OneValue(click.Option):
@@ -47,6 +45,22 @@ class _OneValue(click.Option):
             message = f"{self.opts[-1]} takes one value, but was given {given}. Keep one."
             raise click.UsageError(visible(message), ctx)
         return super().type_cast_value(ctx, value[0])
+
+
+class _Switch(click.Option):
+    """A pair of flags that refuses both together, where click would keep the last."""
+
+    def add_to_parser(self, parser: Any, ctx: click.Context) -> None:
+        for flags, value in (self.opts, True), (self.secondary_opts, False):
+            parser.add_option(self, flags, self.name, action="append_const", const=value)
+
+    def type_cast_value(self, ctx: click.Context, value: Any) -> Any:
+        if not isinstance(value, list):
+            return super().type_cast_value(ctx, value)
+        if len(set(value)) > 1:
+            message = f"{self.opts[0]} and {self.secondary_opts[0]} are opposites. Keep one."
+            raise click.UsageError(message, ctx)
+        return value[0]
 
 
 def _options(declared: Mapping[str, Option]) -> Callable[[_Command], _Command]:
@@ -77,10 +91,9 @@ def _running(quiet: bool) -> Iterator[None]:
     except (rocreport.RocReportError, MemoryError) as error:
         message = _OUT_OF_MEMORY if isinstance(error, MemoryError) else error.message
         click.echo("Error: " + "\n".join(map(visible, message.as_lines())), err=True)
-        sys.exit(_BAD_INPUT)
+        sys.exit(BAD_INPUT)
     except KeyboardInterrupt:
-        click.echo("Interrupted. No partial file was left.", err=True)
-        sys.exit(_INTERRUPTED)
+        exit_interrupted()
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:
@@ -152,7 +165,7 @@ def build(**flags: Any) -> None:
         reasons = ", ".join(report.to_dict()["verdict"]["reasons"])
         click.echo(f"Stopped by --gate: the verdict is {report.verdict} ({reasons}).", err=True)
     if report.failed_gates() or is_stopped:
-        sys.exit(_FAILED)
+        sys.exit(FAILED)
 
 
 @commands.command()
@@ -176,6 +189,12 @@ def render(
 @click.argument("report")
 @click.argument("data", nargs=-1, metavar="[[ROLE=]FILE]...")
 @_options(_VERIFY)
+@click.option(
+    "--strict/--partial",
+    cls=_Switch,
+    default=True,
+    help="Exit 3 unless everything was checked (the default), or only if something differs.",
+)
 def verify(
     report: str, data: Sequence[str], templates: str | None, quiet: bool, strict: bool
 ) -> None:
@@ -187,8 +206,10 @@ def verify(
         verification = rocreport.verify(report, data, templates=templates, strict=strict)
     if not (quiet and verification.ok and not verification.not_checked):
         click.echo(str(verification))
+    if not (verification.ok or verification.differences):
+        click.echo("Failed: not everything was checked. To accept that, add --partial.", err=True)
     if not verification.ok:
-        sys.exit(_FAILED)
+        sys.exit(FAILED)
 
 
 @commands.command()
@@ -202,7 +223,7 @@ def rule(report: str) -> None:
         recommendations = rocreport.load(report).to_dict()["recommendations"]
     click.echo(json.dumps(recommendations, indent=2))
     if any(advice["status"] == "rejected" for advice in recommendations):
-        sys.exit(_FAILED)
+        sys.exit(FAILED)
 
 
 @commands.command()
@@ -212,17 +233,24 @@ def schema() -> None:
 
 
 def main() -> None:
-    # A pipeline's cancel then cleans up scratch files as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    """Run the command line as a process of its own, and exit."""
     # A notebook's kernel passes its own on, which may not be installed here. None is needed.
     os.environ.pop("MPLBACKEND", None)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
     # Imports and page layout make many objects that live to the end. Searching them for cycles,
     # during the run and again at exit, frees little and is slow.
     gc.set_threshold(100_000)
-    try:
-        commands(prog_name="rocreport")
-    finally:
-        gc.freeze()
+    with guarded_streams(), interruptible():
+        try:
+            # On Windows click would expand globs and variables, and take a[1].csv for a1.csv.
+            code = commands.main(
+                prog_name="rocreport", standalone_mode=False, windows_expand_args=False
+            )
+        except click.ClickException as error:
+            error.show()
+            code = error.exit_code
+        except click.Abort:
+            # This is click's word for Ctrl-C, to which it would give the exit code 1.
+            raise KeyboardInterrupt from None
+        finally:
+            gc.freeze()
+        sys.exit(code)
