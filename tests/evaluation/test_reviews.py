@@ -109,7 +109,7 @@ def test_it_stands_alone_and_verify_says_what_it_could_check(last_year, cli, tmp
     change_record(lambda found: found["settings"].update(title="Other"), "old.json")
     assert "the bytes of the previous report" in cli("verify", "report.json").output
     (tmp_path / "old.json").unlink()
-    checked = cli("verify", "report.json")
+    checked = cli("verify", "report.json", "--partial")
     assert (checked.exit_code, "it was not found" in checked.output) == (0, True)
     assert cli("render", "report.json").exit_code == 0
     assert "Since the previous report" in (tmp_path / "report.html").read_text("utf-8")

@@ -19,7 +19,6 @@ from rocreport.cli import commands
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 MANUAL = Path(__file__).parents[2] / "docs/findings.md"
-FORMAT_1 = Path(__file__).parent / "format_1"
 
 
 def command_line():
@@ -28,7 +27,10 @@ def command_line():
         for parameter in command.params:
             value = "" if getattr(parameter, "is_flag", False) else parameter.metavar or ""
             repeats = "*" * (parameter.multiple or parameter.nargs == -1)
-            yield f"  {' '.join(parameter.opts)} {value}".rstrip() + repeats
+            yield (
+                f"  {' '.join(parameter.opts + parameter.secondary_opts)} {value}".rstrip()
+                + repeats
+            )
     yield from ("", "exit codes", *(f"  {code} {what}" for code, what in exit_codes()))
     yield from ("", "config keys", *(f"  {key}" for key in sorted(_config.KEYS)))
     yield from ("", "finding codes", *(f"  {code}" for code in sorted(FINDINGS)))

@@ -114,7 +114,7 @@ def test_it_verifies_in_part(name):
     assert found.differences == ()
     assert str(found).splitlines()[-1].startswith("Partly verified.")
     assert ("the visible text" in found.left_out) == (name in PAGES)
-    assert not rocreport.verify(HERE / name, strict=True)
+    assert not found
 
 
 def test_verify_says_how_to_check_its_page(cli):

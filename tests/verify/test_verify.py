@@ -142,7 +142,7 @@ def test_a_table_in_memory_must_be_given_again(inputs):
 
 def test_a_file_in_place_of_a_table_checks_the_numbers_but_not_the_hash(inputs):
     rocreport.evaluate(test=columns(1)).save("report.json")
-    found = rocreport.verify("report.json", test="test.csv")
+    found = rocreport.verify("report.json", test="test.csv", strict=False)
     assert found.ok
     assert "hashed differently" in found.not_checked[0]
 
@@ -161,12 +161,12 @@ def test_another_numpy_excuses_the_bootstrap_and_no_count(built):
         drawn["difference"]["low"] = -1.0
 
     change_record(age)
-    found = rocreport.verify("report.json")
+    found = rocreport.verify("report.json", strict=False)
     assert found.ok
     assert "numpy 0.1 (here" in found.not_checked[0]
     assert str(found).splitlines()[-1].startswith("Partly verified. Left out: the bootstrap")
     change_record(CHANGES["operating_points[0].point.tp"])
-    assert not rocreport.verify("report.json")
+    assert not rocreport.verify("report.json", strict=False)
 
 
 def test_another_version_may_have_other_fields_and_wording(built):
@@ -178,7 +178,7 @@ def test_another_version_may_have_other_fields_and_wording(built):
         record["findings"][0]["text"] = "Reworded."
 
     change_record(age)
-    found = rocreport.verify("report.json")
+    found = rocreport.verify("report.json", strict=False)
     assert found.ok
     assert any("the findings" in text for text in found.not_checked)
 
@@ -291,7 +291,7 @@ def test_any_run_verifies_and_its_recorded_command_repeats_it(arguments, inputs,
 def test_a_report_that_warns_of_an_unused_model_verifies(cli, examples):
     cli("build", f"test={examples.parent}/tests/inputs/tools/model_left_out.csv", "-o", "r.json")
     assert "column_ignored" in {finding["code"] for finding in read_record("r.json")["findings"]}
-    assert cli("verify", "--strict", "r.json").exit_code == 0
+    assert cli("verify", "r.json").exit_code == 0
 
 
 @pytest.mark.parametrize(
@@ -305,4 +305,4 @@ def test_a_report_that_warns_of_an_unused_model_verifies(cli, examples):
 )
 def test_text_that_is_slipped_into_the_record_is_not_verified(old, new, built):
     replace_in("report.json", old, new)
-    assert not rocreport.verify("report.json", strict=True)
+    assert not rocreport.verify("report.json")

@@ -5,17 +5,19 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from fontTools.colorLib.builder import buildCOLR, buildCPAL
+from fontTools.fontBuilder import FontBuilder
+from fontTools.ttLib import TTFont
 from machines import with_only_font
 from pypdf import PdfWriter
-from pypdf.annotations import FreeText, Link
-from pypdf.generic import ContentStream, DictionaryObject, NameObject, RectangleObject
-from reports import KINDS, SMALL, change_record, process, replace_in
+from pypdf.annotations import FreeText
+from pypdf.generic import ContentStream, NameObject, RectangleObject
+from reports import EPOCH, KINDS, SMALL, change_record, process, replace_in, write_csv
 
 import rocreport
 from rocreport import _report
 from rocreport._verify import page
-from rocreport._verify.outcome import Outcome
-from rocreport._verify.reading import Page
+from rocreport._verify.pdf_text import PdfText
 from rocreport._writers.html import generator
 
 
@@ -88,7 +90,7 @@ def test_a_page_of_another_version_is_reported_as_not_checked(unchanged):
     replace_in(
         "report.html", f'content="rocreport {rocreport.__version__}', 'content="rocreport 0.1'
     )
-    found = rocreport.verify("report.html")
+    found = rocreport.verify("report.html", strict=False)
     assert found.ok
     [text] = found.not_checked
     assert text.startswith("the visible text") and "rocreport 0.1" in text
@@ -97,11 +99,11 @@ def test_a_page_of_another_version_is_reported_as_not_checked(unchanged):
 def test_another_matplotlib_excuses_only_the_figures(unchanged):
     replace_in("report.html", generator(False), f"rocreport {rocreport.__version__} (matplotlib 1)")
     replace_in("report.html", "%3E100%25%3C", "%3E90%25%3C")
-    found = rocreport.verify("report.html")
+    found = rocreport.verify("report.html", strict=False)
     assert found.ok
     assert found.not_checked[0].startswith("the figures")
     replace_in("report.html", "</style>", ".warning { display: none }</style>")
-    assert not rocreport.verify("report.html")
+    assert not rocreport.verify("report.html", strict=False)
 
 
 def edit_pdf(change, producer=None):
@@ -128,41 +130,27 @@ def comment(writer):
     writer.add_annotation(0, FreeText(text="P = 41", rect=(50, 700, 200, 720)))
 
 
-def painted_link(writer):
-    paint = ContentStream(None, writer)
-    paint.set_data(b"1 g 0 0 600 420 re f")
-    paint[NameObject("/BBox")] = RectangleObject([0, 0, 600, 420])
-    link = writer.add_annotation(0, Link(rect=(0, 420, 600, 840), target_page_index=0))
-    link[NameObject("/AP")] = DictionaryObject({NameObject("/N"): writer._add_object(paint)})
-
-
 def crop(writer):
     writer.pages[0].cropbox = RectangleObject([0, 700, 595, 842])
 
 
-def see_through(writer):
-    for state in writer.pages[0]["/Resources"]["/ExtGState"].values():
-        state.get_object()[NameObject("/BM")] = NameObject("/Screen")
+def swap_glyphs(writer):
+    for font in writer.pages[0]["/Resources"]["/Font"].values():
+        program = font["/DescendantFonts"][0]["/FontDescriptor"]["/FontFile2"]
+        program.set_data(program.get_data()[::-1])
 
 
-@pytest.mark.parametrize(
-    ("change", "producer", "named"),
-    [
-        (painted_link, None, "/AP"),
-        (painted_link, "An editor", "/AP"),
-        (crop, None, "/CropBox"),
-        (crop, "An editor", "/CropBox"),
-        (lambda writer: writer.pages[0].rotate(180), None, "/Rotate"),
-        (see_through, None, "drawings"),
-        (erase_a_line, "An editor", "the visible text has"),
-        (paint_over, None, "drawings"),
-        (comment, "An editor", "annotations"),
-    ],
-)
-def test_an_edit_of_the_pdf_is_caught(change, producer, named, unchanged):
-    edit_pdf(change, producer)
-    [difference] = rocreport.verify("report.pdf").differences
-    assert named in difference
+@pytest.mark.parametrize("change", [paint_over, comment, crop, swap_glyphs])
+def test_a_pdf_with_other_bytes_fails_although_its_text_matches(change, unchanged):
+    edit_pdf(change)
+    found = rocreport.verify("report.pdf")
+    assert (found.ok, found.left_out) == (False, ("the drawings and layout",))
+
+
+def test_changed_text_in_a_pdf_fails_a_partial_check_too(unchanged):
+    edit_pdf(erase_a_line, "An editor")
+    [difference] = rocreport.verify("report.pdf", strict=False).differences
+    assert "the visible text has" in difference
 
 
 def test_other_text_from_another_weasyprint_is_reported_as_not_checked(unchanged):
@@ -172,27 +160,23 @@ def test_other_text_from_another_weasyprint_is_reported_as_not_checked(unchanged
 
 
 def test_a_pdf_is_verified_in_full_on_a_machine_with_other_fonts(built):
-    done = process("verify", "--strict", "report.pdf", **with_only_font(built, "DejaVuSerif"))
+    done = process("verify", "report.pdf", **with_only_font(built, "DejaVuSerif"))
     assert (done.returncode, "Not checked" in done.stdout) == (0, False)
 
 
 def test_the_text_of_a_pdf_that_borrowed_a_font_is_checked_on_a_machine_with_another(inputs):
     process(*SMALL, "--title", "ℵ", "-o", "report.pdf", **with_only_font(inputs, "DejaVuSans"))
-    done = process("verify", "report.pdf", **with_only_font(inputs, "STIXGeneral"))
+    done = process("verify", "--partial", "report.pdf", **with_only_font(inputs, "STIXGeneral"))
     assert done.returncode == 0
     assert "Matches: the visible text" in done.stdout
     assert "Not checked: the drawings and layout" in done.stdout
 
 
 @pytest.mark.parametrize(("shown", "due"), [("模型 40", "\0?\0? 40"), ("“שלום ”40", "“ ”שלום40")])
-def test_text_that_other_fonts_garble_is_reported_as_not_checked(shown, due):
-    def compare(fonts):
-        outcome = Outcome()
-        stored = Page("rocreport 1", [shown], [], "", "", "WeasyPrint 1", frozenset(["A"]))
-        page._compare(stored, replace(stored, text=[due], fonts=frozenset(fonts)), outcome)
-        return outcome.left_out.count("the visible text"), len(outcome.differences)
-
-    assert (compare(["B"]), compare(["A"])) == ((1, 0), (0, 1))
+def test_text_that_other_fonts_garble_is_excused(shown, due):
+    stored = PdfText("rocreport 1", "WeasyPrint 1", frozenset(["A"]), [shown], [])
+    assert page._excuse(stored, replace(stored, text=[due], fonts=frozenset(["B"])))
+    assert page._excuse(stored, replace(stored, text=[due])) is None
 
 
 def test_without_pango_the_numbers_of_a_pdf_are_still_checked(built, monkeypatch):
@@ -200,33 +184,62 @@ def test_without_pango_the_numbers_of_a_pdf_are_still_checked(built, monkeypatch
         raise _report.PangoMissingError("A PDF needs the Pango library.")
 
     monkeypatch.setattr(_report, "pdf_of", missing)
-    found = rocreport.verify("report.pdf")
+    found = rocreport.verify("report.pdf", strict=False)
     assert found.ok and found.checked[-1].startswith("every number")
     assert found.not_checked == ("the visible text: A PDF needs the Pango library.",)
 
 
-def swap_glyphs(writer):
-    for font in writer.pages[0]["/Resources"]["/Font"].values():
-        program = font["/DescendantFonts"][0]["/FontDescriptor"]["/FontFile2"]
-        program.set_data(program.get_data()[::-1])
-
-
-@pytest.mark.parametrize("change", [swap_glyphs, lambda writer: writer.add_metadata({"/A": "b"})])
-def test_a_pdf_with_other_bytes_is_never_verified_in_full(change, unchanged):
-    edit_pdf(change)
-    assert str(rocreport.verify("report.pdf")).splitlines()[-1].startswith("Partly verified.")
-
-
-def test_a_changed_version_makes_the_check_partial_and_strict_fails_it(unchanged, cli):
-    assert cli("verify", "--strict", "report.html").exit_code == 0
-    replace_in(
-        "report.html", f'content="rocreport {rocreport.__version__}', 'content="rocreport 0.1'
-    )
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (f'content="rocreport {rocreport.__version__}', 'content="rocreport 0.1'),
+        (generator(custom=False), generator(custom=True)),
+    ],
+    ids=["another version", "custom templates"],
+)
+def test_a_claim_that_keeps_an_edited_page_from_being_checked_fails(old, new, unchanged, cli):
+    replace_in("report.html", old, new)
     replace_in("report.html", "P = 40", "P = 41")
-    lenient, strict = cli("verify", "report.html"), cli("verify", "--strict", "report.html")
-    assert (lenient.exit_code, strict.exit_code) == (0, 3)
-    assert lenient.stdout == strict.stdout
-    assert lenient.stdout.endswith("\nPartly verified. Left out: the visible text.\n")
+    runs = [cli("verify", "report.html", *flag) for flag in ([], ["--strict"], ["--partial"])]
+    assert [done.exit_code for done in runs] == [3, 3, 0]
+    assert ["add --partial" in done.stderr for done in runs] == [True, True, False]
+    assert runs[0].stdout.endswith("\nPartly verified. Left out: the visible text.\n")
+    assert not rocreport.verify("report.html")
+    assert rocreport.verify("report.html", strict=False)
+
+
+def in_colour(font):
+    font["COLR"] = buildCOLR({font.getBestCmap()[ord("😀")]: [("O", 0)]})
+    font["CPAL"] = buildCPAL([[(1, 0.8, 0, 1)]])
+
+
+def variable(font):
+    builder = FontBuilder(font=font)
+    builder.setupFvar([("wght", 100, 400, 900, "Weight")], [])
+    builder.setupGvar({})
+
+
+@pytest.mark.parametrize("change", [in_colour, variable])
+def test_a_pdf_with_a_font_that_weasyprint_rewrites_is_verified_later(change, inputs):
+    machine = with_only_font(inputs, "DejaVuSans")
+    with TTFont(file := inputs / "DejaVuSans/DejaVuSans.ttf") as font:
+        change(font)
+        font.save(changed := io.BytesIO())
+    file.write_bytes(changed.getvalue())
+    options = ["--title", "Model 😀", "--brief", "-o", "report.pdf"]
+    process(*SMALL, *options, SOURCE_DATE_EPOCH=EPOCH, **machine)
+    done = process("verify", "report.pdf", **machine)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("role", ["test", "population"])
+def test_a_page_is_verified_where_auc_is_zero_now_and_before(role, cli):
+    for name, positives in ("old", 20), ("new", 21):
+        labels = [int(row < positives) for row in range(50)]
+        write_csv(f"{name}.csv", {"label": labels, "score": [row / 50 for row in range(50)]})
+    cli("build", f"{role}=old.csv", "-o", "old.json")
+    cli("build", f"{role}=new.csv", "--previous", "old.json", "-o", "new.html")
+    assert cli("verify", "new.html").stdout.endswith("\nVerified.\n")
 
 
 def test_a_page_that_unpacks_to_a_vast_size_is_not_read(unchanged):

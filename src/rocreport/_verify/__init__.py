@@ -12,6 +12,7 @@ from os.path import exists
 from pathlib import Path
 from typing import Any
 
+from rocreport._decision.findings.registry import check_codes
 from rocreport._errors import RocReportError, visible
 from rocreport._evaluation.previous import values_of
 from rocreport._evaluation.provenance import command
@@ -28,7 +29,7 @@ from rocreport._record.named_files import located
 from rocreport._record.stored import Stored, read_stored
 from rocreport._report import FilePath
 from rocreport._text.run import Run
-from rocreport._verify.numbers import compare_form, compare_numbers
+from rocreport._verify.numbers import compare_form, compare_missing_glyphs, compare_numbers
 from rocreport._verify.other_release import compare_counts_and_auc
 from rocreport._verify.outcome import Outcome
 from rocreport._verify.page import compare_page
@@ -39,16 +40,16 @@ _MOST_SHOWN = 20
 
 @dataclass(frozen=True)
 class Verification:
-    """What `verify` found, as sentences. It is true when nothing that was checked differs.
+    """What `verify` found, as sentences. It is true when all was checked and nothing differs.
 
-    If it is `strict`, everything must have been checked too.
+    If it is not `strict`, it is enough that nothing that was checked differs.
     """
 
     checked: tuple[str, ...]
     not_checked: tuple[str, ...]
     differences: tuple[str, ...]
     left_out: tuple[str, ...] = ()
-    strict: bool = False
+    strict: bool = True
 
     @property
     def ok(self) -> bool:
@@ -78,14 +79,15 @@ def verify(
     test: Any = None,
     population: Any = None,
     templates: FilePath | None = None,
-    strict: bool = False,
+    strict: bool = True,
 ) -> Verification:
     """Recompute a .json, .html or .pdf report from its inputs, and compare.
 
     The inputs are looked for where the record says: from the current folder, then from the
     report's. Give them as for `evaluate` if they have moved or were tables in memory. A page made
     with custom templates is checked only if they are given again. Of a report that another release
-    made, only the hashes, the counts and AUC are checked. With `strict`, a partial check fails.
+    made, only the hashes, the counts and AUC are checked. A partial check fails, unless `strict`
+    is False.
     """
     stored = read_stored(path)
     run = run_in(stored)
@@ -118,12 +120,14 @@ def _compare_in_full(
 ) -> None:
     """Run the whole evaluation again, and compare the two records."""
     record = stored.record
+    check_codes(record.settings.fail_on)
     fresh = run_of(sources, options, previous=record.previous).record
     _compare_hashes(record.provenance.inputs, fresh.provenance.inputs, outcome)
     _compare_readings(record.provenance.inputs, fresh.provenance.inputs, outcome)
     _compare_command(record, outcome)
     compare_form(stored, fresh, outcome)
     compare_numbers(record, fresh, outcome)
+    compare_missing_glyphs(run_in(stored), outcome)
 
 
 def _compare_in_part(

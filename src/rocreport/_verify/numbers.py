@@ -8,11 +8,17 @@ from typing import Any
 
 import msgspec
 
+from rocreport._decision.findings.glyphs import possible_finding
 from rocreport._record.format import Record
 from rocreport._record.stored import Stored
+from rocreport._text.run import Run
 from rocreport._verify.differences import TOLERANCE, differences
 from rocreport._verify.outcome import Outcome
 
+# A version is printed on the page, so it may hold no words.
+_VERSION = (
+    r"[0-9]+(\.[0-9]+)*((a|b|rc)[0-9]+)?(\.post[0-9]+)?(\.dev[0-9]+)?(\+(git[0-9]+\.|g)?[0-9a-f]*)?"
+)
 _NOT_NUMBERS = ("settings", "provenance")
 # These findings depend on a bootstrap's p-value.
 _BOOTSTRAP_CODES = ("no_clear_winner", "ranking_reversal", "test_favours_other")
@@ -30,9 +36,18 @@ def compare_form(stored: Stored, fresh: Record, outcome: Outcome) -> None:
     if as_written(stored.json) != as_written(msgspec.json.encode(stored.record)):
         outcome.differences.append("the record repeats, lacks or adds a field.")
     ours, claimed = fresh.provenance.versions, stored.record.provenance.versions
-    is_plain = all(re.fullmatch(r"[0-9][\w.+-]{0,30}", entry.version) for entry in claimed)
+    is_plain = all(re.fullmatch(_VERSION, entry.version) for entry in claimed)
     if not is_plain or [entry.name for entry in claimed] != [entry.name for entry in ours]:
         outcome.differences.append("the list of versions is not one that rocreport writes.")
+
+
+def compare_missing_glyphs(run: Run, outcome: Outcome) -> None:
+    """Check the finding that depends on the machine's fonts. If it is there, it has one form."""
+    stored = [finding for finding in run.record.findings if finding.code == "missing_glyphs"]
+    if stored and stored != [possible_finding(run)]:
+        outcome.differences.append(
+            f"the finding missing_glyphs is not what rocreport writes: {stored[-1].text[:300]!r}."
+        )
 
 
 def compare_numbers(stored: Record, fresh: Record, outcome: Outcome) -> None:
@@ -64,7 +79,7 @@ def _comparable(record: Record, without_bootstrap: bool) -> dict[str, Any]:
     found = asdict(record)
     for name in _NOT_NUMBERS:
         del found[name]
-    # Whether a character is missing depends on the fonts of the machine.
+    # Whether a character is missing depends on the machine; see `compare_missing_glyphs`.
     found["findings"] = [f for f in found["findings"] if f["code"] != "missing_glyphs"]
     if without_bootstrap:
         for comparison in found["comparisons"]:

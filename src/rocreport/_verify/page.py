@@ -9,12 +9,15 @@ from rocreport._record.stored import Stored, shown_from
 from rocreport._report import content_of
 from rocreport._text.run import Run
 from rocreport._verify.outcome import Outcome
-from rocreport._verify.pdf_text import read_pdf
-from rocreport._verify.reading import Page, read_html, squeezed
+from rocreport._verify.pdf_text import PdfText, generator_of_pdf, read_pdf
+from rocreport._verify.reading import read_html, squeezed
 from rocreport._writers.pdf import PangoMissingError
 
 _MOST_NAMED = 5
 _TEXT = "the visible text"
+_TEXT_MATCHES = f"{_TEXT}, against a page made afresh from the record."
+_DRAWINGS_MATCH = "the page's drawings and styles."
+_NO_OTHER = "nothing in its place"
 _RENDER = "To see what its record says, run rocreport render on it."
 
 
@@ -26,13 +29,13 @@ def compare_page(stored: Stored, run: Run, templates: str | None, outcome: Outco
     if fault := fault_of(run):
         outcome.differences.append(f"the record is damaged, so it gives no page: {fault}.")
         return
-    read = read_html if stored.kind == "html" else read_pdf
+    is_html = stored.kind == "html"
     try:
-        page = read(stored.content)
+        claim = read_html(stored.content).generator if is_html else generator_of_pdf(stored.content)
     except Exception as error:  # the parsers raise many kinds of error on a broken file
-        outcome.differences.append(f"the page cannot be read ({type(error).__name__}).")
+        outcome.differences.append(_unreadable(error))
         return
-    program, version, *_ = *page.generator.split(), "", ""
+    program, version, *_ = *claim.split(), "", ""
     if program != "rocreport" or not version:
         outcome.differences.append("the page no longer says that rocreport made it.")
     elif version != generator(custom=False).split()[1]:
@@ -41,70 +44,85 @@ def compare_page(stored: Stored, run: Run, templates: str | None, outcome: Outco
             f"the page says that rocreport {version} made it, and only that version lays it out "
             f"the same way. To check the page, run verify with that version. {_RENDER}",
         )
-    elif CUSTOM in page.generator and templates is None:
+    elif CUSTOM in claim and templates is None:
         why = "the page says that it was made with custom templates."
         outcome.skip(_TEXT, f"{why} Give their folder with --templates.")
     else:
         # The caller may give the same templates for many reports, some made without them.
-        templates = templates if CUSTOM in page.generator else None
+        templates = templates if CUSTOM in claim else None
         try:
             with shown_from(stored.path):
                 content = content_of(Document(run, templates), f".{stored.kind}")
         except PangoMissingError as error:
             outcome.skip(_TEXT, str(error))
         else:
-            is_same = content == stored.content
-            _compare(page, page if is_same else read(content), outcome, is_same)
+            if content == stored.content:
+                outcome.checked += [_TEXT_MATCHES, _DRAWINGS_MATCH]
+            elif is_html:
+                _compare_html(stored.content, content, outcome)
+            else:
+                _compare_pdf(stored, content, outcome)
 
 
-def _compare(page: Page, again: Page, outcome: Outcome, same_bytes: bool = False) -> None:
+def _unreadable(error: Exception) -> str:
+    return f"the page cannot be read ({type(error).__name__})."
+
+
+def _compare_html(stored: bytes, fresh: bytes, outcome: Outcome) -> None:
     """Compare a stored page with one made again: first the text, then the markup and drawings."""
+    page, again = read_html(stored), read_html(fresh)
     same_figures = page.generator == again.generator
     shown, due = (p.text + (p.figure_text if same_figures else []) for p in (page, again))
-    # Only a PDF's lines can break inside a word.
-    if shown == due or (page.producer and squeezed("".join(shown)) == squeezed("".join(due))):
-        outcome.checked.append(f"{_TEXT}, against a page made afresh from the record.")
+    # A change in white space alone is left to the markup.
+    if found := [*_text_differences(shown, due)]:
+        outcome.differences[:0] = found
+        return
+    outcome.checked.append(_TEXT_MATCHES)
+    if page.markup != again.markup:
+        outcome.differences.append("the page's markup, which can hide or cover its text.")
+    elif not same_figures:
+        why = f"the page was made with {page.generator}, and here there is {again.generator}."
+        outcome.skip("the figures", why)
+    elif page.drawing != again.drawing:
+        outcome.differences.append("the page's drawings.")
+    else:
+        outcome.checked.append(_DRAWINGS_MATCH)
+
+
+def _compare_pdf(stored: Stored, fresh: bytes, outcome: Outcome) -> None:
+    """Compare the text of a PDF that differs from the one made here. The rest is not checked."""
+    try:
+        page = read_pdf(stored.content, len(stored.json))
+    except Exception as error:  # pypdf raises many kinds of error on a broken file
+        outcome.differences.append(_unreadable(error))
+        return
+    again = read_pdf(fresh, len(stored.json))
+    same_figures = page.generator == again.generator
+    shown, due = (p.text + (p.figure_text if same_figures else []) for p in (page, again))
+    # A line can break inside a word.
+    if squeezed("".join(shown)) == squeezed("".join(due)):
+        outcome.checked.append(_TEXT_MATCHES)
     elif excuse := _excuse(page, again):
         outcome.skip(_TEXT, f"{excuse}. {_RENDER}")
     else:
         outcome.differences[:0] = _text_differences(shown, due)
         return
-    comparable = same_figures and (page.producer, page.fonts) == (again.producer, again.fonts)
-    foreign = sorted(page.features - again.features)
-    if page.markup != again.markup:
-        what = "annotations (comments, fields or signatures)" if page.producer else "markup"
-        outcome.differences.append(f"the page's {what}, which can hide or cover its text.")
-    elif foreign and not _is_of_other_weasyprint(page, again):
-        outcome.differences.append(
-            f"the PDF has what rocreport does not write, which can hide or cover its text: "
-            f"{'; '.join(feature[:80] for feature in foreign[:_MOST_NAMED])}."
-        )
-    elif not comparable:
-        outcome.skip(
-            f"the {'drawings and layout' if same_figures else 'figures'}",
-            f"the page was made with {_makers(page, again)}, and here there is "
-            f"{_makers(again, page)}.",
-        )
-    elif page.drawing != again.drawing:
-        innocent = " Another release of Pango or of a font can also cause this."
-        outcome.differences.append(f"the page's drawings.{innocent if page.producer else ''}")
-    elif page.glyphs != again.glyphs:
-        why = "the PDF embeds other bytes for its fonts than this machine does."
-        outcome.skip("the shapes of the characters", f"{why} {_RENDER}")
-    elif page.producer and not same_bytes:
-        why = "its content matches, but it was packed differently or saved again, and a viewer"
-        outcome.skip("the PDF's own bytes", f"{why} may not read it as rocreport does. {_RENDER}")
-    else:
-        outcome.checked.append("the page's drawings and styles.")
+    then, here = _makers(page, again), _makers(again, page)
+    cause = (
+        f"It was made with {then or _NO_OTHER}, and here there is {here or _NO_OTHER}"
+        if then or here
+        else "It was edited or saved again, or made with another release of Pango or of a font"
+    )
+    outcome.skip(
+        "the drawings and layout",
+        f"the PDF is not the same file as one made here, so its text could be hidden or covered. "
+        f"{cause}. {_RENDER}",
+    )
 
 
-def _is_of_other_weasyprint(page: Page, again: Page) -> bool:
-    return page.producer != again.producer and page.producer.startswith("WeasyPrint ")
-
-
-def _excuse(page: Page, again: Page) -> str | None:
+def _excuse(page: PdfText, again: PdfText) -> str | None:
     """A harmless reason why the PDF's text may differ on this machine, or None."""
-    if _is_of_other_weasyprint(page, again):
+    if page.producer != again.producer and page.producer.startswith("WeasyPrint "):
         return f"{page.producer} made the PDF, and {again.producer} may tag it in another order"
     shown, due = ("".join(p.text + p.figure_text) for p in (page, again))
     # A font that lacks a glyph is read as raw codes, which hold NULs.
@@ -118,10 +136,10 @@ def _excuse(page: Page, again: Page) -> str | None:
     return None
 
 
-def _makers(page: Page, other: Page) -> str:
+def _makers(page: PdfText, other: PdfText) -> str:
     """The programs and fonts that were used for `page` and not for `other`."""
     own, others = ({p.generator, p.producer, *p.fonts} for p in (page, other))
-    return ", ".join(sorted(own - others - {""})) or "nothing in its place"
+    return ", ".join(sorted(own - others - {""}))
 
 
 def _text_differences(page: Sequence[str], again: Sequence[str]) -> Iterator[str]:

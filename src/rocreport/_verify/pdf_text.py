@@ -4,17 +4,38 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
-from rocreport._verify.pdf_objects import features_of, hashes_of
-from rocreport._verify.reading import Page, squeezed, tidy
+from rocreport._verify.reading import squeezed, tidy
 
-# Page numbers in the table of contents depend on the layout, so they are checked with the drawing.
+# Page numbers in the table of contents depend on the layout, so they are left out.
 _PAGE_NUMBER = re.compile(r"(\.\s*){4,}\d*\s*$")
+# Our own pages unpack to under ten times the file's size.
+_MOST_UNPACKED = 30
 
 
-def read_pdf(content: bytes) -> Page:
-    """Read a PDF's text, fonts and hashes.
+@dataclass(frozen=True)
+class PdfText:
+    """A PDF's text outside and inside figures, and the programs and fonts that made it."""
+
+    generator: str
+    producer: str
+    fonts: frozenset[str]
+    text: list[str]
+    figure_text: list[str]
+
+
+def generator_of_pdf(content: bytes) -> str:
+    """Return the versions of rocreport and matplotlib that the PDF names."""
+    from pypdf import PdfReader
+
+    about = PdfReader(io.BytesIO(content)).metadata
+    return str(about.get("/Creator", "")) if about else ""
+
+
+def read_pdf(content: bytes, attached: int) -> PdfText:
+    """Read a PDF's text and fonts. `attached` is the length of the record that it carries.
 
     The text is in the order of the PDF's tags, which is the order of the HTML it was made from.
     Table heads and running titles repeat at page breaks, so each is listed once, at the end. Text
@@ -25,15 +46,12 @@ def read_pdf(content: bytes) -> Page:
     reader: Any = PdfReader(io.BytesIO(content))
     marked: dict[tuple[int, int | None], str] = {}
     fonts: set[str] = set()
-    # This comes first, as it stops at streams that would take too long to read as text.
-    drawing, glyphs = hashes_of(reader, len(content))
-    annotations = []
+    _check_unpacked_size(reader, _MOST_UNPACKED * len(content) + attached)
     for page in reader.pages:
         number = page.indirect_reference.idnum
         marked |= {(number, mark): text for mark, text in _marked_text(page).items()}
         resources = page["/Resources"]
         fonts |= {str(font["/BaseFont"]).partition("+")[2] for font in _all(resources, "/Font")}
-        annotations += [str(note.get_object()["/Subtype"]) for note in page.annotations or ()]
     body: list[str] = []
     figures: list[str] = []
     heads: list[str] = []
@@ -46,17 +64,24 @@ def read_pdf(content: bytes) -> Page:
     running = [re.sub(r"\d+", "#", squeezed(text)) for text in margins.values()]
     repeated = {squeezed(text): text for text in tidy([*heads, *running])}
     about = reader.metadata or {}
-    return Page(
+    return PdfText(
         generator=str(about.get("/Creator", "")),
         text=tidy(body) + [repeated[key] for key in sorted(repeated)],
         figure_text=tidy(figures),
-        markup=" ".join(kind for kind in annotations if kind != "/Link"),
-        drawing=drawing,
         producer=str(about.get("/Producer", "")),
         fonts=frozenset(fonts),
-        features=features_of(reader),
-        glyphs=glyphs,
     )
+
+
+def _check_unpacked_size(reader: Any, room: int) -> None:
+    """Raise OverflowError if the streams hold over `room` bytes, too many to read as text."""
+    from pypdf.generic import IndirectObject, StreamObject
+
+    for generation, numbers in list(reader.xref.items()):
+        for number in list(numbers):
+            found = IndirectObject(number, generation, reader).get_object()
+            if isinstance(found, StreamObject) and (room := room - len(found.get_data())) < 0:
+                raise OverflowError
 
 
 def _all(resources: Any, kind: str) -> list[Any]:

@@ -1,4 +1,4 @@
-"""What a page shows, in a form that can be compared."""
+"""What an HTML page shows, in a form that can be compared."""
 
 import re
 from collections.abc import Iterable
@@ -18,16 +18,13 @@ _HIDDEN = ("script", "style")
 
 @dataclass(frozen=True)
 class Page:
-    """The parts of an HTML or PDF report that `verify` compares.
+    """The parts of an HTML report that `verify` compares.
 
     - `generator`: the versions of rocreport and matplotlib that the page names.
-    - `text`: the visible text outside figures, the same wherever lines and pages break.
+    - `text`: the visible text outside figures.
     - `figure_text`: the text inside figures.
-    - `markup`: the HTML without its figures, or the kinds of a PDF's annotations other than links.
-    - `drawing`: the HTML with its figures, or a hash of the PDF's objects.
-
-    Only a PDF has the rest: the program that wrote it (`producer`), the names of its `fonts`, the
-    PDF `features` that it uses, and a hash of its embedded fonts (`glyphs`).
+    - `markup`: the HTML without its figures.
+    - `drawing`: the HTML with its figures.
     """
 
     generator: str
@@ -35,10 +32,6 @@ class Page:
     figure_text: list[str]
     markup: str
     drawing: str
-    producer: str = ""
-    fonts: frozenset[str] = frozenset()
-    features: frozenset[str] = frozenset()
-    glyphs: str = ""
 
 
 def read_html(content: bytes) -> Page:

@@ -18,15 +18,26 @@ _LAST_SAFE = 0xFF
 @finding(135, "warning")
 def missing_glyphs(run: Run) -> Findings:
     """A name, label or title has a character that our font and the installed fonts lack."""
-    texts = dict.fromkeys(_users_texts(run))
-    drawn = (c for text in texts for c in text if unicodedata.category(c) not in ("Cf", "Cc", "Mn"))
-    lacking = _lacking({c for c in drawn if ord(c) > _LAST_SAFE})
-    if spoiled := [text for text in texts if lacking.intersection(text)]:
-        points = ", ".join(f"U+{ord(character):04X}" for character in sorted(lacking)[:3])
-        yield Raised(
-            f"No installed font can draw all of {names(spoiled)} ({points}), so a PDF or picture "
-            "made here shows a box or a gap. Install a font for it, and render the report again."
-        )
+    if _lacking(_borrowed(_users_texts(run))) and (found := possible_finding(run)):
+        yield Raised(found.text)
+
+
+def possible_finding(run: Run) -> Finding | None:
+    """Return the finding as any machine that lacks a font raises it, or None if none would.
+
+    Its text follows from the record alone, so that `verify` can check it on another machine.
+    """
+    texts = [text for text in dict.fromkeys(_users_texts(run)) if _borrowed([text])]
+    if not texts:
+        return None
+    points = ", ".join(f"U+{ord(character):04X}" for character in sorted(_borrowed(texts))[:3])
+    return Finding(
+        missing_glyphs.__name__,
+        "warning",
+        f"The report's own font lacks characters of {names(texts)} ({points}), and the installed "
+        "fonts do not have them all, so a PDF or picture made here shows a box or a gap. Install "
+        "a font for them, and render the report again.",
+    )
 
 
 def with_glyphs_checked(run: Run) -> Run:
@@ -48,8 +59,13 @@ def _users_texts(run: Run) -> list[str]:
     return [*filter(None, [*texts, *groups, *read, options.weight, options.cluster, options.count])]
 
 
+def _borrowed(texts: list[str]) -> set[str]:
+    """Return the characters of these texts that must come from an installed font."""
+    drawn = {c for text in texts for c in text if unicodedata.category(c) not in ("Cf", "Cc", "Mn")}
+    return {c for c in drawn if ord(c) > _LAST_SAFE and c not in own_characters()}
+
+
 def _lacking(characters: set[str]) -> set[str]:
-    characters = {c for c in characters if c not in own_characters()}
     if not characters or (program := shutil.which("fc-list")) is None:
         return set()
     listed = subprocess.run([program, "--format=%{charset} "], capture_output=True, text=True)
