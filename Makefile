@@ -18,6 +18,7 @@ test: .venv/dev
 golden: .venv/dev
 	PYTHONPATH=tests $(BIN)/python tests/golden/setups.py
 	$(BIN)/python tests/interface/pinned.py
+	PYTHONPATH=tests $(BIN)/python tests/golden/released_pages.py
 
 # veraPDF, Firefox, axe-core and PySpark, which some tests use. Needs micromamba and npm.
 checkers: .venv/runtime

@@ -93,13 +93,19 @@ SETUPS = {
 _LAST_YEAR = {"validation": _sample(14), "test": _sample(15), "min_tpr": 0.8}
 
 
-def views(name):
-    """A set-up's record, page and terminal summary, by the name of the file that holds each."""
+def report_of(name):
+    """The report of a set-up."""
     usual = {"label": "label", "score": ["wide", "narrow"], "grid": "-1:2:1"}
     with TemporaryDirectory() as folder, chdir(folder):
         if "previous" in SETUPS[name]:
             rocreport.evaluate(**usual | _LAST_YEAR).save("previous.json")
-        report = rocreport.evaluate(**usual | SETUPS[name])
+        return rocreport.evaluate(**usual | SETUPS[name])
+
+
+def views(name):
+    """A set-up's record, page and terminal summary, by the name of the file that holds each."""
+    report = report_of(name)
+    with TemporaryDirectory() as folder, chdir(folder):
         report.save("report.html")
         page = page_text(Path("report.html").read_text("utf-8"))
     record = report.to_dict()
@@ -112,18 +118,18 @@ def views(name):
     page = re.sub(rf"{made.pop('time')}.*", "TIME AND VERSIONS", page)
     del made["versions"]
     return {
-        f"{name}.record.txt": "\n".join(_lines(_rounded(record), "")) + "\n",
+        f"{name}.record.txt": "\n".join(_lines(rounded(record), "")) + "\n",
         f"{name}.page.txt": page,
         f"{name}.summary.txt": report.summary() + "\n",
     }
 
 
-def _rounded(value):
+def rounded(value):
     """Ten digits, as the last ones can differ between processors."""
     if isinstance(value, dict):
-        return {key: _rounded(item) for key, item in value.items()}
+        return {key: rounded(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [_rounded(item) for item in value]
+        return [rounded(item) for item in value]
     return float(f"{value:.10g}") if isinstance(value, float) else value
 
 

@@ -1,0 +1,56 @@
+"""A hash of each set-up's pages, which may change only together with the version.
+
+`verify` makes a page again to check it. If a released version began to write another page, the
+honest reports that users hold would fail. So `make golden` rewrites the hashes only if the version
+is new, or if its heading in the changelog still says "(unreleased)".
+"""
+
+import hashlib
+import json
+import sys
+from pathlib import Path
+
+import matplotlib
+import msgspec
+from golden.setups import SETUPS, report_of, rounded
+
+import rocreport
+from rocreport._options.parse import options_of
+from rocreport._record.format import Record
+from rocreport._text.run import Run
+from rocreport._writers.html import Document
+
+PINNED = Path(__file__).with_suffix(".json")
+CHANGELOG = Path(__file__).parents[2] / "CHANGELOG.md"
+ADVICE = (
+    f"A page has changed, so earlier reports of {rocreport.__version__} would fail verify. If that "
+    "version is released, raise VERSION first. Then run make golden."
+)
+
+
+def hash_of(name):
+    """The hash of the pages for the screen and the PDF, with their styles, figures and record."""
+    stored = rounded(report_of(name).to_dict())
+    stored["provenance"] |= {"time": "2000-01-01T00:00:00Z", "versions": []}
+    if stored["previous"]:
+        stored["previous"] |= {"time": "2000-01-01T00:00:00Z", "sha256": "0" * 64}
+    record = msgspec.json.decode(json.dumps(stored), type=Record)
+    document = Document(Run(record, options_of(record.settings)))
+    return hashlib.sha256((document.html() + document.html("pdf")).encode()).hexdigest()
+
+
+def regenerate():
+    version, pages = rocreport.__version__, {name: hash_of(name) for name in SETUPS}
+    now = {"rocreport": version, "matplotlib": matplotlib.__version__, "pages": pages}
+    before = json.loads(PINNED.read_bytes())
+    is_released = f"## {version} (unreleased)" not in CHANGELOG.read_text("utf-8")
+    # A page names its matplotlib, so with another one no hash can be compared.
+    is_comparable = all(before[program] == now[program] for program in ("rocreport", "matplotlib"))
+    changed = [name for name in pages if before["pages"].get(name, pages[name]) != pages[name]]
+    if is_released and is_comparable and changed:
+        sys.exit(f"{version} is released, and the pages of {changed} have changed. Raise VERSION.")
+    PINNED.write_text(json.dumps(now, indent=1) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    regenerate()
