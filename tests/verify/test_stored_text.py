@@ -7,6 +7,7 @@ from operator import getitem
 from pathlib import Path
 
 import pytest
+from golden.setups import page_text
 from reports import change_record, read_record, set_version
 
 import rocreport
@@ -22,21 +23,24 @@ def texts_in(value, path=()):
         yield path
 
 
-def test_a_word_added_to_any_kind_of_text_fails(inputs):
+def test_a_word_added_to_any_text_fails_or_never_reaches_the_page(inputs):
     rocreport.evaluate(test="validation.csv", score="forest", min_tpr=0.7).save("old.json")
     rocreport.evaluate(test="test.csv", previous="old.json", grid="0").save("report.json")
     assert rocreport.verify("report.json")
     paths = {tuple(k for k in p if isinstance(k, str)): p for p in texts_in(read_record())}
-    accepted = []
+    shown = []
     for keys, path in paths.items():
         record = read_record()
         reduce(getitem, path[:-1], record)[path[-1]] += "Approved"
         Path("changed.json").write_text(json.dumps(record))
         with suppress(rocreport.RocReportError):
-            accepted += [keys] if rocreport.verify("changed.json") else []
+            if rocreport.verify("changed.json"):
+                rocreport.load("changed.json").save("changed.html")
+                page = page_text(Path("changed.html").read_text("utf-8"))
+                shown += [keys] if "Approved" in page else []
     assert len(paths) > 50
     # The title is the user's own text, and a report is not signed.
-    assert accepted == [("settings", "title")]
+    assert shown == [("settings", "title")]
 
 
 def test_a_version_holds_no_message(built):

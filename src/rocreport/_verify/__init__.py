@@ -26,7 +26,7 @@ from rocreport._options.declared import SEARCHES, Options
 from rocreport._pipeline import run_of
 from rocreport._record.format import Input, Record, Schema, Version
 from rocreport._record.named_files import located
-from rocreport._record.stored import Stored, read_stored
+from rocreport._record.stored import Stored, read_stored, shown_from
 from rocreport._report import FilePath
 from rocreport._text.run import Run
 from rocreport._verify.numbers import compare_form, compare_missing_glyphs, compare_numbers
@@ -121,7 +121,9 @@ def _compare_in_full(
     """Run the whole evaluation again, and compare the two records."""
     record = stored.record
     check_codes(record.settings.fail_on)
-    fresh = run_of(sources, options, previous=record.previous).record
+    # The values of a previous report come from the record, and may fit nothing in the data.
+    with shown_from(stored.path if record.previous else None):
+        fresh = run_of(sources, options, previous=record.previous).record
     _compare_hashes(record.provenance.inputs, fresh.provenance.inputs, outcome)
     _compare_readings(record.provenance.inputs, fresh.provenance.inputs, outcome)
     _compare_command(record, outcome)
