@@ -7,12 +7,13 @@ is new, or if its heading in the changelog still says "(unreleased)".
 
 import hashlib
 import json
+import re
 import sys
 from pathlib import Path
 
 import matplotlib
 import msgspec
-from golden.setups import SETUPS, report_of, rounded
+from golden.setups import SETUPS, report_of
 
 import rocreport
 from rocreport._options.parse import options_of
@@ -30,13 +31,16 @@ ADVICE = (
 
 def hash_of(name):
     """The hash of the pages for the screen and the PDF, with their styles, figures and record."""
-    stored = rounded(report_of(name).to_dict())
+    stored = report_of(name).to_dict()
     stored["provenance"] |= {"time": "2000-01-01T00:00:00Z", "versions": []}
     if stored["previous"]:
         stored["previous"] |= {"time": "2000-01-01T00:00:00Z", "sha256": "0" * 64}
     record = msgspec.json.decode(json.dumps(stored), type=Record)
     document = Document(Run(record, options_of(record.settings)))
-    return hashlib.sha256((document.html() + document.html("pdf")).encode()).hexdigest()
+    pages = document.html() + document.html("pdf")
+    # Ten digits, as the last ones can differ between processors.
+    pages = re.sub(r"\b\d+\.\d{9,}(e-?\d+)?", lambda number: f"{float(number[0]):.10g}", pages)
+    return hashlib.sha256(pages.encode()).hexdigest()
 
 
 def regenerate():

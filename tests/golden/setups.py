@@ -118,18 +118,18 @@ def views(name):
     page = re.sub(rf"{made.pop('time')}.*", "TIME AND VERSIONS", page)
     del made["versions"]
     return {
-        f"{name}.record.txt": "\n".join(_lines(rounded(record), "")) + "\n",
+        f"{name}.record.txt": "\n".join(_lines(_rounded(record), "")) + "\n",
         f"{name}.page.txt": page,
         f"{name}.summary.txt": report.summary() + "\n",
     }
 
 
-def rounded(value):
+def _rounded(value):
     """Ten digits, as the last ones can differ between processors."""
     if isinstance(value, dict):
-        return {key: rounded(item) for key, item in value.items()}
+        return {key: _rounded(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [rounded(item) for item in value]
+        return [_rounded(item) for item in value]
     return float(f"{value:.10g}") if isinstance(value, float) else value
 
 

@@ -19,6 +19,7 @@ from rocreport.cli import commands
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 MANUAL = Path(__file__).parents[2] / "docs/findings.md"
+FORMAT_1 = Path(__file__).parent / "format_1"
 
 
 def command_line():
