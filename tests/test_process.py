@@ -46,8 +46,9 @@ def test_a_pipe_whose_reader_is_gone_gives_the_same():
         (">/dev/null 2>&-", BUILD, 0),
         ("2>/dev/full", ["build", "test=missing.csv"], 2),
         ("2>/dev/full", ["build", "--no-such-option"], 2),
+        ("<&-", ["build", "test=-"], 2),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_lost_stream_hides_no_other_exit_code(redirection, arguments, code, inputs):
     assert redirected(redirection, *arguments).returncode == code

@@ -57,6 +57,8 @@ def guarded_streams() -> Iterator[None]:
 
     Lost output then gives a line and exit code 2, unless the command has failed already.
     """
+    # A closed standard input is read as an empty one.
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())
     output = _Outlet(sys.stdout)
     with redirect_stdout(output.as_text()), redirect_stderr(_Outlet(sys.stderr).as_text()):
         try:
