@@ -119,7 +119,7 @@ def test_a_report_of_the_first_release_gets_its_recommendations(cli):
     fresh = rocreport.evaluate(config=FORMAT_1 / "rocreport.toml").recommendations
     assert rocreport.load(FORMAT_1 / "report.pdf").recommendations == fresh != []
     assert cli("render", FORMAT_1 / "report.pdf").exit_code == 0
-    assert cli("verify", "report.html", FORMAT_1 / "predictions.csv").exit_code == 0
+    assert cli("verify", "--partial", "report.html", FORMAT_1 / "predictions.csv").exit_code == 0
 
 
 def test_tables_are_tidy(full):

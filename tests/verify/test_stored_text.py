@@ -6,7 +6,6 @@ from functools import reduce
 from operator import getitem
 from pathlib import Path
 
-import pytest
 from golden.setups import page_text
 from reports import change_record, read_record, set_version
 
