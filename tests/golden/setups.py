@@ -93,13 +93,19 @@ SETUPS = {
 _LAST_YEAR = {"validation": _sample(14), "test": _sample(15), "min_tpr": 0.8}
 
 
-def views(name):
-    """A set-up's record, page and terminal summary, by the name of the file that holds each."""
+def report_of(name):
+    """The report of a set-up."""
     usual = {"label": "label", "score": ["wide", "narrow"], "grid": "-1:2:1"}
     with TemporaryDirectory() as folder, chdir(folder):
         if "previous" in SETUPS[name]:
             rocreport.evaluate(**usual | _LAST_YEAR).save("previous.json")
-        report = rocreport.evaluate(**usual | SETUPS[name])
+        return rocreport.evaluate(**usual | SETUPS[name])
+
+
+def views(name):
+    """A set-up's record, page and terminal summary, by the name of the file that holds each."""
+    report = report_of(name)
+    with TemporaryDirectory() as folder, chdir(folder):
         report.save("report.html")
         page = page_text(Path("report.html").read_text("utf-8"))
     record = report.to_dict()

@@ -6,13 +6,13 @@ if they are plain files or folders, and only to be read as tables.
 
 import hashlib
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
 from os import fspath
 from os.path import exists
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
+from rocreport._decision.findings.registry import check_codes
 from rocreport._errors import RocReportError, visible
 from rocreport._evaluation.previous import values_of
 from rocreport._evaluation.provenance import command
@@ -25,10 +25,11 @@ from rocreport._inputs.table import folded
 from rocreport._options.declared import SEARCHES, Options
 from rocreport._pipeline import run_of
 from rocreport._record.format import Input, Record, Schema, Version
-from rocreport._record.stored import Stored, read_stored
+from rocreport._record.named_files import located
+from rocreport._record.stored import Stored, read_stored, shown_from
 from rocreport._report import FilePath
 from rocreport._text.run import Run
-from rocreport._verify.numbers import compare_form, compare_numbers
+from rocreport._verify.numbers import compare_form, compare_missing_glyphs, compare_numbers
 from rocreport._verify.other_release import compare_counts_and_auc
 from rocreport._verify.outcome import Outcome
 from rocreport._verify.page import compare_page
@@ -39,16 +40,16 @@ _MOST_SHOWN = 20
 
 @dataclass(frozen=True)
 class Verification:
-    """What `verify` found, as sentences. It is true when nothing that was checked differs.
+    """What `verify` found, as sentences. It is true when all was checked and nothing differs.
 
-    If it is `strict`, everything must have been checked too.
+    If it is not `strict`, it is enough that nothing that was checked differs.
     """
 
     checked: tuple[str, ...]
     not_checked: tuple[str, ...]
     differences: tuple[str, ...]
     left_out: tuple[str, ...] = ()
-    strict: bool = False
+    strict: bool = True
 
     @property
     def ok(self) -> bool:
@@ -78,14 +79,15 @@ def verify(
     test: Any = None,
     population: Any = None,
     templates: FilePath | None = None,
-    strict: bool = False,
+    strict: bool = True,
 ) -> Verification:
     """Recompute a .json, .html or .pdf report from its inputs, and compare.
 
     The inputs are looked for where the record says: from the current folder, then from the
     report's. Give them as for `evaluate` if they have moved or were tables in memory. A page made
     with custom templates is checked only if they are given again. Of a report that another release
-    made, only the hashes, the counts and AUC are checked. With `strict`, a partial check fails.
+    made, only the hashes, the counts and AUC are checked. A partial check fails, unless `strict`
+    is False.
     """
     stored = read_stored(path)
     run = run_in(stored)
@@ -118,12 +120,16 @@ def _compare_in_full(
 ) -> None:
     """Run the whole evaluation again, and compare the two records."""
     record = stored.record
-    fresh = run_of(sources, options, previous=record.previous).record
+    check_codes(record.settings.fail_on)
+    # The values of a previous report come from the record, and may fit nothing in the data.
+    with shown_from(stored.path if record.previous else None):
+        fresh = run_of(sources, options, previous=record.previous).record
     _compare_hashes(record.provenance.inputs, fresh.provenance.inputs, outcome)
     _compare_readings(record.provenance.inputs, fresh.provenance.inputs, outcome)
     _compare_command(record, outcome)
     compare_form(stored, fresh, outcome)
     compare_numbers(record, fresh, outcome)
+    compare_missing_glyphs(run_in(stored), outcome)
 
 
 def _compare_in_part(
@@ -142,7 +148,11 @@ def _to_repeat(run: Run) -> Options:
     period = (
         None if "period" in run.options.defaults and not run.record.previous else run.options.period
     )
-    return replace(run.options, fail_on=(), templates=None, period=period, defaults=unasked)
+    # Without the values that were taken from it, the run would open the previous report's path.
+    previous = run.options.previous if run.record.previous else None
+    return replace(
+        run.options, fail_on=(), templates=None, period=period, previous=previous, defaults=unasked
+    )
 
 
 def _sources(stored: Stored, given: Sequence[Source]) -> list[Source]:
@@ -197,21 +207,8 @@ def _likeness(source: Source, recorded: Input) -> int:
     return sum(a[:n] == b[:n] for n in range(1, len(a) + 1))
 
 
-def _located(stored: Stored, recorded: str) -> Path | None:
-    """Find a file that the record names, from the current folder or else from the report's."""
-    # This reads either kind of slash, for a report that was made on another system.
-    written, beside = PureWindowsPath(recorded), stored.path.parent
-    on_a_server = written.drive.startswith("\\\\")
-    places = [] if on_a_server else [Path(recorded), beside / recorded]
-    for path in (*places, *([beside / written.name] if written.name else [])):
-        with suppress(OSError):
-            if path.is_file() or path.is_dir():
-                return path
-    return None
-
-
 def _as_recorded(stored: Stored, recorded: Input) -> str:
-    if recorded.path not in (None, "-") and (path := _located(stored, recorded.path or "")):
+    if recorded.path not in (None, "-") and (path := located(stored, recorded.path or "")):
         return str(path)
     role = f"{recorded.dataset}=" if recorded.dataset else ""
     raise RocReportError(
@@ -223,9 +220,11 @@ def _as_recorded(stored: Stored, recorded: Input) -> str:
 def _compare_previous(stored: Stored, run: Run, outcome: Outcome) -> None:
     """Check the hash of the --previous report and, for this release, the values taken from it."""
     if (previous := stored.record.previous) is None:
+        if run.options.previous is not None:
+            outcome.differences.append("the record names a previous report, but has none of it.")
         return
     name = run.options.previous or ""
-    if (path := _located(stored, name)) is None or path.is_dir():
+    if (path := located(stored, name)) is None or path.is_dir():
         what = f"the values taken from the previous report, {name}"
         outcome.skip(what, "it was not found. Put it beside this one.")
         return
