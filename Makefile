@@ -6,10 +6,11 @@ BIN := .venv/bin
 example: .venv/runtime
 	$(BIN)/rocreport build --config examples/fraud/rocreport.toml -o report.html -o report.pdf
 
-# Rebuilds every example in its own folder, and the README's picture (needs pdftoppm).
+# Rebuilds every example in its own folder, and the pictures in the README and the guide (needs pdftoppm).
 examples: .venv/runtime
 	for config in examples/*/rocreport.toml; do $(BIN)/rocreport build --config $$config || exit; done
 	pdftoppm -png -r 90 -singlefile examples/fraud/report.pdf docs/page-one
+	$(BIN)/python docs/pictures.py
 
 test: .venv/dev
 	$(BIN)/pytest -n auto --dist loadgroup

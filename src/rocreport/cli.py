@@ -140,8 +140,8 @@ def build(**flags: Any) -> None:
       rocreport build preds.csv --dataset test --min-tpr 0.95
     Choose on one dataset, and test on another:
       rocreport build validation=val.csv test=holdout.csv --min-tpr 0.95 -o report.pdf
-    Review an approved threshold:
-      rocreport build test=holdout.csv --threshold 0.4 --min-tpr 0.85 --gate
+    Review a model in use, and its approved threshold:
+      rocreport build test=holdout.csv --threshold 0.4 --min-tpr 0.85 --require "auc >= 0.8" --gate
 
     Each FILE is CSV, TSV, Parquet, JSON or a workbook; - is standard input. Every dataset needs a
     ROLE: train, validation, test or population. With no criterion, --min-tpr 0.9 --alpha 1 is used.

@@ -15,10 +15,12 @@ from pathlib import Path
 import rocreport
 from rocreport._decision.findings.registry import FINDINGS
 from rocreport._options import config as _config
+from rocreport._stats import metrics
 from rocreport.cli import commands
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 MANUAL = Path(__file__).parents[2] / "docs/findings.md"
+LIMITS = MANUAL.with_name("limits.md")
 FORMAT_1 = Path(__file__).parent / "format_1"
 
 
@@ -94,10 +96,26 @@ def findings_manual():
     return re.sub(r"(?m)(^\| `.*\n)+", lambda _: "".join(rows), MANUAL.read_text("utf-8"))
 
 
+def limits_manual():
+    """The manual's page on limits, with its table of metrics as the registry has it."""
+    kinds = {
+        "A model": metrics.MODEL_METRICS,
+        "A rule": metrics.RULE_METRICS,
+        "A rule, across groups": metrics.GROUP_METRICS,
+    }
+    rows = [
+        f"| {', '.join(f'`{name}`' for name in (m.name, *m.other_names))} | {kind} | {m.about} |\n"
+        for kind, own in kinds.items()
+        for m in own
+    ]
+    return re.sub(r"(?m)(^\| `[a-z].*\n)+", lambda _: "".join(rows), LIMITS.read_text("utf-8"))
+
+
 def regenerate():
     for name, text in snapshots().items():
         (SNAPSHOTS / name).write_text(text, "utf-8")
     MANUAL.write_text(findings_manual(), "utf-8")
+    LIMITS.write_text(limits_manual(), "utf-8")
 
 
 if __name__ == "__main__":

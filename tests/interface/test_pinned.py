@@ -53,3 +53,7 @@ def test_python_has_a_keyword_for_each_option():
 
 def test_the_manual_lists_the_findings_of_the_registry():
     assert pinned.MANUAL.read_text("utf-8") == pinned.findings_manual(), "run make golden"
+
+
+def test_the_manual_lists_every_metric():
+    assert pinned.LIMITS.read_text("utf-8") == pinned.limits_manual()
