@@ -1,4 +1,4 @@
-"""The commands of the manual's pages on tasks run, and the guide's give the verdict that it says."""
+"""The commands in the manual run, and those of the guide give the verdict that it says."""
 
 import json
 import re
