@@ -22,6 +22,9 @@ from rocreport._stats.tally import Tally
 _COST_REACH = 4.5
 # Where the cost is flat every threshold can matter, and the work would grow as rows x replicates.
 MOST_COST_CANDIDATES = 256
+# With so many candidates the sample is large. Choosing again then moves the lowest cost far less
+# than resampling does, so a few candidates near the optimum give the same interval.
+_LARGE, _REACH_IF_LARGE, _CANDIDATES_IF_LARGE = 1024, 3, 32
 
 
 def target_replicates(pair: Sequence[Tally], target: Bound, seed: int) -> Floats:
@@ -92,8 +95,12 @@ def _cost_candidates(tally: Tally, cost: Cost) -> Scores:
     best = int(costs.argmin())
     noise = np.sqrt(per_fp**2 * np.abs(fp - fp[best]) + per_fn**2 * np.abs(tp - tp[best]))
     near = np.flatnonzero(costs - costs[best] <= _COST_REACH * noise)
-    if len(near) > MOST_COST_CANDIDATES:
-        stretches = np.array_split(near, MOST_COST_CANDIDATES)
+    most = MOST_COST_CANDIDATES
+    if len(near) > _LARGE:
+        near = np.flatnonzero(costs - costs[best] <= _REACH_IF_LARGE * noise)
+        most = _CANDIDATES_IF_LARGE
+    if len(near) > most:
+        stretches = np.array_split(near, most)
         near = np.array([stretch[costs[stretch].argmin()] for stretch in stretches])
     return corners.scores[useful[near]]
 

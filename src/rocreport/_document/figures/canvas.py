@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from unicodedata import bidirectional
 
 import matplotlib
+from lxml import etree
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -144,7 +145,18 @@ def _svg(panels: Sequence[Panel]) -> str:
     # The font is named once, on the root, instead of on every label.
     svg = re.sub(r'(<text [^>]*?)font-family: [^;"]*(?:; )?', r"\1", svg[svg.index("<svg") :])
     svg = svg.replace("<svg", f'<svg style="{_SVG_FONT}"', 1)
-    return re.sub(r' d="[^"]*"', _compact_path, re.sub(r">\n\s*<", "><", svg))
+    svg = re.sub(r' transform="rotate\(-0 [^"]*"', "", _ungrouped(svg))
+    return re.sub(r' d="[^"]*"', _compact_path, re.sub(r">\s*\n\s*<", "><", svg))
+
+
+def _ungrouped(svg: str) -> str:
+    """Remove the groups that only name their parts. They are half of what a PDF has to draw."""
+    root = etree.fromstring(svg)
+    for group in root.iter("{*}g"):
+        if group.keys() == ["id"]:
+            group.tag = "named"
+    etree.strip_tags(root, "named")
+    return str(etree.tostring(root, encoding="unicode"))
 
 
 def _png(panels: Sequence[Panel], dpi: int) -> bytes:
