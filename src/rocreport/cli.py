@@ -87,6 +87,7 @@ def _running(quiet: bool) -> Iterator[None]:
     try:
         # Without Pango, WeasyPrint prints advice of its own on standard output.
         with progress(quiet), redirect_stdout(io.StringIO()):
+            _check_epoch()
             yield
     except (rocreport.RocReportError, MemoryError) as error:
         message = _OUT_OF_MEMORY if isinstance(error, MemoryError) else error.message
@@ -94,6 +95,16 @@ def _running(quiet: bool) -> Iterator[None]:
         sys.exit(BAD_INPUT)
     except KeyboardInterrupt:
         exit_interrupted()
+
+
+def _check_epoch() -> None:
+    """Refuse a bad SOURCE_DATE_EPOCH and unset an empty one, before importing SciPy fails on it."""
+    if os.environ.get("SOURCE_DATE_EPOCH"):
+        from rocreport._evaluation.provenance import now
+
+        now()
+    else:
+        os.environ.pop("SOURCE_DATE_EPOCH", None)
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:

@@ -54,6 +54,12 @@ def test_a_bad_epoch_is_refused(epoch, inputs, cli, monkeypatch):
     assert (done.exit_code, "SOURCE_DATE_EPOCH must be" in done.stderr) == (2, True)
 
 
+@pytest.mark.parametrize(("epoch", "code"), [("", 0), ("yesterday", 2)])
+def test_the_epoch_is_checked_before_scipy_is_imported(epoch, code, inputs):
+    done = process("build", "test=test.csv", "-o", "r.json", SOURCE_DATE_EPOCH=epoch)
+    assert (done.returncode, "SOURCE_DATE_EPOCH must be" in done.stderr) == (code, code == 2)
+
+
 def test_no_output_holds_an_id_another_column_user_name_or_untyped_path(original):
     pdf = PdfReader(original / "report.pdf")
     texts = [
