@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 from typing import Any
 
-from rocreport._errors import NEW_LINE, Opt, Part, RocReportError, Together, flag
+from rocreport._errors import NEW_LINE, Opt, Part, RocReportError, Together
 from rocreport._options.declared import OPTIONS, Options
 
 #: When a reading is the right one, and the options that ask for it.
@@ -62,11 +62,13 @@ class _Command(Together):
         for name in (n for n in OPTIONS if n not in (*replaced, *settings.defaults)):
             value = getattr(settings, name)
             if value is True:
-                words.append(flag(name))
+                words.append(Opt(name).as_flags())
             elif value is not None and value is not False:
                 items = _values(value) if OPTIONS[name].repeats else [",".join(_values(value))]
-                words += [word for item in items for word in (flag(name), item)]
-        added = (f"{flag(o.name)} {_quoted(v)}" for o in self.options for v in _values(o.value))
+                words += [word for item in items for word in (Opt(name).as_flags(), item)]
+        added = (
+            f"{Opt(o.name).as_flags()} {_quoted(v)}" for o in self.options for v in _values(o.value)
+        )
         return " ".join([shlex.join(words), *added])
 
 
