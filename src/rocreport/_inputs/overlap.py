@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from rocreport._inputs.blocks import Block
 from rocreport._inputs.columns import names
 from rocreport._inputs.columns.cells import are_ids
+from rocreport._inputs.columns.scales import correlation
 from rocreport._inputs.design import NO_KEY, read_keys
 from rocreport._inputs.table import folded
 from rocreport._stats.copies import nearly_equal, tolerance
@@ -19,6 +20,8 @@ from rocreport._stats.copies import nearly_equal, tolerance
 FEWEST_SHARED_ROWS, SHARE_OF_EQUAL_ROWS = 10, 0.99
 _INDEX_NAMES = ("", "Unnamed: 0", "index", "__index_level_0__")
 _Keys = NDArray[np.int64]
+#: Labels and scores.
+_Rows = tuple[NDArray[Any], NDArray[Any]]
 
 
 class Overlap(NamedTuple):
@@ -51,7 +54,7 @@ def overlaps_of(
 ) -> dict[frozenset[str], Overlap]:
     """Return what each pair of datasets shares, for the pairs that share anything.
 
-    `blocks` has each dataset's blocks. Row numbers count only if they are on the same rows.
+    `blocks` has each dataset's blocks. Row numbers count only if they are on the same cases.
     """
     shared: dict[frozenset[str], Overlap] = {}
     for option in ("cluster", "id") if len(blocks) > 1 else ():
@@ -69,28 +72,52 @@ def overlaps_of(
 def _overlap(ours: Sequence[_Ids], theirs: Sequence[_Ids]) -> Overlap | None:
     a, b = ours[0], theirs[0]
     both = np.intersect1d(a.distinct, b.distinct, assume_unique=True)
-    same_rows = len(both) >= FEWEST_SHARED_ROWS and _have_same_rows(ours, theirs, both)
-    if not same_rows and (len(both) == 0 or (a.are_row_numbers and b.are_row_numbers)):
+    if len(both) == 0:
+        return None
+    pairs = _paired_rows(ours, theirs, both) if len(both) >= FEWEST_SHARED_ROWS else []
+    same_rows = _are_the_same(pairs)
+    could_be_chance = not same_rows and a.are_row_numbers and b.are_row_numbers
+    if could_be_chance and not any(_are_scored_again(*pair) for pair in pairs):
         return None
     return Overlap(min(a.column, b.column), len(both), same_rows)
 
 
-def _have_same_rows(ours: Sequence[_Ids], theirs: Sequence[_Ids], both: _Keys) -> bool:
-    """Return whether nearly all these ids have the same label and scores, for every model."""
+def _paired_rows(
+    ours: Sequence[_Ids], theirs: Sequence[_Ids], both: _Keys
+) -> list[tuple[_Rows, _Rows]]:
+    """Return, for each model, the labels and scores of these ids in the two datasets."""
     first, second = (
         {folded(model): (ids, scores) for ids in side for model, scores in ids.block.scores.items()}
         for side in (ours, theirs)
     )
-    equal = np.ones(len(both), bool)
-    for model in first.keys() & second.keys():
-        (labels, scores), (other_labels, others) = (
-            _rows(*each[model], both) for each in (first, second)
-        )
-        equal &= (labels == other_labels) & nearly_equal(scores, others, tolerance(scores, others))
-    return bool(first.keys() & second.keys()) and equal.mean() >= SHARE_OF_EQUAL_ROWS
+    return [(_rows(*first[m], both), _rows(*second[m], both)) for m in first.keys() & second.keys()]
 
 
-def _rows(ids: _Ids, scores: NDArray[Any], wanted: _Keys) -> tuple[NDArray[Any], NDArray[Any]]:
+def _are_the_same(pairs: Sequence[tuple[_Rows, _Rows]]) -> bool:
+    """Return whether nearly all the rows have the same label and scores, for every model."""
+    equal = [
+        (labels == other_labels) & nearly_equal(scores, others, tolerance(scores, others))
+        for (labels, scores), (other_labels, others) in pairs
+    ]
+    return bool(equal and np.all(equal, axis=0).mean() >= SHARE_OF_EQUAL_ROWS)
+
+
+def _are_scored_again(ours: _Rows, theirs: _Rows) -> bool:
+    """Return whether the rows have the same labels, and scores that rise and fall together.
+
+    Each row is compared with the next of its class. Sorted files agree in that without sharing a
+    case, so the scores must often rise and often fall.
+    """
+    if (ours[0] == theirs[0]).mean() < SHARE_OF_EQUAL_ROWS:
+        return False
+    order = np.argsort(ours[0], kind="stable")
+    first, second = (np.sign(np.diff(scores[order])) for _, scores in (ours, theirs))
+    is_unsorted = min((first > 0).mean(), (first < 0).mean()) > 0.2
+    # Five standard errors are beyond chance.
+    return bool(is_unsorted and correlation(first, second) > max(0.5, 5 / np.sqrt(len(first))))
+
+
+def _rows(ids: _Ids, scores: NDArray[Any], wanted: _Keys) -> _Rows:
     """Return the label and score of each wanted id. Of several rows, the lowest score's counts."""
     order = np.argsort(ids.keys, kind="stable")
     if len(ids.distinct) < len(ids.keys):

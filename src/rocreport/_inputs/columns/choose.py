@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from rocreport._errors import COLUMN, Message, Opt, RocReportError, listing
-from rocreport._inputs.columns import doubts, evidence, names
+from rocreport._inputs.columns import doubts, evidence, names, rows
 from rocreport._inputs.columns.cells import could_be_classes, is_serial, is_vector, labels_in
 from rocreport._inputs.columns.models import find_models
 from rocreport._inputs.columns.predicted import has_two_values
@@ -63,6 +63,7 @@ def choose(table: Table, source: Source, options: Options) -> tuple[Schema, Valu
             free.remove(predicted)
             notes.append(f"the score is the confidence in {table.columns[predicted]!r}")
     _check_models(table, named, models)
+    rows.check_cases(values, free, named, columns_in(models.values()), source, options)
     hints += evidence.check_scores(values, free, named, [*models.values()], options)
     roles: dict[str, Any] = {role: table.columns[column] for role, column in named.items()}
     schema = Schema(

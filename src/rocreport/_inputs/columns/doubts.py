@@ -7,10 +7,18 @@ import numpy as np
 
 from rocreport._errors import Message, Opt, RocReportError, counted, listing
 from rocreport._inputs.columns import names
-from rocreport._inputs.columns.cells import are_ids, is_numeric, is_serial, is_whole, labels_in
+from rocreport._inputs.columns.cells import (
+    are_ids,
+    combined,
+    is_numeric,
+    is_serial,
+    is_whole,
+    labels_in,
+)
+from rocreport._inputs.columns.rows import check_copies
 from rocreport._inputs.columns.scales import is_share, retells
 from rocreport._inputs.columns.schema import Values
-from rocreport._inputs.columns.stops import AmbiguousError, ignoring
+from rocreport._inputs.columns.stops import AmbiguousError, Choice, ignoring, several
 from rocreport._inputs.numbers import loose_number
 from rocreport._inputs.table import MISSING, Categories, Table, folded
 from rocreport._options.declared import Options
@@ -45,9 +53,14 @@ def check_rows(
         if role := _role_of(table, column, named, options):
             raise AmbiguousError(
                 f"{table.name}: column {name!r} looks like {_MEANINGS[role]}.",
-                ("If it is", [Opt(role, name)]),
+                (
+                    "If it is",
+                    [Opt(role, name), *(_roles(table, column, options) if role == "split" else ())],
+                ),
                 ignoring("If it is not", name),
             )
+        if names.says_sampling_rate(name) and "weight" not in named:
+            _check_sampling_rate(table, column)
         is_follow_up = names.says_follow_up(name, table.columns[values.label])
         if is_follow_up and is_numeric(table.sample(column)):
             raise AmbiguousError(
@@ -57,6 +70,32 @@ def check_rows(
                 ignoring("If every case was followed to the end", name),
             )
     return hints
+
+
+def _roles(table: Table, column: int, options: Options) -> list[Opt]:
+    """Return the option that gives roles to a split's values, if they are such as `fit` or 1."""
+    cells = sorted({*map(folded, table.categories(column).values)} - names.ROLE_SPELLINGS.keys())
+    roles = {cell: names.role_in(table.columns[column], cell) for cell in cells}
+    if options.roles or not roles or None in roles.values():
+        return []
+    return [several("role", [f"{cell}={role}" for cell, role in roles.items()])]
+
+
+def _check_sampling_rate(table: Table, column: int) -> None:
+    """Stop if the rows were sampled with different chances. A rate of 44,100 is a recording's."""
+    name, rates = table.columns[column], [*map(loose_number, table.categories(column).values)]
+    if len(shares := {r for r in rates if r == r}) > 1 and 0 < min(shares) < max(shares) <= 1:
+        score: list[Choice] = [("If it is a model's score", [Opt("score", name)])]
+        raise AmbiguousError(
+            Message(
+                f"{table.name}: column {name!r} looks like each row's chance of being sampled. If "
+                f"it is, add a column of weights, 1 / {name}, and name that with ",
+                Opt("weight"),
+                ".",
+            ),
+            *(score if names.says_score(name) else []),
+            ignoring("If the rows need no weights", name),
+        )
 
 
 def _role_of(table: Table, column: int, named: dict[str, int], options: Options) -> str | None:
@@ -78,6 +117,10 @@ def _role_of(table: Table, column: int, named: dict[str, int], options: Options)
         return None
     if names.says_split(name) or 2 * len(cells & names.ROLE_SPELLINGS.keys()) >= len(cells):
         return "split" if options.split is None and varies() else None
+    if options.split is None and all(names.role_in(name, cell) for cell in cells):
+        roles = {names.role_in(name, folded(cell)) for cell in table.categories(column).values}
+        if len(roles) > 1 and None not in roles:
+            return "split"
     if "model_column" in named or names.says_fold(name):
         return None
     if names.says_model_column(name):
@@ -122,9 +165,10 @@ def _repeats_labels(table: Table, label: int, column: int) -> bool:
     if not 1 < len((cells := table.categories(column)).values) <= MOST_MODELS:
         return False
     first, *others = by_value(table.categories(label), cells)
-    # Groups of a designed sample match too, but their labels are sorted or take turns.
+    # Groups of a designed sample match too, but their labels come in blocks or take turns.
     changes = int(np.count_nonzero(first[1:] != first[:-1]))
-    irregular = len(first) >= _FEWEST_CASES and 1 < changes < len(first) - 1
+    if_shuffled = len(first) * (1 - ((np.bincount(first) / len(first)) ** 2).sum())
+    irregular = len(first) >= _FEWEST_CASES and max(1, if_shuffled / 2) < changes < len(first) - 1
     return irregular and all(np.array_equal(first, labels) for labels in others)
 
 
@@ -148,6 +192,8 @@ def _check_repeats(values: Values, column: int, free: Sequence[int], named: dict
     parts = [table.categories(named[role]) for role in ("model_column", "split") if role in named]
     if not (repeats := int(filled.sum()) - _combinations([ids, *parts], filled)):
         return
+    if not is_named:
+        check_copies(table, named)
     times = np.bincount(ids.codes)
     is_even = 1 < times.min() == times.max() < len(times) == _combinations([ids, label])
     cluster = "If they are repeats of one model, or related cases", [Opt("cluster", name)]
@@ -190,9 +236,7 @@ def _crosses(ids: Categories, keys: Categories) -> bool:
 
 def _combinations(columns: Sequence[Categories], rows: np.ndarray | None = None) -> int:
     """Return the number of different combinations of the columns' values, in these rows."""
-    codes = np.zeros(len(columns[0].codes), np.int64)
-    for column in columns:
-        codes = np.unique(codes * len(column.values) + column.codes, return_inverse=True)[1]
+    codes = combined(columns)
     return int(np.count_nonzero(np.bincount(codes if rows is None else codes[rows])))
 
 

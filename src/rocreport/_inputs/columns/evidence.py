@@ -3,6 +3,7 @@
 This is the only place that looks at how well a column predicts, and it never chooses one.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -29,9 +30,10 @@ from rocreport._inputs.columns.scales import (
     rise,
     spread,
 )
-from rocreport._inputs.columns.schema import Score, Values, columns_in
+from rocreport._inputs.columns.schema import Score, Values, columns_in, score_name
 from rocreport._inputs.columns.stops import AmbiguousError, Choice, ignoring, several
 from rocreport._inputs.labels import NEGATIVE, POSITIVE, naming
+from rocreport._inputs.table import SAMPLED_ROWS, Table
 from rocreport._options.declared import Options
 
 # In standard errors.
@@ -55,12 +57,47 @@ def check_scores(
     scores, hints = values.scores(columns_in(models)), []
     if "predicted" not in named:
         for column in (column for column, minus in models if minus is None):
+            hints += _check_codes(values.table, column, scores[column], models, options)
             hints += _check_confidence(values, column, scores, free, options)
         if not options.score:
             _check_not_features(values, scores, free)
+            _check_not_quantity(values.table, [*scores])
     if options.label is None and not names.says_truth(values.table.columns[values.label]):
         _check_label(values, scores, free)
     return hints
+
+
+def _check_codes(
+    table: Table, column: int, scores: Numbers, models: Sequence[Score], options: Options
+) -> list[Message]:
+    """Stop if probabilities are mixed with a code such as -999. Hint if the user named them."""
+    for part in (scores[:SAMPLED_ROWS], scores):
+        codes = np.unique(part[outside := (part < 0) | (part > 1)])
+        if len(codes) > 2 or (codes % 1).any():
+            return []
+    if not len(codes) or len(np.unique(spread(scores[~outside]))) < _FEWEST_ROWS:
+        return []
+    text = Message(
+        f"{table.at(int(outside.argmax()), column)}: {scores[outside][0]:g} looks like a code for "
+        "a missing score, as the other scores are from 0 to 1. If it is, empty those cells and "
+        "pass ",
+        Opt("drop_missing", True),
+    )
+    if options.score:
+        return [text]
+    every = several("score", [score_name(table, score) for score in models])
+    raise AmbiguousError(Message(text, "."), ("If it is a score like the others", [every]))
+
+
+def _check_not_quantity(table: Table, scores: Sequence[int]) -> None:
+    """Stop if the only column that could be a score is named like an amount or a duration."""
+    if len(scores) == 1 and names.says_quantity(name := table.columns[scores[0]]):
+        raise AmbiguousError(
+            f"{table.name} seems to have no scores: {name!r} is named like an amount or a "
+            "duration, not like a model's output. Save the model's scores in a column "
+            "of their own.",
+            (f"To use {name!r} as the score all the same", [Opt("score", name)]),
+        )
 
 
 def _check_confidence(
@@ -177,21 +214,53 @@ def _check_label(values: Values, scores: dict[int, Numbers], free: Sequence[int]
     if len(classes) < _FEWEST_ROWS or not plain:
         return
     is_copy = len(classes) >= _BEYOND_LUCK and is_reproduced(classes)
-    if not is_copy and fit(classes == POSITIVE) >= _POOR_AUC:
-        return
-    others = [*filter(None, (classes_beside(table, c, values.labels) for c in plain))]
-    if not is_copy:
+    besides = filter(None, (classes_beside(table, c, values.labels) for c in plain))
+    if is_copy:
+        how, others = "follows exactly from a score", [o.name for o in besides]
+        others += [name for name in _predicted_by(table, scores, plain) if name not in others]
+    elif any(_is_nearly_cut(own, classes) for own in scores.values()):
+        how, others = "follows almost exactly from a score", _predicted_by(table, scores, plain)
+    elif fit(classes == POSITIVE) < _POOR_AUC:
         # A column that a score reproduces is its predicted class.
-        others = [o for o in others if not is_reproduced(o.classes)]
-        others = [o for o in others if fit(o.classes == POSITIVE) >= _GOOD_AUC]
+        rivals = (o for o in besides if not is_reproduced(o.classes))
+        how = "has little to do with the scores"
+        others = [o.name for o in rivals if fit(o.classes == POSITIVE) >= _GOOD_AUC]
+    else:
+        return
     if others:
-        how = "follows exactly from a score" if is_copy else "has little to do with the scores"
         raise AmbiguousError(
-            f"In {table.name}, {label!r} {how}, so the true class may be "
-            f"{listing([other.name for other in others], 8)}.",
-            *((f"If it is {o.name!r}", [Opt("label", o.name)]) for o in others[:8]),
-            (f"If it is {label!r}", [Opt("label", label)]),
+            f"In {table.name}, {label!r} {how}, so the true class may be {listing(others, 8)}.",
+            *((f"If it is {name!r}", [Opt("label", name)]) for name in (*others[:8], label)),
         )
+
+
+def _predicted_by(table: Table, scores: dict[int, Numbers], columns: Sequence[int]) -> list[str]:
+    """Return the columns that a score clearly predicts, of those with two values and few strays."""
+    found = []
+    for column in columns:
+        counts = Counter(head := table.sample(column)).most_common()
+        if len(counts) in (2, 3, 4) and sum(n for _, n in counts[:2]) >= 0.9 * len(head):
+            cells = table.categories(column)
+            flags = cells.codes == cells.codes[head.index(counts[1][0])]
+            if any(abs(rise(own, flags)) > _CLEARLY for own in scores.values()):
+                found.append(table.columns[column])
+    return found
+
+
+def _is_nearly_cut(scores: Numbers, classes: np.ndarray) -> bool:
+    """Return whether a threshold gives nearly all the classes, where the scores have no gap.
+
+    A model that is really so good pulls the classes apart, and leaves few scores between them.
+    """
+    scores, flags = spread(scores), spread(classes) == POSITIVE
+    scores, flags = scores[known := ~np.isnan(scores)], flags[known]
+    rare = flags if 2 * np.count_nonzero(flags) < len(flags) else ~flags
+    if (size := int(np.count_nonzero(rare))) < _BEYOND_LUCK:
+        return False
+    # The rarer class comes first.
+    order = np.argsort(-scores if ranking(scores, rare) > 0.5 else scores, kind="stable")
+    inside, before, after = scores[order[[size // 4, 3 * size // 4, 5 * size // 4]]]
+    return bool(rare[order[:size]].mean() >= 0.9 and abs(after - before) < abs(before - inside))
 
 
 def _reproduces(scores: Numbers, classes: np.ndarray) -> bool:

@@ -218,8 +218,10 @@ def _named_after(
 
 def _positive_column(table: Table, family: Collection[int], labels: Labels) -> int | None:
     mine, theirs = (_named_after(table, family, labels, side) for side in (True, False))
-    # With the labels 1 and 2, proba_0 shows that proba_1 is the second class's.
+    # With the labels 1, 2 and 3, a proba_0 and no proba_3 show that proba_1 is the second class's.
     if not labels.is_usual:
+        if len({*mine, *theirs}) < min(len(family), len(labels.keys)):
+            return None
         mine = [column for column in mine if theirs and column not in theirs]
     return mine[0] if len(mine) == 1 else None
 

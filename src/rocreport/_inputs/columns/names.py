@@ -15,11 +15,13 @@ _PREDICTION |= {"scored", "yhat", "ypred"}
 _CLASS = {"class", "classification", "decision", "label", "output", "response"}
 _LOGIT = {"log", "logit", "logits", "logprob", "margin", "output", "outputs", "raw"}
 _WEIGHT = {"ipw", "pweight", "weight", "weights", "wgt", "wt", "wts"}
+_WEIGHT |= {"gewicht", "gewichte", "gewichtung", "peso", "poids", "pondération", "weging"}
 _OF_A_SAMPLE = {"case", "design", "final", "row", "sample", "sampling", "survey"}
 _PERSON = {"account", "borrower", "client", "cluster", "customer", "household", "member"}
 _PERSON |= {"participant", "patient", "person", "subject", "user"}
 _ID = {"id", "ids", "idx", "index", "key", "no", "nr", "row", "rownames", "unnamed", "uuid"}
 _REPEAT = {"iter", "iteration", "rep", "repeat", "repetition", "replicate", "run", "seed"}
+_REPEAT |= {"epoch"}
 _NOT_A_MODEL = {"date", "fold", "seed", "time", "timestamp", "year", "threshold"}
 
 
@@ -45,6 +47,12 @@ _FEATURE = _set(
     "frac grade height income length ltv months num pct percent price proportion rate ratio "
     "salary share size tenure util utilisation utilization x years"
 )
+# Unlike a `distance` or a `ratio`, these are hardly ever a model's output.
+_QUANTITY = _set(
+    "age amount amt balance chf cost days debt dollars duration eur euro euros fee gbp hours "
+    "income minutes months payment price refund revenue salary seconds spend tenure usd weeks years"
+)
+_TOTAL = _set("all average gesamt gesamtergebnis mean overall sum summe total totals")
 _OUTCOME = _set(
     "bad churn churned converted dead death default defaulted died disease event fraud "
     "fraudulent malignant positive readmitted spam survived"
@@ -69,6 +77,11 @@ ROLE_SPELLINGS: dict[str, Role] = {
     **dict.fromkeys(("validation", "validate", "valid", "val", "dev", "cv", "oof"), "validation"),
     **dict.fromkeys(("test", "testing", "holdout", "hold-out", "hold_out", "heldout"), "test"),
     "population": "population",
+}
+# These have other meanings too, so they get a role only from the user.
+_LOOSE_ROLES: dict[str, Role] = {
+    **dict.fromkeys(("fit", "fitting", "in-sample", "in_sample"), "train"),
+    **dict.fromkeys(("eval", "evaluation", "oot", "out-of-sample", "out_of_sample"), "test"),
 }
 
 
@@ -110,6 +123,18 @@ def says_model(name: str) -> bool:
 
 def says_feature(name: str) -> bool:
     return bool(set(words(name)) & _FEATURE) and not says_model(name)
+
+
+def says_quantity(name: str) -> bool:
+    """Return whether a name is that of an amount or a duration, as `icu_days` is."""
+    parts = set(words(name))
+    return bool(parts & _QUANTITY) and not (says_output(name) or parts & (_ALGORITHM | {"risk"}))
+
+
+def says_total(cell: str) -> bool:
+    """Return whether a cell names a row that sums up the others, as `Grand Total` does."""
+    parts = set(words(cell))
+    return bool(parts & _TOTAL) and parts <= _TOTAL | {"grand"}
 
 
 def says_scale(name: str) -> bool:
@@ -184,6 +209,12 @@ def says_weight(name: str) -> bool:
     return (bool(parts & _WEIGHT) and parts <= _WEIGHT | _OF_A_SAMPLE) or parts == {"w"}
 
 
+def says_sampling_rate(name: str) -> bool:
+    """Return whether a name means the chance of being sampled, as `inclusion_prob` does."""
+    how = "(sampling|inclusion) (rate|frac|fraction|prob|probability)|sample (rate|frac|fraction)"
+    return bool(re.fullmatch(how, " ".join(words(name))))
+
+
 def says_person(name: str) -> bool:
     """`patient` or `customer_id`, but not `customer_age`."""
     parts = set(words(re.sub(r"(?i)(?<=[a-z]{4})id$", "", name)))
@@ -200,10 +231,27 @@ def says_case_id(name: str) -> bool:
 
 def says_split(name: str) -> bool:
     """`split`, or a flag such as `is_test`. A plain `test` may be a medical one."""
-    parts = set(words(name))
-    role = parts - {"is", "in", "set", "flag"}
-    is_flag = role != parts and len(role) == 1 and role <= {"train", "training", "test", "holdout"}
-    return is_flag or parts in ({"split"}, {"train"})
+    return words(name) == ["split"] or _flagged_role(name) is not None
+
+
+def _flagged_role(name: str) -> Role | None:
+    """Return the role of the rows that a flag such as `is_test` or `used_for_training` marks."""
+    parts = words(name)
+    rest = "_".join(w for w in parts if w not in {"is", "was", "used", "for", "set", "flag"})
+    if rest in ("train", "in_sample", "insample"):
+        return "train"
+    if rest == "out_of_sample":
+        return "test"
+    role = rest.removeprefix("in_")
+    is_flag = [role] != parts and role in ("train", "training", "test", "holdout")
+    return ROLE_SPELLINGS[role] if is_flag else None
+
+
+def role_in(name: str, cell: str) -> Role | None:
+    """Return the role that a cell, in lower case, seems to give its row in the column `name`."""
+    if (flagged := _flagged_role(name)) and cell in POSITIVE_WORDS | NEGATIVE_WORDS:
+        return "train" if (flagged == "train") == (cell in POSITIVE_WORDS) else "test"
+    return ROLE_SPELLINGS.get(cell) or _LOOSE_ROLES.get(cell)
 
 
 def says_repeat(name: str) -> bool:
@@ -222,4 +270,4 @@ def says_id(name: str) -> bool:
 def is_no_model(name: str) -> bool:
     """Return whether a name rules out a model, as `label`, `weight` and `score_threshold` do."""
     is_setting = bool(set(words(name)[-1:]) & (_NOT_A_MODEL | {"id"}))
-    return is_setting or is_label_name(name) or says_weight(name)
+    return is_setting or is_label_name(name) or says_weight(name) or says_sampling_rate(name)

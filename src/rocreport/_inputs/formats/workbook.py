@@ -10,6 +10,8 @@ from zipfile import ZipFile, is_zipfile
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from rocreport._errors import Opt, RocReportError, listing, nearest
+from rocreport._inputs.columns.names import ROLE_SPELLINGS, says_model, says_output
+from rocreport._inputs.columns.stops import AmbiguousError
 from rocreport._inputs.formats.cells import cell_text
 from rocreport._inputs.formats.header import HEAD_ROWS, header_by_name, header_by_shape, no_header
 from rocreport._inputs.formats.memory import MemoryTable
@@ -111,14 +113,24 @@ def _choose_sheet(name: str, book: CalamineWorkbook, data: bytes, options: Optio
     labelled = [sheet for sheet in filled if header_by_name(sheet.head, options.label) is not None]
     if not filled:
         raise no_header(name, [])
-    if len(candidates := labelled or filled) > 1:
-        raise RocReportError(
-            f"{name} has several sheets with data: {listing([s.name for s in candidates])}. "
-            "Choose one with ",
-            Opt("sheet"),
-            ".",
+    candidates = [s for s in filled if not labelled or s in labelled or _may_hold_cases(s)]
+    if len(candidates) > 1:
+        raise AmbiguousError(
+            f"{name} has several sheets with data: {listing([s.name for s in candidates])}.",
+            *((f"To read {s.name!r}", [Opt("sheet", s.name)]) for s in candidates[:8]),
         )
     return candidates[0]
+
+
+def _may_hold_cases(sheet: _Sheet) -> bool:
+    """Return whether a sheet is named like a dataset, or has scores and a column of two values."""
+    if folded(sheet.name) in ROLE_SPELLINGS:
+        return True
+    if (header := header_by_shape(head := sheet.head)) is None:
+        return False
+    columns = zip(*sheet.rows[header + 1 :], strict=True)
+    has_classes = any(len({*cells} - {""}) == 2 < len(cells) / 2 for cells in columns)
+    return has_classes and any(says_output(name) or says_model(name) for name in head[header])
 
 
 def _read_sheet(book: CalamineWorkbook, data: bytes, name: str) -> _Sheet:
