@@ -32,12 +32,12 @@ def test_the_verdict_opens_page_one_and_markdown(tmp_path):
     found.save(tmp_path / "report.html", tmp_path / "report.md")
     assert opening((tmp_path / "report.html").read_text("utf-8")).startswith("Fail Do not deploy")
     markdown = (tmp_path / "report.md").read_text("utf-8")
-    assert re.search(r"Fail\W+Do not deploy", markdown.split("Positive class")[0])
+    assert re.search(r"Fail\W+Do not deploy", markdown.split("The data")[0])
 
 
 def test_a_report_that_asks_nothing_has_no_stamp():
     page = html.unescape(report(caught(195), threshold=0.5)._repr_html_())
-    assert opening(page).startswith("Positive class")
+    assert opening(page).startswith("The model On the test set")
     assert not re.search("Confirmed|Assured|Not tested", opening(page))
 
 
@@ -50,4 +50,4 @@ def test_an_old_report_has_no_verdict(path):
 
 def test_an_old_report_s_page_one_has_no_verdict():
     page = html.unescape(rocreport.load(STORED / "release_1_1/lone_test.json")._repr_html_())
-    assert opening(page).startswith("Positive class")
+    assert opening(page).startswith("Example rules Not tested")

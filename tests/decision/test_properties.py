@@ -31,12 +31,12 @@ def evaluated(seed):
 
 
 def cells_of(card):
-    return [[str(cell) for cell in row.cells] for row in card.table.groups[""]]
+    return [[str(each.verdict or ""), *map(str, each.rates), *each.costs] for each in card.datasets]
 
 
 def words_of(card):
     rows = (" ".join(row) for row in cells_of(card))
-    return " | ".join([card.headline, *rows, *card.notes, card.alternative or ""])
+    return " | ".join([card.aim, card.headline, *rows, *card.notes, card.alternative or ""])
 
 
 def counts_in(text):

@@ -33,12 +33,12 @@ def test_a_card_has_one_model_and_one_threshold():
 @pytest.mark.parametrize(
     ("validation", "test", "options", "part"),
     [
-        (sample(0, a=1.5, b=1.5), sample(1, a=1.5, b=1.5), {}, "validation set cannot separate"),
+        (sample(0, a=1.5, b=1.5), sample(1, a=1.5, b=1.5), {}, "is small enough to be luck"),
         (
             sample(0, m=2.5),
             sample(1, m=1.5),
             {},
-            "Rejected. For catching at least 90% of positives: do not use",
+            "Rejected. To catch at least 90% of positives: do not use",
         ),
         (sample(0, a=2.5, b=1), sample(1, a=1, b=2.5), {}, "the test set favours another model"),
         (sample(0, m=-0.3), sample(1, m=-0.3), {}, "worse than chance"),
@@ -67,12 +67,9 @@ def test_a_rejected_card_has_a_row_for_every_judge(tmp_path):
     sets = stacked(A=("test", caught(196)), B=("test", caught(18)))
     made = rocreport.evaluate(**sets, threshold=0.4, min_tpr=0.85)
     lines = page_text(page_one(made, tmp_path)[0]).splitlines()
-    assert "Rejected Do not use the given rule: “m” at score ≥ 0.4" in lines
-    rows = [line.split(" | ") for line in lines if line.startswith("| Test set")]
-    assert [(row[1][:10], row[-1]) for row in rows] == [
-        ("196 of 200", "met"),
-        ("18 of 200 ", "not met"),
-    ]
+    assert "Do not use “m” at score ≥ 0.4" in lines
+    judged = r"test set “(\w)”: (met|not met)\W+[\d.]+% caught (\d+) of 200"
+    assert re.findall(judged, "\n".join(lines)) == [("A", "met", "196"), ("B", "not met", "18")]
 
 
 def test_nothing_on_training_data_is_shown_as_passed(tmp_path):
@@ -90,10 +87,19 @@ def test_precision_is_shown_at_the_prevalence(tmp_path):
 
 def test_each_given_threshold_is_judged_on_each_target():
     made = report(sample(0, m=2), threshold=[0, 9], min_tpr=0.8, max_fpr=0.1)
-    low, high = (line for line in made.summary().splitlines() if "Caught:" in line)
-    assert low.endswith("FPR ≤ 10%: not met. TPR ≥ 80%: met.")
-    assert high.endswith("TPR ≥ 80%: not met. FPR ≤ 10%: met.")
+    verdicts = [
+        {each["criterion"]: each["verdict"] for each in rule["judged"][0]["target_verdicts"]}
+        for rule in made.to_dict()["recommendations"]
+    ]
+    assert verdicts == [
+        {"min_tpr": "met", "max_fpr": "not_met"},
+        {"min_tpr": "not_met", "max_fpr": "met"},
+    ]
+    assert "where at most 10% is allowed" in made.summary()
+    assert "it flags no case" in made.summary()
 
 
 def test_no_cost_above_zero_is_shown_as_zero():
-    assert "With no model: 8e-10." in told(sample(0, m=1), sample(1, m=1), alpha="1e-12")
+    assert "against 8e-10 for flagging every case" in told(
+        sample(0, m=1), sample(1, m=1), alpha="1e-12"
+    )

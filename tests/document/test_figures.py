@@ -1,5 +1,6 @@
 """The scores' histograms, and names in other scripts."""
 
+import re
 from functools import partial
 
 import checkers
@@ -29,8 +30,8 @@ def test_the_histograms_are_those_of_the_rows(cases, error, lower):
 def test_right_to_left_names_are_drawn_as_outlines_and_others_as_text(tmp_path):
     report(binormal(0, 20, 20, **{"מודל": 1, "plain": 1})).save(figures=tmp_path)
     figure = (tmp_path / "roc.svg").read_text("utf-8")
-    assert ">plain</text>" in figure
-    assert "מודל</text>" not in figure
+    assert ">plain (AUC" in figure
+    assert not re.search("<text[^<]*מודל", figure)
 
 
 def test_a_glyph_that_no_font_has_is_named(tmp_path):

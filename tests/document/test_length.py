@@ -25,8 +25,8 @@ def pages(path):
 def test_the_full_report(folder):
     full = pages(folder / "full.pdf")
     assert "Reading this page" in full[0]
-    assert len(full) <= 14
-    assert any("Reviewer" in page for page in full[:7])
+    assert len(full) <= 12
+    assert any("Reviewer" in page for page in full[:6])
     entries = re.findall(r"(?m)^(\d|Appendix \w) (.*?) ?\.{3,} ?(\d+)$", full[1])
     assert len(entries) == 13
     for number, title, page in entries:

@@ -3,10 +3,13 @@
 import html
 import re
 from functools import partial
+from itertools import combinations
+from math import dist
 
 import numpy as np
 import pytest
 from cases import binormal, table
+from matplotlib.figure import Figure
 from pypdf import PdfReader
 
 import rocreport
@@ -87,7 +90,7 @@ def test_one_model_on_one_dataset_has_no_section_without_content(tmp_path):
     assert not {"testing", "population", "subgroups", "fixed"} & set(
         re.findall(r'id="(\w+)"', markup)
     )
-    assert "No criterion was given, so these rules are only examples" in text_of(markup)
+    assert "No requirement was given, so these rules are only examples" in text_of(markup)
 
 
 @pytest.mark.parametrize(
@@ -106,35 +109,53 @@ def test_one_model_on_one_dataset_has_no_section_without_content(tmp_path):
         },
     ],
 )
-def test_page_one_holds_the_answer_the_figure_and_the_warnings(options, tmp_path):
-    evaluate(**options, grid="0").save(tmp_path / "report.pdf")
-    first, second, *rest = (
-        sheet.extract_text() for sheet in PdfReader(tmp_path / "report.pdf").pages
-    )
-    assert all(
-        part in first
-        for part in (
-            "at least",
-            "Figure 1",
-            "Warnings",
-            f"page 1 of {len(rest) + 2}",
-        )
-    )
-    assert "Every case read" in second
+def test_a_crowded_summary_has_the_answer_on_page_one_and_ends_by_page_two(options, tmp_path):
+    evaluate(**options, grid="0", brief=True).save(tmp_path / "report.pdf")
+    first, second, *_ = (sheet.extract_text() for sheet in PdfReader(tmp_path / "report.pdf").pages)
+    assert all(part in first for part in ("at least", "AUC", "Warnings", "page 1 of"))
+    assert "Figure 1" in first + second
 
 
 def test_markers_sit_on_the_recorded_points_and_axes_are_square():
     run = evaluate(test=PAIR, min_tpr=0.9)._run
-    point = run.deployed(run.decisions[0])
+    [point] = run.headline_points()
     with styled():
         figure = composed([partial(roc.overview, run, [point])])
     [axes] = figure.axes
     [marker] = [line for line in axes.lines if line.get_marker() == "o"]
-    assert marker.get_xydata().tolist() == [[point.point.fp / 200, point.point.tp / 120]]
+    [drawn] = (marker.get_transform() - axes.transData).transform(marker.get_xydata())
+    assert drawn == pytest.approx([point.point.fp / 200, point.point.tp / 120])
     assert axes.bbox.width == pytest.approx(axes.bbox.height)
 
 
-def test_page_one_shrinks_to_fit_under_a_tall_masthead(tmp_path):
-    (tmp_path / "style.css").write_text("header { padding-top: 35mm }")
-    evaluate(test=PAIR, min_tpr=0.9, alpha=1, grid="0", templates=tmp_path).save(tmp_path / "r.pdf")
-    assert "Figure 1" in PdfReader(tmp_path / "r.pdf").pages[0].extract_text()
+def test_page_one_runs_on_under_a_tall_masthead_and_keeps_its_type(tmp_path):
+    def sizes(folder):
+        made = evaluate(test=PAIR, min_tpr=0.9, alpha=1, grid="0", brief=True, templates=folder)
+        made.save(tmp_path / "r.pdf")
+        found = set()
+        pages = PdfReader(tmp_path / "r.pdf").pages
+        pages[0].extract_text(
+            visitor_text=lambda text, *how: "deploy" in text and found.add(how[3])
+        )
+        return found, ["Figure 1" in page.extract_text() for page in pages[:2]]
+
+    (tmp_path / "style.css").write_text("header { padding-top: 90mm }")
+    (usual, on_first), (tall, on_second) = sizes(None), sizes(tmp_path)
+    assert usual == tall != set()
+    assert (on_first, on_second) == ([True, False], [False, True])
+
+
+@pytest.mark.parametrize(("target", "scale"), [(0.01, "log"), (0.02, "linear")])
+def test_a_small_fpr_target_gets_a_logarithmic_axis(target, scale):
+    made = evaluate(test=PAIR, max_fpr=target)
+    for name in ("overview", "target-1"):
+        assert made.plot(name, Figure().add_subplot()).get_xscale() == scale
+
+
+def test_rules_at_one_point_keep_their_numbers_apart():
+    made = evaluate(test=binormal(0, 120, 200, m=1), threshold=[0.5, 0.5001, 0.5002])
+    numbers = [
+        t for t in made.plot("overview", Figure().add_subplot()).texts if t.get_text().isdigit()
+    ]
+    assert [number.get_text() for number in numbers] == ["1", "2", "3"]
+    assert all(dist(a.get_position(), b.get_position()) > 0.07 for a, b in combinations(numbers, 2))

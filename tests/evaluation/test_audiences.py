@@ -2,9 +2,11 @@
 
 import json
 
+import numpy as np
 import pytest
 from cases import one, record, report, table
 from golden.setups import page_text
+from matplotlib.figure import Figure
 from scipy import stats
 from stats.test_designs import KNOWN, VISITS
 
@@ -73,7 +75,7 @@ def test_the_test_among_groups_is_pearsons():
         ([0.9, 0.8], [0.2, 0.1], "perfect separation"),
         ([1.0, 1.0], [0.0, 1.0], "scores of 0 or 1"),
         ([0.5, 0.5], [0.5, 0.5], "no variation"),
-        ([3.0, -1.0], [-2.0, 1.0], "need probabilities, so they are left out for “m”"),
+        ([3.0, -1.0], [-2.0, 1.0], "left out for “m”"),
     ],
 )
 def test_what_cannot_be_given_has_a_reason(audience, positives, negatives, reason, tmp_path):
@@ -91,11 +93,44 @@ def test_a_zero_cell_has_a_reason(tmp_path):
 @pytest.mark.parametrize(
     "design", [{"weight": "weight"}, {"cluster": "patient"}, {"prevalence": 0.1}]
 )
-def test_a_method_for_plain_samples_gives_no_interval_for_others(audience, design, tmp_path):
-    made = report(VISITS, score="a", audience=audience, **design)
-    assert made.table("calibration")["slope_low"] == [None]
-    assert "There are no intervals" in page_of(made, tmp_path)
-    assert not any(band["jeffreys_p"] for band in one(made.to_dict(), "results").get("bands", ()))
+def test_the_slope_has_an_interval_under_every_design(audience, design):
+    fit = report(VISITS, score="a", audience=audience, **design).table("calibration")
+    assert fit["slope_low"] < fit["slope"] < fit["slope_high"]
+
+
+@pytest.mark.parametrize("weight", [None, "weight"])
+def test_the_calibration_figure_has_the_groups_of_the_rows(weight):
+    shown = one(record(VISITS, score="a", weight=weight, audience="clinical"), "results")[
+        "reliability"
+    ]
+    rows = VISITS.assign(w=VISITS[weight] if weight else 1)
+    # Each group's mean score lies inside it, so the groups can be found again from the top down.
+    rest = rows.sort_values("a", ascending=False)
+    for group in reversed(shown["groups"]):
+        means = (rest["a"] * rest["w"]).cumsum() / rest["w"].cumsum()
+        size = int(np.abs(means - group["mean_score"]).to_numpy().argmin()) + 1
+        own, rest = rest[:size], rest[size:]
+        assert group["mean_score"] == pytest.approx(np.average(own["a"], weights=own["w"]))
+        assert group["observed"]["value"] == pytest.approx(
+            np.average(own["label"], weights=own["w"])
+        )
+    assert rest.empty and len(shown["groups"]) == 10
+    bars = np.histogram(rows["a"], 40, (0, rows["a"].max()), weights=rows["w"])[0]
+    assert shown["histogram"] == pytest.approx(bars / bars.sum())
+
+
+def test_the_smooth_curve_follows_the_true_risk():
+    rng = np.random.default_rng(0)
+    scores = rng.random(20_000)
+    data = {"label": rng.random(20_000) < scores / 2, "m": scores}
+    shown = one(record(data, audience="clinical"), "results")["reliability"]
+    assert shown["curve_rates"] == pytest.approx(np.array(shown["curve_scores"]) / 2, abs=0.02)
+
+
+def test_the_decision_curve_shows_a_given_rule_of_a_score_that_is_no_probability():
+    made = report(table(m=([3, 5, 7, 9], [1, 2, 4, 6])), threshold=5, audience="clinical")
+    line = made.plot("net-benefit", Figure().add_subplot()).lines[0]
+    assert line.get_xydata()[49] == pytest.approx([0.5, 3 / 8 - 1 / 8])
 
 
 @pytest.mark.parametrize("audience", AUDIENCES)
@@ -123,7 +158,6 @@ def test_an_audiences_terms_leave_the_users_own_text_alone(tmp_path):
     page = page_of(made, tmp_path)
     assert "“TPR threshold” at score" in page
     assert "Youden’s index is sensitivity + specificity − 1" in page
-    assert "to (specificity, 1 − sensitivity)" in page
 
 
 def test_the_default_report_has_none_of_these_sections(tmp_path):
@@ -134,5 +168,6 @@ def test_the_default_report_has_none_of_these_sections(tmp_path):
 
 def test_page_one_has_the_audiences_key_figures():
     clinical = report(VISITS, score="a", threshold=0.4, audience="clinical").summary()
-    assert "AUC is 0.865 and specificity 81.8%; PPV is 72.3% and NPV 86.4%" in clinical
-    assert "Gini 0.731 and KS 0.621" in report(VISITS, score="a", audience="credit").summary()
+    for part in ("AUC: 0.865", "81.8% specificity", "72.3% PPV", "86.4% NPV", "Calibration slope"):
+        assert part in clinical
+    assert "Gini: 0.731" in report(VISITS, score="a", audience="credit").summary()

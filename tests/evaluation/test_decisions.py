@@ -103,10 +103,10 @@ def test_reversal_says_whether_it_is_beyond_noise():
         "findings",
         code="ranking_reversal",
     )
-    assert (large["level"], "beyond sampling noise" in large["text"]) == ("warning", True)
+    assert (large["level"], "too large to be luck" in large["text"]) == ("warning", True)
     found = record(binormal(0, 100, 200, wide=(2.2, 1.5), narrow=(1.4, 0.8)), min_tpr=0.95)
     small = one(found, "findings", code="ranking_reversal")
-    assert (small["level"], "within sampling noise" in small["text"]) == ("info", True)
+    assert (small["level"], "small enough to be luck" in small["text"]) == ("info", True)
     assert "ranking_reversal" not in codes(record(binormal(0, 500, 500, a=2.5, b=1)))
 
 

@@ -54,5 +54,6 @@ def test_every_code_can_gate_a_run_that_has_everything(inputs):
     files = {"train": "validation.csv", "validation": "validation.csv", "test": "test.csv"}
     rocreport.evaluate(**files).save("previous.json")
     options = {"by": "remark", "previous": "previous.json", "champion": "boosted"}
+    options |= {"watch": "auc >= 0.6", "amount": "boosted", "score": ["forest", "boosted"]}
     report = rocreport.evaluate(**files, min_tpr=0.9, alpha=1, fail_on=list(FINDINGS), **options)
     assert report.failed_gates() == report.to_dict()["findings"] != []

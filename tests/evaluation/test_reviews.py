@@ -21,14 +21,15 @@ def test_a_champion_stays_although_another_ranks_first():
     made = contest(1.6)
     assert one(made.to_dict(), "rankings", dataset="validation")["models"][0] == "new"
     assert made.rule().model == "old"
-    assert "The champion stays" in made.summary()
+    assert "so we recommend keeping “old”" in made.summary()
 
 
 def test_a_clearly_better_challenger_replaces_it():
     made = contest(2.3)
     assert made.rule().model == "new"
     gap = one(made.to_dict(), "comparisons", dataset="test", chosen_on="test")["difference"]
-    assert f"−{100 * gap['value']:.1f} (−{100 * gap['high']:.1f} to" in made.summary()
+    fewer = round(gap["value"] * one(made.to_dict(), "datasets", name="test")["negatives"])
+    assert f"“new” raises {fewer} fewer false alarms on the test set" in made.summary()
 
 
 @pytest.mark.parametrize(("new", "due"), [(1.6, ("old", "given")), (2.3, ("new", "assured"))])
@@ -154,7 +155,8 @@ def test_the_earlier_reports_own_data_is_no_new_test(last_year):
 
 def test_a_replaced_champions_failure_is_on_the_card():
     assert (
-        "own rule, score ≥ 2, on the test set: not met" in contest(2.3, threshold="old=2").summary()
+        "own rule, score ≥ 2, the result on the test set is “not met”"
+        in contest(2.3, threshold="old=2").summary()
     )
 
 

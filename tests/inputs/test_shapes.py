@@ -96,10 +96,10 @@ def test_each_dropped_row_has_one_reason(save):
     record = read(path, positive=1, negative=0, count="n", drop_missing=True)
     assert_twelve(record, dropped=12)
     assert [tuple(drop.values()) for drop in record["datasets"][0]["drops"]] == [
-        ("count of zero", 1, 0),
-        ("other label", 1, 3),
-        ("missing label", 1, 4),
-        ("missing score", 1, 5),
+        ("count of zero", 1, 0, 0, 0),
+        ("other label", 1, 3, 0, 0),
+        ("missing label", 1, 4, 0, 0),
+        ("missing score", 1, 5, 5, 0),
     ]
 
 

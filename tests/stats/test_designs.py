@@ -200,7 +200,9 @@ def test_a_bad_weight_or_cluster_names_its_row(column, value, message):
 
 def test_a_weight_of_zero_is_dropped_and_counted():
     [dataset] = visits(VISITS.assign(weight=np.arange(423) > 1), weight="weight")["datasets"]
-    assert dataset["drops"] == [{"reason": "weight of zero", "rows": 2, "cases": 2}]
+    assert [(d["reason"], d["rows"], d["cases"]) for d in dataset["drops"]] == [
+        ("weight of zero", 2, 2)
+    ]
 
 
 @pytest.mark.parametrize(

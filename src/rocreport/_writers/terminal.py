@@ -43,6 +43,8 @@ def _lines(run: Run) -> Iterator[str]:
             yield f"  {zone}. " + " ".join(f"{name}: {cell}." for name, cell in figures)
     if page.limits:
         yield from ("", f"The limits {page.limits_where}".rstrip() + ":", *_limits(page.limits))
+    if run.options.audience != "general":
+        yield from ("", *_models(page))
     if page.reversal:
         yield from ("", " ".join(page.reversal))
     reviewed = {advice.model for advice in run.recommendations if advice.source == "given"}
@@ -61,6 +63,16 @@ def _card(card: Card) -> Iterator[str]:
         yield from (f"    {cost}" for cost in each.costs)
     yield from (f"  {note}" for note in card.notes)
     yield from ("", f"  {card.alternative}") if card.alternative else ()
+
+
+def _models(page: PageOne) -> Iterator[str]:
+    """An audience's figures, which are in the first table of models."""
+    table = page.models[0]
+    for heading, rows in table.groups.items():
+        yield f"{heading or sentence(page.models_where)}:"
+        for model, *cells in (row.cells for row in rows):
+            figures = zip(table.columns[1:], cells, strict=True)
+            yield f"  {model}. " + " ".join(f"{name}: {cell}." for name, cell in figures)
 
 
 def _limits(table: PageTable) -> Iterator[str]:

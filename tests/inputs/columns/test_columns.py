@@ -156,7 +156,9 @@ def test_one_class_against_several():
     assert_twelve(read(table, positive=8, negative=[3, 5]), ["proba_8"])
     assert "no label '4'" in refusal(table, positive=8, negative=[4, 5])
     [dataset] = read(table, positive=8, negative=5)["datasets"]
-    assert dataset["drops"] == [{"reason": "other label", "rows": 1, "cases": 1}]
+    assert dataset["drops"] == [
+        {"reason": "other label", "rows": 1, "cases": 1, "positives": 0, "negatives": 0}
+    ]
 
 
 def test_scores_given_as_the_label():

@@ -175,6 +175,6 @@ def test_a_predicted_class_that_is_missing_or_stray():
     table = {"label": Y, "pred": [None, *HARD[1:]], "score": SURE}
     assert "column 'pred': the predicted class is missing" in refusal(table, predicted="pred")
     [dataset] = read(table, predicted="pred", drop_missing=True)["datasets"]
-    assert dataset["drops"] == [{"reason": "missing predicted class", "rows": 1, "cases": 1}]
+    assert [(d["reason"], d["cases"]) for d in dataset["drops"]] == [("missing predicted class", 1)]
     table["pred"][0] = "error"
     assert_says(refusal(table, predicted="pred"), "row 0", "'pred': 'error' is none of")

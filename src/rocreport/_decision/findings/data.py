@@ -162,7 +162,7 @@ def _class_that_lost_most(run: Evidence, dataset: DatasetSummary) -> str | None:
     return f" They include {percent(max(shares))} of the {cases}."
 
 
-@finding(135, "warning", ("amounts", lambda run: bool(run.options.amount)))
+@finding(135, "warning", (Message(Opt("amount")), lambda run: bool(run.options.amount)))
 def few_amounts_decide(run: Evidence) -> Findings:
     """The five largest amounts of a sample hold over a fifth of its total."""
     for name in dict.fromkeys((*run.plan.choosers, *run.shown)):

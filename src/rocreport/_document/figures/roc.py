@@ -173,7 +173,7 @@ def overview(run: Run, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
         axes.plot(*place, "o", ms=10.5, mfc="white", mec=colour, mew=1.4, **on_top)
         label: dict[str, Any] = {"ha": "center", "va": "center_baseline", "weight": "bold"}
         axes.text(place[0], place[1], str(numbers[point]), size=7.5, **label, **on_top)
-    return frame._replace(title="", size=(2.66, 2.3))
+    return frame._replace(title="")
 
 
 def _free_place(
