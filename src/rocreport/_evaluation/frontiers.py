@@ -63,9 +63,10 @@ def _stops(study: Study, sample: Sample, kind: CriterionKind) -> Iterator[Stop]:
     """The leading models and their rule at each target that the explorer offers."""
     asked = (criterion.value for criterion in study.criteria if criterion.kind == kind)
     in_amounts, scale = kind == "alpha" and sample.summary.amount is not None, Fraction(1)
-    if in_amounts and sample.summary.amount:
-        # The usual alphas are in misses, and here a miss costs about the mean amount.
-        scale = Fraction(10) ** round(log10(sample.summary.amount / sample.summary.totals[0]))
+    if in_amounts and (main := study.by_importance[0].summary).amount:
+        # The usual alphas are in misses, and here a miss costs about the mean amount. One dataset
+        # sets the scale, so that all have the same stops.
+        scale = Fraction(10) ** round(log10(main.amount / main.totals[0]))
     for value in sorted({*(stop * scale for stop in SEARCHES[kind].stops), *asked}):
         order = best_first(sample, search := search_for(Criterion(kind, value, "", in_amounts)))
         leaders = [sample.models[model] for model, merit in order if merit == order[0][1]]
