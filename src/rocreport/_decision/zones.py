@@ -42,4 +42,4 @@ def chosen_zones(run: Lookup, study: Study, dataset: str) -> list[_Answer]:
         )
 
     pick = min(models, key=lambda model: (is_useless(model), middle(model)))
-    return pairs[pick] if middle(pick) > 0 or is_useless(pick) else [answer(*single, pick)]
+    return pairs[pick] if middle(pick) > 0 else [answer(*single, pick)]
