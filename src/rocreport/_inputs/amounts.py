@@ -15,7 +15,8 @@ from rocreport._options.sizes import MOST_CASES, MOST_COUNTED_WITH_AMOUNTS
 if TYPE_CHECKING:
     from rocreport._inputs.dataset import Cases
 
-_LARGEST = 1e100
+# A plain float would overflow when it is compared with a column of 32-bit floats.
+_LARGEST = np.float64(1e100)
 
 
 def check_amounts(block: Block, positives: NDArray[np.bool], cases: int) -> None:
@@ -30,9 +31,8 @@ def check_amounts(block: Block, positives: NDArray[np.bool], cases: int) -> None
         )
     if not amounts[positives].any():
         raise RocReportError(
-            f"Every positive in {block.origin} has 0 in {table.columns[column]!r}, so "
-            "no miss would "
-            "cost anything. Check ",
+            f"Every positive in {block.origin} has 0 in {table.columns[column]!r}, so no miss "
+            "would cost anything. Check ",
             Opt("amount"),
             ".",
         )

@@ -13,6 +13,7 @@ from rocreport._errors import Opt, RocReportError, listing
 from rocreport._inputs.columns.schema import Reading, check_few
 from rocreport._inputs.dates import read_dates
 from rocreport._inputs.design import NO_KEY, read_keys, read_weights
+from rocreport._inputs.labels import POSITIVE
 from rocreport._inputs.numbers import read_counts, read_numbers
 from rocreport._inputs.sources import Source, dataset_named
 from rocreport._inputs.table import MISSING, Categories, Table, folded, natural_order
@@ -47,7 +48,6 @@ PER_ROW: dict[str, Callable[[Table, int, Vocabulary], NDArray[Any]]] = {
     "cluster": lambda table, column, vocabulary: read_keys(table, column, vocabulary.keys),
     "date": lambda table, column, _: read_dates(table, column),
     "grade": lambda table, column, vocabulary: _grades(table, column, vocabulary.grades),
-    "amount": lambda table, column, _: read_numbers(table, column),
 }
 
 
@@ -63,7 +63,7 @@ class Block:
     counts: NDArray[np.int64] | None
     ids: NDArray[np.int64] | None
     groups: tuple[NDArray[np.uint8], ...]
-    #: The numbers of each role in `PER_ROW` that the table has.
+    #: The numbers of each role in `PER_ROW` that the table has, and its amounts.
     values: dict[str, NDArray[Any]]
 
     def take(self, index: NDArray[np.intp]) -> Self:
@@ -99,6 +99,8 @@ def blocks_of(
     groups = tuple(_groups(reading, name, column, vocabulary) for name, column in by)
     table, named = reading.table, reading.named
     values = {r: read(table, named[r], vocabulary) for r, read in PER_ROW.items() if r in named}
+    if "amount" in named:
+        values["amount"] = read_numbers(table, named["amount"], needed=classes == POSITIVE)
     whole = Block(table.name, reading, None, classes, scores, counts, ids, groups, values)
     models = None
     if (column := reading.named.get("model_column")) is not None:

@@ -177,7 +177,14 @@ def _check_unpaired(
     def by_period(cases: Cases) -> tuple[float, ...]:
         return () if cases.periods is None else tuple(np.bincount(cases.periods, cases.counts))
 
-    for what, totals, agree in (("weights", weights, True), ("dates", by_period, same_periods)):
+    def amounts(cases: Cases) -> Fraction | None:
+        return cases.worth and cases.worth * int(cases.values["amount"].sum())
+
+    for what, totals, agree in (
+        ("weights", weights, True),
+        ("amounts", amounts, True),
+        ("dates", by_period, same_periods),
+    ):
         if not agree or len({tuple(map(totals, own)) for own in models.values()}) > 1:
             raise RocReportError(
                 f"The {what} of the dataset {name!r} differ between its models. Every model must "

@@ -60,9 +60,12 @@ def read_scores(
     return read
 
 
-def read_numbers(table: Table, column: int) -> NDArray[np.floating[Any]]:
+def read_numbers(
+    table: Table, column: int, needed: NDArray[np.bool] | None = None
+) -> NDArray[np.floating[Any]]:
+    """Return a column's numbers. In a row that is not `needed`, other text counts as missing."""
     [numbers] = table.floats([column])
-    return _parse(table, column, whole=False) if numbers is None else numbers
+    return _parse(table, column, False, needed) if numbers is None else numbers
 
 
 def loose_number(cell: str) -> float:
@@ -130,7 +133,9 @@ def _bare(cell: str) -> str:
     return text.removesuffix("%").rstrip()
 
 
-def _parse(table: Table, column: int, whole: bool) -> NDArray[np.float64]:
+def _parse(
+    table: Table, column: int, whole: bool, needed: NDArray[np.bool] | None = None
+) -> NDArray[np.float64]:
     """Return the numbers in a column of text, with NaN where missing.
 
     An ambiguous cell such as 1,234 is read in the style of the column's other cells, and refused if
@@ -152,8 +157,9 @@ def _parse(table: Table, column: int, whole: bool) -> NDArray[np.float64]:
             numbers[code] = _value(text.replace(grouped[1], ""), cell)
         elif cell.casefold() not in MISSING:
             wrong.append(code)
-    if wrong:
-        raise _not_a_number(table, column, cells, wrong)
+    refused = cells if needed is None else _only(cells, needed)
+    if wrong and np.isin(refused.codes, wrong).any():
+        raise _not_a_number(table, column, refused, wrong)
     usual = "," if table.expects_decimal_comma else "."
     if whole and "" in decimals and len(decimals) == 1:
         # If the other counts are whole numbers such as 12, read 1,234 as 1234.
@@ -171,6 +177,12 @@ def _parse(table: Table, column: int, whole: bool) -> NDArray[np.float64]:
         numbers[code] = _value(text if mark in decimals else text.replace(mark, ""), text)
     _check_percentages(table, column, cells, numbers)
     return numbers.take(cells.codes)
+
+
+def _only(cells: Categories, rows: NDArray[np.bool]) -> Categories:
+    """Return the column with every other row empty."""
+    codes = np.where(rows, cells.codes.astype(np.int64), len(cells.values))
+    return Categories(codes, [*cells.values, ""])
 
 
 def _value(text: str, cell: str) -> float:
