@@ -13,6 +13,7 @@ from rocreport._inputs.read import Data
 from rocreport._inputs.table import folded
 from rocreport._options.declared import SEARCHES, Options
 from rocreport._options.values import Given
+from rocreport._options.zones import OF_THE_FLAGGED
 from rocreport._record.format import (
     Baseline,
     EarlierDataset,
@@ -73,7 +74,16 @@ def inherit(options: Options, data: Data, stored: Stored, earlier: Run) -> tuple
             Opt("positive"),
             ".",
         )
+    is_alpha_carried = "alpha" in options.defaults
     options = _with_settings(options, earlier, models)
+    if is_alpha_carried and options.alpha and bool(options.amount) != bool(earlier.options.amount):
+        units = ("misses", "amounts") if options.amount else ("amounts", "misses")
+        raise RocReportError(
+            f"{stored.path} counts the cost of a false alarm in {units[0]}, and this run counts "
+            f"it in {units[1]}. Give that cost anew with ",
+            Opt("alpha", Placeholder("COST")),
+            ".",
+        )
     previous = values_of(stored, earlier, options, models)
     wanted = [rule.model for rule in previous.rules if "threshold" in options.defaults]
     missing = [model for model in wanted if model not in models]
@@ -95,7 +105,15 @@ def inherit(options: Options, data: Data, stored: Stored, earlier: Run) -> tuple
     if wanted:
         rules = [(rule.model, rule.threshold) for rule in previous.rules]
         options = replace(options, threshold=tuple(Given(f"{m}={t!r}", (m, t)) for m, t in rules))
+        if len(set(wanted)) == len(wanted) and all(map(_serves_both_zones, previous.rules)):
+            options = replace(options, zones=False)
     return options, previous
+
+
+def _serves_both_zones(rule: EarlierRule) -> bool:
+    """Whether a rule had the targets of a low and of a high zone, and so needs no second one."""
+    kinds = {requirement.criterion for requirement in rule.requirements}
+    return "min_tpr" in kinds and not kinds.isdisjoint(OF_THE_FLAGGED)
 
 
 def _classes(labels: set[str]) -> set[str]:
@@ -107,7 +125,7 @@ def _with_settings(options: Options, earlier: Run, models: Sequence[str]) -> Opt
     taken: dict[str, Any] = {}
     if set(SEARCHES) <= set(options.defaults):
         taken = {name: getattr(earlier.options, name) for name in SEARCHES}
-    if "threshold" in options.defaults and (earlier.zone_rules or options.zones):
+    if "threshold" in options.defaults and any(r.zone for r in earlier.recommendations):
         taken["zones"] = True
     for level in ("require", "watch"):
         if level in options.defaults:

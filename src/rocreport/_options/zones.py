@@ -6,7 +6,8 @@ from rocreport._record.format import Edge
 
 #: The metrics that are about the cases that a rule clears. All others are about those it flags.
 _OF_THE_CLEARED = ("tpr", "npv", "tpr_gap", "amount_caught")
-_OF_THE_FLAGGED = ("max_fpr", "min_precision", "max_flagged")
+#: The criteria that set a target for the high zone.
+OF_THE_FLAGGED = ("max_fpr", "min_precision", "max_flagged")
 
 
 def edge_for(metric: str) -> Edge:
@@ -17,13 +18,20 @@ def edge_for(metric: str) -> Edge:
 def check_zones(options: Options, required: list[str], models: list[str]) -> None:
     """Refuse options that do not make zones. `required` has the metrics that rules must meet."""
     zones = Opt("zones", True)
+    if options.amount:
+        raise RocReportError(
+            Opt("amount"),
+            " serves a cost, which chooses one threshold, and ",
+            zones,
+            " needs two. Run them separately.",
+        )
     for name in (name for name in ("alpha", "youden") if getattr(options, name)):
         raise RocReportError(
             Opt(name), " chooses one threshold, and ", zones, " needs two. Run them separately."
         )
-    for name in (name for name in ("min_tpr", *_OF_THE_FLAGGED) if len(getattr(options, name)) > 1):
+    for name in (name for name in ("min_tpr", *OF_THE_FLAGGED) if len(getattr(options, name)) > 1):
         raise RocReportError(zones, " makes one rule, so give ", Opt(name), " once.")
-    has_low, has_high = bool(options.min_tpr), any(getattr(options, n) for n in _OF_THE_FLAGGED)
+    has_low, has_high = bool(options.min_tpr), any(getattr(options, n) for n in OF_THE_FLAGGED)
     if not options.threshold and not (has_low and has_high):
         raise RocReportError(
             zones,
