@@ -54,15 +54,16 @@ def missed_amount(tally: Tally, design: Design, cut: float, positives: float) ->
 
     The interval is a gamma one, as for a weighted sum of rare events (Fay and Feuer, 1997). Its
     upper end allows for one more miss than was seen, of the size that a unit of amount comes in.
+    That size is larger where the low scores were sampled thinly, as in an audit.
     """
     caught, missed = parts(tally.positives, cut)
     unit, total = tally.unit or Fraction(1), tally.positives.total
     value = float(missed.cases * unit)
     if not isinstance(design, Weighted) or total == 0:
         return Estimate(value, reason="no_cases" if design.sampled else design.reason)
-    squares, every = design.spread(tally, missed, caught, 0.0)
+    squares, _ = design.spread(tally, missed, caught, 0.0)
     variance = max(squares - float(missed.cases) ** 2 / positives, 0.0) * float(unit) ** 2
-    more, tail = every / total * float(unit), (1 - design.confidence) / 2
+    more, tail = float(total * unit) / design.effective(tally)[0], (1 - design.confidence) / 2
 
     def quantile(mean: float, spread: float, share: float) -> float:
         return float(gammaincinv(mean**2 / spread, share)) * spread / mean if spread else mean
