@@ -84,9 +84,17 @@ def the_rule(run: Run, model: str | None, chosen_on: str | None, asked: Mapping[
         fix = f"Ask for {joined(calls, 'or', most=12)}." if calls else _NONE
         raise RocReportError(f"{cause}. {fix}")
     [advice] = fits
-    if advice.status == "rejected":
+    # One threshold of two is no rule, so it falls with the other.
+    pair = [
+        other
+        for other in run.recommendations
+        if advice.zone and other.zone
+        if (other.model, other.chosen_on) == (advice.model, advice.chosen_on)
+    ]
+    for part in (part for part in (advice, *pair) if part.status == "rejected"):
+        also = "" if part is advice else "The other threshold of these zones fails. "
         raise RocReportError(
-            f"{sentence(run.say.advice(advice))} is rejected. {' '.join(why(run, advice))} "
+            f"{also}{sentence(run.say.advice(part))} is rejected. {' '.join(why(run, part))} "
             "To inspect it all the same, see report.recommendations."
         )
     return rule_for(run, advice)

@@ -21,7 +21,7 @@ from rocreport._text.grammar import (
 )
 from rocreport._text.limits import range_of, required_of, value_of
 from rocreport._text.run import Run
-from rocreport._text.zones import actions, scores_in
+from rocreport._text.zones import actions, scores_beyond
 
 _MOST_REASONS = 3
 
@@ -83,8 +83,8 @@ def _headline(run: Run, advice: Recommendation) -> str:
     """The model and its threshold, or why there is none to give."""
     if advice.threshold is not None or (decision := run.decision_of(advice)) is None:
         choice = f"{quoted(advice.model)} at {rule(advice)}"
-        for pair in (pair for pair in run.zone_rules if advice.zone and advice in pair):
-            choice = f"{quoted(advice.model)} at score {scores_in(*pair)[advice.zone or 'high']}"
+        if advice.zone and advice.threshold is not None:
+            choice = f"{quoted(advice.model)} at score {scores_beyond(advice)}"
         return f"do not use {choice}" if advice.status == "rejected" else choice
     baseline, criterion = BASELINES[advice.rule], run.criteria.of(advice)
     if run.deployed(decision, advice.chosen_on).point.threshold is not None:

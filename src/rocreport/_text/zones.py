@@ -1,5 +1,7 @@
 """A rule of two thresholds in words."""
 
+from dataclasses import replace
+
 from rocreport._record.format import Recommendation, ZoneName
 from rocreport._text.grammar import number, quoted
 from rocreport._text.run import Run
@@ -12,16 +14,17 @@ def actions(run: Run) -> dict[ZoneName, str]:
     return {"low": "clear", "middle": "look again", "high": "flag"}
 
 
+def scores_beyond(advice: Recommendation) -> str:
+    """The scores of the zone that one threshold bounds, such as "< 0.05"."""
+    assert advice.threshold is not None
+    inside, outside = ("≥", "<") if advice.rule == "at_least" else ("≤", ">")
+    return f"{outside if advice.zone == 'low' else inside} {number(advice.threshold)}"
+
+
 def scores_in(low: Recommendation, high: Recommendation) -> dict[ZoneName, str]:
     """The scores of each zone, such as "≥ 0.05 and < 0.3"."""
-    assert low.threshold is not None and high.threshold is not None
-    inside, outside = ("≥", "<") if low.rule == "at_least" else ("≤", ">")
-    first, second = number(low.threshold), number(high.threshold)
-    return {
-        "low": f"{outside} {first}",
-        "middle": f"{inside} {first} and {outside} {second}",
-        "high": f"{inside} {second}",
-    }
+    middle = scores_beyond(replace(low, zone="high")), scores_beyond(replace(high, zone="low"))
+    return {"low": scores_beyond(low), "middle": " and ".join(middle), "high": scores_beyond(high)}
 
 
 def in_use(run: Run, low: Recommendation, high: Recommendation) -> str:

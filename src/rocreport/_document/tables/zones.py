@@ -25,6 +25,8 @@ def zones(run: Run, with_intervals: bool) -> PageTable:
         heading = f"{quoted(zone.model)}, on {run.say.dataset(zone.dataset)}{run.say.at_prevalence}"
         groups.setdefault(heading, []).append(row(zone))
     heads = run.heads
-    counts = heads.of_rows(run.terms.positives), heads.of_rows(run.terms.negatives)
+    counts = run.terms.positives, run.terms.negatives
+    if heads.is_weighted:
+        counts = f"rows of {counts[0]}", f"rows of {counts[1]}"
     shares = heads.weighted("share of cases"), heads.weighted("observed risk")
     return PageTable(run, "", ["Zone", *counts, *shares, "Likelihood ratio"], groups)
