@@ -67,7 +67,7 @@ def with_recommendations(
         if held or not asked:
             advice.append(add(Candidate(model, rule, None, held, zone)))
         if held != asked:
-            replaced = Candidate(model, rule, None, asked)
+            replaced = Candidate(model, rule, None, asked, zone)
             tried.append((replaced, checks_of(study, replaced, compromised)))
     for question, decision, chosen in searches:
         advice.append(_as_searched(run, study, add(chosen.candidate), question, decision, chosen))
@@ -106,10 +106,11 @@ def _searches(
     keeps its own thresholds for as long as it stays.
     """
     champion = study.options.champion
-    if given and (study.options.zones or not champion):
+    if (given and not champion) or not study.questions:
         return []
     if study.options.zones:
-        return [each for name in run.plan.choosers for each in chosen_zones(run, study, name)]
+        found = (each for name in run.plan.choosers for each in chosen_zones(run, study, name))
+        return [each for each in found if all(model != each[1].model for model, _ in given)]
     in_use = {c for (model, _), asked in given.items() if model == champion for c in asked}
     return [
         (question, decision, chosen_for(run, study, question, decision))

@@ -101,7 +101,8 @@ class Study:
     def questions(self) -> list[Question]:
         if not self.options.zones:
             return self.criteria.questions(self.required)
-        return [] if self.options.threshold else self.criteria.zone_questions(self.required)
+        is_given = self.options.threshold and not self.options.champion
+        return [] if is_given else self.criteria.zone_questions(self.required)
 
     def required_of(self, zone: Edge | None) -> tuple[Limit, ...]:
         """The required limits that a rule answers for, if it bounds this zone."""

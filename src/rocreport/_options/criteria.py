@@ -145,7 +145,12 @@ class Criteria:
         return [*bound, *(Question(cost, (), required) for cost in self.costs)]
 
     def zone_questions(self, required: tuple[Limit, ...]) -> list[Question]:
-        """The questions for the low and the high zone, and that for one threshold to serve both."""
+        """The questions for the low and the high zone, and that for one threshold to serve both.
+
+        There are none unless each zone has a target to search by.
+        """
+        if len({edge_for(target.limit.metric) for target in self.targets}) < 2:
+            return []
 
         def of(zone: Edge) -> Question:
             lead, *others = (c for c in self.targets if edge_for(c.limit.metric) == zone)

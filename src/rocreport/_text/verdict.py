@@ -150,7 +150,7 @@ def _approval_of_zones(run: Run, judges: str | None) -> list[str]:
     each = f"each {run.terms.threshold}"
     proof = f"On {judges} {each} meets its target{_how_surely(run)}."
     if judges is None:
-        where = run.say.dataset(run.asked[0].chosen_on or "")
+        where = run.say.dataset(next(r.chosen_on for r in run.asked if r.chosen_on))
         proof = f"{sentence(each)} will meet its target if new cases are like those of {where}."
     return [f"You can deploy {whole}.", proof]
 

@@ -9,11 +9,13 @@ from rocreport._text.zones import actions, scores_in
 
 def zones(run: Run, with_intervals: bool) -> PageTable:
     """Page one leaves out the intervals of the shares, which its section has."""
-    ranges = {low.model: scores_in(low, high) for low, high in run.zone_rules}
-    chosen = {low.chosen_on: scores_in(low, high) for low, high in run.zone_rules if low.chosen_on}
+    ranges = {
+        (low.model, None if run.plan.chooser else low.chosen_on): scores_in(low, high)
+        for low, high in run.zone_rules
+    }
 
     def row(zone: Zone) -> Row:
-        scores = (chosen.get(zone.dataset) or ranges[zone.model])[zone.zone]
+        scores = (ranges.get((zone.model, zone.dataset)) or ranges[zone.model, None])[zone.zone]
         share, risk = (estimate(run, value, "zone") for value in (zone.share, zone.risk))
         ratio = estimate(run, zone.likelihood_ratio, "ratio")
         name = Cell(actions(run)[zone.zone].capitalize(), f"score {scores}", "wraps")
