@@ -31,7 +31,7 @@ def chosen_for(
     With `only`, that model is the one to choose a threshold for.
     """
     name, lead, asked = decision.chosen_on, question.lead, question.requirements
-    if question.is_joint:
+    if question.has_own_search:
         # A champion's contest has settled the model. Otherwise the ranking settles only ties.
         models = [decision.model] if decision.challenge or only else decision.ranking.models
         offers = {m: joint for m in models if (joint := study.joint_rule(name, m, question))}
@@ -60,7 +60,7 @@ def lack_of_margin(study: Study, question: Question, chosen: Chosen) -> NoMargin
     if not lead.limit.can_be_assured:
         return NoMargin("none_clear")
     shared = [limit for limit in question.limits if limit.can_be_assured]
-    claims = len(study.models) * (1 if chosen.limits_conflict else len(shared))
+    claims = study.picks(question.zone) * (1 if chosen.limits_conflict else len(shared))
     assured = assured_rule(sample.scored(chosen.candidate.model), lead.limit, claims)
     if assured is None:
         due = lead.value if lead.limit.is_minimum else 1 - lead.value

@@ -96,7 +96,7 @@ def _with_margin(
     left = [
         limit for limit in (*targets, *study.required_of(candidate.zone)) if limit.text in unproven
     ]
-    claims = len(study.models) * len({limit.on_flags for limit in left})
+    claims = study.picks(candidate.zone) * len({limit.on_flags for limit in left})
     scored = study.sample(candidate.chosen_on).scored(candidate.model)
     return {limit.text for limit in left if has_margin(scored, candidate.rule, limit, claims)}
 

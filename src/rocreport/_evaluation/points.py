@@ -65,7 +65,7 @@ def _choices(study: Study, sample: Sample, model: str) -> list[_Choice]:
         known = [
             c.rule for c in choices if c.kind in (kind, ASSURED.get(kind)) and c.target == target
         ]
-        joint = study.joint_rule(sample.name, model, question) if question.is_joint else None
+        joint = study.joint_rule(sample.name, model, question) if question.has_own_search else None
         if joint and joint.rule not in known:
             choice = _Choice(JOINT[kind], target, model, joint.rule, sample.name)
             choices += [] if choice in choices else [choice]

@@ -112,6 +112,10 @@ class Study:
     def models(self) -> list[str]:
         return list(self.samples[0].whole.models)
 
+    def picks(self, zone: Edge | None) -> int:
+        """How many thresholds share a margin's risk: one for each model, or two with zones."""
+        return len(self.models) * (2 if zone else 1)
+
     def sample(self, name: str) -> Sample:
         return next(sample for sample in self.samples if sample.name == name)
 
@@ -135,7 +139,7 @@ class Study:
         if (key := (dataset, model, question)) not in self._joint_rules:
             sample, limits = self.sample(dataset), question.limits
             # A margin needs cases that the model was not fitted on.
-            models = None if sample.summary.role == "train" else len(self.models)
+            models = None if sample.summary.role == "train" else self.picks(question.zone)
             search = search_for(question.lead)
             self._joint_rules[key] = best_within(sample.scored(model), search, limits, models)
         return self._joint_rules[key]

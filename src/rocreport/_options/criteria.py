@@ -97,6 +97,11 @@ class Question(NamedTuple):
         return bool(self.others or self.required)
 
     @property
+    def has_own_search(self) -> bool:
+        """Whether its rule can differ from the one that its lead would choose alone."""
+        return self.is_joint or self.zone is not None
+
+    @property
     def limits(self) -> list[Limit]:
         targets = (criterion.limit for criterion in self.requirements if not criterion.is_cost)
         return list(dict.fromkeys([*targets, *self.required]))
