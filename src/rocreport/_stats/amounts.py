@@ -53,8 +53,8 @@ def missed_amount(tally: Tally, design: Design, cut: float, positives: float) ->
     """The amount that a cut misses, in a sample with so many effective `positives`.
 
     The interval is a gamma one, as for a weighted sum of rare events (Fay and Feuer, 1997). Its
-    upper end allows for one more miss than was seen, of the size that a unit of amount comes in.
-    That size is larger where the low scores were sampled thinly, as in an audit.
+    upper end allows for one more miss than was seen, as large as the largest row or cluster, or
+    larger still where the low scores were sampled thinly, as in an audit.
     """
     caught, missed = parts(tally.positives, cut)
     unit, total = tally.unit or Fraction(1), tally.positives.total
@@ -63,7 +63,9 @@ def missed_amount(tally: Tally, design: Design, cut: float, positives: float) ->
         return Estimate(value, reason="no_cases" if design.sampled else design.reason)
     squares, _ = design.spread(tally, missed, caught, 0.0)
     variance = max(squares - float(missed.cases) ** 2 / positives, 0.0) * float(unit) ** 2
-    more, tail = float(total * unit) / design.effective(tally)[0], (1 - design.confidence) / 2
+    side, tail = tally.positives, (1 - design.confidence) / 2
+    largest = float((side.cluster_totals if tally.clusters else side.weights).max())
+    more = max(largest, total / design.trials(tally, *parts(side, -np.inf))) * float(unit)
 
     def quantile(mean: float, spread: float, share: float) -> float:
         return float(gammaincinv(mean**2 / spread, share)) * spread / mean if spread else mean
