@@ -42,4 +42,6 @@ def _zones(dataset: str, scored: Scored, cuts: list[float]) -> Iterator[Zone]:
             risk = intervals.projected_precision(*rates, prevalence)
         p, n = (part.stop - part.start if tally.unit else part.cases for part in own)
         ratio = intervals.likelihood_ratio(*rates, design.confidence)
+        if p + n == 0:
+            risk = ratio = Estimate(None, reason="no_cases")
         yield Zone(scored.model, dataset, name, p, n, of_all, risk, ratio)
