@@ -2,14 +2,12 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from rocreport._stats.exact import Integers
+from rocreport._stats.large import sorted_with_order
 from rocreport._stats.paired import Difference
 from rocreport._stats.rules import Cutoff
 from rocreport._stats.scored import Scored
 from rocreport._stats.searches.alpha import Alpha
-from rocreport._stats.tally import ClassScores
 
 
 class Amount(Alpha):
@@ -36,9 +34,9 @@ def _by_amount(scored: Scored) -> Scored:
 
 
 def _for_tests(scored: Scored) -> Scored:
-    """The amounts with a weight for every negative too, which resampling needs."""
+    """The amounts with the order that sorts the negatives too, which resampling needs."""
     own = _by_amount(scored)
     if (side := own.tally.negatives).order is not None or not own.design.sampled:
         return own
-    negatives = ClassScores.of(side.rows, np.ones(len(side.rows), np.int64))
+    negatives = replace(side, order=sorted_with_order(side.rows)[0])
     return replace(own, tally=replace(own.tally, negatives=negatives))
