@@ -11,7 +11,7 @@ from rocreport._text.grammar import count, joined, percent, quoted, rule, senten
 
 # The intervals are shown to keep their promise from this many cases in a class, and in a cell.
 FEW_IN_CLASS, FEW_IN_CELL = 100, 10
-_MOST_LOST, _MOST_HELD = 0.05, 0.2
+_MOST_LOST, MOST_HELD = 0.05, 0.2
 _CELLS = ("true positive", "false negative", "false positive", "true negative")
 _SEVERAL: Need = ("two models or more", lambda run: len(run.models) > 1)
 
@@ -166,7 +166,7 @@ def _class_that_lost_most(run: Evidence, dataset: DatasetSummary) -> str | None:
 def few_amounts_decide(run: Evidence) -> Findings:
     """The five largest amounts of a sample hold over a fifth of its total."""
     for name in dict.fromkeys((*run.plan.choosers, *run.shown)):
-        if run.sampled(name) and (held := run.datasets[name].amount_in_largest or 0) > _MOST_HELD:
+        if run.sampled(name) and (held := run.datasets[name].amount_in_largest or 0) > MOST_HELD:
             yield Raised(
                 f"In {run.say.dataset(name)}, the {LARGEST_AMOUNTS} largest amounts make up "
                 f"{percent(held)} of the total. The cost rests on those few cases, so it is less "
