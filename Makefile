@@ -40,6 +40,7 @@ speed: .venv/dev
 calibration: .venv/runtime
 	$(BIN)/python benchmarks/decisions.py
 	$(BIN)/python benchmarks/calibration.py
+	$(BIN)/python benchmarks/amounts.py
 
 # Needs uv.
 lock:
