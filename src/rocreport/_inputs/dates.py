@@ -5,7 +5,7 @@ stamp, a whole number that holds its first day and whether it is a day, a month 
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple, get_args
@@ -21,7 +21,7 @@ from rocreport._record.format import PeriodKind
 #: From the finest to the coarsest.
 KINDS: tuple[PeriodKind, ...] = get_args(PeriodKind)
 #: A time of day, with all that follows it. Spark's regular expressions read this too.
-TIME = r"(?:,? +|[T_:])[0-9]{1,2}:[0-9]{2}.*$"
+TIME = r"(?:(?:,? +|[T_:])[0-9]{1,2}:[0-9]{2}|(?<=[0-9]{8})T[0-9]{4}).*$"
 _TIME = re.compile(TIME)
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]*)?")
 _QUARTER = re.compile(r"(?P<y>\d{4}) ?Q(?P<q>[1-4])|Q(?P<Q>[1-4]) ?(?P<Y>\d{4})", re.IGNORECASE)
@@ -58,30 +58,39 @@ def read_dates(table: Table, column: int) -> NDArray[np.int32]:
     """Return the number of each row's stamp, or NO_KEY where the cell is empty."""
     cells = table.categories(column)
     days = Categories.of_codes(cells.codes, map(_without_time, cells.values))
-    readings = [[_number(text, order) for text in days.values] for order in _ORDERS]
-    complete = {tuple(each) for each in readings if None not in each}
-    if len(complete) == 1:
-        return days.recoded([number or NO_KEY for number in complete.pop()], np.int32)
 
-    def first_row(is_wrong: Callable[[Sequence[int | None]], bool]) -> tuple[str, str] | None:
-        wrong = [code for code, own in enumerate(zip(*readings, strict=True)) if is_wrong(own)]
-        if not wrong:
-            return None
+    def refused(wrong: Iterable[int], cause: str) -> RocReportError:
         row = days.first_row(wrong)
-        return table.at(row, column), cells.values[cells.codes[row]]
+        return RocReportError(
+            f"{table.at(row, column)}: {cells.values[cells.codes[row]]!r} {cause}. Write the "
+            "dates as year-month-day, such as 2026-01-31."
+        )
 
-    fix = "Write the dates as year-month-day, such as 2026-01-31."
-    if found := first_row(lambda own: not any(own)):
-        raise RocReportError(f"{found[0]}: {found[1]!r} is not a date. {fix}")
-    if complete:
-        found = first_row(lambda own: len({*own} - {None}) > 1)
-        cause = "could be read in two orders, and no other date settles which"
-    else:
-        commonest = min(range(len(_ORDERS)), key=lambda order: readings[order].count(None))
-        found = first_row(lambda own: own[commonest] is None)
-        cause = "has its day and month in another order than the other dates"
-    assert found is not None
-    raise RocReportError(f"{found[0]}: {found[1]!r} {cause}. {fix}")
+    # From the top down, so that a column of a million other things is refused at its first cell.
+    first_rows = np.full(len(days.values), len(days.codes))
+    np.minimum.at(first_rows, days.codes, np.arange(len(days.codes)))
+    found: list[list[int | None]] = [[] for _ in days.values]
+    for code in first_rows.argsort().tolist():
+        found[code] = [_number(days.values[code], order) for order in _ORDERS]
+        if not any(found[code]):
+            raise refused([code], "is not a date")
+    readings = [[own[order] for own in found] for order in range(len(_ORDERS))]
+    complete = {tuple(each) for each in readings if None not in each}
+    if len(complete) > 1:
+        differ = (code for code, own in enumerate(zip(*complete, strict=True)) if len({*own}) > 1)
+        raise refused(differ, "could be read in two orders, and no other date settles which")
+    if not complete:
+        commonest = min(readings, key=lambda each: each.count(None))
+        unread = (code for code, number in enumerate(commonest) if number is None)
+        raise refused(unread, "has its day and month in another order than the other dates")
+    numbers = [number or NO_KEY for number in complete.pop()]
+    # One stray "2026" among days would otherwise turn every period into a year.
+    kinds = {code: Stamp.of(n).kind for code, n in enumerate(numbers) if n != NO_KEY}
+    if len({*kinds.values()}) > 1:
+        longest = max(kinds.values(), key=KINDS.index)
+        coarse = (code for code, kind in kinds.items() if kind == longest)
+        raise refused(coarse, f"names a {longest}, and other cells a shorter time")
+    return days.recoded(numbers, np.int32)
 
 
 def _without_time(text: str) -> str:
