@@ -28,6 +28,9 @@ def baseline_of(scored: Scored, options: Options) -> Baseline:
     """The bands are cut at the given grid, or else where the scores themselves suggest."""
     volume = scored.everyone
     tally, balance = counted_in(volume, scored.tally, scored.balance)
+    if not sum(tally.size):
+        # A stated prevalence cannot weigh a first period that has no outcomes.
+        return Baseline(scored.model, scored.auc_estimate, (), (), volume.observations)
     if options.grid:
         cuts = sorted({float(t) for t in options.grid.value if isfinite(t)})
     else:

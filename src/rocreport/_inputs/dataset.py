@@ -104,6 +104,11 @@ def build_dataset(
         together, periods = _with_periods(together, period)
         first, pending = together[0], _without_outcomes(together[0])
         kept, drops = _rows_to_keep(together, drop_missing, pending)
+        if periods and drops and kept.any():
+            # A period at either end whose rows are all dropped is no part of the dataset.
+            codes = first.values["date"]
+            periods = periods[(skipped := codes[kept].min()) : codes[kept].max() + 1]
+            together[0] = replace(first, values=first.values | {"date": codes - skipped})
         masks = [(first.classes == side) & kept for side in (POSITIVE, NEGATIVE)]
         masks += [pending & kept] if np.any(pending & kept) else []
         sizes = [_cases(first, mask) for mask in masks]
