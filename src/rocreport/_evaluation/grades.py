@@ -1,6 +1,7 @@
 """The table of rating grades: each one's size, its predicted and observed risk, and their order."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from rocreport._evaluation.study import Study
@@ -24,6 +25,10 @@ def grade_tables(study: Study, models: Sequence[str]) -> Iterator[GradeTable]:
             shares = grade_shares(whole.everyone.grades or {}, balance)
             scored = {s.subgroup.value: s.models[model] for s in slices if s.subgroup}
             rows = [_grade(name, own, shares[name]) for name, own in scored.items()]
+            total = _grade("", whole, 1.0)
+            if whole.balance.prevalence:
+                # That rules the test out for a grade with one class too.
+                rows = [replace(row, jeffreys_p=total.jeffreys_p) for row in rows]
             rows.sort(
                 key=lambda row: (row.mean_score, row.name), reverse=whole.tally.lower_is_positive
             )
@@ -33,7 +38,7 @@ def grade_tables(study: Study, models: Sequence[str]) -> Iterator[GradeTable]:
             ]
             herfindahl = sum(share**2 for share in shares.values())
             yield GradeTable(
-                sample.name, model, (*rows,), _grade("", whole, 1.0), herfindahl, (*wrong,)
+                sample.name, model, (*rows,), total, herfindahl, (*wrong,)
             )
 
 

@@ -62,17 +62,17 @@ def _named(limit: Limit, level: Level) -> Limit:
             f"The metrics are {listing([*METRICS], len(METRICS))}.",
         )
     metric = METRICS[limit.metric]
-    is_up_to_one = (
+    most = 2 if metric.name == "gini_drop" else 1
+    is_bounded = (
         metric.unit in ("share", "p")
         or metric.scale in ("logit", "atanh")
-        or metric.name in ("ks", "brier", "flagged_ratio")
+        or metric.name in ("ks", "brier", "flagged_ratio", "auc_drop", "gini_drop")
     )
-    if is_up_to_one and abs(limit.value) > 1:
+    if is_bounded and abs(limit.value) > most:
         raise RocReportError(
             Opt(level, limit.text),
-            f" has a number that {metric.name} never reaches, as it is at most 1. For a "
-            "percentage, "
-            "add a % sign.",
+            f" has a number that {metric.name} never reaches, as it is at most {most}. For a "
+            "percentage, add a % sign.",
         )
     return replace(limit, metric=metric.name)
 
@@ -84,6 +84,17 @@ def check_limits(options: Options) -> None:
         if metric in GROUP_METRICS and limit.each:
             raise RocReportError(
                 given, f" compares the groups with each other. Leave out 'in each {limit.each}'."
+            )
+        if "reference" in metric.needs and limit.each == "grade":
+            raise RocReportError(
+                given, " is about drift, which one grade cannot show. Leave out 'in each grade'."
+            )
+        if metric.name == "jeffreys_p" and options.prevalence:
+            raise RocReportError(
+                given,
+                " tests the data's own share of positives, which ",
+                Opt("prevalence"),
+                " replaces. Leave one of them out, or put a limit on observed_expected.",
             )
         needed = "by" if metric in GROUP_METRICS else limit.each and _SLICED_BY[limit.each]
         for option in (needed, "amount" if "amounts" in metric.needs else None):

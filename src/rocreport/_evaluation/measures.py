@@ -50,6 +50,8 @@ def measures_of(run: Lookup, study: Study) -> tuple[Measure, ...]:
         for each in found
         for m in each
         if m.estimate.value is not None
+        # A slice with one class does not know the stated prevalence, which rules this test out.
+        and not (m.metric == "jeffreys_p" and study.options.prevalence)
     }
     return tuple(every.values())
 
