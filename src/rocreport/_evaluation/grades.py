@@ -37,9 +37,7 @@ def grade_tables(study: Study, models: Sequence[str]) -> Iterator[GradeTable]:
                 pair for pair in pairwise(known) if _is_riskier(*(scored[name] for name in pair))
             ]
             herfindahl = sum(share**2 for share in shares.values())
-            yield GradeTable(
-                sample.name, model, (*rows,), total, herfindahl, (*wrong,)
-            )
+            yield GradeTable(sample.name, model, (*rows,), total, herfindahl, (*wrong,))
 
 
 def _grade(name: str, scored: Scored, share: float) -> Grade:

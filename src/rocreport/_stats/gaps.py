@@ -23,7 +23,10 @@ class Groups:
         """The groups that are left out of a comparison of "tpr", "fpr" or "flagged"."""
 
         def size(applied: Applied) -> float:
-            positives, negatives = applied.design.effective(applied.tally)
+            needs_labels = rate != "flagged" or applied.balance.prevalence
+            positives, negatives = applied.design.effective(
+                applied.tally if needs_labels else applied.everyone
+            )
             return {"tpr": positives, "fpr": negatives}.get(rate, positives + negatives)
 
         return [
