@@ -41,7 +41,8 @@ def interval(
     """The estimate of a metric with its interval, which is symmetric on the given scale.
 
     `slopes` has, for each class, the metric's derivative by the share of all cases that lies in
-    each stretch.
+    each stretch. The share of positives is left to chance at a stated prevalence too, as it is in
+    a slice, whose share follows from the cases that fall into it.
     """
     tally, balance, design = sample
     if not design.sampled:
@@ -50,9 +51,6 @@ def interval(
         return Estimate(value, reason="few_cases")
     influences = []
     for (stretches, slope), per_case in zip(slopes, balance.per_case, strict=True):
-        if balance.prevalence:
-            # The class's share is stated, so only what moves within the class is left to chance.
-            slope = slope - slope @ stretches.cases / stretches.side.total
         influences.append(Influence(slope * float(per_case), stretches.bounds))
     error, reach = design.linearised(tally, influences)
     centre = on_scale(value, scale)

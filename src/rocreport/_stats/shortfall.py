@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+from scipy.special import stdtr
+
 from rocreport._options.metric_limits import Limit
 from rocreport._record.format import Estimate
 from rocreport._stats.designs.design import Part, Rows
@@ -10,15 +12,19 @@ from rocreport._stats.linearised import FEWEST_IN_CLASS, Scale, on_scale
 from rocreport._stats.metrics import METRICS
 from rocreport._stats.rules import Cutoff
 from rocreport._stats.scored import Scored
-from rocreport._stats.significance import normal_p
+from rocreport._stats.summaries import share_of_all
 from rocreport._stats.tally import Tally
+
+#: Which of TP, FN, FP and TN count toward a share of all cases.
+_CELLS = {"flagged": (True, False, True, False), "accuracy": (True, False, False, True)}
 
 
 def shortfall_p(scored: Scored, rule: Cutoff | None, limit: Limit) -> float | None:
     """The chance of doing this badly or worse, if the truth were right on the limit.
 
-    A rate gets the exact binomial tail. Any other metric gets the normal tail that its interval
-    implies. Returns None if the metric is not defined here, or has no interval.
+    A rate gets the exact binomial tail. Any other metric gets the tail that its interval implies,
+    by Student's t for the smaller class: among many slices the far tail decides, and a normal one
+    is too thin there. Returns None if the metric is not defined here, or has no interval.
     """
     metric = METRICS[limit.metric]
     if (estimate := scored.estimate(metric, rule)).value is None:
@@ -30,9 +36,12 @@ def shortfall_p(scored: Scored, rule: Cutoff | None, limit: Limit) -> float | No
         return (costed or scored).design.shortfall_p(
             tally, right, wrong, min(max(due, Fraction(0)), Fraction(1))
         )
-    if metric.unit != "share" and min(scored.design.effective(scored.tally)) < FEWEST_IN_CLASS:
+    if (fewest := min(scored.design.effective(scored.tally))) < FEWEST_IN_CLASS:
         return None
-    return _normal_tail(estimate, limit, metric.scale, scored.design.confidence)
+    if rule is not None and limit.metric in _CELLS:
+        # Only at a stated prevalence. The rate's own interval takes the slice's as known.
+        estimate = share_of_all(scored.at(rule), _CELLS[limit.metric])
+    return _tail(estimate, limit, metric.scale, scored.design.confidence, fewest)
 
 
 def _as_rate(
@@ -40,22 +49,28 @@ def _as_rate(
 ) -> tuple[Tally, Rows, Rows, Fraction] | None:
     """A limit as one on a share of this sample's rows, if it can be put that way."""
     balance = scored.balance
-    if limit.metric == "observed_expected" and not balance.prevalence:
+    if limit.metric == "observed_expected":
         positives, negatives = (Part(side, 0, len(side.rows)) for side in scored.tally.classes)
-        return scored.tally, positives, negatives, limit.value * Fraction(scored.risks.mean_score)
+        bound = limit.value * Fraction(scored.risks.mean_score)
+        return scored.tally, positives, negatives, _in_sample(bound, *balance.per_case)
     if rule is None or METRICS[limit.metric].unit != "share":
         return None
     bound = limit.value
     if balance.prevalence and limit.metric in ("flagged", "accuracy"):
         return None
     if balance.prevalence and limit.metric in ("precision", "npv"):
-        # The share in this sample that stands for the limit at the stated prevalence.
-        own, other = balance.per_case[:: 1 if limit.metric == "precision" else -1]
-        bound = bound * other / (bound * other + (1 - bound) * own)
+        bound = _in_sample(bound, *balance.per_case[:: 1 if limit.metric == "precision" else -1])
     return *scored.at(rule).rows_of(limit.metric), bound
 
 
-def _normal_tail(estimate: Estimate, limit: Limit, scale: Scale, confidence: float) -> float | None:
+def _in_sample(share: Fraction, own: Fraction, other: Fraction) -> Fraction:
+    """A class's share in the sample that stands for `share`, given each class's weight per case."""
+    return share * other / (share * other + (1 - share) * own) if 0 < share < 1 else share
+
+
+def _tail(
+    estimate: Estimate, limit: Limit, scale: Scale, confidence: float, cases: float
+) -> float | None:
     end = estimate.high if limit.is_minimum else estimate.low
     if estimate.value is None or end is None:
         return None
@@ -64,8 +79,6 @@ def _normal_tail(estimate: Estimate, limit: Limit, scale: Scale, confidence: flo
     points = estimate.value, end, float(limit.value)
     scaled = [on_scale(point, scale) for point in points]
     value, end, bound = points if None in scaled else (point or 0.0 for point in scaled)
-    return (
-        normal_p(z_value(confidence) * (bound - value) / (end - value)) / 2
-        if end != value
-        else None
-    )
+    if end == value:
+        return None
+    return float(stdtr(cases - 1, -abs(z_value(confidence) * (bound - value) / (end - value))))

@@ -19,7 +19,8 @@ def ks(scored: "Scored") -> Estimate:
     """The highest TPR - FPR. Its interval is that of the two rates there, widened downward.
 
     A maximum is biased upward, so the lower end takes Kolmogorov and Smirnov's critical value in
-    place of the normal one.
+    place of the normal one. In a small sample it can lie where a rate is near 0 or 1 and seems
+    certain, so the upper end reaches at least as far as if both rates were equally far from a half.
     """
     hull, (positives, negatives), design = scored.hull, scored.tally.size, scored.design
     gaps = hull.tp / positives - hull.fp / negatives
@@ -29,16 +30,27 @@ def ks(scored: "Scored") -> Estimate:
         return Estimate(value, reason="zero_variance" if design.sampled else design.reason)
     (tp_se, tp_down, tp_up), (fp_se, fp_down, fp_up) = applied.tpr.spread, applied.fpr.spread
     wider = sqrt(2 * log(2 / (1 - design.confidence))) / z_value(design.confidence)
-    low, high = value - wider * hypot(tp_down, fp_up), value + hypot(tp_up, fp_down)
+    even = sqrt(max(1 - value**2, 0) / 4 * sum(1 / n for n in design.effective(scored.tally)))
+    low = value - wider * hypot(tp_down, fp_up)
+    high = value + max(hypot(tp_up, fp_down), z_value(design.confidence) * even)
     return Estimate(value, hypot(tp_se, fp_se), max(low, 0.0), min(high, 1.0))
 
 
 def average_precision(scored: "Scored") -> Estimate:
+    """The interval is widened downward where a negative weighs more than a positive.
+
+    So thin a sample of negatives often has none among the highest scores, which flatters precision
+    there. The lower end therefore allows for half a row more of them, above every positive.
+    """
     value, tally = scored.average_precisions[-1], scored.tally
     corners, (per_tp, per_fp) = tally.corners, map(float, scored.balance.per_case)
     gained, caught = np.diff(corners.tp) / tally.positives.total, per_tp * corners.tp[1:]
     alerts = caught + per_fp * corners.fp[1:]
     precision = caught / alerts
+    rows = zip((per_tp, per_fp), tally.size, tally.observed, strict=True)
+    positive_row, negative_row = (weight * cases / observed for weight, cases, observed in rows)
+    unseen = max(negative_row - positive_row, 0) / 2
+    kept = float(gained @ (caught / (alerts + unseen))) / value if unseen > 1e-9 * per_tp else 1.0
     # A case is among the alerts at its own corner and at every later one.
     gained /= alerts
     lowers = np.cumsum((gained * precision)[::-1])
@@ -49,7 +61,14 @@ def average_precision(scored: "Scored") -> Estimate:
         below = side.total - flagged[::-1]
         bounds = below if side.cumulative is None else side.cumulative.searchsorted(below)
         by_class.append((Stretches(side, bounds), slope))
-    return interval(value, by_class, (tally, scored.balance, scored.design), "logit")
+    found = interval(value, by_class, (tally, scored.balance, scored.design), "logit")
+    return replace(found, low=found.low and found.low * min(kept, 1.0))
+
+
+def share_of_all(applied: "Applied", counted: tuple[bool, bool, bool, bool]) -> Estimate:
+    """The share of all cases that lies in the `counted` ones of TP, FN, FP and TN."""
+    value = sum(cell for cell, counts in zip(_cells(applied), counted, strict=True) if counts)
+    return _of_table(applied, value, tuple(counts - value for counts in counted), "logit")
 
 
 def f1(applied: "Applied") -> Estimate:
