@@ -119,6 +119,9 @@ def _read_all(
     }
     doubts = tuple(dict.fromkeys(hint for i in inputs if i.schema for hint in i.schema.hints))
     datasets = [_with_models_of(datasets[0], dataset) for dataset in datasets]
+    slices = sum(len(d.periods) + len(grades) for d in datasets if d.summary.name in final)
+    size = options.size(len(datasets[0].models), len(datasets), subgroups=0)
+    size.check_slices(slices, len(options.require) + len(options.watch))
     return Data(datasets, groups, inputs, doubts, overlaps, hashes, kept, grades, period)
 
 

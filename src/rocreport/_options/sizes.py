@@ -16,6 +16,9 @@ MOST_COUNTED_WITH_AMOUNTS = 20_000_000
 LONGEST_ROW = 2_000_000  # DuckDB's limit
 #: Limits on products of the numbers above, which can be huge even if each is within its limit.
 MOST_WORK, MOST_GRID_ROWS, MOST_PAGES = 50_000, 1_000_000, 200
+MOST_SLICE_WORK = 250_000
+# A rule is measured by about ten metrics, each as much work as one limit.
+_METRICS = 10
 # A whole dataset also gets paired tests, so it takes as much work as this many subgroups.
 _WHOLE_DATASET = 10
 _ROWS_ON_A_PAGE = 55
@@ -61,6 +64,21 @@ class Size(NamedTuple):
                 ", or fewer models, datasets or ",
                 Opt("by"),
                 ".",
+            )
+
+    def check_slices(self, slices: int, limits: int) -> None:
+        """Refuse too much work on `slices`, the periods and grades of all the datasets together."""
+        work = self.models * slices * (self.criteria + 1) * (limits + _METRICS)
+        if work > MOST_SLICE_WORK:
+            raise RocReportError(
+                f"This report is too large: {counted(self.models, 'model')} × {slices:,} periods "
+                f"and grades × ({counted(self.criteria, 'target')} + 1) × "
+                f"({counted(limits, 'limit')} + {_METRICS}) is {work:,}, and the limit is "
+                f"{MOST_SLICE_WORK:,}. Take a longer ",
+                Opt("period"),
+                ", or give fewer of any of these: ",
+                Opt("score"),
+                ", datasets, targets or limits.",
             )
 
     def check_pages(self) -> None:
