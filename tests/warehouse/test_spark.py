@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from cases import codes, every, one
+from limits.loans import loans, month_of, review
 from warehouse import counting
 
 import rocreport
@@ -196,3 +197,24 @@ def test_spark_cuts_as_numpy_does_at_the_steps(spark, tmp_path):
     assert [r["curve"] for r in every(found, "results")] == [
         r["curve"] for r in every(due, "results")
     ]
+
+
+@pytest.mark.parametrize(
+    ("opened", "period"),
+    [("opened", "week"), ("opened", None), ("date_format(opened, 'dd.MM.yyyy HH:mm')", "month")],
+)
+def test_periods_and_grades_are_counted_in_spark(spark, tmp_path, opened, period):
+    table = loans(1, 6000, months=4)
+    table["default"][month_of(table) == "2026-04"] = np.nan
+    table["default"] = pa.array(table["default"], from_pandas=True)
+    table["opened"] = table["opened"].astype("datetime64[D]")
+    pq.write_table(pa.table(table), path := tmp_path / "book.parquet")
+    frame = spark.read.parquet(str(path)).selectExpr("default", "pd", "grade", f"{opened} opened")
+    options = {"date": "opened", "period": period, "grade": "grade", "threshold": 0.3}
+    options |= {"decimals": 2, "drop_missing": True, "require": "auc >= 0.7 in each period"}
+    found, due = (review(data, **options).to_dict() for data in (frame, path))
+    assert found["provenance"]["inputs"][0]["rows"] < 6000
+    assert found["periods"][-1]["unlabelled"] > 0
+    for field in ("periods", "grades", "measures", "checks"):
+        ours, theirs = (counting.leaves({field: record[field]}) for record in (found, due))
+        assert ours == pytest.approx(theirs)

@@ -1,0 +1,172 @@
+"""Dates as people save them."""
+
+from datetime import UTC, date, datetime, timedelta, timezone
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from limits.loans import review
+
+from rocreport import RocReportError
+from rocreport._inputs import dates
+
+DAYS = [date(2026, 1, 31), date(2026, 1, 31), date(2026, 2, 1), date(2026, 2, 3)]
+#: Some are on another day in UTC, whichever side of it they are written on.
+TIMES = [
+    datetime(day.year, day.month, day.day, hour, 30)
+    for day, hour in zip(DAYS, (0, 23, 0, 23), strict=True)
+]
+DUE = {"2026-01-31": 2, "2026-02-01": 1, "2026-02-03": 1}
+CASES = {"default": [1, 0, 1, 0], "pd": [0.9, 0.1, 0.4, 0.5]}
+
+
+def periods(data, **options):
+    found = review(data, date="opened", **options).to_dict()["periods"]
+    sizes = {period["name"]: period["positives"] + period["negatives"] for period in found}
+    return {name: size for name, size in sizes.items() if size}
+
+
+@pytest.fixture
+def csv(tmp_path):
+    def write(cells):
+        pd.DataFrame(CASES | {"opened": cells}).to_csv(tmp_path / "book.csv", index=False)
+        return tmp_path / "book.csv"
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "%Y-%m-%d",
+        "%Y/%m/%d",
+        "%Y%m%d",
+        "%Y-%m-%d %H:%M:%S.%f",
+        "%Y-%m-%dT%H:%M:%SZ",
+        "%Y-%m-%dT%H:%M:%S+09:00",
+        "%Y-%m-%d %H:%M:%S-08:00",
+        "%Y%m%dT%H%M%SZ",
+        "%d.%m.%Y",
+        "%d/%m/%Y %H:%M",
+        "%m/%d/%Y",
+        "%m/%d/%y",
+        "%m/%d/%Y %I:%M %p",
+        "%d-%b-%y",
+        "%d %B %Y",
+        "%b %d, %Y",
+        "%d%b%Y:%H:%M:%S",
+    ],
+)
+def test_dates_as_text(form, csv):
+    assert periods(csv([time.strftime(form) for time in TIMES])) == DUE
+
+
+def test_dates_as_numbers(csv):
+    seconds = [int(time.replace(tzinfo=UTC).timestamp()) for time in TIMES]
+    excel = [(time - datetime(1899, 12, 30)) / timedelta(1) for time in TIMES]
+    for cells in (seconds, [1000 * each for each in seconds], excel, [*map(int, excel)]):
+        assert periods(csv(cells)) == periods(CASES | {"opened": cells}) == DUE
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "names"),
+    [
+        ("2025", "2026", ["2025", "2026"]),
+        ("2025-Q4", "2026Q1", ["2025-Q4", "2026-Q1"]),
+        ("2025-12", "2026-01", ["2025-12", "2026-01"]),
+        ("202512", "202601", ["2025-12", "2026-01"]),
+        ("2025.10", "2026.01", ["2025-10", "2026-01"]),
+        ("Dec 2025", "01/2026", ["2025-12", "2026-01"]),
+        ("2026-W01", "2026-W05", ["2026-W01", "2026-W05"]),
+    ],
+)
+def test_names_of_periods(first, second, names, csv):
+    assert periods(csv([first, first, second, second])) == dict.fromkeys(names, 2)
+
+
+def test_excel(tmp_path):
+    for cells in (DAYS, TIMES):
+        workbook = openpyxl.Workbook()
+        for row in [(*CASES, "opened"), *zip(*CASES.values(), cells, strict=True)]:
+            workbook.active.append(row)
+        workbook.save(tmp_path / "book.xlsx")
+        assert periods(tmp_path / "book.xlsx") == DUE
+
+
+def zoned(zone):
+    return pd.Series(TIMES).dt.tz_localize(zone)
+
+
+TYPED = {
+    "dates": pa.array(DAYS),
+    "nanoseconds": pa.array(TIMES, pa.timestamp("ns")),
+    "Tokyo": pa.array(zoned("Asia/Tokyo")),
+    "Los Angeles": pa.array(zoned("America/Los_Angeles")),
+}
+
+
+@pytest.mark.parametrize("kind", TYPED)
+@pytest.mark.parametrize("holder", ["Arrow", "pandas", "Polars", "Parquet"])
+def test_typed_columns_keep_the_day_of_their_own_zone(holder, kind, tmp_path):
+    table = pa.table(CASES | {"opened": TYPED[kind]})
+    pq.write_table(table, path := tmp_path / "book.parquet")
+    frames = {"pandas": table.to_pandas(), "Polars": pl.from_arrow(table), "Parquet": path}
+    assert periods(frames.get(holder, table)) == DUE
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        DAYS,
+        [time.replace(tzinfo=timezone(timedelta(hours=9))) for time in TIMES],
+        np.array(DAYS, "datetime64[D]"),
+        np.array(TIMES, "datetime64[ns]"),
+        pd.DatetimeIndex(TIMES),
+        pd.PeriodIndex(TIMES, freq="D"),
+    ],
+    ids=["dates", "zoned", "days", "nanoseconds", "index", "periods"],
+)
+def test_arrays(cells):
+    assert periods(CASES | {"opened": cells}) == DUE
+
+
+def test_a_numpy_month_is_a_month():
+    cells = np.array(DAYS, "datetime64[M]")
+    assert periods(CASES | {"opened": cells}) == {"2026-01": 2, "2026-02": 2}
+
+
+def test_a_missing_time_is_a_missing_date():
+    frame = pd.DataFrame(CASES | {"opened": [*TIMES[:3], pd.NaT]})
+    with pytest.raises(RocReportError, match=r"row 3.*the date is missing"):
+        periods(frame)
+    assert sum(periods(frame, drop_missing=True).values()) == 3
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        (["2026-01-31", "2026-01-31", "2026-02-30", "soon"], "line 4.*'2026-02-30' is not a date"),
+        (["2026-01-31", "17", "2026-02-01", "2026-02-01"], "line 3.*'17' is not a date"),
+        (["2026-01-31"] * 3 + ["9999-12-31"], "line 5.*'9999-12-31' is not a date"),
+        (["2026-01-31"] * 3 + ["2026"], "line 5.*'2026' names a year"),
+        (["01/01/2026", "01/02/2026", "01/03/2026", "01/04/2026"], "line 3.*two orders"),
+        (["31/01/2026", "30/01/2026", "01/29/2026", "01/02/2026"], "line 4.*another order"),
+    ],
+)
+def test_a_bad_date_names_its_row(cells, message, csv):
+    with pytest.raises(RocReportError, match=message):
+        periods(csv(cells))
+
+
+def test_a_column_that_holds_no_dates_is_refused_at_its_first_cell(monkeypatch):
+    tried, number = set(), dates._number
+    monkeypatch.setattr(
+        dates, "_number", lambda text, *rest: tried.add(text) or number(text, *rest)
+    )
+    with pytest.raises(RocReportError, match="'loan 0' is not a date"):
+        periods(CASES | {"opened": [f"loan {row}" for row in range(4)]})
+    assert tried == {"loan 0"}
