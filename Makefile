@@ -39,6 +39,7 @@ speed: .venv/dev
 
 calibration: .venv/runtime
 	$(BIN)/python benchmarks/decisions.py
+	$(BIN)/python benchmarks/limits.py
 	$(BIN)/python benchmarks/calibration.py
 	$(BIN)/python benchmarks/amounts.py
 

@@ -98,19 +98,22 @@ def as_drawn(table, role):
     counts, unit = whole_weights(table["weight"] * 1.0) if "weight" in table else (None, None)
 
     def cases(model, rows):
-        own_counts, own_clusters = (None if c is None else c[rows] for c in (counts, clusters))
-        return Cases(table[model][rows], own_counts, (), unit, own_clusters)
+        values = {} if clusters is None else {"cluster": clusters[rows]}
+        return Cases(table[model][rows], None if counts is None else counts[rows], (), unit, values)
 
     summary = DatasetSummary(role, role, int(label.sum()), int((~label).sum()), 0, (), "rows")
     models = {model: (cases(model, label), cases(model, ~label)) for model in columns["score"]}
-    data = Data([Dataset(summary, models)], {}, (), (), {}, (), {})
+    data = Data([Dataset(summary, models)], {}, (), (), {}, (), {}, {}, None)
     return Drawn(table, columns, *samples_of(data, parse(columns)))
 
 
 def recommendation(samples, options):
     """The one recommended rule, by those steps of `_pipeline.py` that bear on it."""
     given = under_review(options, list(samples[0].whole.models), None)
-    plan, chooser = plan_of(samples, options, bool(given)), appointed_chooser(samples, options)
+    plan, chooser = (
+        plan_of(samples, options, bool(given), has_previous=False),
+        appointed_chooser(samples, options),
+    )
     study = Study(replace(options, choose_on=chooser.name if chooser else None), samples, plan)
     # Only the choosing data has a say in a search, and a given rule needs none.
     choosing = replace(study, samples=[study.chooser])
