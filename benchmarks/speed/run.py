@@ -127,6 +127,16 @@ def models(repeats):
         row("Its memory", own.gigabytes, 1.2, "Budget", "GB", 1 if judged else None)
 
 
+def slices(repeats):
+    plain = [*build(data(10 * MILLION, 1, "dated")), "--label", "label", "--score", "m0"]
+    sliced = [*plain, "--grade", "grade", "--period", "month", "--date"]
+    neither, few, many = medians(repeats, plain, [*sliced, "opened"], [*sliced, "opened_long"])
+    work = "Parquet to HTML, 10M rows, 36 periods, 10 grades"
+    row(work, few.seconds, neither.seconds, "With neither", goal=4)
+    row("Its memory", few.gigabytes, 2.5, "Budget", "GB", 1)
+    row("The same, 360 periods", many.seconds, few.seconds, "36 periods", goal=10)
+
+
 def huge(repeats):
     tenth, whole = medians(repeats, build(data(10 * MILLION)), build(data(100 * MILLION)))
     row("Parquet to HTML, 100M rows", whole.seconds, tenth.seconds, "10M rows", goal=12)
@@ -148,7 +158,7 @@ def describe_machine():
 
 
 def main():
-    parts = {part.__name__: part for part in (arrays, designs, pages, models, huge, growth)}
+    parts = {part.__name__: part for part in (arrays, designs, pages, models, slices, huge, growth)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--only", choices=list(parts), action="append")

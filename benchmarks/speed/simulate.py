@@ -9,8 +9,9 @@ from pyarrow import csv, parquet
 
 #: The share of positives, and the decimals that scores are rounded to.
 SHAPES = {"distinct": (0.1, None), "balanced": (0.5, None), "tied": (0.1, 2)}
-SHAPES["designed"] = SHAPES["distinct"]
+SHAPES["designed"] = SHAPES["dated"] = SHAPES["distinct"]
 CLUSTERS = 2_000_000
+GRADES = 10
 CHUNK = 1_000_000
 
 
@@ -27,6 +28,11 @@ def predictions(rng, rows, models, shape):
     if shape == "designed":
         table["weight"] = rng.uniform(1, 20, rows).round(2)
         table["cluster"] = rng.integers(CLUSTERS, size=rows)
+    if shape == "dated":
+        # The same cases over 36 months, and over 360.
+        for column, days in (("opened", 1096), ("opened_long", 10_957)):
+            table[column] = np.datetime64("2025-12-31") - rng.integers(days, size=rows)
+        table["grade"] = 1 + (GRADES * table["m0"]).astype(np.int64)
     return table
 
 
