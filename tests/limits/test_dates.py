@@ -1,5 +1,6 @@
 """Dates as people save them."""
 
+from collections import Counter
 from datetime import UTC, date, datetime, timedelta, timezone
 
 import numpy as np
@@ -11,7 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 from limits.loans import review
 
-from rocreport import RocReportError
+from rocreport import RocReportError, _pipeline
 from rocreport._inputs import dates
 
 DAYS = [date(2026, 1, 31), date(2026, 1, 31), date(2026, 2, 1), date(2026, 2, 3)]
@@ -24,10 +25,24 @@ DUE = {"2026-01-31": 2, "2026-02-01": 1, "2026-02-03": 1}
 CASES = {"default": [1, 0, 1, 0], "pd": [0.9, 0.1, 0.4, 0.5]}
 
 
+class ReadError(Exception):
+    """Carries the data out of a run that is stopped once it has been read."""
+
+
+@pytest.fixture(autouse=True)
+def only_reading(monkeypatch):
+    def stop(data, *_):
+        raise ReadError(data)
+
+    monkeypatch.setattr(_pipeline, "study_of", stop)
+
+
 def periods(data, **options):
-    found = review(data, date="opened", **options).to_dict()["periods"]
-    sizes = {period["name"]: period["positives"] + period["negatives"] for period in found}
-    return {name: size for name, size in sizes.items() if size}
+    """The number of cases in each period that has any."""
+    with pytest.raises(ReadError) as stopped:
+        review(data, date="opened", **options)
+    [dataset] = stopped.value.args[0].datasets
+    return Counter(dataset.periods[code] for own in dataset.classes("pd") for code in own.periods)
 
 
 @pytest.fixture

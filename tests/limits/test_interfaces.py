@@ -76,8 +76,8 @@ def test_dates_and_grades_as_arrays():
     assert measured(found, "auc") == measured(due, "auc")
 
 
-def test_verify_recomputes_the_slices(cli, books):
-    build(cli)
+def test_verify_recomputes_the_slices_of_a_period_that_was_not_given(cli, books):
+    assert len(build(cli, [each for each in WORDS if "--period" not in each])["periods"]) == 18
     assert cli("verify", "report.json").exit_code == 0
 
     def change(record):
@@ -85,11 +85,6 @@ def test_verify_recomputes_the_slices(cli, books):
 
     change_record(change)
     assert cli("verify", "report.json").exit_code == 3
-
-
-def test_a_period_that_was_not_given_is_verified_too(cli, books):
-    assert len(build(cli, [each for each in WORDS if "--period" not in each])["periods"]) == 18
-    assert cli("verify", "report.json").exit_code == 0
 
 
 def test_previous_carries_the_limits_the_columns_and_the_period(cli, books, tmp_path):
@@ -102,13 +97,9 @@ def test_previous_carries_the_limits_the_columns_and_the_period(cli, books, tmp_
     assert {c["limit"] for c in found["checks"]} == {c["limit"] for c in before["checks"]}
     assert outcome(found).items() <= outcome(due).items()
     assert [period["name"] for period in found["periods"]] == ["2026-01", "2026-02", "2026-03"]
-
-
-def test_previous_needs_the_column_of_a_limit_that_it_carries(cli, books):
-    build(cli)
     table = {name: own for name, own in loans(3).items() if name != "opened"}
     with pytest.raises(rocreport.RocReportError, match="needs date="):
-        review(table, previous="report.json")
+        review(table, previous="before.json")
 
 
 def test_a_report_with_no_limits_dates_or_grades_has_none_of_their_parts():

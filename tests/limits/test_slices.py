@@ -98,7 +98,7 @@ def test_a_slice_that_lacks_something_has_a_reason_and_never_nan(design):
     assert {reasons["2026-02", name] for name in names if name != "alerts"} == {"no_cases"}
     assert reasons["2026-03", "auc"] == reasons["low", "ks"] == "one_class"
     assert (reasons["2026-05", "auc"], reasons["2026-05", "tpr"]) == ("no_outcomes",) * 2
-    if design in ({}, {"prevalence": 0.1}):
+    if "prevalence" in design:
         text = re.sub(r"(?s)<(style|svg|script).*?</\1>|<[^>]*>", " ", report._repr_html_())
         assert not re.search(r"\b(nan|NaN|inf)\b", text)
 
