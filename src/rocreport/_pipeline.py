@@ -66,8 +66,9 @@ def run_of(
     subgroups = sum(map(len, data.groups.values()))
     size = options.size(len(data.datasets[0].models), len(data.datasets), subgroups)
     size.check()
+    size.check_slices(data.slices, limits := len(options.require) + len(options.watch))
     if with_pages and not options.brief:
-        size.check_pages()
+        size.check_pages(data.slices, limits)
     _log.info("Sorting the scores")
     study = study_of(data, options, previous)
     record, sharings = _measured(study, data), sharings_of(study, data)

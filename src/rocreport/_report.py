@@ -130,7 +130,9 @@ class Report:
         if has_pages(targets) and not self._run.options.brief:
             subgroups = {result.subgroup for result in self._record.results} - {None}
             size = len(self._record.models), len(self._record.datasets), len(subgroups)
-            self._run.options.size(*size).check_pages()
+            options, grades = self._run.options, {t.dataset: t.grades for t in self._record.grades}
+            slices = len(self._record.periods) + sum(map(len, grades.values()))
+            options.size(*size).check_pages(slices, len(options.require) + len(options.watch))
         contents, no_pango = {}, None
         for target in targets:
             _log.info("Laying out %s", target)

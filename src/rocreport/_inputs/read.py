@@ -57,6 +57,8 @@ class Data:
     #: Each grade's code, in natural order.
     grades: dict[str, int]
     period: PeriodKind | None
+    #: The periods and grades of all the datasets together.
+    slices: int = 0
 
     def hashed_inputs(self) -> tuple[Input, ...]:
         pairs = zip(self.inputs, self.hashes, strict=True)
@@ -120,9 +122,7 @@ def _read_all(
     doubts = tuple(dict.fromkeys(hint for i in inputs if i.schema for hint in i.schema.hints))
     datasets = [_with_models_of(datasets[0], dataset) for dataset in datasets]
     slices = sum(len(d.periods) + len(grades) for d in datasets if d.summary.name in final)
-    size = options.size(len(datasets[0].models), len(datasets), subgroups=0)
-    size.check_slices(slices, len(options.require) + len(options.watch))
-    return Data(datasets, groups, inputs, doubts, overlaps, hashes, kept, grades, period)
+    return Data(datasets, groups, inputs, doubts, overlaps, hashes, kept, grades, period, slices)
 
 
 def _period_of(options: Options, blocks: Sequence[Block]) -> PeriodKind | None:

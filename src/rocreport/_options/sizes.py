@@ -81,17 +81,20 @@ class Size(NamedTuple):
                 ", datasets, targets or limits.",
             )
 
-    def check_pages(self) -> None:
+    def check_pages(self, slices: int, limits: int) -> None:
         """Refuse a PDF or Word file that would have too many pages.
 
-        The pages are estimated from the rows of the grid, criterion and subgroup tables.
+        The pages are estimated from the rows of the grid, criterion and subgroup tables, and
+        of those for the `slices`: two tables for each model, and one for each limit.
         """
         each = self.models * (self.grid + 3) + self.criteria * (
             5 * self.models + 2 * self.subgroups + 10
         )
-        if (pages := self.datasets * each // _ROWS_ON_A_PAGE) > MOST_PAGES:
+        rows = self.datasets * each + self.models * slices * (2 + limits)
+        if (pages := rows // _ROWS_ON_A_PAGE) > MOST_PAGES:
+            sliced = f"{slices:,} periods and grades, " if slices else ""
             raise RocReportError(
-                f"With {self._curves}, {counted(self.criteria, 'target')}, "
+                f"With {self._curves}, {sliced}{counted(self.criteria, 'target')}, "
                 f"{counted(self.subgroups, 'subgroup')} and {counted(self.grid, 'grid row')}, a "
                 f"PDF or Word file would have about {pages:,} pages; the limit is {MOST_PAGES}. "
                 "Give fewer of any of these, add ",

@@ -86,6 +86,12 @@ class SqlTable(Table):
             f"SELECT coalesce(v::VARCHAR, '') FROM "
             f"(SELECT DISTINCT {cell} AS v FROM ({self._query}) LIMIT {_FEW_VALUES})"
         )
+        if len(values) == _FEW_VALUES and self._types[column] == "DATE":
+            # Millions of dates are few days, and an enum numbers them with no text for each row.
+            distinct = f"(SELECT DISTINCT c{column} FROM ({self._query}))"
+            [days] = self._fetch(f"SELECT {cell} FROM {distinct}")
+            [codes] = self._select([f"enum_code({cell}::ENUM({', '.join(map(literal, days))}))"])
+            return Categories.of_codes(codes, days)
         if len(values) == _FEW_VALUES or len(values) == 0:
             [cells] = self._select([self._as_text(column)])
             return Categories.of(self._tidy(column, cells.tolist()))
