@@ -28,7 +28,7 @@ from rocreport._errors import visible
 from rocreport._fonts import BOLD, REGULAR, TEXT_FAMILY, embedded
 
 _WIDTH, _LEFT, _BELOW, _SIDE, _LINE = 3.35, 0.56, 0.42, 2.66, 0.135
-_MOST_ACROSS = 3
+_MOST_ACROSS, _MOST_LINES = 3, 3
 # The style and the warning filters belong to the whole process.
 _ONE_AT_A_TIME = threading.RLock()
 _LABEL_SIZE = 7.7
@@ -201,7 +201,16 @@ def _compact_path(path: re.Match[str]) -> str:
 
 
 def wrapped(text: str, width: int) -> str:
-    return textwrap.fill(visible(text), width, max_lines=3, placeholder="…", break_on_hyphens=False)
+    """Return the text on at most three lines. A longer one loses its middle.
+
+    Names tend to differ at their ends, and a legend's label ends in its model's AUC.
+    """
+    wrap, text = partial(textwrap.wrap, width=width, break_on_hyphens=False), visible(text)
+    lines, kept = wrap(text), min(len(text), _MOST_LINES * width)
+    while len(lines) > _MOST_LINES:
+        kept -= 1
+        lines = wrap(f"{text[: kept // 2]}…{text[len(text) - ceil(kept / 2) :]}")
+    return "\n".join(lines)
 
 
 def _reads_leftward(text: str) -> bool:
