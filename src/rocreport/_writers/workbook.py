@@ -11,17 +11,19 @@ from rocreport._document.tidy import Columns, tidy_tables
 from rocreport._errors import RocReportError, visible
 from rocreport._text.run import Run
 
-_MOST_ROWS = 1_048_575
-_LINE, _WIDEST = 15, 70
+_MOST_ROWS, _MOST_CHARACTERS = 1_048_575, 32_767
+_LINE, _WIDEST, _TALLEST = 15, 70, 409
 _LOOKS: dict[str, dict[str, Any]] = {
     "text": {"text_wrap": True, "align": "left", "indent": 1},
     "text head": {"bold": True, "align": "left", "indent": 1},
     "number": {},
     "number head": {"bold": True, "align": "right"},
     "rate": {"num_format": "[>=0.001]0.0000;[<=-0.001]-0.0000;General"},
+    "exact": {"num_format": "0.0" + "#" * 18},
+    "digits": {"num_format": "@", "align": "right"},
 }
-# These are shown with all their digits.
-_EXACT = ("threshold", "target", "low", "high")
+# The columns that hold scores to compare with. Their last digit can change the counts.
+_THRESHOLDS = ("threshold", "low", "high")
 
 
 def workbook_of(run: Run) -> bytes:
@@ -38,11 +40,12 @@ def workbook_of(run: Run) -> bytes:
     about += [("Positive class", run.say.positive)]
     about += [("Command", made.command)]
     about += [("Columns", "An estimate has _se, _low and _high beside it. Rates are shares of 1.")]
+    about += [("Thresholds", "Each is exact. One with over 15 digits, or an exponent, is text.")]
     about += [("Cost", "Per case: alpha × (1 − p) × FPR + p × (1 − TPR), for the prevalence p.")]
     prevalence = "Each dataset's own share of positives."
     if run.say.prevalence:
-        prevalence = f"{run.say.prevalence}, in every cost and projected column. Projected counts "
-        prevalence += "are per 100,000 cases."
+        prevalence = f"{run.say.prevalence}, in each column whose name starts with projected_, or "
+        prevalence += "whose _basis column says so. Projected counts are per 100,000 cases."
     about += [("Prevalence", prevalence)]
     if run.say.weighted:
         about += [
@@ -53,8 +56,8 @@ def workbook_of(run: Run) -> bytes:
     sheet.set_column(1, 1, 100, looks["text"])
     for row, cells in enumerate([*about, (), ("Sheet", "What it holds")]):
         for column, text in enumerate(cells):
-            sheet.write_string(row, column, visible(text))
-            sheet.set_row(row, _LINE * (1 + len(text) // 90))
+            sheet.write_string(row, column, _fitted(text))
+            sheet.set_row(row, min(_LINE * (1 + len(text) // 90), _TALLEST))
     for row, (name, table) in enumerate(tables.items(), len(about) + 2):
         sheet.write_url(row, 0, f"internal:'{name}'!A1", string=name)
         sheet.write_string(row, 1, table.about)
@@ -67,6 +70,7 @@ def workbook_of(run: Run) -> bytes:
 
 
 def _fill(sheet: Any, columns: Columns, looks: dict[str, Any]) -> None:
+    longest: dict[int, int] = {}
     for column, (name, values) in enumerate(columns.items()):
         if len(values) > _MOST_ROWS:
             raise RocReportError(
@@ -75,7 +79,7 @@ def _fill(sheet: Any, columns: Columns, looks: dict[str, Any]) -> None:
             )
         texts = [value for value in values if isinstance(value, str)]
         kind = "text" if texts else "number"
-        is_rate = name not in _EXACT and any(isinstance(value, float) for value in values)
+        is_rate = name not in (*_THRESHOLDS, "target") and float in map(type, values)
         width = max(len(name), 6, *(len(f"{v:.4f}" if is_rate and v else str(v)) for v in values))
         sheet.set_column(
             column, column, min(width, _WIDEST) + 3, looks["rate" if is_rate else kind]
@@ -84,9 +88,25 @@ def _fill(sheet: Any, columns: Columns, looks: dict[str, Any]) -> None:
         for row, value in enumerate(values, 1):
             # `write` would take some texts for formulas or links.
             if isinstance(value, str):
-                sheet.write_string(row, column, visible(value))
-                if len(value) > _WIDEST:
-                    sheet.set_row(row, _LINE * (2 + len(value) // _WIDEST))
+                sheet.write_string(row, column, _fitted(value))
+                longest[row] = max(longest.get(row, 0), len(value))
+            elif value is not None and name in _THRESHOLDS:
+                if "e" not in repr(value) and float(f"{value:.15g}") == value:
+                    sheet.write_number(row, column, value, looks["exact"])
+                else:
+                    sheet.write_string(row, column, repr(value), looks["digits"])
             elif value is not None:
                 sheet.write(row, column, value)
+    for row, length in longest.items():
+        if length > _WIDEST:
+            sheet.set_row(row, min(_LINE * (2 + length // _WIDEST), _TALLEST))
     sheet.freeze_panes(1, 0)
+
+
+def _fitted(text: str) -> str:
+    """Return the text, or, if no cell holds that much, its start after a note that says so."""
+    units = visible(text).encode("utf-16-le")  # Excel counts in these
+    if len(units) <= 2 * _MOST_CHARACTERS:
+        return visible(text)
+    note = f"[Cut to fit a cell. The report's JSON has all {len(text):,} characters.] "
+    return note + units[: 2 * (_MOST_CHARACTERS - len(note))].decode("utf-16-le", "ignore")
