@@ -257,7 +257,24 @@ def _keys(names: Iterable[str]) -> dict[str, str]:
     return keys
 
 
-def as_csv(columns: Columns) -> str:
+class CsvFile(NamedTuple):
+    name: str
+    about: str
+    rows: int
+    text: str
+
+
+def csv_files(run: Run) -> list[CsvFile]:
+    """Return a file for each tidy table that has rows."""
+    files = []
+    for name, table in tidy_tables(run).items():
+        columns = table.columns(run)
+        if rows := len(next(iter(columns.values()))):
+            files.append(CsvFile(f"{name}.csv", table.about, rows, _as_csv(columns)))
+    return files
+
+
+def _as_csv(columns: Columns) -> str:
     """For a spreadsheet, so text that would run as a formula gets an apostrophe."""
 
     def inert(value: Any) -> Any:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from rocreport._document.figures.catalogue import Figures
 from rocreport._document.tables import criteria, curves, data, deployment, pairs, ranges
 from rocreport._document.tables.table import PageTable
-from rocreport._document.tidy import as_csv, tidy_tables
+from rocreport._document.tidy import CsvFile, csv_files
 from rocreport._document.views import Section
 from rocreport._document.views.criteria import label_of
 from rocreport._record.format import ALL_PAIRS_UP_TO
@@ -109,7 +109,5 @@ class Origin(Section):
         self._run, self.working_copy = run, data.working_copy(run)
         self.in_memory = any(source.path is None for source in self.made.inputs)
 
-    def downloads(self) -> list[tuple[str, str]]:
-        """Each tidy table's name and CSV text."""
-        tables = tidy_tables(self._run).items()
-        return [(name, as_csv(table.columns(self._run))) for name, table in tables]
+    def downloads(self) -> list[CsvFile]:
+        return csv_files(self._run)
