@@ -19,6 +19,12 @@ _POINT = "point.rule point.threshold point.tp point.fp point.fn point.tn"
 _WEIGHTED = " ".join(f"weighted_{cell}=point.weighted.{cell}" for cell in ("tp", "fp", "fn", "tn"))
 _RULE = "dataset=measured_on model criterion target chosen_on"
 _GROUP = "subgroup_column=subgroup.column subgroup=subgroup.value"
+#: The metrics that a stated prevalence changes.
+_PROJECTED = {
+    *("cost", "precision", "npv", "accuracy", "f1", "mcc", "average_precision", "psi"),
+    *("flagged", "share_flagged", "flagged_ratio"),
+    *("brier", "observed_expected", "calibration_slope", "jeffreys_p"),
+}
 
 
 class Tidy(NamedTuple):
@@ -26,6 +32,10 @@ class Tidy(NamedTuple):
 
     `fields` lists the columns, each as a path of attributes into a row, or as `name=path`. A path
     that ends in * leads to an estimate, which becomes four columns: value, se, low and high.
+
+    With a stated prevalence, a column `NAME_basis` follows each number that could be the sample's
+    or projected. `NAME:sample` and `NAME:projected` say which; `NAME:metric` goes by the row's
+    metric. A field that starts with + is there only with a prevalence.
     """
 
     about: str
@@ -33,16 +43,28 @@ class Tidy(NamedTuple):
     fields: str
 
     def columns(self, run: Run) -> Columns:
-        paths = {}
+        rows, columns = list(self.rows(run)), {}
         weighted = _WEIGHTED if run.options.weight else ""
-        for field in self.fields.replace(_POINT, f"{_POINT} {weighted}").split():
-            name, _, path = field.rpartition("=")
+        for field in self.fields.replace(_POINT, f"{_POINT} {weighted} counts:sample").split():
+            if not run.options.prevalence and (":" in field or field.startswith("+")):
+                continue
+            if ":" in field:
+                name, basis = field.split(":")
+                columns[f"{name}_basis"] = [_basis(row, basis) for row in rows]
+                continue
+            name, _, path = field.removeprefix("+").rpartition("=")
             name, path = (name or path.rpartition(".")[2]).rstrip("*"), path.rstrip("*")
-            paths[name] = f"{path}.value" if field.endswith("*") else path
+            paths = {name: f"{path}.value" if field.endswith("*") else path}
             if field.endswith("*"):
                 paths |= {f"{name}_{part}": f"{path}.{part}" for part in ("se", "low", "high")}
-        rows = list(self.rows(run))
-        return {name: [_value(row, path) for row in rows] for name, path in paths.items()}
+            columns |= {name: [_value(row, path) for row in rows] for name, path in paths.items()}
+        return columns
+
+
+def _basis(row: Any, basis: str) -> str:
+    if basis == "metric":
+        return "projected" if row.metric in _PROJECTED else "sample"
+    return basis
 
 
 def _value(row: Any, path: str) -> Any:
@@ -85,30 +107,35 @@ _ALWAYS = {
         "The rule and its status for each criterion",
         lambda run: run.recommendations,
         "criterion target model rule threshold source chosen_on status rivals "
-        "cv_tpr=cross_validated.tpr cv_fpr=cross_validated.fpr cv_cost=cross_validated.cost",
+        "cv_tpr=cross_validated.tpr cv_fpr=cross_validated.fpr cv_cost=cross_validated.cost "
+        "cv_cost:projected",
     ),
     "verdicts": Tidy(
         "Each recommended rule on each dataset that judges it",
         _verdicts,
-        f"{_RULE} {_POINT} tpr* fpr* precision* cost* cost_with_no_model verdict",
+        f"{_RULE} {_POINT} tpr* fpr* precision* precision:sample "
+        "+projected_precision=projection.precision* cost* cost:projected cost_with_no_model "
+        "cost_with_no_model:projected verdict",
     ),
     "datasets": Tidy(
         "Each dataset's role and size",
         lambda run: run.record.datasets,
         "dataset=name role positives negatives dropped clusters effective_positives "
-        "effective_negatives weighted_positives weighted_negatives",
+        "effective_negatives weighted_positives weighted_negatives counts:sample",
     ),
     "auc": Tidy(
         "Each model's areas on each dataset",
         _wholes,
-        "dataset model auc* gini ks hull_auc average_precision projected_average_precision "
-        "calibration.brier projected_brier=projected_calibration.brier",
+        "dataset model auc* gini ks hull_auc average_precision average_precision:sample "
+        "projected_average_precision calibration.brier brier:sample "
+        "projected_brier=projected_calibration.brier",
     ),
     "operating_points": Tidy(
         "Every model's rule for every criterion, on every dataset",
         lambda run: (p for p in run.record.operating_points if p.subgroup is None),
-        f"{_RULE} {_POINT} tpr* fpr* precision* projected_precision=projection.precision* cost* "
-        "npv* projected_npv=projection.npv* lr_positive* lr_negative* verdict "
+        f"{_RULE} {_POINT} tpr* fpr* precision* precision:sample "
+        "projected_precision=projection.precision* cost* cost:projected npv* npv:sample "
+        "projected_npv=projection.npv* lr_positive* lr_negative* verdict "
         + " ".join(f"projected_{cell}=projection.{cell}" for cell in ("tp", "fp", "fn", "tn")),
     ),
     "grid": Tidy(
@@ -129,7 +156,7 @@ _ALWAYS = {
     "comparisons": Tidy(
         "Paired differences, model a minus model b",
         lambda run: run.record.comparisons,
-        "dataset metric criterion target chosen_on a b difference* p p_adjusted",
+        "dataset metric criterion target chosen_on a b difference* difference:metric p p_adjusted",
     ),
     "findings": Tidy(
         "Warnings and notes",
@@ -141,23 +168,25 @@ _IF_ANY = {
     "checks": Tidy(
         "Each metric that is held to a limit, with the outcome",
         lambda run: run.record.checks,
-        f"dataset model threshold {_GROUP} limit level metric estimate* verdict basis assured p",
+        f"dataset model threshold {_GROUP} limit level metric estimate* estimate:metric "
+        "verdict basis assured p",
     ),
     "measures": Tidy(
         "Every metric of the models and rules under review, on each dataset and subgroup",
         lambda run: run.record.measures,
-        f"dataset model threshold {_GROUP} metric estimate*",
+        f"dataset model threshold {_GROUP} metric estimate* estimate:metric",
     ),
     "periods": Tidy(
         "The cases in each period. Their metrics are in measures",
         lambda run: run.record.periods,
-        "dataset period=name positives negatives unlabelled",
+        "dataset period=name positives negatives unlabelled counts:sample",
     ),
     "grades": Tidy(
         "Each grade's cases, and its observed rate against its mean score",
         lambda run: _within(run.record.grades, "grades", "grade"),
         "dataset model grade=grade.name grade.positives grade.negatives grade.unlabelled "
-        "grade.share grade.mean_score grade.observed* jeffreys_p=grade.jeffreys_p.value",
+        "counts:sample grade.share share:projected grade.mean_score mean_score:projected "
+        "grade.observed* observed:projected jeffreys_p=grade.jeffreys_p.value",
     ),
     "zones": Tidy(
         "The three zones of a rule of two thresholds",
@@ -182,7 +211,8 @@ _IF_ANY = {
     "changes": Tidy(
         "This report against the previous one",
         lambda run: run.record.changes,
-        "dataset model threshold metric before after difference* p p_adjusted worse",
+        "dataset model threshold metric before after difference* difference:metric "
+        "p p_adjusted worse",
     ),
     "calibration": Tidy(
         "The calibration of each model that gives probabilities",
@@ -191,18 +221,21 @@ _IF_ANY = {
             for r in _wholes(run)
             if (fit := run.calibration(r)) and fit.slope
         ),
-        "dataset model intercept* slope* observed_expected* left_out",
+        "dataset model intercept* intercept:projected slope* slope:projected observed_expected* "
+        "observed_expected:projected left_out",
     ),
     "net_benefit": Tidy(
         "The decision curves",
         lambda run: _within(_wholes(run), "net_benefit", "at"),
-        "dataset model at.threshold net_benefit=at.model at.flag_all",
+        "dataset model at.threshold net_benefit=at.model net_benefit:projected at.flag_all "
+        "flag_all:projected",
     ),
     "bands": Tidy(
         "The score bands. With no psi_against, psi is against the previous report",
         lambda run: _within(_wholes(run), "bands", "band"),
-        "dataset model band.low band.high band.positives band.negatives band.share band.observed "
-        "band.mean_score band.jeffreys_p psi psi_against",
+        "dataset model band.low band.high band.positives band.negatives counts:sample band.share "
+        "share:projected band.observed observed:projected band.mean_score mean_score:projected "
+        "band.jeffreys_p psi psi:projected psi_against",
     ),
 }
 
