@@ -198,6 +198,13 @@ def _on_main(run: Run, advice: Recommendation) -> OperatingPoint:
 
 
 def _threshold_notes(run: Run, advice: Recommendation) -> Iterator[str]:
+    if (by := run.options.predicted) and advice.threshold is not None:
+        yield (
+            f"The threshold is not for {quoted(advice.model)} as it is saved, which is "
+            "a confidence "
+            f"in the class in {quoted(by)}. Write that confidence as a number from 0 to 1. Where "
+            "the class is negative, take 1 minus it. That is the chance of a positive."
+        )
     if advice.source == "given":
         return
     criterion = run.criteria.of(advice)

@@ -114,7 +114,7 @@ def _replaced_rules(run: Run, advice: Recommendation) -> Iterator[str]:
         for own in (t for t in point.target_verdicts if run.criteria.of(t) == criterion):
             value = f" ({run.say.rate(run.quantity(criterion, point), criterion.judged)})"
             yield (
-                f"For the champion's own rule, {rule(point.point)}, the result on "
+                f"For the champion's own rule, {rule(point.point, run.say.score)}, the result on "
                 f"{run.say.dataset(run.main)} is “{VERDICTS[own.verdict]}”"
                 f"{'' if criterion.judged == 'cost' else value}."
             )

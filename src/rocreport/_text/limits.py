@@ -147,7 +147,7 @@ class Outcome:
     @property
     def rule(self) -> str:
         sign = "≤" if self.first.model in self.run.options.lower_is_positive else "≥"
-        return f"score {sign} {grammar.number(self.first.threshold or 0.0)}"
+        return f"{self.run.say.score}{sign} {grammar.number(self.first.threshold or 0.0)}"
 
     @property
     def limit(self) -> str:

@@ -209,7 +209,8 @@ def alternative(run: Run, advice: Recommendation) -> str | None:
     ]
     judges = joined([run.say.dataset(each.dataset) for each in fallback.measured])
     return (
-        f"An alternative is {rule(fallback.measured[0].point)}, which leaves enough margin to meet "
+        f"An alternative is {rule(fallback.measured[0].point, run.say.score)}, which leaves "
+        "enough margin to meet "
         f"{requirement} with {run.say.confidence} confidence. It "
         f"{'; it '.join(prices[:3])}. It was chosen on {judges}, so nothing has tested it."
     )

@@ -77,8 +77,8 @@ def _within_limits(run: Run, limits: list[Outcome]) -> list[str]:
     return [f"On {where}, {names(models)} {keeps} to every limit that was set."]
 
 
-def _named(advice: Recommendation) -> str:
-    return f"{quoted(advice.model)} at {rule(advice)}"
+def _named(run: Run, advice: Recommendation) -> str:
+    return f"{quoted(advice.model)} at {rule(advice, run.say.score)}"
 
 
 def _of_a_zone(run: Run, advice: Recommendation) -> str:
@@ -96,7 +96,7 @@ def _some(count: int, noun: str) -> str:
 
 def _rejection(run: Run, rejected: list[Recommendation]) -> list[str]:
     first = rejected[0]
-    opening = f"Do not deploy {_named(first)}."
+    opening = f"Do not deploy {_named(run, first)}."
     if first.threshold is None:
         opening = f"No usable rule was found for {run.say.aim(first)}."
     if first.zone and first.threshold is not None:

@@ -61,6 +61,8 @@ class Words:
         self.prevalence = options.prevalence and grammar.target_percent(
             float(options.prevalence.value)
         )
+        #: What a threshold applies to, as the subject of `grammar.rule`.
+        self.score = "chance of a positive " if options.predicted else "score "
         #: What a heading over a cost per case ends in.
         self.projected = ", projected" if options.prevalence else ""
         self.precision = terms.precision + (f" at {self.prevalence}" if options.prevalence else "")
@@ -141,7 +143,7 @@ class Words:
         )
         if advice.threshold is None:
             return grammar.BASELINES[advice.rule] + aim
-        return f"{quoted(advice.model)} at {grammar.rule(advice)}{aim}"
+        return f"{quoted(advice.model)} at {grammar.rule(advice, self.score)}{aim}"
 
     def group(self, subgroup: Subgroup) -> str:
         return f"{subgroup.column} {quoted(grammar.group(subgroup))}"

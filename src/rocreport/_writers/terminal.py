@@ -88,6 +88,7 @@ def _fixed(run: Run, given: OperatingPoint) -> str:
         f" {sentence(run.say.aim(t))}: {VERDICTS[t.verdict]}." for t in given.target_verdicts
     ]
     return (
-        f"On {run.say.dataset(given.measured_on)}, {quoted(given.model)} at {rule(given.point)} "
+        f"On {run.say.dataset(given.measured_on)}, {quoted(given.model)} at "
+        f"{rule(given.point, run.say.score)} "
         f"catches {run.say.flagged(given, 'tpr')} and flags {run.say.flagged(given, 'fpr')}."
     ) + "".join(verdicts if tested else [])

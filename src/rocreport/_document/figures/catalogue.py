@@ -123,7 +123,8 @@ def _cost(run: Run, decision: Decision) -> Figures:
     cost = Plot(
         f"The cost of {model} by {run.terms.threshold}. A flat valley means that the exact "
         f"{run.terms.threshold} matters little.{'' if chosen.point.threshold is None else dot}",
-        f"Cost against {run.terms.threshold} for {model}, lowest at {rule(lowest.point)}.",
+        f"Cost against {run.terms.threshold} for {model}, lowest at "
+        f"{rule(lowest.point, run.say.score)}.",
         [partial(diagnostics.cost_by_threshold, run, decision)],
     )
     return plots | {"cost": cost}
@@ -145,7 +146,9 @@ def _subgroups(run: Run) -> Figures:
             notes += " Hollow dots are groups too small to tell."
         notes += " Counts are of rows, and rates are weighted." if run.say.weighted else ""
         aim = "" if whole.is_given else f" for {run.say.criterion(whole)}"
-        caption = f"Each group at {rule(whole.point)}{aim}, {run.say.where(whole)}.{notes}"
+        caption = (
+            f"Each group at {rule(whole.point, run.say.score)}{aim}, {run.say.where(whole)}.{notes}"
+        )
         alt = f"The rates of {quoted(whole.model)} for each value of {quoted(column)}."
         rates: list[Quantity] = ["tpr", next((rate for rate in asked if rate not in RATES), "fpr")]
         draw = [partial(diagnostics.subgroup_intervals, run, whole, column, r) for r in rates]

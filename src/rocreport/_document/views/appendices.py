@@ -68,7 +68,11 @@ class Terminology(Section):
         else:
             model, self.where = run.by_auc(run.main)[0], f"measured on {run.say.dataset(run.main)}"
             point = max(run.result(run.main, model).grid, key=lambda each: each.tpr - each.fpr)
-        self.say, self.point, self.confusion = run.say, point.totals, (model, rule(point), point)
+        self.say, self.point, self.confusion = (
+            run.say,
+            point.totals,
+            (model, rule(point, run.say.score), point),
+        )
         self.tpr, self.fpr = run.say.tpr(point.tpr), run.say.fpr(point.fpr)
         self.glossary = glossary(run.terms)
         # This appendix defines the general terms, so it uses no audience's.
