@@ -27,6 +27,9 @@
 
   function drawAxes() {
     const label = { fill: "#56606d", "text-anchor": "middle" };
+    // Its own paper, because a browser that forces dark colours changes the page but not this ink.
+    const { x, y, width, height } = plot.viewBox.baseVal;
+    draw("rect", { x, y, width, height, fill: "#fff" });
     for (let step = 0; step <= 4; step++) {
       const at = (SIDE * step) / 4;
       draw("path", { d: `M${at} 0V${SIDE}M0 ${at}H${SIDE}`, stroke: "#e9ecef" });
@@ -54,7 +57,7 @@
       const { curve } = record.results.find(own);
       const [tp, fp] = [curve.weighted_tp ?? curve.tp, curve.weighted_fp ?? curve.fp];
       const points = fp.map((alarms, i) => place(alarms / fp.at(-1), tp[i] / tp.at(-1))).join(" ");
-      draw("polyline", { points, ...lineStyle(model, model === leader ? 2.4 : 1.1) });
+      draw("polyline", { points, ...lineStyle(model, leaders.includes(model) ? 2.4 : 1.1) });
       keys[model].classList.toggle("leads", leaders.includes(model));
     }
     const [cx, cy] = place(...at);

@@ -60,7 +60,10 @@ def _tpr_leads(sample: Sample) -> Iterator[TprLead]:
 
 
 def _stops(study: Study, sample: Sample, kind: CriterionKind) -> Iterator[Stop]:
-    """The leading models and their rule at each target that the explorer offers."""
+    """The leading models and their rule at each target that the explorer offers.
+
+    Models tie as they do in a ranking: on the first part of their merit.
+    """
     asked = (criterion.value for criterion in study.criteria if criterion.kind == kind)
     in_amounts, scale = kind == "alpha" and sample.summary.amount is not None, Fraction(1)
     if in_amounts and (main := study.by_importance[0].summary).amount:
@@ -69,7 +72,7 @@ def _stops(study: Study, sample: Sample, kind: CriterionKind) -> Iterator[Stop]:
         scale = Fraction(10) ** round(log10(main.amount / main.totals[0]))
     for value in sorted({*(stop * scale for stop in SEARCHES[kind].stops), *asked}):
         order = best_first(sample, search := search_for(Criterion(kind, value, "", in_amounts)))
-        leaders = [sample.models[model] for model, merit in order if merit == order[0][1]]
+        leaders = [sample.models[model] for model, merit in order if merit[0] == order[0][1][0]]
         best = leaders[0].at(search.choose(leaders[0]))
         caught = float(best.exact("amount_caught")) if in_amounts else UNSET
         yield Stop(search.target, tuple(scored.model for scored in leaders), best.point, caught)

@@ -56,8 +56,10 @@ def _answer(run: Run, dataset: str, criterion: Criterion, stop: Stop) -> dict[st
     leader, *tied = stop.models
     choice = f"nothing beats {BASELINES.get(point.rule)}, which"
     if point.threshold is not None:
-        level = f", level with {names(tied)}," if tied else ""
-        choice = f"{quoted(leader)} leads{level} at {rule(point).replace(' ', chr(0xA0))}. It"
+        at = rule(point, run.say.score).replace(" ", chr(0xA0))
+        choice = f"{quoted(leader)} leads at {at}. It"
+        if tied:
+            choice = f"{names(stop.models)} tie. One of them is {quoted(leader)} at {at}. It"
     rows = " rows" if say.weighted else ""
     caught, alarms = (
         f"{count(part)} of {whole} ({say.weighted}{percent(rate)})"
