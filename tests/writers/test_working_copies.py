@@ -62,7 +62,7 @@ def test_excel_has_every_table_with_numbers_as_numbers_and_text_as_text(folder):
 
 def test_markdown_is_page_one_with_the_users_text_escaped(folder):
     text = (folder / "report.md").read_text("utf-8")
-    assert r"“\<b\>\*a\*\|\[b\](https\://c) \@d” at score" in text
+    assert r"“\<b\>\*a\*\|\[b\](`https://c`) `@d`” at score" in text
     assert "| Test set | " in text
     assert not re.search(r"Figure|data:|Appendix", text)
 

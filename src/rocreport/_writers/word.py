@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 from datetime import datetime
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 import docx
@@ -17,26 +17,32 @@ from docx.shared import Length, Mm, Pt, RGBColor
 
 from rocreport._errors import visible
 from rocreport._writers.html import Document
-from rocreport._writers.outline import Grid, Paragraph, Pictures, Span, blocks_of
+from rocreport._writers.outline import Cell, Grid, Paragraph, Pictures, Span, blocks_of
+from rocreport._writers.pictures import picture_of
 
 _PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4)}
 _MARGIN, _FONT, _ACCENT, _MUTED = 18, "Arial", "17456B", "56606D"
 # Two usual panels, or three small ones, then fit across the page.
 _SCALE = 0.85
 _LETTER, _PADDING = Pt(4.6), Pt(11)
-_MARKS = {
-    "met": "14633A",
-    "confirmed": "14633A",
-    "assured": "14633A",
-    "not_met": "B3261E",
-    "rejected": "B3261E",
-}
+_TALLEST = Mm(220)
+# An image in a cell asks for as much room as this text.
+_IMAGE = "x" * 16
+_MARKS = (
+    dict.fromkeys(("pass", "met", "confirmed", "assured"), "14633A")
+    | dict.fromkeys(("caution", "inconclusive", "unconfirmed", "untested", "crossed"), "7A4D00")
+    | dict.fromkeys(("fail", "not_met", "rejected", "missed"), "B3261E")
+)
+_TINT, _TINTS = "F1F4F7", {"pass": "E8F4EC", "caution": "FDF3E0", "fail": "FCECEB"}
 #: For each kind of paragraph: its style in Word, its size, and the space above and below.
 _STYLES = {
     "h1": ("Title", 18, 0, 2),
     "h2": ("Heading 1", 13, 14, 5),
     "h3": ("Heading 2", 10.5, 10, 3),
-    "headline": ("Recommendation", 10.5, 8, 3),
+    "part": ("Summary Heading", 11, 9, 2),
+    "verdict": ("Verdict", 10, 6, 6),
+    "aim": ("Aim", 9.5, 6, 0),
+    "headline": ("Recommendation", 10.5, 1, 1),
     "p": ("Normal", 9.5, 4, 4),
     "li": ("List Bullet", 9.5, 2, 2),
     "aside": ("Note", 8.5, 2, 4),
@@ -63,7 +69,7 @@ def word_of(document: Document) -> bytes:
         elif isinstance(block, Pictures):
             _pictures(word, block, width)
         elif block is not None:
-            paragraph = _paragraph(word, block)
+            paragraph = _paragraph(word, block, width)
             if on_page_one and block.section not in ("", "summary"):
                 paragraph.paragraph_format.page_break_before, on_page_one = True, False
             contents += [paragraph] if (block.section, block.style) == ("contents", "li") else []
@@ -85,8 +91,9 @@ def _set_up(word: Any, paper: str) -> Length:
         # A theme's font and the title's rule would win over what is set here.
         for inherited in style.element.xpath(".//w:rFonts | .//w:pBdr"):
             inherited.getparent().remove(inherited)
-        style.font.name, style.font.size, style.font.bold = _FONT, Pt(size), kind[0] == "h"
-        colour = _ACCENT if kind in ("h1", "h2") else _MUTED if size == 8.5 else "1C2430"
+        style.font.name, style.font.size = _FONT, Pt(size)
+        style.font.bold = kind in ("h1", "h2", "h3", "part", "headline")
+        colour = _ACCENT if kind in ("h1", "h2", "part") else _MUTED if size == 8.5 else "1C2430"
         style.font.color.rgb, lines = RGBColor.from_string(colour), style.paragraph_format
         lines.space_before, lines.space_after, lines.line_spacing = Pt(above), Pt(below), 1
     [number] = page.footer.paragraphs
@@ -96,27 +103,47 @@ def _set_up(word: Any, paper: str) -> Length:
     return Mm(_PAPERS[paper][0] - 2 * _MARGIN)
 
 
-def _paragraph(word: Any, block: Paragraph) -> Any:
-    style = block.style
+def _paragraph(word: Any, block: Paragraph, width: Length) -> Any:
+    style: str = block.style
     if style == "h2" and block.section in ("summary", "contents"):
-        style = "headline"
+        style = "part"
     elif block.section == "contents":
         style = "aside"
     paragraph, runs = word.add_paragraph(style=_STYLES[style][0]), block.runs
     kind, _, number = runs[0].text.removesuffix(".").partition(" ")
     if style in ("caption", "figcaption") and runs[0].bold:
         # A field, so that Word numbers them afresh in a longer document.
-        _write(paragraph, [Span(f"{kind} ", bold=True), Span(number, bold=True)])
+        _write(paragraph, [Span(f"{kind} ", bold=True), Span(number, bold=True)], width)
         _field(paragraph, paragraph, f"SEQ {kind} \\* ARABIC", 1)
         runs = [Span(".", bold=True), *runs[1:]]
-    _write(paragraph, runs)
-    is_lead = style in ("caption", "headline") or (style == "p" and runs[0].bold and len(runs) <= 2)
+    if style == "verdict":
+        _band(paragraph, runs[0].mark)
+    _write(paragraph, runs, width)
+    is_lead = style in ("caption", "part", "aim", "headline")
+    is_lead |= style == "p" and runs[0].bold and len(runs) <= 2
     paragraph.paragraph_format.keep_with_next = is_lead or None
     return paragraph
 
 
-def _write(paragraph: Any, runs: list[Span]) -> None:
+def _band(paragraph: Any, verdict: str) -> None:
+    """Tint the verdict's paragraph, and give it a bar down its left side."""
+    tint, borders = _TINTS.get(verdict, _TINT), _element("pBdr")
+    for side in ("top", "left", "bottom", "right"):
+        size, colour = (36, _MARKS.get(verdict, _MUTED)) if side == "left" else (4, tint)
+        borders.append(_element(side, val="single", sz=size, space=4, color=colour))
+    paragraph._p.get_or_add_pPr().extend([borders, _element("shd", val="clear", fill=tint)])
+    paragraph.paragraph_format.left_indent = Pt(8)
+
+
+def _write(paragraph: Any, runs: list[Span], width: int) -> None:
+    """Add the runs. An image is at most `width` wide; one that Word cannot show is its alt text."""
     for run in runs:
+        if run.image and (picture := picture_of(run.image)):
+            size = Image.from_blob(picture)
+            fitted = min(_SCALE * size.width, width, _TALLEST * size.width / size.height)
+            shape = paragraph.add_run().add_picture(io.BytesIO(picture), Length(int(fitted)))
+            shape._inline.docPr.set("descr", run.text)
+            continue
         font = paragraph.add_run(run.text).font
         font.bold = run.bold or None
         if run.code:
@@ -153,32 +180,46 @@ def _table(word: Any, grid: Grid, width: Length) -> None:
     for column, own in zip(table.columns, widths, strict=True):
         column.width = own
     for index, cells in enumerate(grid.rows):
-        row = table.add_row()
-        marks = ["cantSplit", *([] if index else ["tblHeader"])]
+        row, is_head = table.add_row(), index < grid.heads
+        marks = ["cantSplit", *(["tblHeader"] if is_head else [])]
         row._tr.get_or_add_trPr().extend(map(_element, marks))
         places = iter(row.cells)
-        for cell in cells:
+        below = _by_column(grid.rows[index + 1]) if index + 1 < len(grid.rows) else {}
+        for column, cell in _by_column(cells).items():
             place, *spanned = (next(places) for _ in range(cell.span))
             if spanned:
                 place.merge(spanned[-1])
-            if spanned or not index:
-                place._tc.get_or_add_tcPr().append(_element("shd", val="clear", fill="F1F4F7"))
+            if cell.continues or (column in below and below[column].continues):
+                place._tc.vMerge = "continue" if cell.continues else "restart"
+            if spanned or is_head:
+                place._tc.get_or_add_tcPr().append(_element("shd", val="clear", fill=_TINT))
             [paragraph] = place.paragraphs
             paragraph._p.style = style
             paragraph.alignment = None if cell.is_words else WD_ALIGN_PARAGRAPH.RIGHT
-            holds = index < len(grid.rows) - 1 and (len(grid.rows) <= 14 or index < 2 or spanned)
+            if is_head and spanned and len(cells) > 1:
+                paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
+            holds = below and (len(grid.rows) <= 14 or index <= grid.heads or spanned)
             paragraph.paragraph_format.keep_with_next = bool(holds) or None
-            _write(paragraph, cell.runs)
+            # A hint goes under its column's name.
+            runs = [r._replace(text=f"\n{r.text}") if is_head and r.small else r for r in cell.runs]
+            room = max(sum(widths[column : column + cell.span]) - _PADDING, _LETTER)
+            _write(paragraph, [] if cell.continues else runs, room)
+
+
+def _by_column(cells: list[Cell]) -> dict[int, Cell]:
+    """Return a row's cells by the column in which each starts."""
+    return dict(zip(accumulate((cell.span for cell in cells), initial=0), cells, strict=False))
 
 
 def _widths(grid: Grid, width: Length) -> list[Length]:
     """Return the columns' widths: room for the longest word, plus a share of what is left."""
-    across = max(sum(cell.span for cell in row) for row in grid.rows)
-    rows = [
-        ["".join(r.text for r in c.runs) for c in row] for row in grid.rows if len(row) == across
-    ]
+    columns: list[list[str]] = [[] for _ in range(sum(cell.span for cell in grid.rows[0]))]
+    for row in grid.rows[grid.heads - 1 :]:
+        for column, cell in _by_column(row).items():
+            if cell.span == 1:
+                columns[column].append("".join(_IMAGE if r.image else r.text for r in cell.runs))
     least, wishes = [], []
-    for texts in list(zip(*rows, strict=True)) or [("",)] * across:
+    for texts in (column or [""] for column in columns):
         words = (word for text in texts for word in re.split(r"(?<![≥≤]) ", text))
         least.append(min(max(map(len, words)), 16) * _LETTER + _PADDING)
         longest = min(max([len(texts[0]) // 2, *map(len, texts[1:])]), 40)
@@ -192,13 +233,7 @@ def _pictures(word: Any, block: Pictures, width: Length) -> None:
     paragraph = word.add_paragraph()
     paragraph.paragraph_format.keep_with_next = True
     paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
-    for image, alt in block.images:
-        if image is None:
-            paragraph.add_run(alt)
-            continue
-        fitted = Length(min(int(_SCALE * Image.from_blob(image).width), width))
-        picture = paragraph.add_run().add_picture(io.BytesIO(image), fitted)
-        picture._inline.docPr.set("descr", alt)
+    _write(paragraph, block.images, width)
 
 
 def _undated(file: io.BytesIO) -> bytes:
