@@ -73,7 +73,7 @@ class Document:
     def _context(self) -> dict[str, Any]:
         record = self.run.record
         contents = Contents(self.run, self.figures)
-        scripts = ["downloads.js", *(["explorer.js"] if contents.explore else [])]
+        scripts = ["downloads.js", "tables.js", *(["explorer.js"] if contents.explore else [])]
         script = "".join((files("rocreport.templates") / s).read_text("utf-8") for s in scripts)
         return {
             "title": record.settings.title,

@@ -4,6 +4,9 @@ import checkers
 from selenium import webdriver
 from selenium.webdriver.common.keys import Keys
 
+# Observers of a new size have run by the second frame.
+_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+
 
 class Chromium:
     def __init__(self, playwright):
@@ -14,6 +17,9 @@ class Chromium:
 
     def resize(self, width):
         self._page.set_viewport_size({"width": width, "height": 800})
+
+    def settle(self):
+        self.run(_FRAMES)
 
     def press_end(self, id):
         self._page.press(f"#{id}", "End")
@@ -34,6 +40,9 @@ class Firefox:
     def resize(self, width):
         window, size = self._driver.current_window_handle, {"width": width, "height": 800}
         self._driver.browsing_context.set_viewport(context=window, viewport=size)
+
+    def settle(self):
+        self.run(_FRAMES)
 
     def press_end(self, id):
         self._driver.find_element("id", id).send_keys(Keys.END)

@@ -53,12 +53,21 @@ def billions(tmp_path_factory):
     return path
 
 
+@pytest.fixture(scope="session")
+def weighted(tmp_path_factory):
+    table = binormal(0, 60, 90, a=1.5) | {"w": np.linspace(0.5, 3, 150)}
+    report = rocreport.evaluate(test=table, score="a", weight="w", threshold=0.5, grid="0")
+    report.save(path := tmp_path_factory.mktemp("weighted") / "report.html")
+    return path
+
+
 def at_each_width(engine, path, code):
     engine.go(path.as_uri())
     found = {}
     for width in WIDTHS:
         engine.resize(width)
         assert engine.run("innerWidth") == width
+        engine.settle()
         found[width] = engine.ask(code)
     return {width: faults for width, faults in found.items() if faults}
 
@@ -80,10 +89,43 @@ def test_nothing_is_cut_off_or_runs_together(engine, name, request):
         const first = all("tbody td:first-child", scroller)[0];
         if (!within(first, scroller) || box(first).width > 0.55 * scroller.clientWidth)
           faults.push(`first column: ${first.textContent}`);
+        if (getComputedStyle(first, "::after").borderLeftWidth !== "2px") faults.push("no edge");
         if (getComputedStyle(scroller).backgroundImage === "none") faults.push("no cue");
         scroller.scrollLeft = 0;
       }
       return faults;"""
+    assert at_each_width(engine, request.getfixturevalue(name), code) == {}
+
+
+@pytest.mark.parametrize("name", ["fraud", "billions"])
+def test_only_a_table_that_scrolls_is_a_tab_stop_and_each_has_its_own_name(engine, name, request):
+    code = """
+      const boxes = all(".scroll, .confusion");
+      const stops = boxes.filter((b) => b.hasAttribute("tabindex"));
+      const names = new Set(stops.map((stop) => stop.ariaLabel));
+      return boxes.some((b) => stops.includes(b) !== b.scrollWidth > b.clientWidth)
+        || names.size < stops.length || [...names].some((name) => name.length < 15)
+        || (innerWidth === 320 && !stops.length);"""
+    assert at_each_width(engine, request.getfixturevalue(name), code) == {}
+
+
+def test_small_panels_are_one_across_on_a_phone_and_never_shrunk(engine, fraud):
+    code = """
+      const panels = all("figure.small img");
+      const shrunk = panels.some((panel) => box(panel).width < panel.naturalWidth);
+      return !panels.length || (innerWidth < 700 && shrunk);"""
+    assert at_each_width(engine, fraud, code) == {}
+
+
+@pytest.mark.parametrize("name", ["billions", "weighted"])
+def test_a_confusion_table_is_copied_as_three_rows_of_three(engine, name, request):
+    code = """
+      const shapes = all(".confusion table").map((table) => {
+        getSelection().selectAllChildren(table);
+        const rows = getSelection().toString().trim().split(/[\\r\\n]+/);
+        return rows.map((row) => row.split("\\t").length).join();
+      });
+      return shapes.length ? shapes.filter((shape) => shape !== "3,3,3") : "no table";"""
     assert at_each_width(engine, request.getfixturevalue(name), code) == {}
 
 

@@ -81,10 +81,14 @@ def test_every_stop_shows_the_best_rule_and_its_counts(criterion, awkward, awkwa
             assert set(shown["leaders"]) == set(stop["models"])
             place = [300 * fp / (fp + tn), 300 * fn / (tp + fn)]
             assert shown["point"] == pytest.approx(place, abs=0.02)
+            if stop["point"]["threshold"] is not None:
+                assert (" leads " in shown["answer"]) == (len(stop["models"]) == 1)
             assert re.match(f"On the {frontier['dataset']}", shown["answer"])
             assert f"catches {tp:,} of {tp + fn:,}" in shown["answer"]
             # What the reader sees gives the same counts from the rows, and no rule does better.
-            if rule := re.search(r"“(.*?)” leads.* score ([≥≤]) (\S+)\. It", shown["answer"]):
+            if rule := re.search(
+                r"“([^“]*)” (?:leads )?at score ([≥≤]) (\S+)\. It", shown["answer"]
+            ):
                 threshold = float(rule[3]) * (1 if rule[2] == "≥" else -1)
                 assert counts_at(label, table[rule[1]], threshold) == shown["counts"]
             else:
@@ -137,9 +141,10 @@ def test_the_script_and_the_page_are_small(fraud):
 def test_the_links_save_the_record_and_each_table(fraud, browser):
     page, report = browser.new_page(), rocreport.load(fraud)
     page.goto(fraud.as_uri())
-    assert page.locator("#downloads li").all_inner_texts() == report.table_names
+    files = page.locator("#downloads li a").evaluate_all("all => all.map((a) => a.download)")
+    assert files == [f"{n}.csv" for n in report.table_names if any(report.table(n).values())]
     saved = []
-    for name in ("The record, as JSON", "auc"):
+    for name in ("The record, as JSON", "Each model's areas on each dataset"):
         with page.expect_download() as download:
             page.get_by_role("link", name=name, exact=True).click()
         saved.append(download.value.path())
