@@ -14,7 +14,7 @@
 
   function mark(box) {
     const scrolls = box.scrollWidth > box.clientWidth;
-    const attributes = { tabindex: 0, role: "group", "aria-label": nameOf(box) };
+    const attributes = { tabindex: 0, role: "group", "aria-label": scrolls && nameOf(box) };
     for (const [name, value] of Object.entries(attributes)) {
       if (scrolls) box.setAttribute(name, value);
       else box.removeAttribute(name);

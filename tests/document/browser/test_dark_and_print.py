@@ -31,12 +31,16 @@ def test_the_explorers_title_and_target_line_show_in_the_dark(how, fraud, visit)
 
 
 def test_a_printed_table_names_its_dataset_on_every_page(tmp_path, visit):
-    grid = ",".join(f"{step / 100 + 0.001:.3f}" for step in range(90))
+    given = [step / 10 for step in range(20)]
     sets = {role: binormal(n, 60, 90, a=1) for n, role in enumerate(("validation", "test"))}
-    rocreport.evaluate(**sets, score="a", grid=grid).save(tmp_path / "r.html")
+    rocreport.evaluate(**sets, score="a", threshold=given, grid="0").save(tmp_path / "r.html")
     page = visit(tmp_path / "r.html")
-    page.evaluate("document.body.replaceChildren(document.querySelector('#grid .table'))")
-    page.evaluate("document.querySelector('.caption').remove()")
-    pages = [each.extract_text() for each in pypdf.PdfReader(io.BytesIO(page.pdf())).pages]
-    assert len(pages) > 1
-    assert all(" set" in text for text in pages)
+    page.evaluate("""() => {
+      const long = document.querySelector(".numbered:not(.short):has(.heading) .scroll");
+      document.body.replaceChildren(long.cloneNode(true));
+    }""")
+    page.add_style_tag(content="@page { size: 210mm 90mm; margin: 0 }")
+    printed = pypdf.PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True)))
+    pages = [text for each in printed.pages if "≥" in (text := each.extract_text())]
+    assert len(pages) > page.locator("table").count()
+    assert all("validation set" in text or "test set" in text for text in pages)
