@@ -23,7 +23,7 @@ def commands():
             yield pytest.param(command, verdict, id=f"{page}-{number + 1}")
 
 
-@pytest.mark.parametrize(("command", "verdict"), commands())
+@pytest.mark.parametrize(("command", "verdict"), [*commands()])
 def test_a_command_runs(command, verdict, tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)
     _, *arguments = shlex.split(re.sub(r"\\\n| -o \S+", " ", command))

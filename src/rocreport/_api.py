@@ -75,7 +75,7 @@ def evaluate(
     period: str | None = None,
     grade: Any = None,
     amount: Any = None,
-    zones: bool = False,
+    zones: bool | None = None,
     champion: str | None = None,
     previous: FilePath | None = None,
     audience: str | None = None,

@@ -25,7 +25,8 @@ class Rule:
     """One model and one threshold, with the status that the report gives them.
 
     The fields are those of the record's `recommendations`; `judged` has each judge's verdict.
-    `warnings` has the text of each warning that bears on the rule, by its code.
+    `warnings` has the text of each warning that bears on the rule, by its code. In a rule of two
+    thresholds, `zone` is the one that this threshold bounds: "low" or "high".
     """
 
     model: str
@@ -39,6 +40,7 @@ class Rule:
     judged: dict[str, str]
     rivals: tuple[str, ...]
     warnings: dict[str, str]
+    zone: str | None
     _positive: tuple[str, ...] = field(repr=False)
 
     def predict(self, scores: Any) -> NDArray[np.bool]:

@@ -16,7 +16,6 @@ from rocreport._text.grammar import (
     money,
     percent,
     quoted,
-    rule,
     sentence,
 )
 from rocreport._text.limits import range_of, required_of, value_of
@@ -57,7 +56,7 @@ class Card:
     def __init__(self, run: Run, advice: Recommendation, told: int = 0):
         is_stamped = advice in run.asked or run.record.verdict is None
         self.advice, self.status = advice, STATUSES[advice.status] if is_stamped else None
-        self.number = run.number_of(advice)
+        self.number = run.number_of(advice) if len(run.recommendations) > 1 else None
         self.aim, self.headline = _aim(run, advice), _headline(run, advice)
         self.datasets = [_on_dataset(run, advice, each) for each in run.shown_for(advice)]
         self.notes = [*_notes(run, advice, told), *evidence.standing(run, advice)]
@@ -72,19 +71,19 @@ def _aim(run: Run, advice: Recommendation) -> str:
         return f"{purpose}, for {joined(asked)}" if asked else purpose
     if advice.source == "given":
         is_earlier = run.record.previous and "threshold" in run.options.defaults
-        whose = "The previous report’s rule" if is_earlier else "The given rule"
+        whose = "The previous report’s rule" if is_earlier else "The proposed rule"
         return f"{whose}, for {joined(asked)}" if asked else whose
     criterion = run.criteria.of(advice)
     aim = run.say.fill(run.say.wording(criterion).aim, criterion)
-    return f"{aim}, with {joined(asked[1:])}" if asked[1:] else aim
+    return f"{aim}; it must also have {joined(asked[1:])}" if asked[1:] else aim
 
 
 def _headline(run: Run, advice: Recommendation) -> str:
     """The model and its threshold, or why there is none to give."""
     if advice.threshold is not None or (decision := run.decision_of(advice)) is None:
-        choice = f"{quoted(advice.model)} at {rule(advice)}"
+        choice = f"{quoted(advice.model)} at {run.say.rule(advice)}"
         if advice.zone and advice.threshold is not None:
-            choice = f"{quoted(advice.model)} at score {scores_beyond(advice)}"
+            choice = f"{quoted(advice.model)} at {run.say.score}{scores_beyond(advice)}"
         return f"do not use {choice}" if advice.status == "rejected" else choice
     baseline, criterion = BASELINES[advice.rule], run.criteria.of(advice)
     if run.deployed(decision, advice.chosen_on).point.threshold is not None:
@@ -125,7 +124,8 @@ def _rates(run: Run, advice: Recommendation, measured: OperatingPoint) -> Iterat
     point, say = measured.point, run.say
 
     def rate(metric: str, name: str, value: Estimate, part: int, whole: int) -> Rate:
-        counts = f"{count(part)} of {count(whole)}{' rows' if say.weighted else ''}"
+        cases = {"tpr": run.terms.positives, "fpr": run.terms.negatives}.get(metric, "")
+        counts = f"{count(part)} of {count(whole)} {'rows' if say.weighted else cases}".rstrip()
         if say.prevalence and metric in ("precision", "npv", "flagged"):
             counts = f"at {say.prevalence} prevalence"
         name += ", weighted" if say.weighted else ""
@@ -145,7 +145,9 @@ def _rates(run: Run, advice: Recommendation, measured: OperatingPoint) -> Iterat
         yield rate("npv", "NPV", measured.estimate("npv"), point.tn, cleared)
     if (total := run.datasets[measured.measured_on].amount) and measured.amount_missed:
         caught = f"{money(max(total - (measured.amount_missed.value or 0), 0))} of {money(total)}"
-        held = rate("amount_caught", "caught by amount", measured.estimate("amount_caught"), 0, 0)
+        held = rate(
+            "amount_caught", "of the value caught", measured.estimate("amount_caught"), 0, 0
+        )
         yield held._replace(counts=caught)
     if "share_flagged" in judged:
         share, cases = measured.estimate("share_flagged"), point.positives + point.negatives
@@ -215,8 +217,9 @@ def _threshold_notes(run: Run, advice: Recommendation) -> Iterator[str]:
         return
     cost = ""
     if held.cost is not None and criterion.judged == "cost":
-        cost = f", at a cost of {expected(run.cases_costed(advice.chosen_on) * held.cost)}"
+        total = expected(run.cases_costed(advice.chosen_on) * held.cost)
+        cost = f", at a cost of {total} {run.terms.misses}"
     yield (
-        f"On cases that it was not chosen on, expect it to catch about {run.say.tpr(held.tpr)} of "
+        f"On new cases, expect it to catch about {run.say.tpr(held.tpr)} of "
         f"{run.say.positives} and flag {run.say.fpr(held.fpr)} of {run.say.negatives}{cost}."
     )

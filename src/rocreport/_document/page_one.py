@@ -9,7 +9,7 @@ from rocreport._record.format import Finding
 from rocreport._text import evidence
 from rocreport._text.cautions import cautions
 from rocreport._text.grammar import count, rule, sentence
-from rocreport._text.limits import outcomes_of
+from rocreport._text.limits import Outcome, outcomes_of
 from rocreport._text.run import Run
 from rocreport._text.verdict import banner_of
 
@@ -37,6 +37,7 @@ class PageOne:
         self.outcomes = outcomes_of(run)
         self.limits = limits.results(run, self.outcomes)
         places = {limits.judged_on(run, outcome) for outcome in self.outcomes}
+        self.limits_advice = _advice(self.outcomes)
         self.limits_where = places.pop() if len(places) == 1 else ""
 
         self.models = models.side_by_side(run)
@@ -57,6 +58,22 @@ class PageOne:
 
     def untold(self, advice: object) -> Card | None:
         return next((card for card in self.cards[len(self.told) :] if card.advice is advice), None)
+
+
+def _advice(outcomes: Sequence[Outcome]) -> str | None:
+    """What to do about the first limit that does not hold."""
+    unmet = [o for o in outcomes if o.first.kind == "limit" and o.verdict != "met"]
+    if (worst := min(unmet, key=lambda o: o.first.level != "require", default=None)) is None:
+        return None
+    if worst.verdict == "inconclusive":
+        return "Next, measure the model on more cases, and on ones that were not used before."
+    if worst.first.metric in ("observed_expected", "jeffreys_p", "calibration_slope", "brier"):
+        return "Next, correct the model's predicted risks, and test them again on new cases."
+    if worst.first.metric == "psi":
+        return "Next, find out why the scores have moved: the cases or the inputs may have changed."
+    if worst.first.metric in ("alerts", "flagged"):
+        return "Next, check that so many alerts can be handled, or set a tighter limit on them."
+    return "Next, find the cause of the shortfall, and retrain or replace the model if it lasts."
 
 
 def _is_of_a_limit(finding: Finding) -> bool:
@@ -88,7 +105,7 @@ def _remarks(run: Run) -> Iterator[str]:
     if any(advice.is_default for advice in run.recommendations):
         yield (
             "No requirement was given, so these rules are only examples, and the report has no "
-            "verdict on them."
+            "verdict on them. To get one, state what the rule must do, as with --min-tpr."
         )
 
 
@@ -100,7 +117,10 @@ def _models_notes(run: Run) -> Iterator[str]:
     if 0 < columns < len(run.criteria):
         yield f"The first {columns} of the {len(run.criteria)} criteria are shown."
     if len(run.models) > 1 and columns:
-        yield "Bold marks the highest AUC, and the model that each criterion picks."
+        own = (
+            f"Each column has its own {run.terms.threshold} for each model. " if columns > 1 else ""
+        )
+        yield f"{own}Bold marks the highest AUC, and the model that is picked for each aim."
 
 
 def _overview(run: Run, cards: Sequence[Card]) -> PageTable:

@@ -1,7 +1,6 @@
 """Each model's colour and line style, the same in every figure and in the explorer."""
 
 INK, MUTED, FAINT = "#1c2430", "#5b6573", "#c3c9d1"
-FAILURE, CAUTION = "#b3261e", "#b86e00"
 
 # Okabe and Ito's come first, without the yellow that fades on white. There is one for every model
 # up to the limit, and no grey or black, which are the guides'. Similar ones differ in their dashes.

@@ -29,7 +29,7 @@ WORDINGS: dict[CriterionKind, Wording] = {
         title="required {terms.tpr}",
         aim="To catch at least {percent} of {positives}",
         purpose="catching {percent}",
-        column="false alarms to catch {percent}",
+        column="false alarms when set to catch {percent}",
         method="Among the {terms.thresholds} that catch at least the required share of "
         "{terms.positives}, the best raises the fewest {terms.alarm}s.",
         place="furthest left on or above",
@@ -39,7 +39,7 @@ WORDINGS: dict[CriterionKind, Wording] = {
         title="{terms.fpr_limit}",
         aim="To flag at most {percent} of {negatives}",
         purpose="keeping false alarms to {percent}",
-        column="caught with {percent} false alarms",
+        column="caught when false alarms are held to {percent}",
         method="Among the {terms.thresholds} that stay within the {terms.fpr_limit}, the best "
         "catches the most {terms.positives}.",
         place="highest up to",
@@ -66,7 +66,7 @@ WORDINGS: dict[CriterionKind, Wording] = {
     "alpha": Wording(
         label="alpha = {text}",
         title="lowest cost",
-        aim="If a {terms.alarm} and a {terms.miss} cost the same",
+        aim="The cheapest, if a {terms.alarm} and a {terms.miss} cost the same",
         purpose="keeping the cost low",
         column="cost of mistakes",
     ),
@@ -109,9 +109,11 @@ _CLINICAL: dict[CriterionKind, dict[str, str]] = {
 def wording_of(criterion: Criterion, audience: Audience) -> Wording:
     usual = WORDINGS[criterion.kind]
     if criterion.in_amounts:
-        return usual._replace(aim="If a {terms.miss} costs its amount, and a {terms.alarm} {text}")
+        return usual._replace(
+            aim="The cheapest, if a {terms.miss} costs its amount and a {terms.alarm} costs {text}"
+        )
     if criterion.kind == "alpha" and criterion.value < 1:
-        return usual._replace(aim="If a {terms.miss} costs as much as {times} {terms.alarm}s")
+        return usual._replace(aim="The cheapest, if a {terms.miss} costs {times} {terms.alarm}s")
     if criterion.kind == "alpha" and criterion.value > 1:
-        return usual._replace(aim="If a {terms.alarm} costs as much as {times} {terms.misses}")
+        return usual._replace(aim="The cheapest, if a {terms.alarm} costs {times} {terms.misses}")
     return usual._replace(**_CLINICAL.get(criterion.kind, {})) if audience == "clinical" else usual

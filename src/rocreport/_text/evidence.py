@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from rocreport._options.criteria import Criterion
 from rocreport._record.format import Ranking, Recommendation
 from rocreport._record.lookup import Decision
-from rocreport._text.grammar import VERDICTS, joined, names, quoted, rule
+from rocreport._text.grammar import names, quoted, sentence
 from rocreport._text.run import Run
 
 _MOST_CONTESTS = 3
@@ -59,64 +60,50 @@ def _place(run: Run, advice: Recommendation, ranking: Ranking) -> Iterator[str]:
         rivals = names(advice.rivals, most=3)
         tests = (run.versus_leader(ranking, model) for model in advice.rivals)
         if all(test and test.p is not None for test in tests):
-            yield f"Its lead over {rivals} on {where} is small enough to be luck."
+            yield f"{sentence(where)} does not show it to be clearly better than {rivals}."
         else:
             yield f"Its lead over {rivals} on {where} could not be tested."
 
 
 def _contest(run: Run, decision: Decision, is_rejected: bool) -> str:
-    """Whether the champion should stay, and how its challenger does against it."""
+    """Whether the champion should stay."""
     challenge = decision.challenge
     assert challenge is not None
     champion, challenger = quoted(challenge.champion), quoted(challenge.challenger)
-    where = run.say.dataset(decision.chosen_on)
-    p = "" if challenge.p_adjusted is None else f" ({run.say.p(challenge.p_adjusted)})"
+    where, lead = run.say.dataset(decision.chosen_on), _lead(run, run.criteria.of(decision))
     if challenge.replaced:
-        text = f"On {where} it clearly beats the champion, {champion}{p}"
-        text += "." if is_rejected else ", so we recommend it instead."
-    else:
-        text = f"On {where}, {challenger} does not clearly beat the champion{p}"
-        text += "." if is_rejected else f", so we recommend keeping {champion}."
-    gaps = []
-    for name in (decision.judges or [decision.chosen_on])[:_MOST_CONTESTS]:
-        ranking = run.ranking(name, decision)
-        if run.rechosen(ranking, challenge.challenger, challenge.champion) is None:
-            return f"{text} The models' cases cannot be matched, so no difference is tested."
-        gap = _gap(run, ranking, challenge.challenger, challenge.champion)
-        gaps.append(f"{gap} on {run.say.dataset(name)}")
-    best = f"With the best {run.terms.threshold} for each"
-    return f"{text} {best}, {challenger} {joined(gaps)}."
+        text = f"On {where} it clearly {lead} than {champion}, the model in use"
+        return text + ("." if is_rejected else ", so we recommend it instead.")
+    text = f"On {where}, {challenger} is not clearly better than the model in use"
+    text += "." if is_rejected else f", so we recommend keeping {champion}."
+    if run.rechosen(decision.ranking, challenge.challenger, challenge.champion) is None:
+        text += " The models' cases cannot be matched, so no difference is tested."
+    return text
 
 
-def _gap(run: Run, ranking: Ranking, model: str, other: str) -> str:
-    """What one model's best rule does beside another's: "raises 12 fewer false alarms"."""
-    criterion, say = run.criteria.of(ranking), run.say
-    own, others = (run.optimum(ranking, each) for each in (model, other))
-    if criterion.metric == "cost":
-        costs = [say.total_cost(each, criterion) for each in (own, others)]
-        if criterion.judged == "index":
-            costs = [say.value(each.point.tpr - each.point.fpr, "index") for each in (own, others)]
-            return f"has an index of {costs[0]} against {costs[1]}"
-        return f"costs {costs[0]} against {costs[1]}"
-    cell = "fp" if criterion.metric == "fpr" else "tp"
-    gap = getattr(own.point.totals, cell) - getattr(others.point.totals, cell)
-    verb, noun = ("raises", run.terms.alarm) if cell == "fp" else ("catches", "case")
-    if gap == 0:
-        return f"{verb} just as many {noun}s"
-    return f"{verb} {say.amount(abs(gap), ('more ' if gap > 0 else 'fewer ') + noun)}"
+def _lead(run: Run, criterion: Criterion) -> str:
+    """What the better model does under a criterion."""
+    return {
+        "fpr": f"raises fewer {run.terms.alarm}s",
+        "tpr": "catches more",
+        "cost": "costs less" if criterion.judged == "cost" else "has a higher index",
+    }[criterion.metric]
 
 
 def _replaced_rules(run: Run, advice: Recommendation) -> Iterator[str]:
     """Whether the rule in use still holds, although another model is recommended."""
     criterion = run.criteria.of(advice)
     given = [p for p in run.fixed(run.main) if p.model == run.options.champion]
+    outcomes = {
+        "met": "still meets the target",
+        "inconclusive": "is too close to the target to be sure that it meets it",
+        "not_met": "no longer meets the target",
+    }
     for point in given if run.plan.tests_the_choice else ():
         for own in (t for t in point.target_verdicts if run.criteria.of(t) == criterion):
-            value = f" ({run.say.rate(run.quantity(criterion, point), criterion.judged)})"
             yield (
-                f"For the champion's own rule, {rule(point.point, run.say.score)}, the result on "
-                f"{run.say.dataset(run.main)} is “{VERDICTS[own.verdict]}”"
-                f"{'' if criterion.judged == 'cost' else value}."
+                f"On {run.say.dataset(run.main)}, the rule in use, at {run.say.rule(point.point)}, "
+                f"{outcomes[own.verdict]}."
             )
 
 
@@ -128,14 +115,10 @@ def reversal(run: Run, decision: Decision) -> tuple[str, str] | None:
     criterion = run.criteria.of(decision)
     purpose = run.say.fill(run.say.wording(criterion).purpose, criterion)
     is_not = "may not be" if best in ranking.rivals else "is not"
-    lead = {
-        "fpr": f"raises fewer {run.terms.alarm}s at this target",
-        "tpr": "catches more at this target",
-        "cost": "has the cheaper rule" if criterion.judged == "cost" else "has the higher index",
-    }[criterion.metric]
     reason = (
-        f"AUC averages over all {run.terms.thresholds}, but a rule uses only one. On "
-        f"{run.say.dataset(ranking.dataset)}, {quoted(best)} has the highest AUC, yet "
-        f"{quoted(leader)} {lead}."
+        f"AUC rates a model over all {run.terms.thresholds}, but in use only one counts. "
+        f"{quoted(best)} has the highest AUC on {run.say.dataset(ranking.dataset)}, yet "
+        "at this aim "
+        f"{quoted(leader)} {_lead(run, criterion)}."
     )
     return f"The model with the highest AUC {is_not} the best for {purpose}.", reason

@@ -30,7 +30,11 @@ def terms_on_page_one(run: Run) -> Iterator[Entry]:
             ", to estimate the population.",
         )
     if run.sampled(*run.shown):
-        yield "A range in brackets is a ", f"{run.say.confidence} interval", "."
+        yield (
+            "A ",
+            "range in brackets",
+            f" holds the true value with {run.say.confidence} confidence.",
+        )
 
 
 def _rates(run: Run) -> Iterator[Entry]:
@@ -72,7 +76,7 @@ def _metrics(run: Run) -> Iterator[Entry]:
     }[run.options.audience]
     reference = _reference(run)
     entries: dict[str, Entry] = {
-        "gini": ("", "Gini", " is 2 × AUC − 1."),
+        "gini": ("", "Gini", " does the same on a scale from 0 to 1."),
         "ks": ("", "KS", " is the widest gap between the two classes' scores."),
         "average_precision": (
             "",
@@ -84,9 +88,13 @@ def _metrics(run: Run) -> Iterator[Entry]:
         "calibration_slope": (
             "A ",
             "calibration slope",
-            " under 1 means that the predicted risks are too extreme.",
+            " under 1 means that high risks are overstated, and low ones understated.",
         ),
-        "brier": ("The ", "Brier score", " is the mean squared error of the predicted risks."),
+        "brier": (
+            "The ",
+            "Brier score",
+            " measures the error of the predicted risks; 0 is perfect.",
+        ),
         "jeffreys_p": ("A small ", "Jeffreys p", " means that the predicted risk is too low."),
         "npv": ("", "NPV", " is the share of the cleared cases that are rightly cleared."),
         "f1": ("", "F1", " rates a rule by its misses and false alarms together; 1 is perfect."),
@@ -95,8 +103,14 @@ def _metrics(run: Run) -> Iterator[Entry]:
     used |= {"gini", "auc_drop"} if "gini_drop" in used else set()
     used -= {"npv"} if run.options.audience == "clinical" else set()
     yield from (entry for metric, entry in entries.items() if metric in used)
+    if any(outcome.first.each == "grade" for outcome in outcomes):
+        yield "A ", "grade", " is one step of the model's rating scale."
     if any(outcome.first.level == "watch" for outcome in outcomes):
-        yield "Crossing a ", "watched", " limit calls for caution, but does not fail the review."
+        yield (
+            "A limit that gives a ",
+            "warning",
+            " calls for caution, but does not fail the review.",
+        )
 
 
 def _has_risks(run: Run) -> bool:

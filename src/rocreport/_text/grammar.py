@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-from rocreport._record.format import Point, Quantity, Recommendation, Subgroup
+from rocreport._record.format import Point, Recommendation, Subgroup
 
 UNDEFINED = "undefined"
 VERDICTS = {"met": "met", "inconclusive": "inconclusive", "not_met": "not met", None: "–"}
@@ -45,13 +45,6 @@ REASONS = {
 }
 
 
-#: What the counts behind a judged quantity are of.
-COUNTED: dict[Quantity, str] = {
-    "tpr": "caught",
-    "fpr": "flagged wrongly",
-    "precision": "alerts right",
-    "share_flagged": "flagged",
-}
 _MONTHS = "January February March April May June July August September October November December"
 _HALF_UP = Context(prec=60, rounding=ROUND_HALF_UP)
 
@@ -154,7 +147,7 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def rule(point: Point | Recommendation, subject: str = "score ") -> str:
+def rule(point: Point | Recommendation, subject: str) -> str:
     if point.threshold is None:
         return "flag none" if point.rule == "flag_none" else "flag all"
     return f"{subject}{'≥' if point.rule == 'at_least' else '≤'} {number(point.threshold)}"

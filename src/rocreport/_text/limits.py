@@ -12,7 +12,7 @@ from rocreport._text.run import Run
 
 _RESULTS = {
     "require": {"met": "Met", "inconclusive": "Not proven", "not_met": "Not met"},
-    "watch": {"met": "Met", "inconclusive": "Not judged", "not_met": "Crossed"},
+    "watch": {"met": "Met", "inconclusive": "Not judged", "not_met": "Warning"},
 }
 
 
@@ -153,7 +153,7 @@ class Outcome:
     def limit(self) -> str:
         check = self.first
         if check.level == "watch":
-            return f"watch {'under' if check.is_minimum else 'over'} {bound_of(check)}"
+            return f"warn if {'under' if check.is_minimum else 'over'} {bound_of(check)}"
         return f"at {'least' if check.is_minimum else 'most'} {bound_of(check)}"
 
     @property
@@ -199,7 +199,7 @@ class Outcome:
         if check.level == "watch":
             due = (
                 f"anything {'under' if check.is_minimum else 'over'} {bound_of(check)} "
-                "calls for caution"
+                "gives a warning"
             )
         claim = f"{label} of {self.subject} is {value_of(run, check.metric, value)}"
         if check.metric == "observed_expected":
@@ -211,14 +211,14 @@ class Outcome:
         if check.verdict == "inconclusive":
             yield self._doubt(check)
         elif self.since:
-            yield f"It has been past the limit in every {run.options.period} since {self.since}."
+            yield f"It has been past the limit since {self.since}."
 
     def _doubt(self, check: Check) -> str:
         if check.basis != "judge":
             return "These cases were used before, so they cannot prove it."
         if (ends := range_of(self.run, check.metric, check.estimate)) is None:
             return "This data is too thin to prove it either way."
-        return f"The true value could be anywhere from {ends}."
+        return f"That is too close to be sure: the likely range is {ends}."
 
     def _periods_of_whole(self, check: Check) -> list[tuple[str, bool]]:
         """Each period that has the metric, and whether its estimate is past the limit."""
@@ -239,9 +239,12 @@ class Outcome:
             value_of(run, check.metric, check.estimate.value),
             place_of(run, check.subgroup),
         )
-        opening = (
-            f"On {where}, {label} of {self.subject} is {'clearly ' if is_tested else ''}{side}"
+        whose = (
+            f" of {self.subject}"
+            if len(run.recommendations) > 1 or len(run.models_under_review) > 1
+            else ""
         )
+        opening = f"On {where}, {label}{whose} is {'clearly ' if is_tested else ''}{side}"
         if len(self.missed) == 1:
             yield f"{opening} {place}, where it is {value}."
             return

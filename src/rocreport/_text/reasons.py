@@ -7,12 +7,10 @@ from rocreport._options.criteria import Criterion
 from rocreport._options.zones import edge_for
 from rocreport._record.format import Check, OperatingPoint, Recommendation
 from rocreport._text.grammar import (
-    BASELINES,
     count,
     expected,
     joined,
     money,
-    rule,
     sentence,
 )
 from rocreport._text.limits import bound_of, label_of, required_of, value_of
@@ -78,6 +76,27 @@ def failure(run: Run, advice: Recommendation, check: Check) -> str:
     return f"On {where} it {_does(run, measured, check)}, where {_due(check)}."
 
 
+def success(run: Run, advice: Recommendation) -> str | None:
+    """How a confirmed rule meets its requirement, if that is one rate on one dataset."""
+    checks = [check for check in run.checks_of(advice) if check.kind == "requirement"]
+    if len(checks) != 1 or checks[0].metric == "cost":
+        return None
+    check = _as_stated(run, checks[0])
+    side = "above the required" if check.is_minimum else "under the limit of"
+    does = _does(run, run.recommended(advice, check.dataset), check)
+    if not run.sampled(check.dataset):
+        return f"On {run.say.dataset(check.dataset)} it {does}, where {_due(check)}."
+    return f"On {run.say.dataset(check.dataset)} it {does}, safely {side} {bound_of(check)}."
+
+
+def shortfall(run: Run, measured: OperatingPoint, check: Check) -> str:
+    """What a rule does in a subgroup that clearly misses a check, to follow "the rule"."""
+    if check.kind == "chance":
+        return f"does clearly worse than chance: {_both_rates(run, measured)}"
+    check = _as_stated(run, check)
+    return f"{_does(run, measured, check)}, but {_due(check)}"
+
+
 def doubt(run: Run, advice: Recommendation, check: Check) -> str:
     """Why one check leaves a rule unconfirmed."""
     measured, where = run.recommended(advice, check.dataset), run.say.dataset(check.dataset)
@@ -98,8 +117,9 @@ def doubt(run: Run, advice: Recommendation, check: Check) -> str:
         return f"On {where} its {label_of(run, check.metric)} cannot be measured."
     low, high = (value_of(run, check.metric, end) for end in (estimate.low, estimate.high))
     return (
-        f"On {where} it {_does(run, measured, check)}, where {_due(check)}, but the true rate "
-        f"could be anywhere from {low} to {high}."
+        f"On {where} it {_does(run, measured, check)}, where {_due(check)}, but that is too "
+        "close to be "
+        f"sure. The true rate is probably between {low} and {high}."
     )
 
 
@@ -180,7 +200,12 @@ def next_step(run: Run, advice: Recommendation) -> str | None:
     if advice.status == "rejected" and run.auc(run.main, advice.model) < 0.5:
         return "Check whether its scores are read the right way round."
     if advice.status == "rejected":
-        return "Find out why, then retrain or choose again, and test on new cases."
+        other = (
+            f"the {run.terms.threshold} below"
+            if advice.fallback
+            else f"another {run.terms.threshold}"
+        )
+        return f"Next, try {other} or a better model, and test it on new cases."
     if advice.chosen_on is not None and run.plan.chooser is None:
         return (
             "Name the dataset that should choose with --choose-on; the others then test its rule."
@@ -194,25 +219,25 @@ def next_step(run: Run, advice: Recommendation) -> str | None:
     effective = "effective " if run.options.is_designed else ""
     classes = (needed.positives, run.terms.positives), (needed.negatives, run.terms.negatives)
     sizes = joined([f"{count(size)} {effective}{cases}" for size, cases in classes if size])
-    return f"If it is as good as it looks, a test with {sizes} has an 80% chance of confirming it."
+    return (
+        f"Next, test it on new data with {sizes}. If it is as good as it looks, four in five such "
+        "tests will confirm it."
+    )
 
 
 def alternative(run: Run, advice: Recommendation) -> str | None:
     """The fallback threshold, with its price in the other rate."""
     if (fallback := advice.fallback) is None:
         return None
-    [requirement] = [*map(run.say.aim, advice.requirements), *required_of(run, advice)]
     prices = [
         f"catches {run.say.tpr(each.tpr.value)} of {run.say.positives} and flags "
         f"{run.say.fpr(each.fpr.value)} of {run.say.negatives} on {run.say.dataset(each.dataset)}"
         for each in fallback.measured
     ]
-    judges = joined([run.say.dataset(each.dataset) for each in fallback.measured])
     return (
-        f"An alternative is {rule(fallback.measured[0].point, run.say.score)}, which leaves "
-        "enough margin to meet "
-        f"{requirement} with {run.say.confidence} confidence. It "
-        f"{'; it '.join(prices[:3])}. It was chosen on {judges}, so nothing has tested it."
+        f"Flagging at {run.say.rule(fallback.measured[0].point)} would leave enough margin to meet "
+        f"the target. That {'; it '.join(prices[:3])}. We picked it using these same cases, so "
+        "check it on new ones first."
     )
 
 
@@ -230,11 +255,14 @@ def _as_stated(run: Run, check: Check) -> Check:
 def _does(run: Run, measured: OperatingPoint, check: Check) -> str:
     """What a rule does in the checked rate: "catches 12.0% of positives (18 of 150)"."""
     say, point = run.say, measured.point
-    share, cases = value_of(run, check.metric, check.estimate.value), run.size(check.dataset)
+    share, cases = (
+        value_of(run, check.metric, check.estimate.value),
+        point.positives + point.negatives,
+    )
     claim, part, whole = {
         "tpr": (f"catches {share} of {say.positives}", point.tp, point.positives),
         "fpr": (f"flags {share} of {say.negatives}", point.fp, point.negatives),
-        "specificity": (f"clears {share} of {say.negatives}", point.tn, point.negatives),
+        "specificity": (f"has a specificity of {share}", point.tn, point.negatives),
         "precision": (f"is right in {share} of its alerts", point.tp, point.flagged),
         "npv": (f"is right in {share} of the cases that it clears", point.tn, point.tn + point.fn),
         "flagged": (f"flags {share} of all cases", point.flagged, cases),
@@ -282,12 +310,12 @@ def saving(run: Run, measured: OperatingPoint, criterion: Criterion) -> str:
 
 def _cost_against_no_model(run: Run, measured: OperatingPoint, criterion: Criterion) -> str:
     line = run.cost_line(measured.measured_on, criterion)
-    baseline = BASELINES["flag_all" if line.fpr_weight < line.fnr_weight else "flag_none"]
+    baseline = f"if {'every case' if line.fpr_weight < line.fnr_weight else 'nothing'} is flagged"
     total = run.cases_costed(measured.measured_on) * line.baseline
     per = " per 100,000 cases" if run.say.prevalence else ""
     if criterion.in_amounts:
         missed = f"{money(run.say.missed(measured))} of it in missed amounts"
         cost = f"{run.say.total_cost(measured, criterion)}{per} ({missed})"
-        return f"cost {cost}, against {money(total)} for {baseline}"
+        return f"cost {cost}, against {money(total)} {baseline}"
     cost = f"{run.say.total_cost(measured, criterion)} {run.terms.misses}"
-    return f"cost as much as {cost}{per}, against {expected(total)} for {baseline}"
+    return f"cost the same as {cost}{per}, against {expected(total)} {baseline}"

@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from rocreport._errors import counted
 from rocreport._record.format import Finding, Recommendation
 from rocreport._text import reasons
-from rocreport._text.grammar import joined, names, number, quoted, rule, sentence
+from rocreport._text.grammar import joined, names, number, quoted, sentence
 from rocreport._text.limits import Outcome, outcomes_of
 from rocreport._text.run import Run
 from rocreport._text.zones import actions, in_use
@@ -57,17 +56,20 @@ def _worst_first(outcome: Outcome) -> tuple[bool, bool]:
 
 def _past_a_limit(run: Run, unmet: list[Outcome], warnings: list[Finding]) -> list[str]:
     first, model = unmet[0], quoted(unmet[0].first.model)
-    opening = f"The model {model} has crossed a limit that is watched."
+    opening = f"Look into a warning before you approve the model {model}."
     if run.asked:
-        opening = f"{_own_checks(run)}, but a watched limit is crossed."
+        opening = _settle_first(run)
     if first.first.level == "require":
-        opening = f"The model {model} is not proven to meet a required limit."
         opening = (
-            f"The model {model} fails a required limit." if first.verdict == "not_met" else opening
+            f"Do not approve the model {model} "
+            f"{'as it is' if first.verdict == 'not_met' else 'yet'}."
         )
-    others = [_some(len(unmet) - 1, "other limit")] if len(unmet) > 1 else []
-    others += [_some(len(warnings), "warning")] if warnings else []
-    return [opening, first.text(), *([f"See also {joined(others)} below."] if others else [])]
+    return [opening, first.text(), *_also(len(unmet) - 1 + len(warnings))]
+
+
+def _also(problems: int) -> list[str]:
+    are = "is one more problem" if problems == 1 else f"are {problems} more problems"
+    return [f"There {are} below."] if problems else []
 
 
 def _within_limits(run: Run, limits: list[Outcome]) -> list[str]:
@@ -78,7 +80,7 @@ def _within_limits(run: Run, limits: list[Outcome]) -> list[str]:
 
 
 def _named(run: Run, advice: Recommendation) -> str:
-    return f"{quoted(advice.model)} at {rule(advice, run.say.score)}"
+    return f"{quoted(advice.model)} at {run.say.rule(advice)}"
 
 
 def _of_a_zone(run: Run, advice: Recommendation) -> str:
@@ -88,10 +90,6 @@ def _of_a_zone(run: Run, advice: Recommendation) -> str:
         f"the {run.terms.threshold} of {quoted(advice.model)} {purpose}, "
         f"{number(advice.threshold)},"
     )
-
-
-def _some(count: int, noun: str) -> str:
-    return f"the {noun if count == 1 else counted(count, noun)}"
 
 
 def _rejection(run: Run, rejected: list[Recommendation]) -> list[str]:
@@ -111,31 +109,20 @@ def _rejection(run: Run, rejected: list[Recommendation]) -> list[str]:
 
 def _not_proven(run: Run, unproven: list[Recommendation], warnings: list[Finding]) -> list[str]:
     first = unproven[0]
-    opening = f"Do not deploy {_named(first)} yet."
+    opening = f"Do not deploy {_named(run, first)} yet."
     if first.zone and first.threshold is not None:
         opening = f"Do not deploy these zones yet: {_of_a_zone(run, first)} is not proven."
-    sentences = [opening, *reasons.why(run, first)[:1]]
-    others = [_some(len(unproven) - 1, "other rule")] if len(unproven) > 1 else []
-    others += [_some(len(warnings), "warning")] if warnings else []
-    if others:
-        sentences.append(f"See also {joined(others)} below.")
-    return sentences
+    return [opening, *reasons.why(run, first)[:1], *_also(len(unproven) - 1 + len(warnings))]
 
 
-def _own_checks(run: Run) -> str:
-    if len(run.asked) == 1:
-        return "The rule meets its own target"
-    return f"{'Both' if len(run.asked) == 2 else 'All the'} rules meet their own targets"
+def _settle_first(run: Run) -> str:
+    rules = "The rule holds" if len(run.asked) == 1 else "The rules hold"
+    return f"{rules} overall, but settle this warning before you deploy."
 
 
 def _undermined(run: Run, warnings: list[Finding]) -> list[str]:
-    opening = "Do not rely on these results until you have looked into this."
-    if run.asked:
-        opening = f"{_own_checks(run)}, but look into this before you deploy."
-    others = (
-        [f"See also {_some(len(warnings) - 1, 'other warning')} below."] if warnings[1:] else []
-    )
-    return [opening, warnings[0].text, *others]
+    opening = _settle_first(run) if run.asked else "A warning casts doubt on these results."
+    return [opening, warnings[0].text, *_also(len(warnings) - 1)]
 
 
 def _how_surely(run: Run) -> str:
@@ -169,13 +156,15 @@ def _approval(run: Run) -> tuple[Recommendation | None, list[str]]:
             if len(advice.requirements) + len(advice.limits) > 1
             else "its requirement"
         )
-        proof = reasons.why(run, advice) or [f"On {judges} it meets {needs}{_how_surely(run)}."]
+        proof = reasons.why(run, advice) or [
+            reasons.success(run, advice) or f"On {judges} it meets {needs}{_how_surely(run)}."
+        ]
         if run.options.zones:
             proof.insert(
                 0,
                 f"This one {run.terms.threshold} serves both targets, so no middle zone is needed.",
             )
-        return advice, [f"You can deploy {_named(advice)}.", *proof]
+        return advice, [f"You can deploy {_named(run, advice)}.", *proof]
     opening = (
         f"You can deploy {'either' if len(asked) == 2 else 'any'} of the {len(asked)} rules "
         "below, for the aim that it names."

@@ -15,6 +15,7 @@ from rocreport._record.format import (
     Comparison,
     Estimate,
     OperatingPoint,
+    Point,
     Quantity,
     Recommendation,
     Result,
@@ -71,6 +72,10 @@ class Words:
         aucs = [{run.auc(name, model) for model in run.models} for name in run.datasets]
         apart = (d for d in (3, 4) if all(len({round(a, d) for a in s}) == len(s) for s in aucs))
         self.auc_digits = next(apart, 5)
+
+    def rule(self, point: Point | Recommendation) -> str:
+        """A rule with what its threshold applies to, such as "score ≥ 0.3"."""
+        return grammar.rule(point, self.score)
 
     def marks(self, metric: str) -> list[float]:
         """The targets and limits that rounding must not carry a metric's value across."""
@@ -143,7 +148,7 @@ class Words:
         )
         if advice.threshold is None:
             return grammar.BASELINES[advice.rule] + aim
-        return f"{quoted(advice.model)} at {grammar.rule(advice, self.score)}{aim}"
+        return f"{quoted(advice.model)} at {self.rule(advice)}{aim}"
 
     def group(self, subgroup: Subgroup) -> str:
         return f"{subgroup.column} {quoted(grammar.group(subgroup))}"

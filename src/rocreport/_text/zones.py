@@ -31,6 +31,6 @@ def in_use(run: Run, low: Recommendation, high: Recommendation) -> str:
     """The whole rule, to follow "You can deploy"."""
     do, scores = actions(run), scores_in(low, high)
     return (
-        f"{quoted(low.model)} with three zones: {do['low']} at score {scores['low']}, "
-        f"{do['high']} at score {scores['high']}, and {do['middle']} in between"
+        f"{quoted(low.model)} with three zones: {do['low']} at {run.say.score}{scores['low']}, "
+        f"{do['high']} at {run.say.score}{scores['high']}, and {do['middle']} in between"
     )

@@ -132,7 +132,7 @@ def _environment(
 
 def _unbroken(text: str) -> str:
     """Keep a comparison, such as "score ≥ 0.5", on one line."""
-    return re.sub(r" ([≥≤]) ", "\u00a0\\1\u00a0", text)
+    return re.sub(r" ([≥≤<>]) ", "\u00a0\\1\u00a0", text)
 
 
 def _images(plot: Plot, medium: Medium) -> list[Markup]:

@@ -8,7 +8,7 @@ from rocreport._document.tables.data import reading
 from rocreport._document.tables.table import PageTable
 from rocreport._errors import visible
 from rocreport._record.format import OperatingPoint
-from rocreport._text.grammar import VERDICTS, count, joined, quoted, rule, sentence
+from rocreport._text.grammar import VERDICTS, count, joined, quoted, sentence
 from rocreport._text.run import Run
 
 
@@ -66,9 +66,9 @@ def _card(card: Card) -> Iterator[str]:
 
 
 def _models(page: PageOne) -> Iterator[str]:
-    """An audience's figures, which are in the first table of models."""
-    table = page.models[0]
-    for heading, rows in table.groups.items():
+    """The tables of models, which have an audience's figures."""
+    groups = ((table, *group) for table in page.models for group in table.groups.items())
+    for table, heading, rows in groups:
         yield f"{heading or sentence(page.models_where)}:"
         for model, *cells in (row.cells for row in rows):
             figures = zip(table.columns[1:], cells, strict=True)
@@ -89,6 +89,6 @@ def _fixed(run: Run, given: OperatingPoint) -> str:
     ]
     return (
         f"On {run.say.dataset(given.measured_on)}, {quoted(given.model)} at "
-        f"{rule(given.point, run.say.score)} "
+        f"{run.say.rule(given.point)} "
         f"catches {run.say.flagged(given, 'tpr')} and flags {run.say.flagged(given, 'fpr')}."
     ) + "".join(verdicts if tested else [])

@@ -11,9 +11,18 @@ def worse_than_before(run: Evidence) -> Findings:
     worse: dict[tuple[str, str], list[str]] = {}
     for change in (change for change in run.record.changes if change.worse):
         before, after = (run.say.value(x, change.metric) for x in (change.before, change.after))
-        rule = "" if change.threshold is None else f" at {number(change.threshold)}"
+        rule = (
+            ""
+            if change.threshold is None
+            else f" at the {run.terms.threshold} {number(change.threshold)}"
+        )
+        what = {
+            "auc": "its AUC",
+            "tpr": "the share caught",
+            "fpr": f"the rate of {run.terms.alarm}s",
+        }
         moved = "rose" if change.after > change.before else "fell"
-        text = f"{run.say.quantity(change.metric)}{rule} {moved} from {before} to {after}"
+        text = f"{what[change.metric]}{rule} {moved} from {before} to {after}"
         worse.setdefault((change.model, change.dataset), []).append(text)
     for (model, name), losses in worse.items():
         text = (

@@ -7,12 +7,12 @@ from math import floor
 from rocreport._decision.findings.registry import Evidence, Findings, Need, Raised, finding
 from rocreport._errors import Message, Opt, counted
 from rocreport._record.format import LARGEST_AMOUNTS, DatasetSummary, Point
-from rocreport._text.grammar import count, joined, percent, quoted, rule, sentence
+from rocreport._text.grammar import count, joined, percent, quoted, sentence
 
 # The intervals are shown to keep their promise from this many cases in a class, and in a cell.
 FEW_IN_CLASS, FEW_IN_CELL = 100, 10
 _MOST_LOST, MOST_HELD = 0.05, 0.2
-_CELLS = ("true positive", "false negative", "false positive", "true negative")
+_CELLS = ("caught case", "missed case", "false alarm", "rightly cleared case")
 _SEVERAL: Need = ("two models or more", lambda run: len(run.models) > 1)
 
 
@@ -108,7 +108,7 @@ def few_cases(run: Evidence) -> Findings:
         points = [p for p in run.advised_points() if p.measured_on == name]
         points += [run.recommended(r, name) for r in run.recommendations if r.chosen_on == name]
         cells = [
-            (floor(size + 1e-6), kind if is_plain else f"effective {kind}", rule(p.point))
+            (floor(size + 1e-6), kind if is_plain else f"effective {kind}", run.say.rule(p.point))
             for p in points
             if p.point.threshold is not None
             for kind, size in zip(_CELLS, _effective_cells(p.point, effective), strict=True)
@@ -117,11 +117,10 @@ def few_cases(run: Evidence) -> Findings:
             thin[name] = f"{run.say.dataset(name)} has only {joined(small)}"
         elif cells and min(cells)[0] < FEW_IN_CELL:
             size, kind, threshold = min(cells)
-            thin[name] = f"{run.say.dataset(name)} has {counted(size, kind)} at {threshold}"
+            thin[name] = f"{run.say.dataset(name)} has only {counted(size, kind)} at {threshold}"
     if thin:
         yield Raised(
-            f"{sentence(joined([*thin.values()]))}. With so few, the intervals and tests are only "
-            "rough.",
+            f"{sentence(joined([*thin.values()]))}. With so few, the rates are only roughly known.",
             dataset=next(iter(thin)) if len(thin) == 1 else None,
         )
 

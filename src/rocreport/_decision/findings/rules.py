@@ -2,18 +2,16 @@
 
 from rocreport._decision.findings.registry import Evidence, Findings, Need, Raised, finding
 from rocreport._errors import Message, Opt
-from rocreport._record.format import ASSURED, RATES, OperatingPoint, Quantity
+from rocreport._record.format import ASSURED, RATES, OperatingPoint
 from rocreport._text.grammar import (
-    COUNTED,
     expected,
-    joined,
+    group,
     percent,
     quoted,
-    rule,
 )
-from rocreport._text.reasons import lack_of_margin
-from rocreport._text.run import Run
+from rocreport._text.reasons import lack_of_margin, shortfall
 
+_MOST_GROUPS_TOLD = 3
 _GROUPED: Need = (
     Message(Opt("by"), ", and a criterion such as ", Opt("min_tpr")),
     lambda run: run.options.by and run.criteria,
@@ -28,34 +26,22 @@ def _about(text: str, point: OperatingPoint) -> Raised:
 def subgroup_below_target(run: Evidence) -> Findings:
     """In a subgroup, a rule clearly misses its target, or a cost's rule is worse than chance."""
     for index, advice in enumerate(run.recommendations):
-        missed: dict[tuple[str, str], list[str]] = {}
+        missed: dict[str, list[str]] = {}
         for check in run.record.checks:
             if check.recommendation == index and check.subgroup and check.verdict == "not_met":
                 whole = run.recommended(advice, check.dataset)
                 [part] = (p for p in run.subgroups(whole) if p.subgroup == check.subgroup)
-                fault, quantities = "does clearly worse than chance", RATES
-                if check.kind == "requirement":
-                    criterion = run.criteria.checked_by(check)
-                    fault, quantities = (
-                        f"clearly misses {run.say.label(criterion)}",
-                        (criterion.judged,),
-                    )
-                counts = "; ".join(_counts(run, part, quantity) for quantity in quantities)
-                missed.setdefault((check.dataset, fault), []).append(
-                    f"{run.say.group(check.subgroup)} ({counts})"
-                )
-        for (name, fault), groups in missed.items():
-            subject = run.say.advice(advice, with_aim=False)
-            text = f"On {run.say.dataset(name)}, {subject} {fault} for {joined(groups)}."
+                where = f"{check.subgroup.column} is {quoted(group(check.subgroup))}"
+                text = f"Where {where}, it {shortfall(run, part, check)}."
+                missed.setdefault(check.dataset, []).append(text)
+        for name, texts in missed.items():
+            opening = (
+                f"On {run.say.dataset(name)}, {run.say.advice(advice, with_aim=False)} falls short "
+                f"in {'one group' if len(texts) == 1 else 'several groups'}."
+            )
+            more = ["See the subgroups for the others."] if texts[_MOST_GROUPS_TOLD:] else []
+            text = " ".join([opening, *texts[:_MOST_GROUPS_TOLD], *more])
             yield _about(text, run.recommended(advice, name))
-
-
-def _counts(run: Run, part: OperatingPoint, quantity: Quantity) -> str:
-    rows = "rows " if run.say.weighted else ""
-    return (
-        f"{run.say.counts(part, quantity)} {rows}{COUNTED[quantity]}, "
-        f"{run.say.weighted}{run.say.value(part.estimate(quantity).value, quantity)}"
-    )
 
 
 _SEARCHED_ON_A_SAMPLE: Need = (
@@ -95,8 +81,9 @@ def hull_gain(run: Evidence) -> Findings:
                 f"On {run.say.dataset(own.measured_on)}, a random mix of two rules of "
                 f"{quoted(own.model)} reaches {run.say.criterion(own)} with fewer {what} than any "
                 f"one: {expected(after)} expected against {run.say.amount(before)}, with "
-                f"{quoted(rule(mix.lenient))} on {percent(mix.lenient_share)} of the cases and "
-                f"{quoted(rule(mix.strict))} on the rest."
+                f"{quoted(run.say.rule(mix.lenient))} on {percent(mix.lenient_share)} of "
+                "the cases and "
+                f"{quoted(run.say.rule(mix.strict))} on the rest."
             )
             gains.setdefault(own.measured_on, []).append((before - after, text, own))
     for each in gains.values():
@@ -120,7 +107,8 @@ def cost_tie(run: Evidence) -> Findings:
         if own.tied_with is not None:
             text = (
                 f"At {run.say.criterion(own)} on {run.say.dataset(own.measured_on)}, two rules of "
-                f"{quoted(own.model)} tie for the lowest cost: {rule(own.point)} and "
-                f"{rule(own.tied_with)}. The first is used, as it has fewer false positives."
+                f"{quoted(own.model)} tie for the lowest cost: {run.say.rule(own.point)} and "
+                f"{run.say.rule(own.tied_with)}. The first is used, as it has fewer "
+                "false positives."
             )
             yield _about(text, own)

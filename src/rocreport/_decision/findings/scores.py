@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from rocreport._decision.findings.registry import Evidence, Findings, Raised, finding
 from rocreport._errors import counted
 from rocreport._stats.significance import holm, normal_p
-from rocreport._text.grammar import count, names, quoted, rule
+from rocreport._text.grammar import count, names, quoted
 from rocreport._text.run import Run
 
 if TYPE_CHECKING:
@@ -39,7 +39,8 @@ def below_chance(run: Evidence) -> Findings:
         )[:1]:
             if (point := offer.point).threshold is not None:
                 text += (
-                    f"; for {run.say.criterion(offer)}, {rule(point)} would catch {count(point.tp)}"
+                    f"; for {run.say.criterion(offer)}, {run.say.rule(point)} would catch "
+                    f"{count(point.tp)}"
                     f" of {count(point.positives)} with {counted(point.fp, 'false alarm')}"
                     f"{', in rows' if run.say.weighted else ''}"
                 )

@@ -9,7 +9,7 @@ from rocreport._document.series import Series, headline_series, series_by_model
 from rocreport._document.tables.deployment import subgroup_rules
 from rocreport._record.format import RATES, OperatingPoint, Quantity
 from rocreport._record.lookup import Decision
-from rocreport._text.grammar import joined, names, quoted, rule, sentence
+from rocreport._text.grammar import joined, names, quoted, sentence
 from rocreport._text.run import Run
 
 # Each further target has its tables, but figures for dozens would bury them.
@@ -37,7 +37,7 @@ def _bars(run: Run, dataset: str) -> str:
 
 def _few(run: Run) -> str:
     is_all = len(roc.leading(run)) == len(run.models)
-    return "" if is_all else f" Only the leading models of the {len(run.models)} are drawn."
+    return "" if is_all else f" Only the leading {len(roc.leading(run))} models are drawn."
 
 
 def _whole_curves(run: Run) -> Figures:
@@ -46,7 +46,10 @@ def _whole_curves(run: Run) -> Figures:
     alt, several = f"ROC curves on {where}: {aucs}.", len(run.models) > 1
     curves = "ROC curves" if several else "The ROC curve"
     numbered = f", with {'the rules' if len(points) > 1 else 'the rule'} above" if points else ""
-    caption = f"{curves} on {where}{numbered}. Top left is best.{_few(run)}"
+    caption = (
+        f"{curves} on {where}{numbered}. Each point is one {run.terms.threshold}, and top left is "
+        f"best.{_few(run)}"
+    )
     plots = {"overview": Plot(caption, alt, [partial(roc.overview, run, points)])}
     hull = "joint hull: the best that any model or mixture"
     hull = hull if several else f"hull: the best that any mixture of {run.terms.thresholds}"
@@ -123,8 +126,7 @@ def _cost(run: Run, decision: Decision) -> Figures:
     cost = Plot(
         f"The cost of {model} by {run.terms.threshold}. A flat valley means that the exact "
         f"{run.terms.threshold} matters little.{'' if chosen.point.threshold is None else dot}",
-        f"Cost against {run.terms.threshold} for {model}, lowest at "
-        f"{rule(lowest.point, run.say.score)}.",
+        f"Cost against {run.terms.threshold} for {model}, lowest at {run.say.rule(lowest.point)}.",
         [partial(diagnostics.cost_by_threshold, run, decision)],
     )
     return plots | {"cost": cost}
@@ -146,9 +148,7 @@ def _subgroups(run: Run) -> Figures:
             notes += " Hollow dots are groups too small to tell."
         notes += " Counts are of rows, and rates are weighted." if run.say.weighted else ""
         aim = "" if whole.is_given else f" for {run.say.criterion(whole)}"
-        caption = (
-            f"Each group at {rule(whole.point, run.say.score)}{aim}, {run.say.where(whole)}.{notes}"
-        )
+        caption = f"Each group at {run.say.rule(whole.point)}{aim}, {run.say.where(whole)}.{notes}"
         alt = f"The rates of {quoted(whole.model)} for each value of {quoted(column)}."
         rates: list[Quantity] = ["tpr", next((rate for rate in asked if rate not in RATES), "fpr")]
         draw = [partial(diagnostics.subgroup_intervals, run, whole, column, r) for r in rates]

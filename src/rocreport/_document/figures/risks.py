@@ -11,7 +11,6 @@ from rocreport._document.figures.canvas import GUIDE, Frame, Key
 from rocreport._document.figures.roc import leading, line_of, model_keys
 from rocreport._document.palette import FAINT, INK
 from rocreport._record.format import OperatingPoint, Reliability
-from rocreport._text.grammar import rule
 from rocreport._text.run import Run
 
 _RISKS = np.arange(1, 100) / 100
@@ -79,7 +78,7 @@ def net_benefit(
         caught, alarms = map(float, balance.shares_flagged(measured.point))
         style: dict[str, Any] = line_of(run, measured.model) | {"linewidth": 1.3 / (1 + index / 2)}
         axes.plot(_RISKS, caught - alarms * odds, **style)
-        keys.append((f"{canvas.closed(measured.model)} at {rule(measured.point)}", style))
+        keys.append((f"{canvas.closed(measured.model)} at {run.say.rule(measured.point)}", style))
         reach.append(caught / (caught + alarms) if caught else 0)
     used = {p.point.threshold for p in run.headline_points() if p.model in models} - {None}
     mark: dict[str, Any] = {"color": FAINT, "linewidth": 1}

@@ -84,6 +84,7 @@ def _curves(
         axes.plot(*rates(run, dataset, model), zorder=3, **line_of(run, model))
     canvas.limit(axes, (0, 1), (0, 1))
     labels = sentence(run.terms.fpr_in_full), sentence(run.terms.tpr_in_full)
+    models = [model for model in run.by_auc(dataset) if model in models]
     return Frame(
         run.say.dataset_title(dataset), *labels, [*_keys_with_auc(run, dataset, models), *keys]
     )
@@ -173,6 +174,9 @@ def overview(run: Run, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
         axes.plot(*place, "o", ms=10.5, mfc="white", mec=colour, mew=1.4, **on_top)
         label: dict[str, Any] = {"ha": "center", "va": "center_baseline", "weight": "bold"}
         axes.text(place[0], place[1], str(numbers[point]), size=7.5, **label, **on_top)
+    if run.options.audience != "clinical":
+        scale = ", log scale" if small else ""
+        frame = frame._replace(x_label=f"False alarms (FPR){scale}", y_label="Caught (TPR)")
     return frame._replace(title="")
 
 

@@ -9,14 +9,14 @@ from matplotlib.ticker import MaxNLocator
 from rocreport._document.figures import canvas
 from rocreport._document.figures.canvas import Frame, Key
 from rocreport._document.figures.roc import line_of
-from rocreport._document.palette import CAUTION, FAILURE, FAINT, INK
+from rocreport._document.palette import FAINT, INK
 from rocreport._document.series import Series, periods_of
 from rocreport._record.format import GradeTable
 from rocreport._text.grammar import quoted, sentence
 from rocreport._text.limits import is_share
 from rocreport._text.run import Run
 
-_SIZE = (2.66, 1.45)
+_SIZE = (2.66, 1.15)
 # About so many characters of labels fit under a panel.
 _LABEL_ROOM = 44
 
@@ -37,10 +37,13 @@ def trend(run: Run, series: Series, axes: Axes) -> Frame:
     keys: dict[str, dict[str, Any]] = {}
     for outcome in series.limits:
         is_required = outcome.first.level == "require"
-        style: dict[str, Any] = {"color": FAILURE if is_required else CAUTION, "linewidth": 0.9}
+        style: dict[str, Any] = {"color": INK, "linewidth": 0.9}
         style["linestyle"] = "-" if is_required else (0, (4, 2))
         axes.axhline(outcome.first.bound or 0, **style)
-        keys["required" if is_required else "watched"] = style
+        keys[
+            ("limit" if is_required else "warning level")
+            + ("" if outcome.first.each else " overall")
+        ] = style
     for at, period in enumerate(periods):
         if period.unlabelled and values[at] is None:
             axes.axvspan(at - 0.5, at + 0.5, color=FAINT, alpha=0.4, linewidth=0)
@@ -52,14 +55,15 @@ def trend(run: Run, series: Series, axes: Axes) -> Frame:
     else:
         axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
         axes.yaxis.set_major_formatter(canvas.PLAIN)
-    whose = f" of {canvas.closed(quoted(series.model))}" if len(run.models) > 1 else ""
+    whose = f", for {canvas.closed(quoted(series.model))}" if len(run.models) > 1 else ""
     return Frame(sentence(series.name + whose), "", keys=list(keys.items()), size=_SIZE)
 
 
 def _label(axes: Axes, names: list[str]) -> None:
-    """Label as many of the places as there is room for."""
+    """Label as many of the places as there is room for, always the last."""
     step = ceil(len(names) * (max(map(len, names)) + 1) / _LABEL_ROOM)
-    axes.set_xticks(range(0, len(names), step), [canvas.wrapped(n, 14) for n in names[::step]])
+    places = range(len(names) - 1, -1, -step)[::-1]
+    axes.set_xticks(places, [canvas.wrapped(names[place], 14) for place in places])
     axes.set_xlim(-0.6, len(names) - 0.4)
 
 

@@ -11,7 +11,6 @@ from rocreport._text.grammar import (
     number,
     percent,
     quoted,
-    rule,
     sentence,
     significant,
 )
@@ -37,7 +36,7 @@ def accuracy(run: Run, advice: Recommendation) -> PageTable:
     shown = run.shown_for(advice)
     groups = {sentence(run.say.where(measured)): rows(measured) for measured in shown}
     aim = "" if advice.source == "given" else f", the rule for {run.say.aim(advice)}"
-    caption = f"Accuracy of {quoted(advice.model)} at {rule(advice, run.say.score)}{aim}."
+    caption = f"Accuracy of {quoted(advice.model)} at {run.say.rule(advice)}{aim}."
     caption += " This rule is rejected." if advice.status == "rejected" else ""
     cases, value = ("Rows", "Weighted estimate") if run.say.weighted else ("Cases", "Estimate")
     value += (

@@ -59,7 +59,7 @@ class Confusions:
     def __init__(self, run: Run, points: Sequence[OperatingPoint]):
         def named(p: OperatingPoint) -> str:
             aim = "" if p.is_given else f", for {run.say.criterion(p)}"
-            return rule(p.point, run.say.score) + aim
+            return run.say.rule(p.point) + aim
 
         tables = "tables" if len(points) > 1 else "table"
         self.caption = f"Confusion {tables}, {run.say.where(points[0])}."

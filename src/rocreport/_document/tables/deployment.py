@@ -134,9 +134,7 @@ def subgroups(run: Run, whole: OperatingPoint) -> PageTable:
         cells = group(part.subgroup), *figures, _STANDINGS[part.standing]
         groups.setdefault(f"By {quoted(part.subgroup.column)}", []).append(Row(cells))
     aim = "" if whole.is_given else f" for {run.say.criterion(whole)}"
-    caption = (
-        f"{quoted(whole.model)} at {rule(whole.point, run.say.score)}{aim}, {run.say.where(whole)}."
-    )
+    caption = f"{quoted(whole.model)} at {run.say.rule(whole.point)}{aim}, {run.say.where(whole)}."
     flag = only(any(part.standing for part in run.subgroups(whole)), "Flag")
     heads = run.heads
     rates = heads.of_rows("TP of P"), heads.tpr, heads.of_rows("FP of N"), heads.fpr

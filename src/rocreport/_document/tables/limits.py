@@ -27,7 +27,7 @@ def result(outcome: Outcome) -> Cell:
 
 
 def judged_on(run: Run, outcome: Outcome) -> str:
-    return f"for {quoted(outcome.first.model)}, on {run.say.dataset(outcome.first.dataset)}"
+    return f"for {quoted(outcome.first.model)}, judged on {run.say.dataset(outcome.first.dataset)}"
 
 
 def results(run: Run, outcomes: Sequence[Outcome]) -> PageTable:
@@ -52,7 +52,7 @@ def _measure(run: Run, outcome: Outcome) -> Cell:
     if check.threshold is not None and len(run.recommendations) > 1:
         notes.append(outcome.rule)
     if check.is_default:
-        notes.append("watched by default")
+        notes.append("a default limit")
     return Cell(sentence(outcome.measure), "; ".join(notes) or None, "wraps")
 
 
@@ -65,23 +65,23 @@ def _on_reference(run: Run, check: Check) -> str | None:
 
 
 def _value(run: Run, outcome: Outcome) -> Cell:
-    """The whole dataset's value; for slices, the worst one and how many are past the limit."""
+    """The whole dataset's value; for slices, how many are past the limit, and the worst."""
     metric, worst = outcome.first.metric, outcome.worst_slice
-    is_whole_missed = outcome.whole and outcome.whole.verdict == "not_met" and not outcome.missed
-    is_whole_open = outcome.verdict == "inconclusive"
-    if worst is None or worst.subgroup is None or is_whole_missed or is_whole_open:
+    since = f" since {outcome.since}" if outcome.since else ""
+    is_of_whole = outcome.verdict != "met" and not outcome.missed
+    if worst is None or worst.subgroup is None or is_of_whole:
         shown = measured(run, metric, outcome.whole.estimate if outcome.whole else None)
-        since = outcome.since and f"past the limit since {outcome.since}"
-        note = "; ".join(filter(None, (shown.note, since))) or None
-        return Cell(f"{shown.text} overall" if outcome.slices else shown.text, note)
-    text = f"{value_of(run, metric, worst.estimate.value)} at worst"
-    note = place_of(run, worst.subgroup)
-    if outcome.missed:
-        note += f"; {len(outcome.missed)} of {len(outcome.judged)} past the limit"
-        note += f", every one since {outcome.since}" if outcome.since and outcome.missed[1:] else ""
-    elif worst.estimate_meets is False:
-        note += ", which could be chance"
-    return Cell(text, note)
+        note = "; ".join(filter(None, (shown.note, since and f"past the limit{since}"))) or None
+        return Cell(
+            f"{shown.text} overall" if run.record.periods or outcome.slices else shown.text, note
+        )
+    value, place = value_of(run, metric, worst.estimate.value), place_of(run, worst.subgroup)
+    if not outcome.missed:
+        chance = ", which could be chance" if worst.estimate_meets is False else ""
+        return Cell(f"{value} at worst", place + chance)
+    side = f"{'under' if worst.is_minimum else 'over'} the limit"
+    slices = f"{len(outcome.missed)} of {len(outcome.judged)} {outcome.unit}s"
+    return Cell(f"{slices} {side}{since}", f"worst: {value}, {place}")
 
 
 def slices(run: Run, outcome: Outcome) -> PageTable:
@@ -95,7 +95,7 @@ def slices(run: Run, outcome: Outcome) -> PageTable:
         elif check.verdict == "not_met":
             is_watched = check.level == "watch"
             shown = (
-                Cell("crossed", mark="inconclusive")
+                Cell("warning", mark="inconclusive")
                 if is_watched
                 else Cell("not met", mark="not_met")
             )

@@ -28,11 +28,11 @@ def side_by_side(run: Run) -> list[PageTable]:
     models, decisions = leaders(run), compared(run)
     has_room = len(run.shown) * len(models) <= _MOST_ROWS or run.options.audience != "general"
     datasets = run.shown if has_room and run.plan.chooser else [run.main]
-    of_models = [_Column("AUC", "higher is better", partial(_auc, run)), *_audience(run)]
+    auc, of_audience = _Column("AUC", "higher is better", partial(_auc, run)), [*_audience(run)]
     of_rules = [_criterion(run, decision, datasets) for decision in decisions]
-    parts = [[*of_models, *of_rules]]
+    parts = [[auc, *of_rules, *of_audience]]
     if len(parts[0]) > _MOST_ACROSS:
-        parts = [of_models, of_rules]
+        parts = [[auc, *of_rules], of_audience]
     return [_table(run, columns, datasets, models) for columns in parts]
 
 
@@ -60,7 +60,7 @@ def _table(
     run: Run, columns: Sequence[_Column], datasets: Sequence[str], models: Sequence[str]
 ) -> PageTable:
     def row(dataset: str, model: str) -> Row:
-        name = Cell(model, "champion") if model == run.options.champion else model
+        name = Cell(model, "in use") if model == run.options.champion else model
         return Row([name, *(column.cell(dataset, model) for column in columns)])
 
     groups = {
@@ -76,8 +76,8 @@ def where_measured(run: Run, tables: Sequence[PageTable]) -> str:
     places = [f"on {run.say.dataset(run.main)}"] if "" in tables[0].groups else []
     if decisions := compared(run):
         chooser = decisions[0].chosen_on
-        there = "there" if places and chooser == run.main else f"on {run.say.dataset(chooser)}"
-        places.append(f"at {run.terms.thresholds} chosen {there}")
+        there = "the same cases" if places and chooser == run.main else run.say.dataset(chooser)
+        places.append(f"at {run.terms.thresholds} chosen on {there}")
     return ", ".join(places)
 
 
@@ -90,7 +90,7 @@ def _auc(run: Run, dataset: str, model: str) -> Cell:
 def _audience(run: Run) -> Iterator[_Column]:
     hints = {
         "gini": "higher is better",
-        "psi": "lower is better",
+        "psi": "overall; under 0.1 is stable",
         "observed_expected": "1 is ideal",
         "calibration_slope": "1 is ideal",
         "brier": "lower is better",
@@ -151,7 +151,7 @@ def _criterion(run: Run, decision: Decision, datasets: Sequence[str]) -> _Column
 
     hint = "higher is better"
     if criterion.judged == "cost":
-        unit = "in amounts" if criterion.in_amounts else f"in {run.terms.misses}"
+        unit = "total" if criterion.in_amounts else f"counted in {run.terms.misses}"
         hint = f"{unit}{' per 100,000 cases' if say.prevalence else ''}; lower is better"
     elif criterion.judged != "index":
         side = int(criterion.metric == "fpr")

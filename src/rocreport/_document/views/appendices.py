@@ -10,7 +10,6 @@ from rocreport._document.views import Section
 from rocreport._document.views.criteria import label_of
 from rocreport._record.format import ALL_PAIRS_UP_TO
 from rocreport._record.lookup import Decision
-from rocreport._text.grammar import rule
 from rocreport._text.limits import outcomes_of
 from rocreport._text.run import Run
 from rocreport._text.terms import glossary
@@ -71,7 +70,7 @@ class Terminology(Section):
         self.say, self.point, self.confusion = (
             run.say,
             point.totals,
-            (model, rule(point, run.say.score), point),
+            (model, run.say.rule(point), point),
         )
         self.tpr, self.fpr = run.say.tpr(point.tpr), run.say.fpr(point.fpr)
         self.glossary = glossary(run.terms)

@@ -17,7 +17,6 @@ from rocreport._text.grammar import (
     number,
     percent,
     quoted,
-    rule,
     sentence,
 )
 from rocreport._text.run import Run
@@ -56,8 +55,8 @@ def _answer(run: Run, dataset: str, criterion: Criterion, stop: Stop) -> dict[st
     leader, *tied = stop.models
     choice = f"nothing beats {BASELINES.get(point.rule)}, which"
     if point.threshold is not None:
-        at = rule(point, run.say.score).replace(" ", chr(0xA0))
-        choice = f"{quoted(leader)} leads at {at}. It"
+        at = run.say.rule(point).replace(" ", chr(0xA0))
+        choice = f"{quoted(leader)} {'leads' if run.models[1:] else 'is best'} at {at}. It"
         if tied:
             choice = f"{names(stop.models)} tie. One of them is {quoted(leader)} at {at}. It"
     rows = " rows" if say.weighted else ""

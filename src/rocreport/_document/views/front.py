@@ -31,8 +31,12 @@ def _about_data(run: Run) -> Iterator[str]:
         f"{sentence(terms.positives)} are labelled {say.positive}, and {terms.negatives} "
         f"{say.negative}."
     )
+    yield from _uses(run)
     if say.prevalence:
-        yield f"Costs and alerts assume that {say.prevalence} of real cases are {terms.positives}."
+        yield (
+            f"Costs and alerts are rescaled, as {say.prevalence} of real cases are "
+            f"{terms.positives}."
+        )
     for name, dataset in run.datasets.items():
         if dataset.effective_positives and name in run.shown and run.sampled(name):
             clusters = f", in {counted(dataset.clusters, 'cluster')}," if dataset.clusters else ""
@@ -44,12 +48,25 @@ def _about_data(run: Run) -> Iterator[str]:
     if (held := run.datasets[run.main].amount_in_largest) is not None:
         yield (
             f"In {say.dataset(run.main)}, the {LARGEST_AMOUNTS} largest amounts make up "
-            f"{percent(held)} of the total."
+            f"{percent(held)} of the {terms.positives}' total."
         )
         if run.sampled(run.main):
-            yield "A sample that lacks the rare large ones looks safer than it is."
+            yield "A few larger ones, which this sample may lack, could change the cost a lot."
     if (decimals := run.options.decimals) is not None:
         yield f"Scores are cut down to {counted(decimals, 'decimal')}. Every count is exact."
+
+
+def _uses(run: Run) -> Iterator[str]:
+    """What each kind of dataset is, where there are several."""
+    meanings = {
+        "train": "The training set built the model.",
+        "validation": "The validation set is for making choices.",
+        "test": "The test set is for checking them." if run.plan.chooser else "",
+    }
+    roles = dict.fromkeys(dataset.role for dataset in run.datasets.values())
+    if "validation" not in roles:
+        meanings["test"] = "The test set has cases that it never saw."
+    yield from filter(None, map(meanings.get, roles)) if len(roles) > 1 else ()
 
 
 class Data(Section):
