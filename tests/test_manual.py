@@ -37,7 +37,7 @@ def test_a_command_runs(command, verdict, tmp_path, monkeypatch):
     "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
 )
 def test_every_link_leads_somewhere(page):
-    for target, anchor in re.findall(r"\]\(([^)#]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
+    for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
         path = page.parent / target if target else page
         assert path.exists(), target
         if anchor:

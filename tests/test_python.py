@@ -117,7 +117,12 @@ def test_a_rejected_rule_is_not_handed_out(tmp_path, cli):
 
 def test_a_report_of_the_first_release_gets_its_recommendations(cli):
     fresh = rocreport.evaluate(config=FORMAT_1 / "rocreport.toml").recommendations
-    assert rocreport.load(FORMAT_1 / "report.pdf").recommendations == fresh != []
+    stored = rocreport.load(FORMAT_1 / "report.pdf").recommendations
+
+    def without_texts(rules):
+        return [vars(rule) | {"warnings": sorted(rule.warnings)} for rule in rules]
+
+    assert without_texts(stored) == without_texts(fresh) != []
     assert cli("render", FORMAT_1 / "report.pdf").exit_code == 0
     assert cli("verify", "--partial", "report.html", FORMAT_1 / "predictions.csv").exit_code == 0
 

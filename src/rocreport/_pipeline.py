@@ -10,6 +10,7 @@ from rocreport._decision.independence import sharings_of
 from rocreport._decision.limits import limit_checks
 from rocreport._decision.plan import appointed_chooser, plan_of
 from rocreport._decision.recommend import with_recommendations
+from rocreport._decision.safeguards import safeguard_checks
 from rocreport._decision.under_review import under_review
 from rocreport._decision.verdict import with_verdict
 from rocreport._evaluation.audience import for_audience, group_tests
@@ -131,11 +132,12 @@ def _decided(record: Record, study: Study, compromised: set[str]) -> Record:
     given_rules = under_review(study.options, study.models, study.previous)
     record = replace(record, challenges=challenges(study, record.comparisons))
     run = Lookup(with_recommendations(record, study, given_rules, compromised))
+    checks = (*run.record.checks, *limit_checks(run, study, compromised))
     return replace(
         run.record,
         changes=changes_of(run),
         group_tests=tuple(group_tests(run, study)),
-        checks=(*run.record.checks, *limit_checks(run, study, compromised)),
+        checks=(*checks, *safeguard_checks(run, study, checks)),
         measures=measures_of(run, study),
         periods=tuple(periods_of(study, run.models_measured[0])),
         grades=tuple(grade_tables(study, run.models_measured)),

@@ -83,7 +83,7 @@ def test_the_fallback_after_a_shift_is_an_alternative_and_replaces_nothing():
     assert rule["threshold"] == only_rule(report(sound(0), min_tpr=0.9))["threshold"]
     assert rule["fallback"]["threshold"] < rule["threshold"]
     assert (rule["status"], found.verdict) == ("rejected", "fail")
-    assert "alternative" in found.summary()
+    assert "Another choice is" in found.summary()
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,8 @@ from rocreport._document.page_one import PageOne
 SEEDS = range(18)
 AGAINST = re.compile(
     r"do not (use|deploy|rely)|not ready|before you use|retrain|no usable|proves nothing"
-    r"|cannot confirm|worse than chance|not clearly better|no better than|probably reject"
-    r"|makes no use|loosen|an alternative is",
+    r"|cannot confirm|worse than chance|it is not clearly better|no better than|probably reject"
+    r"|makes no use|loosen|another choice is|next, (try|test)",
     re.IGNORECASE,
 )
 COUNT = re.compile(r"(?<![\d.,])(\d[\d,]*)\sof\s(\d[\d,]*)(?![\d.,]*\d| requirements)")

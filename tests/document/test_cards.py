@@ -33,7 +33,7 @@ def test_a_card_has_one_model_and_one_threshold():
 @pytest.mark.parametrize(
     ("validation", "test", "options", "part"),
     [
-        (sample(0, a=1.5, b=1.5), sample(1, a=1.5, b=1.5), {}, "is small enough to be luck"),
+        (sample(0, a=1.5, b=1.5), sample(1, a=1.5, b=1.5), {}, "not show it to be clearly better"),
         (
             sample(0, m=2.5),
             sample(1, m=1.5),
@@ -100,6 +100,6 @@ def test_each_given_threshold_is_judged_on_each_target():
 
 
 def test_no_cost_above_zero_is_shown_as_zero():
-    assert "against 8e-10 for flagging every case" in told(
+    assert "against 8e-10 if every case is flagged" in told(
         sample(0, m=1), sample(1, m=1), alpha="1e-12"
     )

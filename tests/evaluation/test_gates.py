@@ -1,5 +1,6 @@
 """Gates: `--fail-on`."""
 
+import pandas as pd
 import pytest
 from reports import BUILD, SMALL, read_record, snapshot
 
@@ -52,8 +53,9 @@ def test_an_unknown_gate_is_refused(inputs, cli):
 
 def test_every_code_can_gate_a_run_that_has_everything(inputs):
     files = {"train": "validation.csv", "validation": "validation.csv", "test": "test.csv"}
-    rocreport.evaluate(**files).save("previous.json")
-    options = {"by": "remark", "previous": "previous.json", "champion": "boosted"}
-    options |= {"watch": "auc >= 0.6", "amount": "boosted", "score": ["forest", "boosted"]}
-    report = rocreport.evaluate(**files, min_tpr=0.9, alpha=1, fail_on=list(FINDINGS), **options)
+    tables = {role: pd.read_csv(name).assign(loss=10, year=2026) for role, name in files.items()}
+    given = tables | {"score": ["forest", "boosted"], "amount": "loss", "alpha": 1, "date": "year"}
+    rocreport.evaluate(**given).save("previous.json")
+    given |= {"by": "remark", "previous": "previous.json", "champion": "boosted"}
+    report = rocreport.evaluate(**given, min_tpr=0.9, watch="auc >= 0.6", fail_on=list(FINDINGS))
     assert report.failed_gates() == report.to_dict()["findings"] != []

@@ -211,7 +211,7 @@ def test_a_subgroup_that_misses_at_both_thresholds_is_told_at_the_recommended_on
     made = report(validation=sample(0), test=sample(1), by="group", min_tpr=0.9)
     finding = one(made.to_dict(), "findings", code="subgroup_below_target")
     assert finding["criterion"] == "assured_tpr"
-    assert f"{made.recommendations[0].threshold} clearly misses" in finding["text"]
+    assert f"{made.recommendations[0].threshold} falls short" in finding["text"]
     assert finding["text"] in made.summary()
 
 

@@ -27,9 +27,7 @@ def test_a_champion_stays_although_another_ranks_first():
 def test_a_clearly_better_challenger_replaces_it():
     made = contest(2.3)
     assert made.rule().model == "new"
-    gap = one(made.to_dict(), "comparisons", dataset="test", chosen_on="test")["difference"]
-    fewer = round(gap["value"] * one(made.to_dict(), "datasets", name="test")["negatives"])
-    assert f"“new” raises {fewer} fewer false alarms on the test set" in made.summary()
+    assert "it clearly raises fewer false alarms than “old”, the model in use" in made.summary()
 
 
 @pytest.mark.parametrize(("new", "due"), [(1.6, ("old", "given")), (2.3, ("new", "assured"))])
@@ -155,7 +153,7 @@ def test_the_earlier_reports_own_data_is_no_new_test(last_year):
 
 def test_a_replaced_champions_failure_is_on_the_card():
     assert (
-        "own rule, score ≥ 2, the result on the test set is “not met”"
+        "the rule in use, at score ≥ 2, no longer meets the target"
         in contest(2.3, threshold="old=2").summary()
     )
 

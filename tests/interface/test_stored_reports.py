@@ -103,7 +103,9 @@ def test_its_config_file_gives_the_same_counts(name):
     warned = [f["text"] for f in stored["findings"] if f["code"] == "column_ignored"]
     ignore = [text.split("'")[1] for text in warned]
     fresh = rocreport.evaluate(config=config, ignore=ignore).to_dict()
-    assert [p["point"] for p in fresh["operating_points"]] == [
+    # With --previous, the subgroups of that report are now measured too.
+    subgroups = [p["subgroup"] for p in stored["operating_points"]]
+    assert [p["point"] for p in fresh["operating_points"] if p["subgroup"] in subgroups] == [
         p["point"] for p in stored["operating_points"]
     ]
 

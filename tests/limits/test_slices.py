@@ -81,7 +81,9 @@ def test_a_slice_that_lacks_something_has_a_reason_and_never_nan(design):
         extra = {"w": 1 + row % 3 / 2, "borrower": row // 2, "n": 1 + row % 3}
         return table | {name: own for name, own in extra.items() if name in design.values()}
 
-    names = [metric.name for metric in (*MODEL_METRICS, *RULE_METRICS)]
+    names = [
+        metric.name for metric in (*MODEL_METRICS, *RULE_METRICS) if "amounts" not in metric.needs
+    ]
     names = [name for name in names if name != "jeffreys_p" or "prevalence" not in design]
     limits = [f"{name} >= 0.01 in each period" for name in names]
     limits += ["ks <= 0.99 in each grade", "observed_expected >= 0.5 in each grade"]

@@ -242,7 +242,7 @@ def test_a_champion_gives_way_only_to_a_model_that_clearly_beats_it(shift, winne
     found = report(**two_sets(a=1.3, b=shift), **BY_ZONES, champion="a", threshold=given)
     assert [rule[:2] for rule in advised(found)] == [("low", winner), ("high", winner)]
     assert (
-        "recommend keeping “a”" if winner == "a" else "clearly beats the champion"
+        "recommend keeping “a”" if winner == "a" else "so we recommend it instead"
     ) in found.summary()
     assert ([rule.source for rule in found.recommendations] == ["given"] * 2) == (
         bool(given) and winner == "a"

@@ -40,7 +40,7 @@ def numbers_in(value, path=()):
 
 def is_count_or_auc(path):
     keys = [key for key in path if isinstance(key, str)]
-    if "projection" in keys or keys[0] == "previous":
+    if "projection" in keys or keys[0] in ("previous", "baselines"):
         return False
     return keys[-1] in COUNTS | SIZES or keys[-2:] == ["auc", "value"]
 

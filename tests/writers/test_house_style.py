@@ -69,7 +69,7 @@ def test_each_block_lands_in_its_place_with_the_documented_names(undrawn, cli):
     assert cli(*SMALL, "--templates", "style", "--author", "<A&B>", "--title", "T").exit_code == 0
     assert re.search(
         r'(?s)#123456.*url\(data:image/svg\+xml;base64,.*</style>.*base64,[^"]+" alt="LOGO">\s*<h1>'
-        r'.*MORE\s*<section id="limits">.*Reviewer.*SIGN T, \d+ \w+ \d{4}, False'
+        r'.*MORE\s*<section id="caveats">.*Reviewer.*SIGN T, \d+ \w+ \d{4}, False'
         r".*<footer><p>FOOT 40 &lt;A&amp;B&gt;",
         Path("report.html").read_text("utf-8"),
     )

@@ -165,6 +165,8 @@ def _nowhere(asked: Asked, checks: Sequence[Check]) -> RocReportError:
     fix = "Leave the limit out."
     if "no_reference" in reasons:
         fix = "Add the training or validation data, a previous report, or a column of dates."
+        if asked.limit.each == "period":
+            fix = "Add the training data or a previous report, or take shorter periods."
     elif "few_cases" in reasons and asked.limit.each == "period":
         fix = "Take longer periods, or leave the limit out."
     return RocReportError(

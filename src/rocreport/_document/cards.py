@@ -186,6 +186,8 @@ def _caveats(run: Run, advice: Recommendation) -> Iterator[str]:
             f"If {run.say.prevalence} of real cases are {run.say.positives}, "
             f"{percent(measured.projection.precision.value)} of its alerts will be right."
         )
+    if advice.zone == "low" and advice.threshold is not None:
+        yield f"These rates count every case at {run.say.rule(advice)} as flagged."
     if advice.breaks:
         yield (
             f"It was chosen for its cost alone, and does not meet "
@@ -217,8 +219,7 @@ def _threshold_notes(run: Run, advice: Recommendation) -> Iterator[str]:
         return
     cost = ""
     if held.cost is not None and criterion.judged == "cost":
-        total = expected(run.cases_costed(advice.chosen_on) * held.cost)
-        cost = f", at a cost of {total} {run.terms.misses}"
+        cost = f", which would cost {expected(run.cases_costed(advice.chosen_on) * held.cost)}"
     yield (
         f"On new cases, expect it to catch about {run.say.tpr(held.tpr)} of "
         f"{run.say.positives} and flag {run.say.fpr(held.fpr)} of {run.say.negatives}{cost}."

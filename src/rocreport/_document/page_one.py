@@ -8,7 +8,7 @@ from rocreport._document.tables.table import Cell, PageTable, Row
 from rocreport._record.format import Finding
 from rocreport._text import evidence
 from rocreport._text.cautions import cautions
-from rocreport._text.grammar import count, rule, sentence
+from rocreport._text.grammar import count, joined, quoted, rule, sentence
 from rocreport._text.limits import Outcome, outcomes_of
 from rocreport._text.run import Run
 from rocreport._text.verdict import banner_of
@@ -31,6 +31,8 @@ class PageOne:
         self.overview = _overview(run, self.cards[len(self.told) :])
         self.fixed = None if self.cards else criteria.fixed(run, run.shown, _MOST_FIXED)
         self.rules_title = _rules_title(run)
+        are_options = len(run.asked) > 1 and not run.zone_rules
+        self.rules_aside = "use one of them, according to your aim" if are_options else ""
         self.zones = zones.zones(run, with_intervals=False)
         self.remarks = list(_remarks(run))
 
@@ -72,7 +74,7 @@ def _advice(outcomes: Sequence[Outcome]) -> str | None:
     if worst.first.metric == "psi":
         return "Next, find out why the scores have moved: the cases or the inputs may have changed."
     if worst.first.metric in ("alerts", "flagged"):
-        return "Next, check that so many alerts can be handled, or set a tighter limit on them."
+        return "Next, check that so many alerts can be handled, or choose a rule that flags less."
     return "Next, find the cause of the shortfall, and retrain or replace the model if it lasts."
 
 
@@ -98,6 +100,10 @@ def _remarks(run: Run) -> Iterator[str]:
     if (previous := run.record.previous) is not None:
         if not previous.rules and not run.is_anything_asked:
             yield f"The previous report recommends no {run.terms.threshold} that could be reviewed."
+        if dropped := [
+            quoted(text) for text in previous.required if text not in run.settings.require
+        ]:
+            yield f"The previous report also required {joined(dropped)}, which is not checked here."
         if any(c.p is not None for c in run.record.changes) and not run.has_finding(
             "worse_than_before", "cases_overlap"
         ):
@@ -105,7 +111,7 @@ def _remarks(run: Run) -> Iterator[str]:
     if any(advice.is_default for advice in run.recommendations):
         yield (
             "No requirement was given, so these rules are only examples, and the report has no "
-            "verdict on them. To get one, state what the rule must do, as with --min-tpr."
+            "verdict on them. To get one, say what a rule must do, such as how much it must catch."
         )
 
 
@@ -116,6 +122,11 @@ def _models_notes(run: Run) -> Iterator[str]:
     columns = len(models.compared(run))
     if 0 < columns < len(run.criteria):
         yield f"The first {columns} of the {len(run.criteria)} criteria are shown."
+    champion = run.options.champion
+    if columns and any(point.model == champion for point in run.fixed(run.main)):
+        yield (
+            f"For a fair comparison, the model in use has a newly chosen {run.terms.threshold} too."
+        )
     if len(run.models) > 1 and columns:
         own = (
             f"Each column has its own {run.terms.threshold} for each model. " if columns > 1 else ""

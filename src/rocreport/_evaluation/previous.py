@@ -176,7 +176,15 @@ def values_of(stored: Stored, earlier: Run, options: Options, models: Sequence[s
     known = tuple(dict.fromkeys(_datasets(earlier, models)))
     by_default = any(advice.is_default for advice in earlier.recommendations)
     return Previous(
-        sha256, made.time, (*rules.values(),), (*past,), inputs, known, by_default, baselines
+        sha256,
+        made.time,
+        (*rules.values(),),
+        (*past,),
+        inputs,
+        known,
+        by_default,
+        baselines,
+        earlier.settings.require,
     )
 
 
@@ -187,8 +195,7 @@ def _datasets(earlier: Run, models: Sequence[str]) -> Iterator[EarlierDataset]:
         for model in sorted({*models} & {*earlier.models}):
             areas = earlier.auc(name, model), earlier.result(name, model).average_precision or 0.0
             yield EarlierDataset(model, dataset.positives, dataset.negatives, *areas, was_seen)
-    older = earlier.record.previous.datasets if earlier.record.previous else ()
-    yield from (each for each in older if each.was_seen)
+    yield from earlier.record.previous.datasets if earlier.record.previous else ()
 
 
 def _largest(earlier: Run, datasets: Sequence[str]) -> str:

@@ -169,10 +169,10 @@ class Lookup:
 
     @property
     def models_under_review(self) -> list[str]:
-        """The models whose rules were given or asked for; else the champion, or the only one."""
+        """The models with a given or asked rule. If none is asked for, the champion too."""
         ruled = {r.model for r in self.recommendations if r.source == "given" or not r.is_default}
-        named = [model for model in self.models if model in ruled]
-        named = named or [model for model in self.models if model == self.settings.champion]
+        champion = None if self.asked else self.settings.champion
+        named = [model for model in self.models if model in ruled or model == champion]
         return named or list(self.models if len(self.models) == 1 else ())
 
     def checks_of(self, advice: Recommendation) -> list[Check]:

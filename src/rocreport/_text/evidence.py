@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rocreport._options.criteria import Criterion
 from rocreport._record.format import Ranking, Recommendation
 from rocreport._record.lookup import Decision
-from rocreport._text.grammar import names, quoted, sentence
+from rocreport._text.grammar import names, quoted
 from rocreport._text.run import Run
 
 _MOST_CONTESTS = 3
@@ -60,7 +60,10 @@ def _place(run: Run, advice: Recommendation, ranking: Ranking) -> Iterator[str]:
         rivals = names(advice.rivals, most=3)
         tests = (run.versus_leader(ranking, model) for model in advice.rivals)
         if all(test and test.p is not None for test in tests):
-            yield f"{sentence(where)} does not show it to be clearly better than {rivals}."
+            yield (
+                f"Right at this target, {where} does not show it to be clearly better "
+                f"than {rivals}."
+            )
         else:
             yield f"Its lead over {rivals} on {where} could not be tested."
 
@@ -116,7 +119,7 @@ def reversal(run: Run, decision: Decision) -> tuple[str, str] | None:
     purpose = run.say.fill(run.say.wording(criterion).purpose, criterion)
     is_not = "may not be" if best in ranking.rivals else "is not"
     reason = (
-        f"AUC rates a model over all {run.terms.thresholds}, but in use only one counts. "
+        f"AUC rates a model over all {run.terms.thresholds}, but you will use only one. "
         f"{quoted(best)} has the highest AUC on {run.say.dataset(ranking.dataset)}, yet "
         "at this aim "
         f"{quoted(leader)} {_lead(run, criterion)}."

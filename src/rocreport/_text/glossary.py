@@ -83,7 +83,12 @@ def _metrics(run: Run) -> Iterator[Entry]:
             "Average precision",
             " tells how many alerts are right, over all thresholds.",
         ),
-        "psi": ("", "PSI", f" tells how far the scores have moved from those of {reference}."),
+        "psi": (
+            "",
+            "PSI",
+            f" tells how far the {'grades' if run.options.grade else 'scores'} have moved "
+            f"from those of {reference}.",
+        ),
         "auc_drop": ("A ", "fall", f" is measured from {reference}."),
         "calibration_slope": (
             "A ",

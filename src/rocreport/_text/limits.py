@@ -17,6 +17,8 @@ _RESULTS = {
 
 
 def label_of(run: Run, metric: str) -> str:
+    if metric == "psi" and run.options.grade:
+        return "shift among grades (PSI)"
     return METRICS[metric].label.format(terms=run.terms)
 
 
@@ -176,6 +178,13 @@ class Outcome:
             periods = [] if self.slices or self.first.column else self._periods_of_whole(self.first)
         past = [name for name, _ in takewhile(lambda period: period[1], periods[::-1])]
         return past[-1] if past else None
+
+    @property
+    def unmeasured(self) -> str | None:
+        """How many slices say nothing about the limit, if any."""
+        if not (missing := len(self.slices) - len(self.judged)):
+            return None
+        return f"{missing} of the {len(self.slices)} {self.unit}s could not be measured"
 
     def text(self) -> str:
         """Why the limit is not simply met, in a sentence or two."""

@@ -67,13 +67,13 @@ def failure(run: Run, advice: Recommendation, check: Check) -> str:
         flags = "every case" if measured.point.flagged else "no case"
         return f"On {where} it flags {flags}, so it makes no use of the scores."
     if check.kind == "chance":
-        return f"On {where} it does clearly worse than chance: {_both_rates(run, measured)}."
+        return f"On {where} it does clearly worse than chance: {both_rates(run, measured)}."
     if check.metric == "cost":
         return f"On {where} it does no better than using no model{_costs(run, measured, check)}."
     if check.estimate.value is None:
         return f"On {where} it flags no case, so none of its alerts is right."
     check = _as_stated(run, check)
-    return f"On {where} it {_does(run, measured, check)}, where {_due(check)}."
+    return f"On {where} it {_does(run, measured, check)}, where {due(check)}."
 
 
 def success(run: Run, advice: Recommendation) -> str | None:
@@ -85,16 +85,16 @@ def success(run: Run, advice: Recommendation) -> str | None:
     side = "above the required" if check.is_minimum else "under the limit of"
     does = _does(run, run.recommended(advice, check.dataset), check)
     if not run.sampled(check.dataset):
-        return f"On {run.say.dataset(check.dataset)} it {does}, where {_due(check)}."
+        return f"On {run.say.dataset(check.dataset)} it {does}, where {due(check)}."
     return f"On {run.say.dataset(check.dataset)} it {does}, safely {side} {bound_of(check)}."
 
 
 def shortfall(run: Run, measured: OperatingPoint, check: Check) -> str:
     """What a rule does in a subgroup that clearly misses a check, to follow "the rule"."""
     if check.kind == "chance":
-        return f"does clearly worse than chance: {_both_rates(run, measured)}"
+        return f"does clearly worse than chance: {both_rates(run, measured)}"
     check = _as_stated(run, check)
-    return f"{_does(run, measured, check)}, but {_due(check)}"
+    return f"{_does(run, measured, check)}, but {due(check)}"
 
 
 def doubt(run: Run, advice: Recommendation, check: Check) -> str:
@@ -105,7 +105,7 @@ def doubt(run: Run, advice: Recommendation, check: Check) -> str:
             f"{sentence(where)} repeats cases that were used before, so it cannot confirm the rule."
         )
     if check.kind == "chance":
-        return f"On {where} it is not clearly better than chance: {_both_rates(run, measured)}."
+        return f"On {where} it is not clearly better than chance: {both_rates(run, measured)}."
     if check.metric == "cost":
         return (
             f"On {where} it is not clearly better than using no "
@@ -117,7 +117,7 @@ def doubt(run: Run, advice: Recommendation, check: Check) -> str:
         return f"On {where} its {label_of(run, check.metric)} cannot be measured."
     low, high = (value_of(run, check.metric, end) for end in (estimate.low, estimate.high))
     return (
-        f"On {where} it {_does(run, measured, check)}, where {_due(check)}, but that is too "
+        f"On {where} it {_does(run, measured, check)}, where {due(check)}, but that is too "
         "close to be "
         f"sure. The true rate is probably between {low} and {high}."
     )
@@ -201,7 +201,7 @@ def next_step(run: Run, advice: Recommendation) -> str | None:
         return "Check whether its scores are read the right way round."
     if advice.status == "rejected":
         other = (
-            f"the {run.terms.threshold} below"
+            run.say.rule(advice.fallback.measured[0].point)
             if advice.fallback
             else f"another {run.terms.threshold}"
         )
@@ -220,8 +220,9 @@ def next_step(run: Run, advice: Recommendation) -> str | None:
     classes = (needed.positives, run.terms.positives), (needed.negatives, run.terms.negatives)
     sizes = joined([f"{count(size)} {effective}{cases}" for size, cases in classes if size])
     return (
-        f"Next, test it on new data with {sizes}. If it is as good as it looks, four in five such "
-        "tests will confirm it."
+        f"Next, test it on new data with {sizes}. If it is as good as it looks, that "
+        "test has an 80% "
+        "chance of confirming it."
     )
 
 
@@ -235,8 +236,9 @@ def alternative(run: Run, advice: Recommendation) -> str | None:
         for each in fallback.measured
     ]
     return (
-        f"Flagging at {run.say.rule(fallback.measured[0].point)} would leave enough margin to meet "
-        f"the target. That {'; it '.join(prices[:3])}. We picked it using these same cases, so "
+        f"Another choice is {run.say.rule(fallback.measured[0].point)}, which leaves enough margin "
+        f"to meet the target. It {'; it '.join(prices[:3])}. We picked it using these "
+        "same cases, so "
         "check it on new ones first."
     )
 
@@ -275,12 +277,12 @@ def _does(run: Run, measured: OperatingPoint, check: Check) -> str:
     return f"{claim} ({count(part)} of {count(whole)}{rows})"
 
 
-def _due(check: Check) -> str:
+def due(check: Check) -> str:
     bound = bound_of(check)
     return f"at least {bound} is required" if check.is_minimum else f"at most {bound} is allowed"
 
 
-def _both_rates(run: Run, measured: OperatingPoint) -> str:
+def both_rates(run: Run, measured: OperatingPoint) -> str:
     say = run.say
     return (
         f"it flags {say.flagged(measured, 'tpr', interval=False)} and "
@@ -317,5 +319,5 @@ def _cost_against_no_model(run: Run, measured: OperatingPoint, criterion: Criter
         missed = f"{money(run.say.missed(measured))} of it in missed amounts"
         cost = f"{run.say.total_cost(measured, criterion)}{per} ({missed})"
         return f"cost {cost}, against {money(total)} {baseline}"
-    cost = f"{run.say.total_cost(measured, criterion)} {run.terms.misses}"
-    return f"cost the same as {cost}{per}, against {expected(total)} {baseline}"
+    cost = f"{run.say.total_cost(measured, criterion)}{per} (a {run.terms.miss} costs 1)"
+    return f"cost {cost}, against {expected(total)} {baseline}"

@@ -47,6 +47,10 @@ def banner_of(run: Run) -> Banner | None:
         sentences += ["Every limit is met."] if limits else []
     else:
         about, sentences = None, _within_limits(run, limits)
+    if verdict.result == "pass" and (
+        gap := next(filter(None, (o.unmeasured for o in limits)), None)
+    ):
+        sentences.append(f"Note that {gap}.")
     return Banner(verdict.result, _NAMES[verdict.result], " ".join(sentences), about)
 
 

@@ -10,8 +10,8 @@ from rocreport._text.run import Run
 def actions(run: Run) -> dict[ZoneName, str]:
     """What is done with the cases of each zone."""
     if run.options.audience == "clinical":
-        return {"low": "rule out", "middle": "look again", "high": "rule in"}
-    return {"low": "clear", "middle": "look again", "high": "flag"}
+        return {"low": "rule out", "middle": "assess further", "high": "rule in"}
+    return {"low": "clear", "middle": "review", "high": "flag"}
 
 
 def scores_beyond(advice: Recommendation) -> str:
@@ -32,5 +32,5 @@ def in_use(run: Run, low: Recommendation, high: Recommendation) -> str:
     do, scores = actions(run), scores_in(low, high)
     return (
         f"{quoted(low.model)} with three zones: {do['low']} at {run.say.score}{scores['low']}, "
-        f"{do['high']} at {run.say.score}{scores['high']}, and {do['middle']} in between"
+        f"{do['high']} at {run.say.score}{scores['high']}, and in between, {do['middle']}"
     )

@@ -1,3 +1,12 @@
 """Findings. Each is one function, which `registry.finding` gives its code, level and needs."""
 
-from rocreport._decision.findings import changes, data, glyphs, models, outcomes, rules, scores  # noqa: F401
+from rocreport._decision.findings import (  # noqa: F401
+    changes,
+    data,
+    glyphs,
+    models,
+    outcomes,
+    rules,
+    safeguards,
+    scores,
+)

@@ -117,10 +117,14 @@ def few_cases(run: Evidence) -> Findings:
             thin[name] = f"{run.say.dataset(name)} has only {joined(small)}"
         elif cells and min(cells)[0] < FEW_IN_CELL:
             size, kind, threshold = min(cells)
-            thin[name] = f"{run.say.dataset(name)} has only {counted(size, kind)} at {threshold}"
+            thin[name] = (
+                f"{run.say.dataset(name)} has "
+                f"{f'only {counted(size, kind)}' if size else f'no {kind}'} at {threshold}"
+            )
     if thin:
         yield Raised(
-            f"{sentence(joined([*thin.values()]))}. With so few, the rates are only roughly known.",
+            f"{sentence(joined([*thin.values()]))}. That is too few to measure the "
+            "rates precisely.",
             dataset=next(iter(thin)) if len(thin) == 1 else None,
         )
 

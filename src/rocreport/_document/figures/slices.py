@@ -42,7 +42,7 @@ def trend(run: Run, series: Series, axes: Axes) -> Frame:
         axes.axhline(outcome.first.bound or 0, **style)
         keys[
             ("limit" if is_required else "warning level")
-            + ("" if outcome.first.each else " overall")
+            + ("" if outcome.first.each else " on the total")
         ] = style
     for at, period in enumerate(periods):
         if period.unlabelled and values[at] is None:

@@ -78,10 +78,15 @@ def _value(run: Run, outcome: Outcome) -> Cell:
     value, place = value_of(run, metric, worst.estimate.value), place_of(run, worst.subgroup)
     if not outcome.missed:
         chance = ", which could be chance" if worst.estimate_meets is False else ""
-        return Cell(f"{value} at worst", place + chance)
-    side = f"{'under' if worst.is_minimum else 'over'} the limit"
+        return Cell(
+            f"{value} at worst", "; ".join(filter(None, (place + chance, outcome.unmeasured)))
+        )
     slices = f"{len(outcome.missed)} of {len(outcome.judged)} {outcome.unit}s"
-    return Cell(f"{slices} {side}{since}", f"worst: {value}, {place}")
+    lately = f"every one{since}; " if since and outcome.missed[1:] else ""
+    return Cell(
+        f"{slices} {'clearly ' if worst.p is not None else ''}past the limit",
+        f"{lately}worst: {value}, {place}",
+    )
 
 
 def slices(run: Run, outcome: Outcome) -> PageTable:

@@ -90,7 +90,7 @@ def _auc(run: Run, dataset: str, model: str) -> Cell:
 def _audience(run: Run) -> Iterator[_Column]:
     hints = {
         "gini": "higher is better",
-        "psi": "overall; under 0.1 is stable",
+        "psi": "all periods together" if run.record.periods else "under 0.1 is stable",
         "observed_expected": "1 is ideal",
         "calibration_slope": "1 is ideal",
         "brier": "lower is better",
@@ -151,8 +151,8 @@ def _criterion(run: Run, decision: Decision, datasets: Sequence[str]) -> _Column
 
     hint = "higher is better"
     if criterion.judged == "cost":
-        unit = "total" if criterion.in_amounts else f"counted in {run.terms.misses}"
-        hint = f"{unit}{' per 100,000 cases' if say.prevalence else ''}; lower is better"
+        unit = "lower is better" if criterion.in_amounts else f"a {run.terms.miss} costs 1"
+        hint = f"{'per 100,000 cases; ' if say.prevalence else ''}{unit}"
     elif criterion.judged != "index":
         side = int(criterion.metric == "fpr")
         hint = f"{'fewer' if side else 'more'} is better"

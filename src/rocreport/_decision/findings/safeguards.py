@@ -1,0 +1,59 @@
+"""Findings about a model or rule that meets its limits, and may still be of no use."""
+
+from rocreport._decision.findings.registry import Evidence, Findings, Need, Raised, finding
+from rocreport._errors import Message, Opt
+from rocreport._text.grammar import number, quoted
+from rocreport._text.limits import label_of, place_of, value_of
+from rocreport._text.reasons import both_rates, due
+
+_LIMITED: Need = (
+    Message(Opt("require"), " or ", Opt("watch")),
+    lambda run: run.options.require or run.options.watch,
+)
+
+
+@finding(22, "warning", _LIMITED)
+def no_better_than_chance(run: Evidence) -> Findings:
+    """A model or rule that is held only to limits is not shown to beat chance."""
+    told = set()
+    for check in run.record.checks:
+        is_weak = check.kind == "chance" and check.recommendation is None and check.verdict != "met"
+        if not is_weak or (check.model, check.dataset) in told:
+            continue
+        told.add((check.model, check.dataset))
+        subject, cause = quoted(check.model), "there are too few cases"
+        if check.threshold is not None:
+            rules = (r for r in run.recommendations if r.model == check.model)
+            advice = next(r for r in rules if r.threshold == check.threshold)
+            subject = run.say.advice(advice)
+            cause = both_rates(run, run.recommended(advice, check.dataset))
+        elif check.estimate.reason != "few_cases":
+            cause = f"its AUC is {run.say.auc(check.estimate.value)}, and guessing gives 0.5"
+        text = (
+            f"On {run.say.dataset(check.dataset)}, {subject} is not shown to beat "
+            f"guessing: {cause}."
+        )
+        yield Raised(text, check.model, check.dataset, undermines=True)
+
+
+@finding(33, "warning", (Message(Opt("date")), lambda run: run.options.date))
+def latest_period_fails(run: Evidence) -> Findings:
+    """The latest period clearly misses a requirement, or a rule flags nothing in it."""
+    for check in run.record.checks:
+        if check.kind != "latest" or check.verdict != "not_met" or check.subgroup is None:
+            continue
+        at = (
+            ""
+            if check.threshold is None
+            else f" at the {run.terms.threshold} {number(check.threshold)}"
+        )
+        opening = f"On {run.say.dataset(check.dataset)}, {quoted(check.model)}{at}"
+        when = f"{place_of(run, check.subgroup)}, the latest {run.options.period}"
+        text = f"{opening} flags no case {when}. Check that those cases were scored."
+        if check.metric != "alerts":
+            value = value_of(run, check.metric, check.estimate.value)
+            text = (
+                f"{opening} falls short {when} with a result. Its {label_of(run, check.metric)} "
+                f"is {value} there, but {due(check)}."
+            )
+        yield Raised(text, check.model, check.dataset, undermines=True)

@@ -1,0 +1,73 @@
+"""Meeting the limits that were set does not give a useless model a pass."""
+
+import numpy as np
+import pytest
+from cases import binormal, codes, report
+
+import rocreport
+
+NOISE, SOUND = binormal(3, 300, 900, m=0.06), binormal(0, 300, 900, m=2)
+
+
+def by_quarter(last):
+    """Three sound quarters, and then these cases."""
+    quarters = [*(binormal(seed, 300, 600, m=2.5) for seed in range(3)), last]
+    table = {name: np.concatenate([each[name] for each in quarters]) for name in ("label", "m")}
+    names = [f"2026-Q{number}" for number in (1, 2, 3, 4)]
+    return table | {"opened": np.repeat(names, [len(each["m"]) for each in quarters])}
+
+
+@pytest.mark.parametrize(
+    ("data", "options"),
+    [
+        (NOISE, {"require": "auc >= 0.4"}),
+        (NOISE, {"watch": "auc <= 0.8"}),
+        (SOUND, {"threshold": 9, "watch": "alerts <= 50"}),
+        (SOUND, {"threshold": 9, "prevalence": 0.001, "require": "accuracy >= 99%"}),
+        (binormal(0, 3, 3, m=9), {"watch": "auc >= 0.7"}),
+    ],
+)
+def test_limits_alone_do_not_pass_what_does_not_beat_chance(data, options):
+    found = report(data, **options)
+    assert found.verdict == "caution"
+    assert "no_better_than_chance" in found.to_dict()["verdict"]["reasons"]
+
+
+def test_a_sound_model_and_rule_pass_on_limits_alone():
+    assert report(SOUND, threshold=1, watch=["auc >= 0.7", "alerts <= 500"]).verdict == "pass"
+
+
+@pytest.mark.parametrize("options", [{"require": "auc >= 0.8"}, {"threshold": 1, "min_tpr": 0.7}])
+@pytest.mark.parametrize(("shift", "verdict"), [(2.5, "pass"), (0, "caution")])
+def test_a_collapse_in_the_latest_period_is_a_caution(options, shift, verdict):
+    found = report(by_quarter(binormal(9, 50, 100, m=shift)), score="m", date="opened", **options)
+    assert found.verdict == verdict
+    assert ("latest_period_fails" in codes(found.to_dict())) == (verdict == "caution")
+
+
+def test_a_rule_that_flags_nothing_in_the_latest_period_is_a_caution():
+    dead = {"label": np.full(200, np.nan), "m": np.full(200, -5.0)}
+    found = report(by_quarter(dead), score="m", date="opened", threshold=1, min_tpr=0.7)
+    assert "flags no case in 2026-Q4" in found.summary().splitlines()[0]
+
+
+def test_page_one_says_how_many_periods_could_not_be_judged():
+    pending = {"label": np.full(200, np.nan), "m": np.linspace(-2, 3, 200)}
+    found = report(
+        by_quarter(pending), score="m", date="opened", require="auc >= 0.8 in each period"
+    )
+    assert found.verdict == "pass"
+    assert "1 of the 4 quarters could not be measured" in found.summary().splitlines()[0]
+
+
+def test_a_champion_is_held_to_the_limits_beside_another_model_s_threshold():
+    data = binormal(0, 300, 900, old=2, junk=0)
+    assert report(data, champion="junk", threshold="old=1", require="auc >= 0.8").verdict == "fail"
+
+
+def test_a_required_limit_of_the_previous_report_that_is_dropped_is_named(tmp_path):
+    report(SOUND, require="auc >= 0.8").save(earlier := tmp_path / "earlier.json")
+    found = rocreport.evaluate(
+        test=binormal(1, 300, 900, m=2), previous=earlier, require="ks >= 0.3"
+    )
+    assert "also required “auc >= 0.8”, which is not checked here" in found.summary()
