@@ -1,4 +1,4 @@
-"""Measure rocreport beside its peers, and print the tables of docs/speed.md.
+"""Measure rocreport beside its peers and its last release, and print the tables of docs/speed.md.
 
 Every measurement is a fresh process, and the sides of a comparison take turns. The peers'
 environment and the simulated data are kept in build/. Needs Linux, for the peak memory.
@@ -22,7 +22,8 @@ WORK, PEERS = ROOT / "build" / "speed", ROOT / "build" / "peers"
 ROCREPORT = Path(sys.executable).with_name("rocreport")
 OFFLINE = {"DO_NOT_TRACK": "1", "EVIDENTLY_DISABLE_TELEMETRY": "1"}
 MILLION = 1_000_000
-EVALUATE = {"distinct": 20, "balanced": 12}
+#: The commit of release 1.1.0, which is installed beside this checkout for comparison.
+RELEASED, OLD = "47354d9", ROOT / "build" / "released"
 SHAPES = {"distinct": "", "balanced": ", 50% positives", "tied": ", heavy ties"}
 
 
@@ -52,10 +53,10 @@ def medians(repeats, *commands):
     ]
 
 
-def data(rows, models=1, shape="distinct", suffix="parquet"):
-    path = WORK / f"{rows}-{models}-{shape}.{suffix}"
+def data(count, models=1, shape="distinct", suffix="parquet"):
+    path = WORK / f"{count}-{models}-{shape}.{suffix}"
     if not path.exists():
-        words = [sys.executable, HERE / "simulate.py", path, str(rows), str(models), shape]
+        words = [sys.executable, HERE / "simulate.py", path, str(count), str(models), shape]
         subprocess.run(words, check=True)
     return path
 
@@ -72,59 +73,73 @@ def build(path):
     return [ROCREPORT, "build", path, "--dataset", "test", "--quiet"]
 
 
-def row(work, own, other, against, unit="s", goal=None, faster=False):
-    """Print a ratio: how many times `faster` rocreport is, or else its share of the other."""
-    ratio = other / own if faster else own / other
-    met = goal is not None and (ratio >= goal if faster else ratio <= goal)
-    bound = f"{'≥' if faster else '≤'} {goal}: {'met' if met else '**missed**'}" if goal else ""
-    shown = f"{ratio:.1f}× faster" if faster else f"{ratio:.2f}"
-    print(f"| {work} | {own:.2f} {unit} | {against}: {other:.2f} {unit} | {shown} | {bound} |")
+def row(work, own, other, against, unit="s"):
+    print(f"| {work} | {own:.2f} {unit} | {against}: {other:.2f} {unit} | {own / other:.2f} |")
+
+
+def rows(work, own, other, against):
+    """Print a row for the time, and one for the memory."""
+    row(work, own.seconds, other.seconds, against)
+    row("Its memory", own.gigabytes, other.gigabytes, against, "GB")
+
+
+def install_peers():
+    subprocess.run([sys.executable, "-m", "venv", PEERS], check=True)
+    subprocess.run([PEERS / "bin" / "pip", "install", "-qr", HERE / "peers.txt"], check=True)
+
+
+def release(repeats):
+    """Release 1.1.0 runs on the same libraries, so that only rocreport's own code differs."""
+    if not OLD.exists():
+        source = f"git+{ROOT.as_uri()}@{RELEASED}"
+        install = ["install", "-q", "--no-deps", "--target", OLD, source, "charset-normalizer"]
+        subprocess.run([sys.executable, "-m", "pip", *install], check=True)
+    config = ROOT / "examples" / "fraud" / "rocreport.toml"
+    example = ["build", "--config", config, "-o", "report.pdf", "--quiet"]
+    small = build(data(10_000, suffix="csv"))[1:]
+    program = [sys.executable, "-c", "from rocreport.cli import main; main()"]
+    for work, command in (
+        ("Main example to PDF", [*program, *example]),
+        ("CSV to HTML, 10,000 rows", [*program, *small]),
+        ("`evaluate`, 20 models, 1M rows", ours("evaluate", data(MILLION, 20))),
+        ("`evaluate`, 10M rows", ours("evaluate", data(10 * MILLION))),
+    ):
+        rows(work, *medians(repeats, command, ["env", f"PYTHONPATH={OLD}", *command]), "1.1.0")
 
 
 def arrays(repeats):
+    install_peers()
     for shape, note in SHAPES.items():
-        path, judged = data(10 * MILLION, 1, shape), not note
-        tasks = (ours(task, path) for task in ("kernel", "evaluate", "sort"))
-        costs = medians(repeats, *tasks, peer("sklearn", path))
-        kernel, evaluate, sort, sklearn = (cost.seconds for cost in costs)
-        work = f"AUC, variance and hull, 10M rows{note}"
-        row(work, kernel, sklearn, "scikit-learn", goal=20 if judged else None, faster=True)
-        row("The same", kernel, sort, "`np.sort`", goal=4 if judged else None)
-        work = f"`evaluate`, 10M rows{note}"
-        row(work, evaluate, sklearn, "scikit-learn", goal=EVALUATE.get(shape), faster=True)
+        path = data(10 * MILLION, 1, shape)
+        tasks = (ours(task, path) for task in ("kernel", "evaluate"))
+        kernel, evaluate, sklearn = (
+            c.seconds for c in medians(repeats, *tasks, peer("sklearn", path))
+        )
+        row(f"AUC, variance and hull, 10M rows{note}", kernel, sklearn, "scikit-learn")
+        row(f"`evaluate`, 10M rows{note}", evaluate, sklearn, "scikit-learn")
 
 
 def designs(repeats):
     path = data(10 * MILLION, 1, "designed")
-    for task, work, other, goal in (
-        ("weighted", "with weights", "sklearn_weighted", 0.33),
-        ("clustered", "in 2M clusters", "sklearn", 1),
-    ):
-        own, sklearn = medians(repeats, ours(task, path), peer(other, path))
-        against = "scikit-learn, weighted" if task == "weighted" else "scikit-learn"
-        row(f"`evaluate`, 10M rows {work}", own.seconds, sklearn.seconds, against, goal=goal)
-        row("Its memory", own.gigabytes, 2, "Budget", "GB", 1)
+    tasks = {"weighted": "weights", "clustered": "2M clusters", "with_amounts": "amounts"}
+    plain, *costs = medians(repeats, *(ours(task, path) for task in ("plain", *tasks)))
+    for what, cost in zip(tasks.values(), costs, strict=True):
+        rows(f"`evaluate`, 10M rows with {what}", cost, plain, "Without")
 
 
 def pages(repeats):
-    small, large = (data(rows, suffix="csv") for rows in (10_000, MILLION))
-    config = ROOT / "examples" / "fraud" / "rocreport.toml"
-    example = [ROCREPORT, "build", "--config", config, "-o", "report.pdf", "--quiet"]
-    commands = (build(small), peer("evidently", small), build(large), peer("evidently", large))
-    *costs, pdf = medians(repeats, *commands, example)
-    for rows, goal, own, other in (("10,000", 0.18, *costs[:2]), ("1M", 0.25, *costs[2:])):
-        row(f"CSV to HTML, {rows} rows", own.seconds, other.seconds, "Evidently", goal=goal)
-        row("Its memory", own.gigabytes, other.gigabytes, "Evidently", "GB", 0.5)
-    row("Main example to PDF", pdf.seconds, costs[1].seconds, "Evidently, 10,000 rows", goal=0.5)
+    install_peers()
+    for name, count in (("10,000", 10_000), ("1M", MILLION)):
+        path = data(count, suffix="csv")
+        costs = medians(repeats, build(path), peer("evidently", path))
+        rows(f"CSV to HTML, {name} rows", *costs, "Evidently")
 
 
 def models(repeats):
-    for shape, note in SHAPES.items():
-        path, judged = data(10 * MILLION, 3, shape), not note
-        own, sklearn = medians(repeats, build(path), peer("sklearn", path))
-        work = f"Parquet to HTML, 3 models, 10M rows{note}"
-        row(work, own.seconds, sklearn.seconds, "scikit-learn", goal=0.25 if judged else None)
-        row("Its memory", own.gigabytes, 1.2, "Budget", "GB", 1 if judged else None)
+    install_peers()
+    path = data(10 * MILLION, 3)
+    costs = medians(repeats, build(path), peer("sklearn", path))
+    rows("Parquet to HTML, 3 models, 10M rows", *costs, "scikit-learn")
 
 
 def slices(repeats):
@@ -132,15 +147,13 @@ def slices(repeats):
     sliced = [*plain, "--grade", "grade", "--period", "month", "--date"]
     neither, few, many = medians(repeats, plain, [*sliced, "opened"], [*sliced, "opened_long"])
     work = "Parquet to HTML, 10M rows, 36 periods, 10 grades"
-    row(work, few.seconds, neither.seconds, "With neither", goal=4)
-    row("Its memory", few.gigabytes, 2.5, "Budget", "GB", 1)
-    row("The same, 360 periods", many.seconds, few.seconds, "36 periods", goal=10)
+    rows(work, few, neither, "With neither")
+    row("The same, 360 periods", many.seconds, few.seconds, "36 periods")
 
 
 def huge(repeats):
     tenth, whole = medians(repeats, build(data(10 * MILLION)), build(data(100 * MILLION)))
-    row("Parquet to HTML, 100M rows", whole.seconds, tenth.seconds, "10M rows", goal=12)
-    row("Its memory", whole.gigabytes, 5, "Budget", "GB", 1)
+    rows("Parquet to HTML, 100M rows", whole, tenth, "10M rows")
 
 
 def growth(repeats):
@@ -158,19 +171,20 @@ def describe_machine():
 
 
 def main():
-    parts = {part.__name__: part for part in (arrays, designs, pages, models, slices, huge, growth)}
+    parts = {
+        part.__name__: part
+        for part in (arrays, pages, models, release, designs, slices, huge, growth)
+    }
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--only", choices=list(parts), action="append")
     options = parser.parse_args()
     sys.stdout.reconfigure(line_buffering=True)
     WORK.mkdir(parents=True, exist_ok=True)
-    subprocess.run([sys.executable, "-m", "venv", PEERS], check=True)
-    subprocess.run([PEERS / "bin" / "pip", "install", "-qr", HERE / "peers.txt"], check=True)
     # pip compiles what it installs, but not a checkout. Neither side should compile while timed.
     compileall.compile_dir(ROOT / "src", quiet=1)
     describe_machine()
-    print("| Work | rocreport | Against | Ratio | Goal |\n|---|--:|--:|--:|---|")
+    print("| Work | rocreport | Against | Ratio |\n|---|--:|--:|--:|")
     for name in options.only or parts:
         parts[name](options.repeats)
 

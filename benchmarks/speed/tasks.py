@@ -13,16 +13,10 @@ def timed(work, path):
     table = parquet.read_table(path)
     columns = {name: table[name].to_numpy() for name in table.column_names}
     # A virtual machine's first use of fresh memory can take longer than the work itself.
-    work({name: column for name, column in columns.items() if name not in ("m1", "m2")})
+    work({name: column for name, column in columns.items() if name[0] != "m" or name == "m0"})
     start = perf_counter()
     work(columns)
     print(perf_counter() - start)
-
-
-def sort(columns):
-    import numpy as np
-
-    np.sort(columns["m0"])
 
 
 def kernel(columns):
@@ -44,7 +38,20 @@ def kernel(columns):
 def evaluate(columns):
     import rocreport
 
-    rocreport.evaluate(columns, dataset="test")
+    rocreport.evaluate(columns, dataset="test", score=[name for name in columns if name[0] == "m"])
+
+
+def plain(columns):
+    import rocreport
+
+    rocreport.evaluate(columns["label"], columns["m0"], dataset="test", alpha=1, min_tpr=0.9)
+
+
+def with_amounts(columns):
+    import rocreport
+
+    asked = {"alpha": 5, "min_tpr": 0.9, "amount": columns["weight"]}
+    rocreport.evaluate(columns["label"], columns["m0"], dataset="test", **asked)
 
 
 def weighted(columns):
@@ -59,16 +66,12 @@ def clustered(columns):
     rocreport.evaluate(columns["label"], columns["m0"], dataset="test", cluster=columns["cluster"])
 
 
-def sklearn(columns, weight=None):
+def sklearn(columns):
     from sklearn.metrics import roc_auc_score, roc_curve
 
     for model in columns.keys() - {"label", "weight", "cluster"}:
-        roc_curve(columns["label"], columns[model], sample_weight=weight)
-        roc_auc_score(columns["label"], columns[model], sample_weight=weight)
-
-
-def sklearn_weighted(columns):
-    sklearn(columns, columns["weight"])
+        roc_curve(columns["label"], columns[model])
+        roc_auc_score(columns["label"], columns[model])
 
 
 def evidently(path):
