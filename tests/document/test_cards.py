@@ -100,6 +100,5 @@ def test_each_given_threshold_is_judged_on_each_target():
 
 
 def test_no_cost_above_zero_is_shown_as_zero():
-    assert "against 8e-10 if every case is flagged" in told(
-        sample(0, m=1), sample(1, m=1), alpha="1e-12"
-    )
+    made = report(validation=sample(0, m=1), test=sample(1, m=1), alpha="1e-12")
+    assert "against 8e-10 if every case is flagged" in made.summary()

@@ -62,7 +62,11 @@ def measured(record, metric, dataset="test"):
 
 def checks(record, metric):
     """The checks of the one limit on a metric, by slice."""
-    own = [c for c in record["checks"] if c["metric"] == metric and c["kind"] != "selective"]
+    own = [
+        c
+        for c in record["checks"]
+        if c["metric"] == metric and c["kind"] in ("limit", "requirement")
+    ]
     assert len({slice_of(check) for check in own}) == len(own)
     return {slice_of(check): check for check in own}
 

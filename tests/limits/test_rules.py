@@ -76,7 +76,7 @@ def test_limits_apply_to_the_models_under_review():
 
     def judged(**more):
         record = review(table, **options | more).to_dict()
-        return {c["model"]: c["verdict"] for c in record["checks"] if c["metric"] == "auc"}
+        return {c["model"]: c["verdict"] for c in record["checks"] if c["limit"] == "auc >= 0.7"}
 
     with pytest.raises(RocReportError, match="champion="):
         judged()

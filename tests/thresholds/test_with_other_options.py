@@ -123,5 +123,5 @@ def test_the_zones_of_scores_that_are_turned_round_are_worded_that_way():
     data = simulated(1)
     data["a"] = -data["a"]
     summary = report(test=data, lower_is_positive="a", threshold=[-2, 0], **BY_ZONES).summary()
-    for zone in ("Clear (score > 0)", "again (score ≤ 0 and > -2)", "Flag (score ≤ -2)"):
+    for zone in ("Clear (score > 0)", "Review (score ≤ 0 and > -2)", "Flag (score ≤ -2)"):
         assert zone in summary

@@ -25,9 +25,13 @@ _EXPECTED_ALERTS = 10
 
 
 def safeguard_checks(run: Lookup, study: Study, checks: Sequence[Check]) -> Iterator[Check]:
-    """`checks` are those of the rules and the limits."""
-    if not run.is_anything_asked:
-        return
+    """The safeguards that give a caution. `checks` are those of the rules and the limits."""
+    for check in _every_safeguard(run, study, checks) if run.is_anything_asked else ():
+        if check.verdict == "not_met" or (check.kind, check.verdict) == ("chance", "inconclusive"):
+            yield check
+
+
+def _every_safeguard(run: Lookup, study: Study, checks: Sequence[Check]) -> Iterator[Check]:
     samples = [study.sample(name) for name in study.final_datasets]
     # A rule with a requirement has its own check against chance, which covers its model too.
     for model in (m for m in run.models_under_review if all(r.model != m for r in run.asked)):

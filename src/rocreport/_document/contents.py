@@ -39,6 +39,8 @@ class Contents:
         else:
             choices = [criteria.Choice(run, figures, d, page) for d in run.decisions]
             previous, audience = run.record.previous, review.AUDIENCES.get(options.audience)
+            # Beside a given rule, a search is of use to an audience only to compare models.
+            is_searched = not (audience and run.reviews_given_rules and len(run.models) == 1)
             curves = body.Curves(run, figures)
             fixed = criteria.Fixed(run, page) if options.threshold else None
             sections = [
@@ -47,7 +49,7 @@ class Contents:
                 *of_rules,
                 *of_limits,
                 fixed if run.reviews_given_rules else None,
-                criteria.Targets(run, choices) if run.criteria.targets else None,
+                criteria.Targets(run, choices) if run.criteria.targets and is_searched else None,
                 criteria.Costs(run, choices) if run.criteria.costs else None,
                 None if run.reviews_given_rules else fixed,
                 None if audience else curves,

@@ -738,7 +738,8 @@ class Check:
     A check of any other `limit` belongs to no recommendation. Its `bound` is a minimum or a
     maximum, for the whole or for `each` slice. One that `is_default` is the audience's. A `chance`
     check of no recommendation is for a model that has only limits, and a `latest` one holds the
-    latest period to a requirement of the whole dataset.
+    latest period to a requirement of the whole dataset. These two are kept only if they give a
+    caution.
 
     The `basis` is what the dataset can show. A `judge` is a fair test. A `shared` one is a judge
     that has rows of the choosing or training data. With no judge, the `choice` is held-out data

@@ -17,7 +17,7 @@ def no_better_than_chance(run: Evidence) -> Findings:
     """A model or rule that is held only to limits is not shown to beat chance."""
     told = set()
     for check in run.record.checks:
-        is_weak = check.kind == "chance" and check.recommendation is None and check.verdict != "met"
+        is_weak = check.kind == "chance" and check.recommendation is None
         if not is_weak or (check.model, check.dataset) in told:
             continue
         told.add((check.model, check.dataset))
@@ -40,7 +40,7 @@ def no_better_than_chance(run: Evidence) -> Findings:
 def latest_period_fails(run: Evidence) -> Findings:
     """The latest period clearly misses a requirement, or a rule flags nothing in it."""
     for check in run.record.checks:
-        if check.kind != "latest" or check.verdict != "not_met" or check.subgroup is None:
+        if check.kind != "latest" or check.subgroup is None:
             continue
         at = (
             ""

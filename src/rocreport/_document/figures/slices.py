@@ -64,7 +64,8 @@ def _label(axes: Axes, names: list[str]) -> None:
     step = ceil(len(names) * (max(map(len, names)) + 1) / _LABEL_ROOM)
     places = range(len(names) - 1, -1, -step)[::-1]
     axes.set_xticks(places, [canvas.wrapped(names[place], 14) for place in places])
-    axes.set_xlim(-0.6, len(names) - 0.4)
+    # The last label needs room to its right.
+    axes.set_xlim(-0.6, max(len(names) - 0.4, 1.08 * (len(names) - 1)))
 
 
 def grades(run: Run, table: GradeTable, axes: Axes) -> Frame:

@@ -20,7 +20,7 @@ def aucs(run: Run) -> PageTable:
     columns = ["Model", "AUC", only(run.sampled(*run.datasets), "Standard error")]
     columns += ["Hull AUC, optimistic", only(len(run.models) > 1, "Joint hull corners")]
     caption = "AUC from all scores. Hull AUC is optimistic, as the hull is fitted to these cases."
-    if len(run.models) > 1:
+    if len(run.models) > 1 and not run.options.amount:
         caption += " A model with no corner on the joint hull is never the cheapest, for any alpha."
     return PageTable(
         run, caption, columns, {f"On {run.say.dataset(n)}": rows(n) for n in run.datasets}

@@ -54,7 +54,7 @@ def _behind(run: Run, decision: Decision) -> list[PageTable]:
     return [
         criteria.ranking(run, decision, decision.judges if len(run.models) > 1 else ()),
         pairs.rechosen(run, decision),
-        criteria.mixtures(run, decision),
+        *([] if run.reviews_given_rules else [criteria.mixtures(run, decision)]),
     ]
 
 
