@@ -249,7 +249,7 @@ def main() -> None:
     os.environ.pop("MPLBACKEND", None)
     # Imports and page layout make many objects that live to the end. Searching them for cycles,
     # during the run and again at exit, frees little and is slow.
-    gc.set_threshold(100_000)
+    gc.disable()
     with guarded_streams(), interruptible():
         try:
             # On Windows click would expand globs and variables, and take a[1].csv for a1.csv.

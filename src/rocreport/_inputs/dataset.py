@@ -110,7 +110,7 @@ def build_dataset(
             periods = periods[(skipped := codes[kept].min()) : codes[kept].max() + 1]
             together[0] = replace(first, values=first.values | {"date": codes - skipped})
         masks = [(first.classes == side) & kept for side in (POSITIVE, NEGATIVE)]
-        masks += [pending & kept] if np.any(pending & kept) else []
+        masks += [pending & kept] if pending is not None and (pending & kept).any() else []
         sizes = [_cases(first, mask) for mask in masks]
         _check_size(name, first, sizes[:2], drops)
         if "amount" in first.values:
@@ -147,13 +147,15 @@ def _with_periods(
     return [replace(first, values=values), *others], names
 
 
-def _without_outcomes(block: Block) -> Any:
+def _without_outcomes(block: Block) -> NDArray[np.bool] | None:
     """Return a mask of the rows in those periods in which no row has a label yet."""
-    lacks = block.classes == UNLABELLED
-    if (codes := block.values.get("date")) is None or not lacks.any():
-        return np.False_
+    codes = block.values.get("date")
+    if codes is None or not (lacks := block.classes == UNLABELLED).any():
+        return None
     has_label = ~lacks if block.counts is None else ~lacks & (block.counts > 0)
-    return lacks & ~np.isin(codes, np.unique(codes[has_label])) & (codes != NO_KEY)
+    is_open = ~np.isin(codes, np.unique(codes[has_label])) & (codes != NO_KEY)
+    pending: NDArray[np.bool] = lacks & is_open
+    return pending
 
 
 def _check_same_cases(blocks: Sequence[Block], summaries: Sequence[DatasetSummary]) -> None:
@@ -218,7 +220,7 @@ def _check_subgroups(blocks: Sequence[Block], models: dict[str, tuple[Cases, Cas
 
 
 def _rows_to_keep(
-    blocks: Sequence[Block], drop_missing: bool, pending: Any
+    blocks: Sequence[Block], drop_missing: bool, pending: NDArray[np.bool] | None
 ) -> tuple[Any, tuple[Drop, ...]]:
     """Return a mask of the usable rows, and counts of the dropped rows by reason.
 
@@ -232,7 +234,9 @@ def _rows_to_keep(
     if "weight" in first.values:
         reasons.insert(0, ("weight of zero", first.values["weight"] == 0))
     unused = np.logical_or.reduce([mask for _, mask in reasons])
-    unlabelled = (first.classes == UNLABELLED) & ~pending
+    unlabelled = first.classes == UNLABELLED
+    if pending is not None:
+        unlabelled &= ~pending
     gaps = [("missing label", first, first.reading.named["label"], unlabelled)]
     for role, own in first.values.items():
         missing = np.isnan(own) if own.dtype.kind == "f" else own == NO_KEY

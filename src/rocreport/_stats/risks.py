@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import betainc, expit, log_expit
 
-from rocreport._parallel import kept
+from rocreport._parallel import kept, parallel_map
 from rocreport._record.format import Estimate
 from rocreport._stats.cost import Balance
 from rocreport._stats.designs.design import Design, Part
@@ -23,7 +23,7 @@ from rocreport._stats.tally import ClassScores, Tally
 _MOST_STEPS = 200
 #: A class with more rows than this is fitted by stretches of log odds of this width.
 MOST_ROWS_FITTED, _WIDTH = 100_000, 1 / 256
-_CHUNK = 1 << 16
+_CHUNK, _FEW_CHUNKS = 1 << 16, 16
 
 
 class _Class(NamedTuple):
@@ -170,8 +170,8 @@ def _summarised(side: ClassScores) -> _Class:
     inner = side.position(expit(np.arange(-40, 40, _WIDTH)))
     # A stretch never spans two chunks, whose arrays are small enough to stay in the cache.
     bounds = np.unique(np.r_[np.arange(0, rows, _CHUNK), ends, inner, rows])
-    sums = []
-    for start in range(0, rows, _CHUNK):
+
+    def sums_from(start: int) -> list[Floats]:
         own = bounds[bounds.searchsorted(start) : bounds.searchsorted(min(start + _CHUNK, rows))]
         scores = side.ascending[start : start + _CHUNK].astype(float, copy=False)
         with np.errstate(invalid="ignore"):
@@ -179,7 +179,12 @@ def _summarised(side: ClassScores) -> _Class:
             columns = [scores, logits, logits * logits]
             if side.cumulative is not None:
                 columns = [column * side.weights[start : start + _CHUNK] for column in columns]
-            sums.append([np.add.reduceat(column, own - start) for column in columns])
+            return [np.add.reduceat(column, own - start) for column in columns]
+
+    starts = range(0, rows, _CHUNK)
+    sums = (
+        parallel_map(sums_from, starts) if len(starts) > _FEW_CHUNKS else [*map(sums_from, starts)]
+    )
     stretches = Stretches(side, bounds)
     scores, logits, squares = np.concatenate(sums, axis=1) / stretches.cases
     with np.errstate(invalid="ignore"):

@@ -7,12 +7,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rocreport._record.format import Estimate
+from rocreport._stats.exact import Integers
 from rocreport._stats.intervals import UNDEFINED, z_value
 from rocreport._stats.linearised import Scale, Stretches, interval
 from rocreport._stats.rules import rules_flagging
+from rocreport._stats.tally import Corners
 
 if TYPE_CHECKING:
     from rocreport._stats.scored import Applied, Scored
+
+
+_MOST_CORNERS = 20_000
 
 
 def ks(scored: "Scored") -> Estimate:
@@ -43,9 +48,9 @@ def average_precision(scored: "Scored") -> Estimate:
     there. The lower end therefore allows for half a row more of them, above every positive.
     """
     value, tally = scored.average_precisions[-1], scored.tally
-    corners, (per_tp, per_fp) = tally.corners, map(float, scored.balance.per_case)
-    gained, caught = np.diff(corners.tp) / tally.positives.total, per_tp * corners.tp[1:]
-    alerts = caught + per_fp * corners.fp[1:]
+    (tp, fp), (per_tp, per_fp) = _thinned(tally.corners), map(float, scored.balance.per_case)
+    gained, caught = np.diff(tp) / tally.positives.total, per_tp * tp[1:]
+    alerts = caught + per_fp * fp[1:]
     precision = caught / alerts
     rows = zip((per_tp, per_fp), tally.size, tally.observed, strict=True)
     positive_row, negative_row = (weight * cases / observed for weight, cases, observed in rows)
@@ -57,12 +62,19 @@ def average_precision(scored: "Scored") -> Estimate:
     raises = np.cumsum(gained[::-1]) - lowers
     slopes = [(precision[::-1] - value) / float(scored.balance.share) + raises, -lowers]
     by_class = []
-    for side, flagged, slope in zip(tally.classes, (corners.tp, corners.fp), slopes, strict=True):
+    for side, flagged, slope in zip(tally.classes, (tp, fp), slopes, strict=True):
         below = side.total - flagged[::-1]
         bounds = below if side.cumulative is None else side.cumulative.searchsorted(below)
         by_class.append((Stretches(side, bounds), slope))
     found = interval(value, by_class, (tally, scored.balance, scored.design), "logit")
     return replace(found, low=found.low and found.low * min(kept, 1.0))
+
+
+def _thinned(corners: Corners) -> tuple[Integers, Integers]:
+    """The true and false positives of enough corners to give a standard error."""
+    last = len(corners.tp) - 1
+    kept = np.r_[0 : last : 1 + last // _MOST_CORNERS, last]
+    return corners.tp[kept], corners.fp[kept]
 
 
 def share_of_all(applied: "Applied", counted: tuple[bool, bool, bool, bool]) -> Estimate:

@@ -1,5 +1,6 @@
 """The registry of findings, from which the gates, `--help` and the manual's table come."""
 
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
@@ -7,6 +8,7 @@ from rocreport._errors import Message, Opt, RocReportError, listing, nearest
 from rocreport._record.format import Finding, Level, Record
 from rocreport._record.lookup import About
 from rocreport._text.run import Run
+from rocreport._text.words import Words
 
 if TYPE_CHECKING:
     from rocreport._decision.independence import Sharing
@@ -20,6 +22,8 @@ class Evidence(Run):
     def __init__(self, record: Record, study: "Study", data: "Data", sharings: Sequence["Sharing"]):
         super().__init__(record, study.options)
         self.study, self.data, self.sharings = study, data, sharings
+        # With a plain reference back to this, the rows would outlive the run until a collection.
+        self.say = Words(weakref.proxy(self), self.options, self.balances)
 
 
 class Raised(NamedTuple):

@@ -24,14 +24,17 @@ class MemoryTable(Table):
         notes: Sequence[str] = (),
     ):
         super().__init__(name, kind, (cell_text(column) for column, _ in columns), notes)
+        self._samples: dict[int, list[str]] = {}
         self._data = [data for _, data in columns]
         self._place = place
         self._used: dict[int, NDArray[Any]] = {}
 
     def sample(self, column: int) -> list[str]:
-        data = self._data[column]
-        head = as_array(getattr(data, "iloc", data)[:SAMPLED_ROWS])
-        return [cell_text(cell).strip() for cell in head.tolist()]
+        if column not in self._samples:
+            data = self._data[column]
+            head = as_array(getattr(data, "iloc", data)[:SAMPLED_ROWS])
+            self._samples[column] = [cell_text(cell).strip() for cell in head.tolist()]
+        return self._samples[column].copy()
 
     def categories(self, column: int) -> Categories:
         cells = self._column(column)
