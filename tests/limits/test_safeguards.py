@@ -71,3 +71,16 @@ def test_a_required_limit_of_the_previous_report_that_is_dropped_is_named(tmp_pa
         test=binormal(1, 300, 900, m=2), previous=earlier, require="ks >= 0.3"
     )
     assert "also required “auc >= 0.8”, which is not checked here" in found.summary()
+
+
+def test_a_period_with_no_outcomes_before_one_that_has_them_is_a_caution():
+    table = by_quarter(binormal(9, 50, 100, m=2.5))
+    table["label"] = np.where(table["opened"] == "2026-Q1", np.nan, table["label"])
+    found = report(table, score="m", date="opened", require="auc >= 0.8")
+    assert (found.verdict, found.to_dict()["verdict"]["reasons"]) == ("caution", ["rows_dropped"])
+
+
+def test_one_stray_row_does_not_hide_that_the_others_are_copies():
+    table = {name: np.r_[np.tile(own[270:330], 30), own[0]] for name, own in SOUND.items()}
+    with pytest.raises(rocreport.RocReportError, match="are copies"):
+        report(table, require="auc >= 0.75")

@@ -187,7 +187,7 @@ def _caveats(run: Run, advice: Recommendation) -> Iterator[str]:
             f"{percent(measured.projection.precision.value)} of its alerts will be right."
         )
     if advice.zone == "low" and advice.threshold is not None:
-        yield f"These rates count every case at {run.say.rule(advice)} as flagged."
+        yield "For these rates, every case outside this zone counts as flagged."
     if advice.breaks:
         yield (
             f"It was chosen for its cost alone, and does not meet "

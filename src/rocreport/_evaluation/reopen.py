@@ -2,7 +2,7 @@
 
 from rocreport._errors import RocReportError
 from rocreport._options.parse import options_of
-from rocreport._record.integrity import first_fault
+from rocreport._record.integrity import contradiction, first_fault
 from rocreport._record.stored import Stored, damaged, shown_from
 from rocreport._text.run import Run
 
@@ -19,7 +19,8 @@ def run_in(stored: Stored) -> Run:
 
 def fault_of(run: Run) -> str | None:
     """What is wrong with a stored run, if anything shows without its data."""
-    return first_fault(run, {(c.kind, c.target): c.metric for c in run.criteria})
+    goals = {(c.kind, c.target): c.metric for c in run.criteria}
+    return first_fault(run, goals) or contradiction(run)
 
 
 def reopened(stored: Stored) -> Run:

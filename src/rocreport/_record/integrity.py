@@ -117,3 +117,32 @@ def _point_faults(run: Lookup, name: str, point: Point, where: str) -> Iterator[
         yield f"the weighted totals in {where} do not fit the settings"
     if (point.threshold is None) != point.rule.startswith("flag"):
         yield f"a threshold in {where} does not fit its rule"
+
+
+def contradiction(run: Lookup) -> str | None:
+    """What shows, without the data, that a record's approval does not follow from its numbers.
+
+    These hold in every release, so no rule of this release's own is applied to another's record.
+    """
+    if run.record.verdict is None:
+        return None
+    good = [advice for advice in run.asked if advice.status in ("confirmed", "assured")]
+    for advice in good:
+        for measured in run.shown_for(advice):
+            for asked in advice.requirements:
+                tpr, fpr = (float(measured.point.exact(side)) for side in (0, 1))
+                shortfalls = {"min_tpr": asked.target - tpr, "max_fpr": fpr - asked.target}
+                if shortfalls.get(asked.criterion, 0) > 1e-9:
+                    return f"the rule of {advice.model!r} is {advice.status}, and misses its target"
+    for check in run.record.checks:
+        if (value := check.estimate.value) is None or (bound := check.bound) is None:
+            continue
+        is_past = (bound - value if check.is_minimum else value - bound) > 1e-9 * max(abs(bound), 1)
+        if check.verdict == "met" and is_past:
+            return f"it calls {check.limit!r} met, with a value past that limit"
+    limits = (check for check in run.record.checks if check.kind == "limit")
+    is_failed = any(check.level == "require" and check.verdict == "not_met" for check in limits)
+    is_undermined = any(finding.undermines for finding in run.record.findings)
+    if run.record.verdict.result == "pass" and (good != run.asked or is_failed or is_undermined):
+        return "its verdict is a pass, which its rules, limits or warnings rule out"
+    return None

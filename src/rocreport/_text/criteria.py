@@ -113,7 +113,11 @@ def wording_of(criterion: Criterion, audience: Audience) -> Wording:
             aim="The cheapest, if a {terms.miss} costs its amount and a {terms.alarm} costs {text}"
         )
     if criterion.kind == "alpha" and criterion.value < 1:
-        return usual._replace(aim="The cheapest, if a {terms.miss} costs {times} {terms.alarm}s")
+        return usual._replace(
+            aim="The cheapest, if a {terms.miss} is as bad as {times} {terms.alarm}s"
+        )
     if criterion.kind == "alpha" and criterion.value > 1:
-        return usual._replace(aim="The cheapest, if a {terms.alarm} costs {times} {terms.misses}")
+        return usual._replace(
+            aim="The cheapest, if a {terms.alarm} is as bad as {times} {terms.misses}"
+        )
     return usual._replace(**_CLINICAL.get(criterion.kind, {})) if audience == "clinical" else usual

@@ -99,7 +99,7 @@ def _replaced_rules(run: Run, advice: Recommendation) -> Iterator[str]:
     given = [p for p in run.fixed(run.main) if p.model == run.options.champion]
     outcomes = {
         "met": "still meets the target",
-        "inconclusive": "is too close to the target to be sure that it meets it",
+        "inconclusive": "may or may not still meet the target",
         "not_met": "no longer meets the target",
     }
     for point in given if run.plan.tests_the_choice else ():

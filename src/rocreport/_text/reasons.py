@@ -83,10 +83,16 @@ def success(run: Run, advice: Recommendation) -> str | None:
         return None
     check = _as_stated(run, checks[0])
     side = "above the required" if check.is_minimum else "under the limit of"
-    does = _does(run, run.recommended(advice, check.dataset), check)
+    measured, say = run.recommended(advice, check.dataset), run.say
+    how = f"safely {side} {bound_of(check)}"
     if not run.sampled(check.dataset):
-        return f"On {run.say.dataset(check.dataset)} it {does}, where {due(check)}."
-    return f"On {run.say.dataset(check.dataset)} it {does}, safely {side} {bound_of(check)}."
+        how = f"where {due(check)}"
+    elif run.options.confidence < 0.95:
+        how = f"{side} {bound_of(check)} with only {say.confidence} confidence"
+    price = f"It catches {say.tpr(measured.tpr.value)} of {say.positives}."
+    if check.metric in ("tpr", "npv"):
+        price = f"It also flags {say.fpr(measured.fpr.value)} of {say.negatives}."
+    return f"On {say.dataset(check.dataset)} it {_does(run, measured, check)}, {how}. {price}"
 
 
 def shortfall(run: Run, measured: OperatingPoint, check: Check) -> str:

@@ -25,6 +25,7 @@ from rocreport._inputs.table import folded
 from rocreport._options.declared import SEARCHES, Options
 from rocreport._pipeline import run_of
 from rocreport._record.format import Input, Record, Schema, Version
+from rocreport._record.integrity import contradiction
 from rocreport._record.named_files import located
 from rocreport._record.stored import Stored, read_stored, shown_from
 from rocreport._report import FilePath
@@ -100,6 +101,9 @@ def verify(
             _compare_in_full(stored, sources, options, outcome)
         else:
             _compare_in_part(stored.record, sources, options, outcome)
+            with shown_from(stored.path):
+                if fault := contradiction(run):
+                    outcome.differences.append(f"the record contradicts itself: {fault}.")
     except RocReportError as error:
         outcome.differences.append(
             f"the report cannot be recomputed from these inputs. {error.with_flags}"

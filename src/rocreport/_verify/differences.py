@@ -35,4 +35,13 @@ def _same(stored: object, fresh: object, exact: bool) -> bool:
 
 
 def _shown(value: object) -> str:
-    return "absent" if value is msgspec.UNSET else msgspec.json.encode(value).decode()[:300]
+    if value is msgspec.UNSET:
+        return "absent"
+    return msgspec.json.encode(_present(value)).decode()[:300]
+
+
+def _present(value: object) -> object:
+    """A value without the fields that a record leaves out."""
+    if isinstance(value, dict):
+        return {key: _present(each) for key, each in value.items() if each is not msgspec.UNSET}
+    return [*map(_present, value)] if isinstance(value, list | tuple) else value

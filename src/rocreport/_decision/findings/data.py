@@ -140,6 +140,7 @@ def _effective_cells(point: Point, effective: tuple[float, float]) -> Iterator[f
 def rows_dropped(run: Evidence) -> Findings:
     """Cases were left out, for a missing value or a third label. Over 5% of a class: caution."""
     for name, dataset in run.datasets.items():
+        yield from _gaps_in_outcomes(run, name)
         if dataset.dropped:
             reasons = ", ".join(f"{d.reason}: {count(d.cases)}" for d in dataset.drops if d.cases)
             lost = _class_that_lost_most(run, dataset)
@@ -150,6 +151,21 @@ def rows_dropped(run: Evidence) -> Findings:
                 dataset=name,
                 undermines=bool(lost) and name in (*run.plan.choosers, *run.shown),
             )
+
+
+def _gaps_in_outcomes(run: Evidence, dataset: str) -> Findings:
+    """Outcomes that are still to come are the latest ones. An earlier gap may hide the misses."""
+    periods = [period for period in run.record.periods if period.dataset == dataset]
+    last = max((at for at, p in enumerate(periods) if p.positives or p.negatives), default=0)
+    if gaps := [period for period in periods[:last] if period.unlabelled]:
+        cases = sum(period.unlabelled for period in gaps)
+        yield Raised(
+            f"In {run.say.dataset(dataset)}, {counted(cases, 'case')} of "
+            f"{joined([period.name for period in gaps])} have no outcome, although later ones do. "
+            "No number that needs an outcome says how the models treat them.",
+            dataset=dataset,
+            undermines=cases > _MOST_LOST * run.size(dataset),
+        )
 
 
 def _class_that_lost_most(run: Evidence, dataset: DatasetSummary) -> str | None:

@@ -19,6 +19,8 @@ from rocreport._options.sizes import MOST_MODELS
 
 # A pattern in fewer cases than this could be chance.
 _FEWEST_CASES = 20
+# A few stray rows do not hide that the others are copies.
+_MOST_STRAYS, _COPIED_SHARE = 2, 0.95
 # A longer table is not read once more to look for a total, which comes from a spreadsheet.
 _SHORT = 200_000
 
@@ -108,19 +110,21 @@ def _check_reruns(values: Values, column: int, could_be_models: bool) -> None:
 
 
 def _may_be_copied(scores: Numbers) -> bool:
-    """Return whether some scores from all through the column each occur a multiple of n > 1 times.
+    """Return whether nearly all of some scores each occur a multiple of n > 1 times.
 
     This quick test spares nearly every table a reading of all its columns.
     """
-    times = 0
+    times, strays = 0, 0
     for score in scores[:: len(scores) // _FEWEST_CASES + 1]:
-        if (times := gcd(times, int(np.count_nonzero(scores == score)))) == 1:
+        if (common := gcd(times, int(np.count_nonzero(scores == score)))) > 1:
+            times = common
+        elif (strays := strays + 1) > _MOST_STRAYS:
             return False
     return True
 
 
 def check_copies(table: Table, named: dict[str, int]) -> None:
-    """Stop if the whole table is there several times. Ties never repeat so evenly."""
+    """Stop if nearly the whole table is there several times. Ties never repeat so evenly."""
     if table.is_partial or named.keys() & {"cluster", "count", "id"}:
         return
 
@@ -131,8 +135,11 @@ def check_copies(table: Table, named: dict[str, int]) -> None:
 
     columns = [table.categories(c) for c in table.distinct() if not numbers_the_lines(c)]
     times = np.bincount(combined(columns))
-    copies = int(np.gcd.reduce(times))
-    if len(times) >= _FEWEST_CASES and 1 < copies == np.median(times):
+    copies = int(np.median(times))
+    is_even = (times % copies == 0).mean() >= _COPIED_SHARE and (
+        times >= copies
+    ).mean() >= _COPIED_SHARE
+    if len(times) >= _FEWEST_CASES and copies > 1 and is_even:
         raise RocReportError(
             f"The rows of {table.name} are copies: it holds the same "
             f"{counted(int(times.sum()) // copies, 'row')} {copies:,} times, which would make the "
