@@ -28,10 +28,7 @@ def fallback_of(study: Study, candidate: Candidate, checks: Sequence[Check]) -> 
     """
     checks = [check for check in checks if check.subgroup is None]
     model = candidate.model
-    required: list[Criterion | Limit] = [
-        *candidate.requirements,
-        *study.required_of(candidate.zone),
-    ]
+    required = candidate.held_to(study)
     if len(required) != 1 or {check.basis for check in checks} != {"judge"}:
         return None
     [only] = required

@@ -56,9 +56,7 @@ def with_recommendations(
     for (model, threshold), criteria in _in_order(study, given):
         rule = fixed_rule(study.samples[0].scored(model).tally, threshold)
         zone = _zone_of(study, given, model, rule)
-        asked = (
-            [c for c in criteria if zone in (None, edge_for(c.limit.metric))] if zone else criteria
-        )
+        asked = [c for c in criteria if zone is None or zone == edge_for(c.limit.metric)]
         held = list(asked)
         # A replaced champion's rule gives way to the challenger's, if a judge can test that.
         if model == study.options.champion and run.plan.tests_the_choice:

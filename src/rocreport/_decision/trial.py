@@ -28,16 +28,17 @@ class Candidate:
     requirements: Sequence[Criterion]
     zone: Edge | None = None
 
+    def held_to(self, study: Study) -> list[Criterion | Limit]:
+        """Its own requirements, and then the study's required limits that apply to it."""
+        return [*self.requirements, *study.required_of(self.zone)]
+
 
 def checks_of(study: Study, candidate: Candidate, compromised: Collection[str]) -> list[Check]:
     """Every check on a rule. One with no requirement asks nothing, and so has none.
 
     The `compromised` datasets share rows with the training or the choosing data.
     """
-    required: list[Criterion | Limit] = [
-        *candidate.requirements,
-        *study.required_of(candidate.zone),
-    ]
+    required = candidate.held_to(study)
     if not required:
         return []
     model, rule, design = candidate.model, candidate.rule, sampling_design(study.options)

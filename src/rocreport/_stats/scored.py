@@ -43,6 +43,8 @@ class Scored:
     _applied: dict[Cutoff, "Applied"] = field(default_factory=dict, init=False, repr=False)
 
     def at(self, rule: Cutoff) -> "Applied":
+        if rule in self._applied:
+            return self._applied[rule]
         fresh = Applied(
             self.tally, self.balance, self.design, rule, self.everyone.tally, self.by_amount
         )
