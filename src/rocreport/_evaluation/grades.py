@@ -9,6 +9,7 @@ from rocreport._record.format import EarlierRate, Estimate, Grade, GradeTable
 from rocreport._stats.cost import Balance
 from rocreport._stats.designs import as_sample
 from rocreport._stats.designs.design import Part
+from rocreport._stats.exact import dot
 from rocreport._stats.metrics import METRICS
 from rocreport._stats.scored import Scored
 from rocreport._stats.stability import counted_in, grade_shares
@@ -61,9 +62,7 @@ def _mean_score(scored: Scored) -> float:
     if not sum(tally.size):
         tally, balance = scored.everyone.tally, Balance(*scored.everyone.tally.size)
     pairs = zip(tally.classes, balance.per_case, strict=True)
-    return tally.as_given(
-        sum(float(s.ascending.astype(float) @ (float(w) * s.weights)) for s, w in pairs)
-    )
+    return tally.as_given(sum(dot(s.ascending, float(w) * s.weights) for s, w in pairs))
 
 
 def _rows(scored: Scored) -> list[Part]:

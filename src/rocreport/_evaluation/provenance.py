@@ -5,6 +5,7 @@ import platform
 import shlex
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from functools import cache
 from importlib.metadata import version
 
 from rocreport._errors import RocReportError, flag
@@ -22,6 +23,7 @@ def command(inputs: Sequence[Input], settings: Settings) -> str:
     return shlex.join(_words(inputs, settings))
 
 
+@cache
 def versions() -> tuple[Version, ...]:
     libraries = (Version(name, version(name)) for name in ("numpy", "scipy", "duckdb"))
     return Version("rocreport", VERSION), Version("python", platform.python_version()), *libraries

@@ -8,6 +8,7 @@ import numpy as np
 from rocreport._record.format import Band
 from rocreport._stats.designs import as_sample
 from rocreport._stats.designs.design import Part
+from rocreport._stats.exact import dot
 from rocreport._stats.risks import jeffreys_p
 from rocreport._stats.scored import Scored
 
@@ -45,4 +46,4 @@ def bands_of(scored: Scored, cuts: Sequence[float]) -> tuple[Band, ...]:
 
 def _sum(part: Part, weight: float) -> float:
     rows = slice(part.start, part.stop)
-    return float(part.side.ascending[rows].astype(float) @ (weight * part.side.weights[rows]))
+    return dot(part.side.ascending[rows], weight * part.side.weights[rows])

@@ -64,12 +64,17 @@ class Cells:
             first[order].searchsorted(np.arange(size), "right")
             for first, order, size in zip(self.first_flagged, orders, self.candidates, strict=True)
         ]
-        running = np.zeros((_BATCH, len(self.counts) + 1), np.int64)
+        # One running sum spans a whole batch, since NumPy blocks other threads while it makes a
+        # short one for each replicate. The earlier replicates' cases are then taken off again.
+        replicate = np.arange(_BATCH)[:, None]
+        places = [end + replicate * len(self.counts) for end in ends]
+        earlier = replicate * self.counts.sum()
+        running = np.zeros(_BATCH * len(self.counts) + 1, np.int64)
         for draws in self._draws(rng):
             flagged = []
-            for order, end in zip(orders, ends, strict=True):
-                np.cumsum(draws.take(order, axis=1), axis=1, out=running[:, 1:])
-                flagged.append(running.take(end, axis=1))
+            for order, place in zip(orders, places, strict=True):
+                np.cumsum(draws.take(order, axis=1), out=running[1:])
+                flagged.append(running.take(place) - earlier)
             yield flagged
 
     def _draws(self, rng: np.random.Generator) -> Iterator[Integers]:

@@ -1,4 +1,4 @@
-"""Array types, and sums of integer products that never overflow."""
+"""Array types, and sums of products."""
 
 from functools import reduce
 from typing import Any, TypeAlias
@@ -9,6 +9,15 @@ from numpy.typing import NDArray
 Scores: TypeAlias = NDArray[np.floating[Any]]
 Integers: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
+
+
+def dot(a: NDArray[Any], b: NDArray[Any]) -> float:
+    """The sum of the elementwise product, in floating point.
+
+    `a @ b` would hand long arrays to the BLAS library. Its threads make the last digits depend on
+    the number of cores, and keep those cores busy for a while afterwards.
+    """
+    return float(np.einsum("i,i->", a, b, dtype=np.float64))
 
 
 def product_sum(*factors: Integers) -> int:

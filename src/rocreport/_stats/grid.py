@@ -1,5 +1,6 @@
 """The default grid: round thresholds that follow where the scores lie."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import count, pairwise
@@ -64,7 +65,8 @@ def _even_steps(scores: Sequence[Decimal]) -> list[Decimal]:
 
 def _split_fullest(grid: Sequence[Decimal], scores: Sequence[Decimal]) -> Decimal | None:
     """A round threshold that splits the grid's fullest interval, or None if none is crowded."""
-    intervals = ([s for s in scores if low <= s < high] for low, high in pairwise(grid))
+    bounds = [bisect_left(scores, threshold) for threshold in grid]
+    intervals = (scores[start:stop] for start, stop in pairwise(bounds))
     inside = max((s for s in intervals if s and s[0] < s[-1]), key=len, default=[])
     if len(inside) <= _CROWDED * len(scores):
         return None

@@ -7,7 +7,7 @@ import numpy as np
 from rocreport._record.format import Reliability, RiskGroup
 from rocreport._stats import intervals
 from rocreport._stats.designs.design import BothClasses, Part
-from rocreport._stats.exact import Floats, Integers
+from rocreport._stats.exact import Floats, Integers, dot
 from rocreport._stats.scored import Scored
 
 _GROUPS, _FINE_GROUPS, _BARS, _CURVE_POINTS = 10, 200, 40, 41
@@ -49,7 +49,7 @@ def _summed(scored: Scored, bounds: list[Integers]) -> tuple[Floats, Floats, Flo
     shares, scores = [], []
     for side, own, each in zip(scored.tally.classes, bounds, scored.balance.per_case, strict=True):
         shares.append(float(each) * np.diff(side.cases_before(own)))
-        sums = [side.ascending[a:b] @ side.weights[a:b] for a, b in pairwise(own.tolist())]
+        sums = [dot(side.ascending[a:b], side.weights[a:b]) for a, b in pairwise(own.tolist())]
         scores.append(float(each) * np.array(sums, float))
     return shares[0] + shares[1], scores[0] + scores[1], shares[0]
 

@@ -15,7 +15,7 @@ from rocreport._record.format import Estimate
 from rocreport._stats.cost import Balance
 from rocreport._stats.designs.design import Design, Part
 from rocreport._stats.designs.sampled import Sampled
-from rocreport._stats.exact import Floats
+from rocreport._stats.exact import Floats, Integers, dot
 from rocreport._stats.intervals import UNDEFINED, on_log_scale, z_value
 from rocreport._stats.linearised import Scale, Stretches, interval
 from rocreport._stats.tally import ClassScores, Tally
@@ -63,7 +63,7 @@ class Risks:
     @property
     def mean_score(self) -> float:
         pairs = zip(self._classes, self._per_case, strict=True)
-        return sum(share * float(own.cases @ own.scores) for own, share in pairs)
+        return sum(share * dot(own.cases, own.scores) for own, share in pairs)
 
     @property
     def left_out(self) -> int:
@@ -75,7 +75,7 @@ class Risks:
         """The mean squared gap between probability and outcome. `value` spares working it out."""
         if value is None:
             value = sum(
-                share * float(side.weights @ np.square(side.ascending.astype(float) - outcome))
+                share * dot(side.weights, np.square(side.ascending.astype(float) - outcome))
                 for side, share, outcome in zip(
                     self.tally.classes, self._per_case, (1, 0), strict=True
                 )
@@ -166,30 +166,47 @@ def _summarised(side: ClassScores) -> _Class:
     if rows <= MOST_ROWS_FITTED:
         stretches, scores = Stretches(side, np.arange(rows + 1)), side.ascending.astype(float)
         return _Class(stretches, stretches.cases, scores, _logits(scores), np.zeros(rows))
-    ends = [side.ascending.searchsorted(0, "right"), side.ascending.searchsorted(1)]
-    inner = side.position(expit(np.arange(-40, 40, _WIDTH)))
-    # A stretch never spans two chunks, whose arrays are small enough to stay in the cache.
-    bounds = np.unique(np.r_[np.arange(0, rows, _CHUNK), ends, inner, rows])
+    stretches = Stretches(side, _narrow_bounds(side))
+    lowest = side.ascending[stretches.bounds[:-1]].astype(float)
+    above, squares = _sums_above(lowest, stretches) / stretches.cases
+    scores, rest = lowest + above, (1 - lowest) - above
+    # Over so narrow a stretch, a parabola follows the log odds to about nine decimals. So their
+    # mean and spread follow from those of the scores, and no row needs a logarithm.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        spreads = np.sqrt(np.maximum(squares - above**2, 0)) / (scores * rest)
+        logits = np.log(scores / rest) + spreads**2 * (scores - 0.5)
+    return _Class(stretches, stretches.cases, scores, logits, spreads)
 
-    def sums_from(start: int) -> list[Floats]:
-        own = bounds[bounds.searchsorted(start) : bounds.searchsorted(min(start + _CHUNK, rows))]
-        scores = side.ascending[start : start + _CHUNK].astype(float, copy=False)
-        with np.errstate(invalid="ignore"):
-            logits = _logits(scores)
-            columns = [scores, logits, logits * logits]
-            if side.cumulative is not None:
-                columns = [column * side.weights[start : start + _CHUNK] for column in columns]
-            return [np.add.reduceat(column, own - start) for column in columns]
+
+def _narrow_bounds(side: ClassScores) -> Integers:
+    """Cut a class into stretches of close log odds. Scores of 0 and of 1 are set apart."""
+    rows = len(side.rows)
+    start, stop = side.ascending.searchsorted(0, "right"), side.ascending.searchsorted(1)
+    # A stretch never spans two chunks, whose arrays are small enough to stay in the cache.
+    bounds = np.r_[np.arange(0, rows, _CHUNK), start, stop, rows]
+    if start < stop:
+        low, high = _logits(side.ascending[[start, stop - 1]].astype(float))
+        # SciPy's expit gives 0 for the very smallest probabilities.
+        cuts = np.exp(log_expit(np.arange(np.floor(low), high, _WIDTH)))
+        bounds = np.r_[bounds, side.position(cuts)]
+    return np.unique(bounds)
+
+
+def _sums_above(lowest: Floats, stretches: Stretches) -> Floats:
+    """For each stretch, the sum of how far its scores lie above its lowest, and of the squares."""
+    side, bounds = stretches
+    rows = len(side.rows)
+
+    def of_chunk(start: int) -> list[Floats]:
+        span = slice(start, min(start + _CHUNK, rows))
+        first, last = bounds.searchsorted([span.start, span.stop])
+        above = side.ascending[span] - lowest[first:last].repeat(np.diff(bounds[first : last + 1]))
+        weighed = above if side.cumulative is None else above * side.weights[span]
+        return [np.add.reduceat(x, bounds[first:last] - start) for x in (weighed, weighed * above)]
 
     starts = range(0, rows, _CHUNK)
-    sums = (
-        parallel_map(sums_from, starts) if len(starts) > _FEW_CHUNKS else [*map(sums_from, starts)]
-    )
-    stretches = Stretches(side, bounds)
-    scores, logits, squares = np.concatenate(sums, axis=1) / stretches.cases
-    with np.errstate(invalid="ignore"):
-        spreads = np.sqrt(np.maximum(squares - logits**2, 0))
-    return _Class(stretches, stretches.cases, scores, logits, spreads)
+    is_long = len(starts) > _FEW_CHUNKS
+    return np.hstack(parallel_map(of_chunk, starts) if is_long else [*map(of_chunk, starts)])
 
 
 def _logits(scores: Floats) -> Floats:
@@ -219,7 +236,7 @@ def _logistic_fit(
     terms, offset = _terms(x, with_slope)
 
     def likelihood(beta: Floats) -> float:
-        return float(weights @ log_expit(sign * (beta @ terms + offset)))
+        return dot(weights, log_expit(sign * (beta @ terms + offset)))
 
     beta = np.zeros(len(terms))
     reached = likelihood(beta)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rocreport._record.format import Estimate
-from rocreport._stats.exact import Integers
+from rocreport._stats.exact import Integers, dot
 from rocreport._stats.intervals import UNDEFINED, z_value
 from rocreport._stats.linearised import Scale, Stretches, interval
 from rocreport._stats.rules import rules_flagging
@@ -55,7 +55,7 @@ def average_precision(scored: "Scored") -> Estimate:
     rows = zip((per_tp, per_fp), tally.size, tally.observed, strict=True)
     positive_row, negative_row = (weight * cases / observed for weight, cases, observed in rows)
     unseen = max(negative_row - positive_row, 0) / 2
-    kept = float(gained @ (caught / (alerts + unseen))) / value if unseen > 1e-9 * per_tp else 1.0
+    kept = dot(gained, caught / (alerts + unseen)) / value if unseen > 1e-9 * per_tp else 1.0
     # A case is among the alerts at its own corner and at every later one.
     gained /= alerts
     lowers = np.cumsum((gained * precision)[::-1])

@@ -63,4 +63,4 @@ def combined(columns: Sequence[Categories]) -> NDArray[np.intp]:
 
 
 def is_words(cells: Sequence[str]) -> bool:
-    return bool(labels_in(cells)) and not any(map(looks_numeric, cells))
+    return not any(map(looks_numeric, cells)) and bool(labels_in(cells))

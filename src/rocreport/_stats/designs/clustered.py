@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from rocreport._stats.designs.design import Part, Rows
 from rocreport._stats.designs.weighted import Weighted
-from rocreport._stats.exact import Floats, Integers
+from rocreport._stats.exact import Floats, Integers, dot
 from rocreport._stats.tally import ClassScores, Tally
 
 
@@ -29,7 +29,7 @@ class Clustered(Weighted):
         return int(np.count_nonzero(side.cluster_totals))
 
     def crossed(self, positives: Floats, negatives: Floats) -> float:
-        return float(positives @ negatives)
+        return dot(positives, negatives)
 
     def spread(self, tally: Tally, part: Rows, rest: Rows, share: float) -> tuple[float, float]:
         if isinstance(part, Part) and isinstance(rest, Part) and part.side is rest.side:
@@ -41,7 +41,7 @@ class Clustered(Weighted):
         else:
             totals = (own := _totals(tally, part)) + _totals(tally, rest)
         residuals = own - share * totals
-        return float(residuals @ residuals), float(totals @ totals)
+        return dot(residuals, residuals), dot(totals, totals)
 
     def tail_spread(self, tally: Tally, side: ClassScores, rows: Any, wrong: Floats) -> Floats:
         clusters, weights, totals = (
@@ -59,7 +59,7 @@ class Clustered(Weighted):
             np.cumsum(weights * (2 * before + weights)),
             np.cumsum(weights * totals[clusters]),
         )
-        squares: Floats = np.maximum(lost - 2 * wrong * mixed + wrong**2 * (totals @ totals), 0)
+        squares: Floats = np.maximum(lost - 2 * wrong * mixed + wrong**2 * dot(totals, totals), 0)
         return squares
 
 

@@ -13,7 +13,7 @@ from rocreport._stats.cells import dealt
 from rocreport._stats.cost import Cost
 from rocreport._stats.designs.design import Influence, Rechoice, Rows
 from rocreport._stats.designs.sampled import Sampled
-from rocreport._stats.exact import Floats, Integers, Scores
+from rocreport._stats.exact import Floats, Integers, Scores, dot
 from rocreport._stats.paired import Difference
 from rocreport._stats.rules import Bound, Cutoff
 from rocreport._stats.tally import ClassScores, Tally
@@ -33,7 +33,7 @@ class Independent(Sampled):
 
     def linearised(self, tally: Tally, influences: Sequence[Influence]) -> tuple[float, float]:
         variance = sum(
-            float(np.diff(side.cases_before(bounds)) @ values**2)
+            dot(np.diff(side.cases_before(bounds)), values**2)
             for side, (values, bounds) in zip(tally.classes, influences, strict=True)
         )
         return variance**0.5, intervals.z_value(self.confidence)

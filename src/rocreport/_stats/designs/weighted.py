@@ -21,7 +21,7 @@ from rocreport._stats.cells import FOLDS
 from rocreport._stats.cost import Cost
 from rocreport._stats.designs.design import Influence, Part, Rechoice, Rows, parts
 from rocreport._stats.designs.sampled import Sampled
-from rocreport._stats.exact import Floats, Integers, Scores
+from rocreport._stats.exact import Floats, Integers, Scores, dot
 from rocreport._stats.paired import Difference
 from rocreport._stats.rules import Bound, Cutoff
 from rocreport._stats.tally import ClassScores, Tally
@@ -165,7 +165,7 @@ class Weighted(Sampled):
         held = [self.units_holding(tally, side) for side in tally.classes]
         if min(held) < 2:
             return None
-        own = sum(k / (k - 1) * float(e @ e) for k, e in zip(held, errors, strict=True))
+        own = sum(k / (k - 1) * dot(e, e) for k, e in zip(held, errors, strict=True))
         count = self.units(tally)
         variance = own + 2 * count / (count - 1) * self.crossed(errors[0], errors[1])
         return variance if variance > _NOTHING * own and own > 1e-28 else 0.0
@@ -267,7 +267,7 @@ def _whole(side: ClassScores) -> Part:
 
 def _squares(rows: Rows) -> float:
     weights = (part.side.weights[part.start : part.stop] for part in rows.pieces)
-    return sum(float(each @ each) for each in weights)
+    return sum(dot(each, each) for each in weights)
 
 
 def _kish(tally: Tally, part: Rows, rest: Rows) -> float:
