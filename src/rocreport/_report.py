@@ -4,7 +4,7 @@ import html
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import msgspec
 
 from rocreport._decision.findings.glyphs import with_glyphs_checked
+from rocreport._document.figures.second_process import figures_for
 from rocreport._document.tidy import metrics_of, tidy_tables
 from rocreport._errors import RocReportError, listing, nearest
 from rocreport._evaluation.provenance import command
@@ -172,9 +173,10 @@ class Report:
 
     @cached_property
     def _document(self) -> "Document":
+        figures = figures_for(self._run)
         from rocreport._writers.html import Document
 
-        return Document(self._run, self._templates)
+        return Document(self._run, self._templates, figures)
 
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles and the notebook's apart.
@@ -211,7 +213,8 @@ def content_of(document: "Document", suffix: str) -> bytes:
         return word_of(document)
     record = to_json(document.run.record)
     check_limit(len(record), MOST_ATTACHED, "bytes in a PDF's record", "Write .html or .json.")
-    return pdf_of(document.html("pdf"), ATTACHMENT, record, document.run.record.provenance.time)
+    page = partial(document.html, "pdf")
+    return pdf_of(page, ATTACHMENT, record, document.run.record.provenance.time)
 
 
 def load(

@@ -6,7 +6,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -25,6 +25,9 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 _OUT_OF_MEMORY = Message(
     "Out of memory. Reduce the rows to a counted table and read it with ", Opt("count"), "."
 )
+
+#: What `main` passes to the commands. Called any other way, they may share a process with threads.
+_OWN_PROCESS = object()
 
 _BUILD = OPTIONS | DELIVERY
 _RENDER = {name: o for name, o in _BUILD.items() if o.purpose == "document" or name == "quiet"}
@@ -97,6 +100,16 @@ def _running(quiet: bool) -> Iterator[None]:
         exit_interrupted()
 
 
+def _drawing(paths: Sequence[str]) -> AbstractContextManager[None]:
+    """Start a second process for the figures, if this one is our own and is to write a page."""
+    is_own = click.get_current_context().obj is _OWN_PROCESS
+    if not (is_own and any(Path(path).suffix.lower() in (".html", ".pdf") for path in paths)):
+        return nullcontext()
+    from rocreport._document.figures.second_process import second_process
+
+    return second_process()
+
+
 def _check_epoch() -> None:
     """Refuse a bad SOURCE_DATE_EPOCH and unset an empty one, before importing SciPy fails on it."""
     if os.environ.get("SOURCE_DATE_EPOCH"):
@@ -162,7 +175,7 @@ def build(**flags: Any) -> None:
         paths, figures = given.get("output") or ["report.html"], given.get("figures")
         check_outputs(map(Path, paths), None if figures is None else Path(figures))
     quiet, gated = given.get("quiet", False), given.get("gate", False)
-    with _running(quiet):
+    with _drawing(paths), _running(quiet):
         from rocreport._api import report_of
 
         report = report_of(given, has_pages(paths), gated)
@@ -190,7 +203,7 @@ def render(
     REPORT is a .json, .html or .pdf file that rocreport wrote.
     """
     paths = output or ["report.html"]
-    with _running(quiet):
+    with _drawing(paths), _running(quiet):
         rocreport.load(report, **_given(look)).save(*paths, figures=figures)
     if not quiet:
         _announce(paths, figures)
@@ -254,7 +267,10 @@ def main() -> None:
         try:
             # On Windows click would expand globs and variables, and take a[1].csv for a1.csv.
             code = commands.main(
-                prog_name="rocreport", standalone_mode=False, windows_expand_args=False
+                prog_name="rocreport",
+                obj=_OWN_PROCESS,
+                standalone_mode=False,
+                windows_expand_args=False,
             )
         except click.ClickException as error:
             error.show()

@@ -16,7 +16,9 @@ from pypdf import PdfReader
 from reports import EPOCH, SMALL, process
 
 from rocreport import _fonts
-from rocreport._document.figures.canvas import Frame, Plot, composed, styled
+from rocreport._document.figures.canvas import composed, styled
+from rocreport._document.figures.panel import Frame
+from rocreport._document.figures.plot import Plot
 
 MARKS = "✓▲■≥≤−×"
 RENDERING = """<match target="font">

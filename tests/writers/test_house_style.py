@@ -10,7 +10,7 @@ from pypdf import PdfReader
 from reports import SMALL, replace_in, snapshot
 
 import rocreport
-from rocreport._document.figures.canvas import Plot
+from rocreport._document.figures.plot import Plot
 
 EXTENDS = '{% extends "rocreport/report.html" %}'
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="20">{}</svg>'

@@ -6,7 +6,7 @@ import pytest
 from cases import report, table
 
 import rocreport
-from rocreport._document.figures.canvas import wrapped
+from rocreport._document.figures.panel import wrapped
 
 
 @pytest.mark.parametrize("stem", ["gradient_boosting_" * 12, "gradient boosting " * 12])

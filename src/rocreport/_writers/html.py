@@ -5,20 +5,20 @@ import hashlib
 import re
 from collections import Counter
 from functools import cache, cached_property
+from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import quote
 
 import jinja2
-import matplotlib
 import msgspec
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
 from rocreport._document.contents import Contents
-from rocreport._document.figures.canvas import Plot
-from rocreport._document.figures.catalogue import figures_of
+from rocreport._document.figures.catalogue import Figures, figures_of
+from rocreport._document.figures.plot import Plot
 from rocreport._document.page_one import PageOne
 from rocreport._document.views.front import Summary
 from rocreport._errors import counted, visible
@@ -37,14 +37,14 @@ _UNNUMBERED = re.compile(r'(?<=<b class="label">)(Table|Figure)(?=\.</b>)')
 def generator(custom: bool) -> str:
     """What made a page. Only the same can make it again, which is how `verify` checks it."""
     style = f"; {CUSTOM}" if custom else ""
-    return f"rocreport {VERSION} (matplotlib {matplotlib.__version__}{style})"
+    return f"rocreport {VERSION} (matplotlib {version('matplotlib')}{style})"
 
 
 class Document:
     """One record's pages. HTML and PDF share the figures, which are drawn once."""
 
-    def __init__(self, run: Run, templates: str | None = None):
-        self.run, self.figures = run, figures_of(run)
+    def __init__(self, run: Run, templates: str | None = None, figures: Figures | None = None):
+        self.run, self.figures = run, figures or figures_of(run)
         self._style = None if templates is None else HouseStyle(templates)
 
     @property
@@ -110,6 +110,8 @@ def _environment(
     environment = kind(
         loader=jinja2.ChoiceLoader([packaged, *loaders]),
         autoescape=True,
+        # A template is compiled for one use, so optimising it takes longer than it saves.
+        optimized=False,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -5,6 +5,7 @@ import hashlib
 import io
 import platform
 import sys
+from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 from types import ModuleType
@@ -28,23 +29,27 @@ class PangoMissingError(RocReportError):
     """WeasyPrint's system library is not installed. Every other output still works."""
 
 
-def pdf_of(html: str, name: str, record_json: bytes, time: str) -> bytes:
-    """Lay out the HTML page as a PDF, with the record attached under `name`."""
+def pdf_of(html: Callable[[], str], name: str, record_json: bytes, time: str) -> bytes:
+    """Lay out the HTML page as a PDF, with the record attached under `name`.
+
+    The page is asked for last, so that its figures can be drawn while WeasyPrint loads.
+    """
     weasyprint = _import_weasyprint()
+    fonts = _font_configuration(weasyprint)
     made = datetime.fromisoformat(time)
     about = {"name": name, "description": "The record: every number in this report"}
     attachment = weasyprint.Attachment(
         file_obj=io.BytesIO(record_json), relationship="Data", created=made, modified=made, **about
     )
     page = weasyprint.HTML(
-        string=html, url_fetcher=weasyprint.URLFetcher(allowed_protocols=["data"])
+        string=html(), url_fetcher=weasyprint.URLFetcher(allowed_protocols=["data"])
     )
     options = {
         "pdf_variant": "pdf/a-3a",
         "attachments": [attachment],
         "pdf_identifier": hashlib.sha256(record_json).hexdigest()[:32].encode(),
     }
-    pdf: bytes = page.write_pdf(font_config=_font_configuration(weasyprint), **options)
+    pdf: bytes = page.write_pdf(font_config=fonts, **options)
     return pdf
 
 

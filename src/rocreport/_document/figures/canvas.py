@@ -1,18 +1,16 @@
-"""The figures' common look, and turning one into SVG or PNG."""
+"""The figures' common look, and drawing panels as SVG, as PNG or on a user's axes."""
 
 import re
 import string
-import textwrap
 import threading
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from io import BytesIO
+from itertools import groupby
 from math import ceil
-from typing import Any, NamedTuple
-from unicodedata import bidirectional
+from typing import Any
 
 import matplotlib
 from lxml import etree
@@ -21,17 +19,18 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patheffects import Normal
-from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from rocreport._document.figures.panel import SIDE, Frame, Panel, reads_leftward, wrapped
 from rocreport._document.palette import INK, MUTED
 from rocreport._errors import visible
 from rocreport._fonts import BOLD, REGULAR, TEXT_FAMILY, embedded
 
-_WIDTH, _LEFT, _BELOW, _SIDE, _LINE = 3.35, 0.56, 0.42, 2.66, 0.135
-_MOST_ACROSS, _MOST_LINES = 3, 3
+_WIDTH, _LEFT, _BELOW, _LINE = 3.35, 0.56, 0.42, 0.135
+_MOST_ACROSS = 3
 # The style and the warning filters belong to the whole process.
 _ONE_AT_A_TIME = threading.RLock()
 _LABEL_SIZE = 7.7
+_SVG = "{http://www.w3.org/2000/svg}"
 # A browser without our font takes the next one, scaled to the same x-height so that labels fit.
 _SVG_FONT = (
     f"font-family: '{TEXT_FAMILY}', 'Source Sans Pro', 'Source Sans 3', 'Helvetica Neue', "
@@ -60,106 +59,69 @@ _STYLE: dict[Any, Any] = {
     **{f"{axis}tick.major.size": 0 for axis in "xy"},
 }
 
-GUIDE: dict[str, Any] = {"color": MUTED, "linewidth": 0.7, "linestyle": (0, (2, 2))}
 
-PLAIN = FuncFormatter(lambda value, _: f"{round(value, 12) + 0:.6g}".replace("-", "−"))
-
-#: The axes of a panel that is one of three or four across.
-SMALL = (1.55, 1.3)
-
-Key = tuple[str, dict[str, Any]]
-
-
-class Frame(NamedTuple):
-    """What surrounds a panel's axes. `rows` label them down the left; `size` is in inches."""
-
-    title: str
-    x_label: str
-    y_label: str = ""
-    keys: Sequence[Key] = ()
-    rows: Sequence[str] = ()
-    size: tuple[float, float] = (_SIDE, _SIDE)
-
-
-Panel = Callable[[Axes], Frame]
-
-
-@dataclass(frozen=True)
-class Plot:
-    """A figure that is drawn when it is first needed. `alt` is for readers who cannot see it.
-
-    A page shows each panel as an image of its own, so that they flow on a narrow screen.
-    """
-
-    caption: str
-    alt: str
-    panels: Sequence[Panel]
-    is_small: bool = False
-
-    @cached_property
-    def images(self) -> list[str]:
-        return [_svg([panel]) for panel in self.panels]
-
-    @property
-    def pictures(self) -> list[bytes]:
-        return [_png([panel], 200) for panel in self.panels]
-
-    def svg(self) -> str:
-        """Return the whole figure as an SVG file that carries its own font."""
-        svg = _svg(self.panels)
-        # With all of ASCII included, most figures share one cut of the font, which is cached.
-        characters = frozenset(svg + string.printable)
-        rules = "".join(embedded(face, characters) for face in (REGULAR, BOLD))
-        return svg.replace("<defs>", f"<defs><style>{rules}</style>", 1)
-
-    def png(self) -> bytes:
-        return _png(self.panels, 300)
-
-    def draw_on(self, host: Axes) -> None:
-        """Draw on a user's axes, in their style. Several panels become insets of those axes."""
-        across = min(len(self.panels), _MOST_ACROSS)
-        down = ceil(len(self.panels) / across)
-        for index, panel in enumerate(self.panels):
-            axes, (row, column) = host, divmod(index, across)
-            if len(self.panels) > 1:
-                left, bottom = (column + 0.2) / across, 1 - (row + 0.85) / down
-                axes = host.inset_axes((left, bottom, 0.75 / across, 0.7 / down))
-                host.set_axis_off()
-            frame = panel(axes)
-            axes.set_title(visible(frame.title), parse_math=False)
-            axes.set_xlabel(frame.x_label, parse_math=False)
-            axes.set_ylabel(frame.y_label, parse_math=False)
-            if frame.rows:
-                axes.set_yticks(range(len(frame.rows)), map(visible, frame.rows), parse_math=False)
-            if frame.keys:
-                lines = [Line2D([], [], **style) for _, style in frame.keys]
-                legend = axes.legend(lines, ["key"] * len(lines), fontsize="small")
-                for text, (label, _) in zip(legend.get_texts(), frame.keys, strict=True):
-                    text.set(text=visible(label), parse_math=False)
+def draw_on(host: Axes, panels: Sequence[Panel]) -> None:
+    """Draw on a user's axes, in their style. Several panels become insets of those axes."""
+    across = min(len(panels), _MOST_ACROSS)
+    down = ceil(len(panels) / across)
+    for index, panel in enumerate(panels):
+        axes, (row, column) = host, divmod(index, across)
+        if len(panels) > 1:
+            left, bottom = (column + 0.2) / across, 1 - (row + 0.85) / down
+            axes = host.inset_axes((left, bottom, 0.75 / across, 0.7 / down))
+            host.set_axis_off()
+        frame = panel(axes)
+        axes.set_title(visible(frame.title), parse_math=False)
+        axes.set_xlabel(frame.x_label, parse_math=False)
+        axes.set_ylabel(frame.y_label, parse_math=False)
+        if frame.rows:
+            axes.set_yticks(range(len(frame.rows)), map(visible, frame.rows), parse_math=False)
+        if frame.keys:
+            lines = [Line2D([], [], **style) for _, style in frame.keys]
+            legend = axes.legend(lines, ["key"] * len(lines), fontsize="small")
+            for text, (label, _) in zip(legend.get_texts(), frame.keys, strict=True):
+                text.set(text=visible(label), parse_math=False)
 
 
-def _svg(panels: Sequence[Panel]) -> str:
+def svg_file_of(panels: Sequence[Panel]) -> str:
+    """Return the panels as an SVG file that carries its own font."""
+    svg = svg_of(panels)
+    # With all of ASCII included, most figures share one cut of the font, which is cached.
+    characters = frozenset(svg + string.printable)
+    rules = "".join(embedded(face, characters) for face in (REGULAR, BOLD))
+    return svg.replace(">", f"><defs><style>{rules}</style></defs>", 1)
+
+
+def svg_of(panels: Sequence[Panel]) -> str:
     """Return the panels as SVG. Text stays text, so a viewer can supply glyphs that we lack."""
     no_metadata = dict.fromkeys(("Date", "Creator", "Format", "Type"))
     svg = _saved(panels, [], format="svg", metadata=no_metadata).decode()
-    # The font is named once, on the root, instead of on every label.
+    # The font is named once, on the root, instead of on every label. So is the one rule of
+    # matplotlib's stylesheet.
     svg = re.sub(r'(<text [^>]*?)font-family: [^;"]*(?:; )?', r"\1", svg[svg.index("<svg") :])
-    svg = svg.replace("<svg", f'<svg style="{_SVG_FONT}"', 1)
-    svg = re.sub(r' transform="rotate\(-0 [^"]*"', "", _ungrouped(svg))
+    svg = svg.replace("<svg", f'<svg style="{_SVG_FONT}; stroke-linejoin: round"', 1)
+    svg = re.sub(r' transform="rotate\(-0 [^"]*"', "", _lightened(svg))
     return re.sub(r' d="[^"]*"', _compact_path, re.sub(r">\s*\n\s*<", "><", svg))
 
 
-def _ungrouped(svg: str) -> str:
-    """Remove the groups that only name their parts. They are half of what a PDF has to draw."""
+def _lightened(svg: str) -> str:
+    """Return the same drawing with fewer elements and rules, since a PDF pays for each."""
     root = etree.fromstring(svg)
-    for group in root.iter("{*}g"):
-        if group.keys() == ["id"]:
-            group.tag = "named"
-    etree.strip_tags(root, "named")
+    etree.strip_elements(root, "{*}style")
+    for part in root.iter("{*}g", "{*}defs"):
+        if part.keys() == ["id"] or not len(part):
+            part.tag = "idle"
+    etree.strip_tags(root, "idle")
+    for clip, neighbours in groupby(list(root), lambda part: part.get("clip-path")):
+        if clip and len(parts := list(neighbours)) > 1:
+            parts[0].addprevious(group := root.makeelement(f"{_SVG}g", {"clip-path": clip}))
+            group.extend(parts)
+            for part in parts:
+                del part.attrib["clip-path"]
     return str(etree.tostring(root, encoding="unicode"))
 
 
-def _png(panels: Sequence[Panel], dpi: int) -> bytes:
+def png_of(panels: Sequence[Panel], dpi: int) -> bytes:
     fonts = [font for font in _PNG_FONTS if font in font_manager.get_font_names()]
     return _saved(panels, fonts, format="png", dpi=dpi, metadata={"Software": None})
 
@@ -200,34 +162,12 @@ def _compact_path(path: re.Match[str]) -> str:
     return re.sub(r"\s+", " ", re.sub(r"(\.\d\d)\d+", r"\1", path[0]))
 
 
-def wrapped(text: str, width: int) -> str:
-    """Return the text on at most three lines. A longer one loses its middle.
-
-    Names tend to differ at their ends, and a legend's label ends in its model's AUC.
-    """
-    wrap, text = partial(textwrap.wrap, width=width, break_on_hyphens=False), visible(text)
-    lines, kept = wrap(text), min(len(text), _MOST_LINES * width)
-    while len(lines) > _MOST_LINES:
-        kept -= 1
-        lines = wrap(f"{text[: kept // 2]}…{text[len(text) - ceil(kept / 2) :]}")
-    return "\n".join(lines)
-
-
-def _reads_leftward(text: str) -> bool:
-    return any(bidirectional(character) in ("R", "AL") for character in text)
-
-
-def closed(name: str) -> str:
-    """Put a right-to-left name between left-to-right marks, so later numbers do not join it."""
-    return f"\u200e{name}\u200e" if _reads_leftward(name) else name
-
-
 def _write(figure: Figure, x: float, y: float, text: str, **style: Any) -> None:
     """Write text at a position given in inches.
 
     Right-to-left text is drawn as outlines, because WeasyPrint sets all SVG text left to right.
     """
-    effects = [Normal()] if _reads_leftward(text) else []
+    effects = [Normal()] if reads_leftward(text) else []
     figure.text(x, y, text, transform=figure.dpi_scale_trans, path_effects=effects, **style)
 
 
@@ -250,7 +190,7 @@ class _Box:
     def __init__(self, axes: Axes, frame: Frame):
         self.axes, self.frame = axes, frame
         self.side, self.tall = frame.size
-        self.width = self.side + _WIDTH - _SIDE
+        self.width = self.side + _WIDTH - SIDE
         self.rows = [wrapped(label, 28) for label in frame.rows]
         self.left = _LEFT
         if self.rows:
@@ -277,7 +217,7 @@ class _Box:
         self.axes.set_position(
             (left / width, bottom / height, self.side / width, self.tall / height)
         )
-        self.axes.grid(True, axis="x" if self.rows else "both")
+        self.axes.grid(True, axis="x" if self.rows else "both", clip_on=False)
         write(x + 0.1 if self.rows else left, top - 0.04, self.title, va="top", weight="bold")
         write(left + self.side / 2, bottom - 0.32, self.frame.x_label, ha="center")
         upright: dict[str, Any] = {"rotation": 90, "ha": "center", "rotation_mode": "anchor"}
@@ -301,16 +241,3 @@ class _Box:
 
 def _height(text: str) -> float:
     return _LINE * (text.count("\n") + 1)
-
-
-def as_percent(*axes: Any, bins: int = 5) -> None:
-    for axis in axes:
-        axis.set_major_locator(MaxNLocator(bins, steps=[1, 2, 2.5, 5, 10]))
-        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{round(100 * value, 9) + 0:g}%"))
-
-
-def limit(axes: Axes, x: tuple[float, float], y: tuple[float, float]) -> None:
-    """Set the axes' limits with a little room, so that an axis hides no curve along an edge."""
-    for setter, (low, high) in ((axes.set_xlim, x), (axes.set_ylim, y)):
-        setter(low - 0.025 * (high - low), high + 0.025 * (high - low))
-    as_percent(axes.xaxis, axes.yaxis)

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import product
 
 from rocreport._document.figures import diagnostics, risks, roc, scores, slices
-from rocreport._document.figures.canvas import Plot
+from rocreport._document.figures.plot import Plot
 from rocreport._document.series import Series, headline_series, series_by_model
 from rocreport._document.tables.deployment import subgroup_rules
 from rocreport._record.format import RATES, OperatingPoint, Quantity

@@ -1,20 +1,23 @@
 """Figures off the ROC axes: cost by threshold, precision, and interval plots."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
-from rocreport._document.figures import canvas
-from rocreport._document.figures.canvas import GUIDE, Frame, Key
+from rocreport._document.figures import ticks
+from rocreport._document.figures.panel import GUIDE, Frame, Key, closed
 from rocreport._document.figures.roc import leading, line_of, model_keys, rates
 from rocreport._document.palette import FAINT, INK
 from rocreport._record.format import Estimate, OperatingPoint, Quantity
 from rocreport._record.lookup import Decision
 from rocreport._text.grammar import group, quoted, sentence
 from rocreport._text.run import Run
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 def cost_by_threshold(run: Run, decision: Decision, axes: Axes) -> Frame:
@@ -42,8 +45,7 @@ def cost_by_threshold(run: Run, decision: Decision, axes: Axes) -> Frame:
     baseline = line.baseline
     axes.axhline(baseline, **GUIDE)
     axes.set_ylim(0, min(1.6 * baseline, 1.05 * (line.at(0, 0) + line.at(1, 1))))
-    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(canvas.PLAIN)
+    ticks.linear(axes.yaxis, 5)
     if (threshold := chosen.point.threshold) is not None:
         axes.axvline(threshold, color=INK, linewidth=0.6)
         if chosen.cost and chosen.cost.value is not None:
@@ -59,14 +61,12 @@ def _threshold_axis(axes: Axes, span: Sequence[float], chosen: float | None) -> 
     low, high = min(span, default=0), max(span, default=0)
     if low > 0 and high > 100 * low and (chosen or high) < high / 10:
         axes.set_xscale("log")
-        axes.xaxis.set_major_locator(LogLocator(numticks=5))
-        axes.xaxis.set_minor_locator(NullLocator())
+        ticks.logarithmic(axes.xaxis)
         axes.set_xlim(max(low, (chosen or low) / 1000), high)
     else:
-        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        ticks.linear(axes.xaxis, 5)
         if high - low > 1e-9 * max(abs(low), abs(high)):
             axes.set_xlim(low - (high - low) / 40, high + (high - low) / 40)
-    axes.xaxis.set_major_formatter(canvas.PLAIN)
 
 
 def precision_recall(run: Run, axes: Axes) -> Frame:
@@ -77,7 +77,7 @@ def precision_recall(run: Run, axes: Axes) -> Frame:
         steps = np.r_[0, tpr], np.r_[precision[0], precision]
         axes.plot(*steps, drawstyle="steps-pre", **line_of(run, model))
     axes.axhline(share, **GUIDE)
-    canvas.limit(axes, (0, 1), (0, 1))
+    ticks.limit(axes, (0, 1), (0, 1))
     keys = [*model_keys(run, leading(run)), ("random", GUIDE)]
     return Frame(
         run.say.dataset_title(run.main),
@@ -105,8 +105,7 @@ def auc_intervals(run: Run, dataset: str, axes: Axes) -> Frame:
     for row, model in enumerate(models):
         _interval(axes, run.result(dataset, model).auc, row, line_of(run, model)["color"])
     axes.set(ylim=(len(models) - 0.5, -0.5), yticks=[])
-    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(canvas.PLAIN)
+    ticks.linear(axes.xaxis, 5)
     return Frame(run.say.dataset_title(dataset), "AUC", rows=models)
 
 
@@ -120,7 +119,7 @@ def subgroup_intervals(
     for row, part in enumerate([whole, *parts]):
         small = part.standing == "too_small"
         _interval(axes, part.estimate(rate), row, INK if part is whole else colour, hollow=small)
-        label = canvas.closed(group(part.subgroup)) if part.subgroup else "all cases"
+        label = closed(group(part.subgroup)) if part.subgroup else "all cases"
         label += ", misses" if part.standing == "below_target" and rate in judged else ""
         counts = run.say.counts(part, rate).replace(" ", "\u00a0")
         rows.append(f"{label} ({counts})")
@@ -128,9 +127,9 @@ def subgroup_intervals(
         if asked.judged == rate:
             axes.axvline(asked.target, color=INK, linewidth=0.6)
     axes.set(ylim=(len(rows) - 0.5, -0.5), yticks=[])
-    canvas.as_percent(axes.xaxis, bins=4)
+    ticks.as_percent(axes.xaxis, bins=4)
     return Frame(
-        f"{canvas.closed(quoted(whole.model))} by {column}",
+        f"{closed(quoted(whole.model))} by {column}",
         sentence(run.say.quantity(rate)),
         rows=rows,
     )

@@ -1,17 +1,21 @@
 """Figures for scores that are probabilities: calibration, and the decision curve."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.axes import Axes
 
-from rocreport._document.figures import canvas
-from rocreport._document.figures.canvas import GUIDE, Frame, Key
+from rocreport._document.figures import ticks
+from rocreport._document.figures.panel import GUIDE, Frame, Key, closed
 from rocreport._document.figures.roc import leading, line_of, model_keys
 from rocreport._document.palette import FAINT, INK
 from rocreport._record.format import OperatingPoint, Reliability
 from rocreport._text.run import Run
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _RISKS = np.arange(1, 100) / 100
 
@@ -37,7 +41,7 @@ def calibration(run: Run, model: str, shown: Reliability, axes: Axes) -> Frame:
         if rate.low is not None and rate.high is not None:
             axes.plot([group.mean_score] * 2, [rate.low, rate.high], color=colour, linewidth=0.7)
         axes.plot(group.mean_score, rate.value or 0, zorder=4, **dot)
-    canvas.limit(axes, (0, top), (0, top))
+    ticks.limit(axes, (0, top), (0, top))
     keys: list[Key] = [
         ("groups of cases", dot),
         *[("smooth curve", curve)] * bool(shown.curve_rates),
@@ -59,7 +63,7 @@ def isotonic(run: Run, axes: Axes) -> Frame:
         )
         dots: dict[str, Any] = {"marker": "o", "markersize": 2.2} if len(tp) <= 20 else {}
         axes.plot(own.mean_scores, tp / (tp + fp), **line_of(run, model) | dots)
-    canvas.limit(axes, (0, 1), (0, 1))
+    ticks.limit(axes, (0, 1), (0, 1))
     labels = "Mean score", "Share that is positive"
     return Frame(run.say.dataset_title(run.main), *labels, [*keys, ("calibrated", GUIDE)])
 
@@ -78,7 +82,7 @@ def net_benefit(
         caught, alarms = map(float, balance.shares_flagged(measured.point))
         style: dict[str, Any] = line_of(run, measured.model) | {"linewidth": 1.3 / (1 + index / 2)}
         axes.plot(_RISKS, caught - alarms * odds, **style)
-        keys.append((f"{canvas.closed(measured.model)} at {run.say.rule(measured.point)}", style))
+        keys.append((f"{closed(measured.model)} at {run.say.rule(measured.point)}", style))
         reach.append(caught / (caught + alarms) if caught else 0)
     used = {p.point.threshold for p in run.headline_points() if p.model in models} - {None}
     mark: dict[str, Any] = {"color": FAINT, "linewidth": 1}
@@ -89,7 +93,7 @@ def net_benefit(
     axes.plot(_RISKS, share - (1 - share) * odds, **GUIDE)
     axes.axhline(0, **none)
     axes.set(xlim=(0, min(1.2 * max(reach), 1)), ylim=(-share / 5, 1.05 * share))
-    canvas.as_percent(axes.xaxis)
-    axes.yaxis.set_major_formatter(canvas.PLAIN)
+    ticks.as_percent(axes.xaxis)
+    ticks.labelled(axes.yaxis)
     keys += [("flag all", GUIDE), ("flag none", none), *[("threshold in use", mark)] * bool(used)]
     return Frame(run.say.dataset_title(run.main), "Threshold probability", "Net benefit", keys)

@@ -1,22 +1,25 @@
 """Figures on ROC axes: the curves, a zoom, the hulls and the cost tangent."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from itertools import product
 from math import dist, floor, hypot, log10
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from numpy.typing import NDArray
 
-from rocreport._document.figures import canvas
-from rocreport._document.figures.canvas import GUIDE, SMALL, Frame, Key
+from rocreport._document.figures import ticks
+from rocreport._document.figures.panel import GUIDE, SMALL, Frame, Key, closed
 from rocreport._document.palette import INK, MUTED, stroke
 from rocreport._record.format import ASSURED, RATES, Estimate, OperatingPoint, Point
 from rocreport._record.lookup import Decision
 from rocreport._text.grammar import sentence, short, target_percent
 from rocreport._text.run import Run
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _MOST_TOGETHER, _MOST_NUMBERED = 6, 12
 #: From this target down, the FPR axis is logarithmic.
@@ -58,7 +61,7 @@ def model_keys(run: Run, models: Iterable[str]) -> list[Key]:
 
 def _keys_with_auc(run: Run, dataset: str, models: Iterable[str]) -> list[Key]:
     def label(model: str) -> str:
-        return f"{canvas.closed(model)} (AUC\u00a0{run.say.auc(run.auc(dataset, model))})"
+        return f"{closed(model)} (AUC\u00a0{run.say.auc(run.auc(dataset, model))})"
 
     return [(label(model), line_of(run, model)) for model in models]
 
@@ -82,7 +85,7 @@ def _curves(
     axes.plot(_DIAGONAL, _DIAGONAL, **GUIDE)
     for model in models:
         axes.plot(*rates(run, dataset, model), zorder=3, **line_of(run, model))
-    canvas.limit(axes, (0, 1), (0, 1))
+    ticks.limit(axes, (0, 1), (0, 1))
     labels = sentence(run.terms.fpr_in_full), sentence(run.terms.tpr_in_full)
     models = [model for model in run.by_auc(dataset) if model in models]
     return Frame(
@@ -217,7 +220,7 @@ def zoom(run: Run, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
     if guide == "fpr":
         axes.axvline(first.target, color=INK, linewidth=0.6)
         xs += [0, first.target]
-    canvas.limit(axes, _around(xs), _around(ys))
+    ticks.limit(axes, _around(xs), _around(ys))
     if guide == "fpr" and 0 < first.target <= _SMALL_FPR:
         axes.set_ylim(-0.025, 1.025)
         frame = _logarithmic(axes, frame, first.target)
@@ -229,9 +232,7 @@ def _logarithmic(axes: Axes, frame: Frame, target: float) -> Frame:
     """Spread out the FPR axis, so that a small target does not lie on its edge."""
     axes.set_xscale("log")
     axes.set_xlim(10.0 ** floor(log10(target) - 1), 1)
-    axes.xaxis.set_major_locator(LogLocator(numticks=5))
-    axes.xaxis.set_minor_locator(NullLocator())
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: target_percent(value)))
+    ticks.logarithmic(axes.xaxis, target_percent)
     return frame._replace(x_label=f"{frame.x_label}, log scale")
 
 
@@ -270,6 +271,6 @@ def hull(run: Run, dataset: str, model: str, axes: Axes) -> Frame:
     axes.plot([0, 1], [0, 1], **GUIDE)
     axes.plot(fpr, tpr, **line)
     axes.plot(hull_fpr, hull_tpr, color=INK, linewidth=0.5, zorder=5)
-    canvas.limit(axes, (0, 1), (0, 1))
-    canvas.as_percent(axes.xaxis, axes.yaxis, bins=3)
+    ticks.limit(axes, (0, 1), (0, 1))
+    ticks.as_percent(axes.xaxis, axes.yaxis, bins=3)
     return Frame(model, sentence(run.terms.fpr), sentence(run.terms.tpr), size=(SMALL[0], SMALL[0]))

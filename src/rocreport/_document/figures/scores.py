@@ -1,15 +1,20 @@
 """A model's scores by class, from the exact counts of its drawn curve."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, MaxNLocator
 from numpy.typing import NDArray
 
-from rocreport._document.figures import canvas
-from rocreport._document.figures.canvas import SMALL, Frame
+from rocreport._document.figures import ticks
+from rocreport._document.figures.panel import SMALL, Frame
 from rocreport._document.figures.roc import line_of, rates
 from rocreport._document.palette import FAINT, INK
 from rocreport._text.run import Run
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _Floats = NDArray[np.float64]
 _BINS, _TAIL = 24, 0.002
@@ -48,12 +53,11 @@ def distribution(run: Run, model: str, axes: Axes) -> Frame:
         dashes = "-" if is_advised else ":"
         axes.axvline(placed(np.array([threshold]))[0], color=INK, linewidth=0.8, linestyle=dashes)
     axes.set_xlim(edges[0], edges[-1])
-    canvas.as_percent(axes.yaxis, bins=3)
+    ticks.as_percent(axes.yaxis, bins=3)
     if as_odds:
         _risk_ticks(axes, low, high)
     else:
-        axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:.4g}"))
+        ticks.linear(axes.xaxis, 4, lambda value: f"{value:.4g}")
     return Frame(
         model, "Score, spaced as log odds" if as_odds else "Score", "Share of class", size=SMALL
     )

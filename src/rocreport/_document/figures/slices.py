@@ -1,13 +1,12 @@
 """Figures of results by period and by grade."""
 
+from __future__ import annotations
+
 from math import ceil, nan
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
-
-from rocreport._document.figures import canvas
-from rocreport._document.figures.canvas import Frame, Key
+from rocreport._document.figures import ticks
+from rocreport._document.figures.panel import Frame, Key, closed, wrapped
 from rocreport._document.figures.roc import line_of
 from rocreport._document.palette import FAINT, INK
 from rocreport._document.series import Series, periods_of
@@ -15,6 +14,9 @@ from rocreport._record.format import GradeTable
 from rocreport._text.grammar import quoted, sentence
 from rocreport._text.limits import is_share
 from rocreport._text.run import Run
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _SIZE = (2.66, 1.15)
 # About so many characters of labels fit under a panel.
@@ -51,11 +53,10 @@ def trend(run: Run, series: Series, axes: Axes) -> Frame:
     _label(axes, [period.name for period in periods])
     axes.margins(y=0.12)
     if is_share(series.metric):
-        canvas.as_percent(axes.yaxis, bins=4)
+        ticks.as_percent(axes.yaxis, bins=4)
     else:
-        axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
-        axes.yaxis.set_major_formatter(canvas.PLAIN)
-    whose = f", for {canvas.closed(quoted(series.model))}" if len(run.models) > 1 else ""
+        ticks.linear(axes.yaxis, 4, steps=ticks.WITH_QUARTERS)
+    whose = f", for {closed(quoted(series.model))}" if len(run.models) > 1 else ""
     return Frame(sentence(series.name + whose), "", keys=list(keys.items()), size=_SIZE)
 
 
@@ -63,7 +64,7 @@ def _label(axes: Axes, names: list[str]) -> None:
     """Label as many of the places as there is room for, always the last."""
     step = ceil(len(names) * (max(map(len, names)) + 1) / _LABEL_ROOM)
     places = range(len(names) - 1, -1, -step)[::-1]
-    axes.set_xticks(places, [canvas.wrapped(names[place], 14) for place in places])
+    axes.set_xticks(places, [wrapped(names[place], 14) for place in places])
     # The last label needs room to its right.
     axes.set_xlim(-0.6, max(len(names) - 0.4, 1.08 * (len(names) - 1)))
 
@@ -84,6 +85,6 @@ def grades(run: Run, table: GradeTable, axes: Axes) -> Frame:
         keys.append(("predicted", predicted))
     _label(axes, [grade.name for grade in table.grades])
     axes.set_ylim(bottom=0)
-    canvas.as_percent(axes.yaxis)
+    ticks.as_percent(axes.yaxis)
     title, share = run.say.dataset_title(table.dataset), f"Share of {run.terms.positives}"
     return Frame(title, "Grade", share, keys, size=(2.66, 1.9))
