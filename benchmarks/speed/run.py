@@ -13,6 +13,7 @@ import sys
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
+from select import select
 from statistics import median
 from time import perf_counter
 
@@ -33,16 +34,34 @@ class Cost:
     gigabytes: float
 
 
+def kilobytes(process, file, *fields):
+    lines = (line.split() for line in Path(f"/proc/{process}/{file}").read_text().splitlines())
+    return sum(int(words[1]) for words in lines if words[0].removesuffix(":") in fields)
+
+
+def with_children(process):
+    """The kilobytes that a process holds now, and those that its children do not share with it."""
+    try:
+        children = Path(f"/proc/{process}/task/{process}/children").read_text().split()
+        own = (kilobytes(c, "smaps_rollup", "Private_Clean", "Private_Dirty") for c in children)
+        return kilobytes(process, "status", "VmRSS") + sum(own)
+    except (FileNotFoundError, ProcessLookupError):
+        return 0
+
+
 def once(command):
-    """A process's peak memory, and the seconds that it prints or else those that it takes."""
+    """A command's peak memory, and the seconds that it prints or else those that it takes."""
     start = perf_counter()
     process = subprocess.Popen(command, cwd=WORK, env=os.environ | OFFLINE, stdout=subprocess.PIPE)
+    together = 0
+    while not select([process.stdout], [], [], 0.1)[0]:
+        together = max(together, with_children(process.pid))
     printed = process.stdout.read()
     _, status, usage = os.wait4(process.pid, 0)
     elapsed = perf_counter() - start
     if status:
         sys.exit(f"Failed: {' '.join(map(str, command))}")
-    return Cost(float(printed or elapsed), usage.ru_maxrss * 1024 / 1e9)
+    return Cost(float(printed or elapsed), max(usage.ru_maxrss, together) * 1024 / 1e9)
 
 
 def medians(repeats, *commands):

@@ -8,7 +8,6 @@ import traceback
 from pathlib import Path
 
 import jinja2
-import lxml.html
 
 from rocreport._errors import Opt, RocReportError
 
@@ -90,6 +89,8 @@ def _check_loads_nothing(page: str) -> None:
 
     This only gives the message. The page's security policy and the PDF's fetcher do the blocking.
     """
+    import lxml.html
+
     # Without huge_tree, lxml silently stops at a text or an embedded image of over 10 MB.
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
     root = lxml.html.document_fromstring(page.encode(errors="replace"), parser)

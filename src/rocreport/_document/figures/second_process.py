@@ -5,6 +5,7 @@ first prepares the pages. Both run the same code on the same record, so the byte
 """
 
 import atexit
+import gc
 import os
 import signal
 import sys
@@ -15,6 +16,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NoReturn
 
+from rocreport._document.figures.catalogue import Figures, figures_of
 from rocreport._document.figures.panel import Frame
 from rocreport._document.figures.plot import Plot
 from rocreport._text.run import Run
@@ -22,44 +24,48 @@ from rocreport._text.run import Run
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
-    from rocreport._document.figures.catalogue import Figures
-
 _waiting: ContextVar["Connection | None"] = ContextVar("waiting", default=None)
 
 
 @contextmanager
 def second_process() -> Iterator[None]:
-    """Have a process ready for the next call of `figures_for`. Enter this before any thread starts.
-
-    It is a fork, which costs no time and shares our memory, but is safe only on Linux.
-    """
-    if sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2:
+    """Have a process ready for the next call of `figures_for`. Enter before any thread starts."""
+    if not _can_fork():
         yield
         return
     from multiprocessing.connection import Pipe
 
-    ours, theirs = Pipe()
-    if (child := os.fork()) == 0:
-        ours.close()
-        _serve(theirs)
-    theirs.close()
+    (ours, theirs), child = Pipe(), None
+    # If the system refuses a process, the pipe has no other end, and the figures are drawn here.
+    with suppress(OSError), theirs:
+        if (child := os.fork()) == 0:
+            ours.close()
+            _serve(theirs)
     _waiting.set(ours)
     try:
         yield
     finally:
         _waiting.set(None)
         ours.close()
-        os.waitpid(child, 0)
+        if child:
+            # A caller that ignores SIGCHLD passes that on, and leaves nothing to wait for.
+            with suppress(ChildProcessError):
+                os.waitpid(child, 0)
 
 
-def figures_for(run: Run) -> "Figures":
+def _can_fork() -> bool:
+    """A fork starts at once and shares our memory, but only on Linux is it safe."""
+    # With standard error closed, the pipe could get its number, and with it libraries' warnings.
+    has_stderr = sys.__stderr__ is not None
+    return sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1 and has_stderr
+
+
+def figures_for(run: Run) -> Figures:
     """Return the run's figures. If a second process is waiting, it starts to draw them now."""
     if pipe := _waiting.get():
         _waiting.set(None)
         with suppress(OSError):
             pipe.send((run.record, run.options))
-    from rocreport._document.figures.catalogue import figures_of
-
     figures = figures_of(run)
     if pipe is None:
         return figures
@@ -84,10 +90,11 @@ def _serve(pipe: "Connection") -> NoReturn:
     try:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.SIG_DFL)
-        from rocreport._document.figures.catalogue import figures_of
-
         # A first figure loads matplotlib and the fonts, while the record is still being made.
         _ = Plot("", "", [lambda axes: Frame("Title", "Label")]).images
+        # What is loaded by now lives to the end, but each finished figure is garbage.
+        gc.freeze()
+        gc.enable()
         run = Run(*pipe.recv())
         figures = figures_of(run)
         # A full report shows nearly every figure, so they are drawn before they are asked for.
