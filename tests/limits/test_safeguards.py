@@ -33,6 +33,41 @@ def test_limits_alone_do_not_pass_what_does_not_beat_chance(data, options):
     assert "no_better_than_chance" in found.to_dict()["verdict"]["reasons"]
 
 
+def as_risks(data, shift=0):
+    return {"label": data["label"], "m": 1 / (1 + np.exp(2 - data["m"] - shift))}
+
+
+@pytest.mark.parametrize(
+    ("options", "fix"),
+    [
+        ({"watch": "psi >= 0.25"}, "Write <= instead"),
+        ({"require": "auc <= 0.99"}, "Write >= instead"),
+        ({"require": "auc >= 0.7", "watch": "auc <= 0.99"}, "Write >= instead"),
+        ({"threshold": 0.5, "require": "fpr >= 1%"}, "Write <= instead"),
+        ({"threshold": 0.5, "watch": "recall <= 0.99"}, "Write >= instead"),
+        ({"require": "psi <= 25"}, "Add a % sign"),
+        ({"require": "observed_expected <= 125"}, "Add a % sign"),
+    ],
+)
+def test_a_mistyped_limit_that_is_met_is_no_pass(options, fix):
+    drifted = as_risks(binormal(1, 300, 900, m=2), shift=1)
+    record = rocreport.evaluate(train=as_risks(SOUND), test=drifted, **options).to_dict()
+    assert record["verdict"] == {"result": "caution", "reasons": ["limit_may_be_mistyped"]}
+    assert fix in record["findings"][0]["text"]
+
+
+@pytest.mark.parametrize(
+    "require",
+    [
+        ["auc >= 0.7", "auc <= 0.99"],
+        ["observed_expected >= 0.5", "observed_expected <= 200%"],
+        ["flagged >= 1%", "alerts >= 10", "calibration_slope <= 3", "brier <= 0.2"],
+    ],
+)
+def test_a_range_or_a_metric_with_no_better_side_may_have_either_sign(require):
+    assert report(as_risks(SOUND), threshold=0.3, require=require).verdict == "pass"
+
+
 def test_a_sound_model_and_rule_pass_on_limits_alone():
     assert report(SOUND, threshold=1, watch=["auc >= 0.7", "alerts <= 500"]).verdict == "pass"
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from rocreport._stats.scored import Applied, Scored
 
 _Subject = TypeVar("_Subject", "Scored", "Applied", "Groups")
+Better = Literal["higher", "lower"] | None
 Need = Literal["labels", "both_classes", "probabilities", "reference", "amounts"]
 _RANKING: tuple[Need, ...] = ("labels", "both_classes")
 _RISKS: tuple[Need, ...] = ("labels", "probabilities")
@@ -31,7 +32,7 @@ class Metric(Generic[_Subject]):
     `label` names it in a table, and `about` in the manual. `estimate` gives the value, with an
     interval if the sample allows one. That interval is symmetric on `scale`. `exact` gives the
     value as a fraction, for where a limit goes by the value alone. It always does if the metric is
-    judged `by_value`.
+    judged `by_value`. `better` is the direction in which a model or rule improves, if there is one.
     """
 
     name: str
@@ -44,6 +45,7 @@ class Metric(Generic[_Subject]):
     exact: Callable[[_Subject], Fraction] | None = None
     by_value: bool = False
     other_names: tuple[str, ...] = ()
+    better: Better = "higher"
 
 
 def _twice(estimate: Estimate, less: float = 0) -> Estimate:
@@ -61,6 +63,7 @@ def _share(
     estimate: Callable[["Applied"], Estimate],
     other_names: tuple[str, ...] = (),
     needs: tuple[Need, ...] = ("labels",),
+    better: Better = "higher",
 ) -> Metric["Applied"]:
     """A rate of a rule, which is one part of its confusion table over a larger part."""
     return Metric(
@@ -73,6 +76,7 @@ def _share(
         "logit",
         lambda rule: rule.exact(name),
         other_names=other_names,
+        better=better,
     )
 
 
@@ -111,6 +115,7 @@ MODEL_METRICS: tuple[Metric["Scored"], ...] = (
         lambda m: m.brier,
         _RISKS,
         scale="log",
+        better="lower",
     ),
     Metric(
         "observed_expected",
@@ -119,6 +124,7 @@ MODEL_METRICS: tuple[Metric["Scored"], ...] = (
         lambda m: m.risks.observed_expected,
         _RISKS,
         scale="log",
+        better=None,
     ),
     Metric(
         "calibration_slope",
@@ -126,6 +132,7 @@ MODEL_METRICS: tuple[Metric["Scored"], ...] = (
         "1 if the probabilities are right, and under 1 if they are too extreme",
         lambda m: m.risks.slope,
         (*_RISKS, "both_classes"),
+        better=None,
     ),
     Metric(
         "jeffreys_p",
@@ -143,6 +150,7 @@ MODEL_METRICS: tuple[Metric["Scored"], ...] = (
         lambda m: m.psi,
         ("reference",),
         by_value=True,
+        better="lower",
     ),
     Metric(
         "auc_drop",
@@ -150,6 +158,7 @@ MODEL_METRICS: tuple[Metric["Scored"], ...] = (
         "The reference's AUC, less this one",
         lambda m: m.auc_drop,
         (*_RANKING, "reference"),
+        better="lower",
     ),
     Metric(
         "gini_drop",
@@ -157,6 +166,7 @@ MODEL_METRICS: tuple[Metric["Scored"], ...] = (
         "The reference's Gini, less this one",
         lambda m: _twice(m.auc_drop),
         (*_RANKING, "reference"),
+        better="lower",
     ),
 )
 RULE_METRICS: tuple[Metric["Applied"], ...] = (
@@ -168,7 +178,11 @@ RULE_METRICS: tuple[Metric["Applied"], ...] = (
         ("sensitivity", "recall"),
     ),
     _share(
-        "fpr", "{terms.fpr}", "The share of the negatives that are flagged", lambda rule: rule.fpr
+        "fpr",
+        "{terms.fpr}",
+        "The share of the negatives that are flagged",
+        lambda rule: rule.fpr,
+        better="lower",
     ),
     _share(
         "specificity",
@@ -192,6 +206,7 @@ RULE_METRICS: tuple[Metric["Applied"], ...] = (
         "The share of all cases that are flagged",
         lambda rule: rule.flagged,
         needs=(),
+        better=None,
     ),
     Metric(
         "alerts",
@@ -201,6 +216,7 @@ RULE_METRICS: tuple[Metric["Applied"], ...] = (
         (),
         "count",
         by_value=True,
+        better=None,
     ),
     _share(
         "accuracy",
@@ -240,6 +256,7 @@ GROUP_METRICS: tuple[Metric["Groups"], ...] = (
         "The highest group's TPR, less the lowest's",
         lambda groups: groups.gap("tpr"),
         unit="share",
+        better="lower",
     ),
     Metric(
         "fpr_gap",
@@ -247,6 +264,7 @@ GROUP_METRICS: tuple[Metric["Groups"], ...] = (
         "The highest group's FPR, less the lowest's",
         lambda groups: groups.gap("fpr"),
         unit="share",
+        better="lower",
     ),
     Metric(
         "flagged_ratio",

@@ -1,7 +1,10 @@
 """Findings about a model or rule that meets its limits, and may still be of no use."""
 
+from math import inf
+
 from rocreport._decision.findings.registry import Evidence, Findings, Need, Raised, finding
 from rocreport._errors import Message, Opt
+from rocreport._stats.metrics import METRICS
 from rocreport._text.grammar import number, quoted
 from rocreport._text.limits import label_of, place_of, value_of
 from rocreport._text.reasons import both_rates, due
@@ -10,6 +13,8 @@ _LIMITED: Need = (
     Message(Opt("require"), " or ", Opt("watch")),
     lambda run: run.options.require or run.options.watch,
 )
+# These metrics have no highest value, past which a limit could be refused.
+_SEEMS_A_PERCENTAGE = {"psi": 2, "observed_expected": 10, "calibration_slope": 10}
 
 
 @finding(22, "warning", _LIMITED)
@@ -34,6 +39,27 @@ def no_better_than_chance(run: Evidence) -> Findings:
             f"guessing: {cause}."
         )
         yield Raised(text, check.model, check.dataset, undermines=True)
+
+
+@finding(21, "warning", _LIMITED)
+def limit_may_be_mistyped(run: Evidence) -> Findings:
+    """A limit asks for a worse model instead of a better one, or seems to lack a % sign."""
+    asked = run.study.limits
+    sides = {(each.limit.metric, each.level, each.limit.is_minimum) for each in asked}
+    for limit, level, _ in asked:
+        better = METRICS[limit.metric].better
+        is_range = (limit.metric, level, not limit.is_minimum) in sides
+        opening = f"The limit {quoted(limit.text)} may be mistyped."
+        if better == ("lower" if limit.is_minimum else "higher") and not is_range:
+            text = (
+                f"{opening} A limit says what must hold, and a {better} value is better here, so "
+                f"a worse model meets it more easily. Write {'<=' if limit.is_minimum else '>='} "
+                "instead, or give both ends of a range."
+            )
+            yield Raised(text, undermines=True)
+        elif limit.value >= _SEEMS_A_PERCENTAGE.get(limit.metric, inf):
+            text = f"{opening} The number is far too high, unless it is a percentage. Add a % sign."
+            yield Raised(text, undermines=True)
 
 
 @finding(33, "warning", (Message(Opt("date")), lambda run: run.options.date))
