@@ -60,10 +60,7 @@ def _place(run: Run, advice: Recommendation, ranking: Ranking) -> Iterator[str]:
         rivals = names(advice.rivals, most=3)
         tests = (run.versus_leader(ranking, model) for model in advice.rivals)
         if all(test and test.p is not None for test in tests):
-            yield (
-                f"Right at this target, {where} does not show it to be clearly better "
-                f"than {rivals}."
-            )
+            yield f"It does best at this aim on {where}, but its lead over {rivals} could be luck."
         else:
             yield f"Its lead over {rivals} on {where} could not be tested."
 
