@@ -188,3 +188,9 @@ def test_several_datasets_of_one_role_and_the_warnings_on_a_rule(tmp_path):
     assert "The test set “late” shares 5 values of “id”" in made.summary().splitlines()[0]
     made.save(tmp_path / "r.json")
     assert rocreport.verify(tmp_path / "r.json", **sets).differences == ()
+
+
+@pytest.mark.parametrize("option", ["by", "weight"])
+def test_an_array_for_a_column_of_a_dataset_under_its_role_says_where_arrays_go(option):
+    with pytest.raises(RocReportError, match="Arrays belong in the data"):
+        rocreport.evaluate(test=(Y, P), **{option: np.arange(500) % 2 + 1})

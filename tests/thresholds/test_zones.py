@@ -198,10 +198,16 @@ def test_given_zones_with_no_target_get_no_stamp_and_may_be_empty():
     assert "undefined (undefined)" not in found.summary()
 
 
+def test_one_threshold_in_place_of_zones_is_explained_under_a_caution_too():
+    found = report(**FIVE, zones=True, min_tpr=0.3, max_fpr=0.1, watch="auc >= 0.999")
+    assert found.verdict == "caution"
+    assert "no middle zone is needed" in found.summary()
+
+
 def test_thresholds_that_cross_give_one():
     found = report(**FIVE, zones=True, min_tpr=0.3, max_fpr=0.1)
     assert advised(found) == [(None, "m", 5, "confirmed")]
-    assert "no middle zone is needed" in banner(found)
+    assert "no middle zone is needed" in found.summary()
     assert found.to_dict()["zones"] == []
 
 

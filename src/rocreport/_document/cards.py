@@ -186,6 +186,12 @@ def _caveats(run: Run, advice: Recommendation) -> Iterator[str]:
             f"If {run.say.prevalence} of real cases are {run.say.positives}, "
             f"{percent(measured.projection.precision.value)} of its alerts will be right."
         )
+    serves_both = advice.zone is None and not advice.limits_conflict
+    if run.options.zones and serves_both and advice.chosen_on:
+        yield (
+            f"On {run.say.dataset(advice.chosen_on)} this one {run.terms.threshold} meets both "
+            "targets, so no middle zone is needed."
+        )
     if advice.zone == "low" and advice.threshold is not None:
         yield "For these rates, every case outside this zone counts as flagged."
     if advice.breaks:

@@ -50,6 +50,14 @@ def _typed(name: str, value: Any) -> Any:
         return tuple(_text(name, column).strip() for column in names)
     if name == "grid" and several:
         value = ",".join(_text(name, item) for item in value)
+    if (
+        name == "by"
+        and hasattr(value, "dtype")
+        and several
+        and len({*map(str, value)}) < len(value)
+    ):
+        # These are each case's group, not the names of columns.
+        raise _no_array(name, value)
     distinct: dict[object, Any] = {}
     for item in value if several and option.repeats else [value]:
         typed = option.parse(_text(name, item), name) if option.parse else _text(name, item)
@@ -63,12 +71,16 @@ def _typed(name: str, value: Any) -> Any:
 
 def _text(name: str, value: Any) -> str:
     if isinstance(value, Iterable) and not isinstance(value, str):
-        raise RocReportError(
-            Opt(name),
-            f" takes one name or number here, not a {type(value).__name__}. Arrays belong in the "
-            "data: evaluate(y, scores, ...), or a table with such a column.",
-        )
+        raise _no_array(name, value)
     return printable(os.fspath(value) if isinstance(value, os.PathLike) else str(value))
+
+
+def _no_array(name: str, value: object) -> RocReportError:
+    return RocReportError(
+        Opt(name),
+        f" takes one name or number here, not a {type(value).__name__}. Arrays belong in the "
+        "data: evaluate(y, scores, ...), or a table with such a column.",
+    )
 
 
 def _check(options: Options) -> None:

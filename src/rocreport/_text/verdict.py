@@ -163,11 +163,6 @@ def _approval(run: Run) -> tuple[Recommendation | None, list[str]]:
         proof = reasons.why(run, advice) or [
             reasons.success(run, advice) or f"On {judges} it meets {needs}{_how_surely(run)}."
         ]
-        if run.options.zones:
-            proof.insert(
-                0,
-                f"This one {run.terms.threshold} serves both targets, so no middle zone is needed.",
-            )
         return advice, [f"You can deploy {_named(run, advice)}.", *proof]
     opening = (
         f"You can deploy {'either' if len(asked) == 2 else 'any'} of the {len(asked)} rules "
