@@ -112,3 +112,11 @@ def test_redirected_output_is_utf_8_whatever_the_code_page(inputs):
     # Windows gives a redirected stream this encoding.
     assert "score ≥ 0" in process(*BUILD, PYTHONIOENCODING="cp1252").stdout
     assert "≥.csv" in process("build", "test=≥.csv", PYTHONIOENCODING="cp1252").stderr
+
+
+def test_a_file_on_standard_input_is_not_overwritten(inputs):
+    rows = Path("test.csv").read_bytes()
+    Path("rows.json").write_bytes(rows)
+    done = redirected("< rows.json", "build", "test=-", "-o", "rows.json")
+    assert (done.returncode, Path("rows.json").read_bytes()) == (2, rows)
+    assert "would change the input" in done.stderr

@@ -131,7 +131,9 @@ def report_of(given: Mapping[str, Any], with_pages: bool = False, gated: bool = 
         named = (Given(f"{name}={role}", (name, role)) for name in named_datasets(given.get(role)))
         options = options.with_roles(named)
     sources = gather(given.get("data"), {role: given.get(role) for role in ROLES}, options)
-    inputs = [given.get("config"), options.previous, *(source.path for source in sources)]
+    # Standard input may be redirected from a file, to which this path then leads.
+    paths = ("/dev/stdin" if source.path == "-" else source.path for source in sources)
+    inputs = [given.get("config"), options.previous, *paths]
     run = run_of(sources, options, with_pages=with_pages)
     if gated and not run.is_anything_asked:
         raise RocReportError(

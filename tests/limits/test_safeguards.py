@@ -45,6 +45,7 @@ def as_risks(data, shift=0):
         ({"require": "auc >= 0.7", "watch": "auc <= 0.99"}, "Write >= instead"),
         ({"threshold": 0.5, "require": "fpr >= 1%"}, "Write <= instead"),
         ({"threshold": 0.5, "watch": "recall <= 0.99"}, "Write >= instead"),
+        ({"require": "auc >= 0.8%"}, "next to nothing"),
         ({"require": "psi <= 25"}, "Add a % sign"),
         ({"require": "observed_expected <= 125"}, "Add a % sign"),
     ],
@@ -80,10 +81,55 @@ def test_a_collapse_in_the_latest_period_is_a_caution(options, shift, verdict):
     assert ("latest_period_fails" in codes(found.to_dict())) == (verdict == "caution")
 
 
-def test_a_rule_that_flags_nothing_in_the_latest_period_is_a_caution():
-    dead = {"label": np.full(200, np.nan), "m": np.full(200, -5.0)}
-    found = report(by_quarter(dead), score="m", date="opened", threshold=1, min_tpr=0.7)
-    assert "flags no case in 2026-Q4" in found.summary().splitlines()[0]
+@pytest.mark.parametrize(("shift", "verdict"), [(2.5, "pass"), (0, "caution")])
+def test_the_first_days_of_a_new_period_do_not_hide_the_one_before(shift, verdict):
+    table = by_quarter(binormal(9, 150, 300, m=shift))
+    stub = binormal(5, 8, 17, m=2.5) | {"opened": ["2027-Q1"] * 25}
+    table = {name: np.concatenate([column, stub[name]]) for name, column in table.items()}
+    found = report(table, score="m", date="opened", require="auc >= 0.8")
+    assert found.verdict == verdict
+    assert ("in 2026-Q4, but" in found.summary().splitlines()[0]) == (verdict == "caution")
+
+
+@pytest.mark.parametrize(("score", "flags"), [(-5.0, "no case"), (5.0, "every case")])
+def test_a_rule_that_flags_none_or_all_in_the_latest_period_is_a_caution(score, flags):
+    stuck = {"label": np.full(200, np.nan), "m": np.full(200, score)}
+    found = report(by_quarter(stuck), score="m", date="opened", threshold=1, min_tpr=0.7)
+    assert found.verdict == "caution"
+    assert f"flags {flags} in 2026-Q4" in found.summary().splitlines()[0]
+
+
+def test_a_stray_date_does_not_turn_months_into_years():
+    table = SOUND | {
+        "opened": [f"2026-{1 + row % 12:02}-15" for row in range(1199)] + ["2062-12-01"]
+    }
+    with pytest.raises(rocreport.RocReportError, match="2026-01-15 to 2062-12-01, but most years"):
+        report(table, score="m", date="opened")
+    assert (
+        len(report(table, score="m", date="opened", period="year").table("periods")["positives"])
+        == 37
+    )
+
+
+@pytest.mark.parametrize(
+    ("limit", "verdict"),
+    [("tpr >= 0.6", "caution"), ("sensitivity >= 0.6", "caution"), ("flagged <= 0.5", "pass")],
+)
+def test_a_required_rate_within_a_class_is_watched_in_every_group(limit, verdict):
+    is_south = np.arange(1200) % 10 == 0
+    table = SOUND | {"m": SOUND["m"] - 9 * is_south, "group": np.where(is_south, "south", "north")}
+    found = report(table, by="group", threshold=1, require=limit)
+    assert found.verdict == verdict
+    assert ("subgroup_below_target" in codes(found.to_dict())) == (verdict == "caution")
+    # The limit itself is about the whole dataset, and is met.
+    assert "limit_crossed" not in codes(found.to_dict())
+
+
+def test_a_perfect_result_is_not_called_thin():
+    found = report(
+        {"label": SOUND["label"], "m": SOUND["m"] + 99 * SOUND["label"]}, require="auc >= 0.8"
+    )
+    assert "no margin of error" in found.summary().splitlines()[0]
 
 
 def test_page_one_says_how_many_periods_could_not_be_judged():

@@ -24,6 +24,7 @@ from rocreport._stats.significance import holm
 #: What a check finds: its limit as text, its metric, the estimate, the verdict, and whether the
 #: estimate itself satisfies the limit.
 _Found = tuple[str, str, Estimate, Verdict, bool | None]
+_RATES_IN_A_CLASS = ("tpr", "fpr", "specificity")
 
 
 def requirement_check(cases: Slice, model: str, rule: Cutoff, required: Criterion | Limit) -> Check:
@@ -116,19 +117,31 @@ def chance_check(cases: Slice, model: str, rule: Cutoff, design: Sampled, picks:
 
 
 def subgroup_checks(
-    parts: Sequence[Slice], model: str, rule: Cutoff, criteria: Sequence[Criterion], design: Sampled
+    parts: Sequence[Slice],
+    model: str,
+    rule: Cutoff,
+    required: Sequence[Criterion | Limit],
+    design: Sampled,
 ) -> Iterator[Check]:
     """Hold a rule to its targets in each subgroup. A rule with no target is held to chance.
+
+    A required limit is such a target if it is on a rate within one class. Any other rate varies
+    with a group's share of positives.
 
     With many small groups some miss by chance, so `not_met` needs an exact test that passes after
     Holm's adjustment over all of them. A census is exact, and adds nothing to that count.
     """
     tests: list[tuple[Check, float]] = []
-    targets = [criterion for criterion in criteria if not criterion.is_cost]
+    targets: dict[Limit, Criterion | Limit] = {}
+    for each in required:
+        if isinstance(each, Limit) and each.metric in _RATES_IN_A_CLASS:
+            targets.setdefault(each, each)
+        elif isinstance(each, Criterion) and not each.is_cost:
+            targets[each.limit] = each
     for part in parts:
         applied = part.models[model].at(rule)
-        for target in targets:
-            if (p := shortfall_p(part.models[model], rule, target.limit)) is not None:
+        for limit, target in targets.items():
+            if (p := shortfall_p(part.models[model], rule, limit)) is not None:
                 check = replace(requirement_check(part, model, rule, target), level="watch")
                 if applied.design.sampled:
                     tests.append((check, p))

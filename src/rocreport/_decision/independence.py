@@ -8,7 +8,7 @@ from rocreport._evaluation.samples import Sample
 from rocreport._evaluation.study import Study
 from rocreport._inputs.read import Data
 from rocreport._record.format import EarlierDataset, Input
-from rocreport._stats.copies import are_the_same, are_too_alike
+from rocreport._stats.copies import are_the_same, are_too_alike, follows_too_closely
 
 
 class Sharing(NamedTuple):
@@ -73,11 +73,14 @@ def _with_previous(study: Study, inputs: tuple[Input, ...]) -> Iterator[Sharing]
 
 
 def _is_again(sample: Sample, earlier: EarlierDataset) -> bool:
-    """Whether a sample is a dataset of an earlier report, in any order of rows and any file."""
+    """Whether a sample is a dataset of an earlier report, or mostly so, in any file."""
     summary, scored = sample.summary, sample.whole.models.get(earlier.model)
+    if scored is None:
+        return False
+    if earlier.outline and follows_too_closely(scored.tally, earlier.outline):
+        return True
     return (
-        scored is not None
-        and (summary.positives, summary.negatives) == (earlier.positives, earlier.negatives)
+        (summary.positives, summary.negatives) == (earlier.positives, earlier.negatives)
         and isclose(scored.auc.value, earlier.auc, rel_tol=1e-12)
         and isclose(scored.average_precisions[0], earlier.average_precision, rel_tol=1e-12)
         # Any two perfect results look alike.

@@ -53,7 +53,7 @@ def checks_of(study: Study, candidate: Candidate, compromised: Collection[str]) 
         # A group that no judge has can still be seen to fail on the choosing data.
         judged = {part.subgroup for part in parts}
         parts += [p for p in study.sample(candidate.chosen_on).parts if p.subgroup not in judged]
-    checks += subgroup_checks(parts, model, rule, candidate.requirements, design)
+    checks += subgroup_checks(parts, model, rule, required, design)
     checks = [_on_basis(check, bases.get(check.dataset, "seen")) for check in checks]
     with_margin = _with_margin(study, candidate, checks, compromised)
     return [replace(check, assured=_is_assured(check, with_margin)) for check in checks]

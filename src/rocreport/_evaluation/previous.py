@@ -16,6 +16,7 @@ from rocreport._options.values import Given
 from rocreport._options.zones import OF_THE_FLAGGED
 from rocreport._record.format import (
     Baseline,
+    Curve,
     EarlierDataset,
     EarlierModel,
     EarlierRate,
@@ -30,6 +31,7 @@ from rocreport._stats.stability import nearest_deciles
 from rocreport._text.run import Run
 
 _TRUE = {"1", "true", "yes"}
+_OUTLINE_POINTS = 50
 
 
 def carried_columns(options: Options, earlier: Run) -> dict[str, Any]:
@@ -193,9 +195,19 @@ def _datasets(earlier: Run, models: Sequence[str]) -> Iterator[EarlierDataset]:
     for name, dataset in earlier.datasets.items():
         was_seen = name in chose or dataset.role == "train"
         for model in sorted({*models} & {*earlier.models}):
-            areas = earlier.auc(name, model), earlier.result(name, model).average_precision or 0.0
-            yield EarlierDataset(model, dataset.positives, dataset.negatives, *areas, was_seen)
+            result, size = earlier.result(name, model), (dataset.positives, dataset.negatives)
+            areas = earlier.auc(name, model), result.average_precision or 0.0
+            outline = result.curve and _outline(result.curve)
+            yield EarlierDataset(model, *size, *areas, was_seen, outline)
     yield from earlier.record.previous.datasets if earlier.record.previous else ()
+
+
+def _outline(curve: Curve) -> Curve:
+    """A few points of a curve, spread evenly, and its two ends."""
+    last = len(curve.tp) - 1
+    kept = [*range(0, last, 1 + last // _OUTLINE_POINTS), last]
+    columns: list[Any] = [[c[at] for at in kept] for c in (curve.threshold, curve.tp, curve.fp)]
+    return Curve(*map(tuple, columns))
 
 
 def _largest(earlier: Run, datasets: Sequence[str]) -> str:

@@ -53,6 +53,15 @@ def period_for(columns: Sequence[Sequence[Stamp]], asked: PeriodKind | None) -> 
     if columns:
         first, last = min(own[0] for own in columns), max(own[-1] for own in columns)
         fix = Message("Take a longer ", Opt("period"), ", or check the first and last date.")
+        filled = max(len({_index(stamp.start, kind) for stamp in own}) for own in columns)
+        if not asked and count(kind) > max(_MOST_BY_DEFAULT, 2 * filled):
+            # One stray date would otherwise turn months into years, and hide any trend.
+            raise RocReportError(
+                f"The dates run from {first.start} to {last.start}, but most {kind}s between them "
+                "have no case. Check the first and last date. If they are right, give ",
+                Opt("period", kind, bare=True),
+                ".",
+            )
         check_limit(count(kind), MOST_PERIODS, f"{kind}s from {first.start} to {last.start}", fix)
     return kind
 

@@ -944,7 +944,8 @@ class EarlierModel:
 class EarlierDataset:
     """Numbers by which a dataset of an earlier report is known again, for one of its models.
 
-    It `was_seen` if it chose that report's rules, or the models were fitted on it.
+    It `was_seen` if it chose that report's rules, or the models were fitted on it. `outline` has
+    some points of its ROC curve, by which it is known even if rows were added or removed.
     """
 
     model: str
@@ -953,6 +954,7 @@ class EarlierDataset:
     auc: float
     average_precision: float
     was_seen: bool
+    outline: Curve | None = None
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,29 @@
-"""Whether two lists of scores are copies of each other, in whole or in part.
+"""Whether scores are copies of each other, in whole or in part.
 
 A copy may have been saved with fewer digits, so scores are compared in the coarser precision.
 """
 
 from math import sqrt
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._stats.exact import Floats, Scores
-from rocreport._stats.tally import ClassScores
+from rocreport._record.format import Curve
+from rocreport._stats.exact import Floats, Scores, dot
+from rocreport._stats.rules import Cutoff, fixed_rule, measure_all
+from rocreport._stats.tally import ClassScores, Tally
 
 _LOOKED_AT = 2000
 _MOST_DECIMALS = 6
 # Fewer distinct scores than this can agree closely by chance.
 _FEWEST_DISTINCT = 30
+# A new sample follows a curve this closely less than once in a thousand times, if the curve has so
+# many steps. One that is at least six tenths the same rows usually does.
+_FEWEST_STEPS, _TOO_CLOSE = 40, 0.3
+# Repeats matter once they make a variance this many times what it seems. So many ties of one class
+# with no mixed one come by chance once in 3 ** 8 times.
+_MOST_INFLATION, _FEWEST_APART = 1.5, 8
 
 
 def tolerance(a: Scores, b: Scores) -> float:
@@ -72,10 +81,58 @@ def are_too_alike(a: ClassScores, b: ClassScores, by_rows: bool) -> bool:
     if by_rows:
         first_cases, second_cases = np.ones(len(first)), np.ones(len(second))
     own = np.bincount(cells[: len(first)], first_cases, len(distinct))
-    both = own + np.bincount(cells[len(first) :], second_cases, len(distinct))
-    share, freedom = own.sum() / both.sum(), len(distinct) - 1
-    statistic = ((own - share * both) ** 2 / both).sum() / (share * (1 - share))
-    return bool(statistic < min(0.8 * freedom, freedom - 3.5 * sqrt(2 * freedom)))
+    other = np.bincount(cells[len(first) :], second_cases, len(distinct))
+    statistic, freedom = _pearson(own, other)
+    return statistic < min(0.8 * freedom, freedom - 3.5 * sqrt(2 * freedom))
+
+
+def follows_too_closely(tally: Tally, earlier: Curve) -> bool:
+    """Whether a tally keeps to an earlier ROC curve far better than a new sample ever would.
+
+    The cases are counted between the curve's thresholds. If a share s of the larger dataset is the
+    smaller one, Pearson's statistic is about (1 - s) / (1 + s) of its degrees of freedom.
+    """
+    rules = [fixed_rule(tally, t) for t in earlier.threshold if t is not None]
+    points = measure_all(tally, [Cutoff("flag_none"), *rules, Cutoff("flag_all")])
+    pairs = ([p.tp for p in points], earlier.tp), ([p.fp for p in points], earlier.fp)
+    if len(points) != len(earlier.tp) or min(np.diff(pair).min() for pair in pairs) < 0:
+        return False
+    statistic, freedom = np.sum([_pearson(*np.diff(pair).astype(float)) for pair in pairs], axis=0)
+    return bool(freedom >= _FEWEST_STEPS and statistic < _TOO_CLOSE * freedom)
+
+
+def _pearson(first: NDArray[Any], second: NDArray[Any]) -> tuple[float, int]:
+    """Pearson's statistic for two samples' counts in some cells, and its degrees of freedom."""
+    own, both = (counts[first + second > 0] for counts in (first, first + second))
+    share = own.sum() / both.sum()
+    return float(((own - share * both) ** 2 / both).sum() / (share * (1 - share))), len(both) - 1
+
+
+def repeats_in(tally: Tally, side: int) -> tuple[int, int] | None:
+    """If a class's rows seem to be repeats, their number and that of their different scores.
+
+    Cases that tie by nature are of both classes wherever the classes mix. There, a tie is mixed at
+    least twice as often as it is of one class and follows a case of the other. A repeated row is
+    always of one class. With weights, a row is one case.
+    """
+    own, other = tally.classes[side], tally.classes[1 - side]
+    scores, is_counted = own.ascending, own.cumulative is not None and tally.unit is None
+    # A look at a few scores spares the rest nearly always.
+    step = 1 + len(scores) // _LOOKED_AT
+    if not (is_counted or (scores[:-1:step] == scores[1::step]).any()):
+        return None
+    bounds = np.flatnonzero(np.r_[True, scores[1:] != scores[:-1], True])
+    sizes = np.diff(own.cases_before(bounds) if is_counted else bounds).astype(float)
+    if dot(sizes, sizes) < _MOST_INFLATION * sizes.sum():
+        return None
+    distinct = scores[bounds[:-1]]
+    below, up_to = (other.ascending.searchsorted(distinct, end) for end in ("left", "right"))
+    follows_other = below > np.r_[0, up_to[:-1]]
+    apart = np.count_nonzero((sizes > 1) & (below == up_to) & follows_other)
+    mixed = np.count_nonzero(below < up_to)
+    if apart < _FEWEST_APART or mixed > apart / 10:
+        return None
+    return int(sizes.sum()), len(distinct)
 
 
 def _between(side: ClassScores, low: float, high: float, step: float) -> tuple[Floats, Floats]:

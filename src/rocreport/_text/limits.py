@@ -225,6 +225,8 @@ class Outcome:
     def _doubt(self, check: Check) -> str:
         if check.basis != "judge":
             return "These cases were used before, so they cannot prove it."
+        if check.estimate.reason == "zero_variance":
+            return "Such a result has no margin of error to go by, so it proves nothing."
         if (ends := range_of(self.run, check.metric, check.estimate)) is None:
             return "This data is too thin to prove it either way."
         return f"That is too close to be sure: the likely range is {ends}."
@@ -276,7 +278,8 @@ def outcomes_of(run: Run) -> list[Outcome]:
     """Every limit's outcome. An audience's own limit that is met says nothing, and is left out."""
     checks: dict[tuple[object, ...], list[Check]] = {}
     for c in run.record.checks:
-        if c.kind == "limit" or (c.kind == "requirement" and c.criterion is None):
+        is_required = c.kind == "requirement" and c.criterion is None and c.subgroup is None
+        if c.kind == "limit" or is_required:
             checks.setdefault(
                 (c.level, c.limit, c.model, c.threshold, c.column, c.dataset), []
             ).append(c)

@@ -40,15 +40,40 @@ def cases_overlap(run: Evidence) -> Findings:
             "fair test. Remove the shared rows from one of them.",
             "all_scores": f"has the very same scores as {theirs}, so it is no fair test. Check "
             "the files.",
-            "seen_input": "is data that an earlier report’s rules were chosen or trained on, so it "
-            "is no fair test. Give new cases.",
+            "seen_input": "consists wholly or mostly of data that an earlier report’s rules were "
+            "chosen or trained on, so it is no fair test. Give new cases.",
             "ids": f"shares {ids} with {theirs}. If those are the same cases, its results are "
             "optimistic.",
             "many_scores": f"has far more scores in common with {theirs} than chance explains. "
             "Some rows seem to be in both, so it is no fair test. Remove them from one.",
-            "input": f"is data that {theirs} already had, so it shows no change. Give new cases.",
+            "input": f"consists wholly or mostly of data that {theirs} already had, so it cannot "
+            "show whether anything has changed. Give new cases.",
         }[shared.kind]
         yield Raised(f"{ours} {text}", dataset=shared.dataset)
+
+
+@finding(17, "warning")
+def rows_repeated(run: Evidence) -> Findings:
+    """Rows of a held-out sample seem to be repeats, as after oversampling or a join."""
+    if run.options.cluster or run.options.id:
+        return
+    # The command line lists the findings, and must start without NumPy.
+    from rocreport._stats.copies import repeats_in
+
+    for name in filter(run.sampled, run.held_out):
+        models = run.study.sample(name).models
+        found = [(n, side) for m in models for side in (0, 1) if (n := repeats_in(m.tally, side))]
+        if found:
+            (rows, distinct), side = min(found, key=lambda each: (each[1], -each[0][1]))
+            cases = run.say.negatives if side else run.say.positives
+            yield Raised(
+                f"The {count(rows)} {cases} of {run.say.dataset(name)} have only "
+                f"{count(distinct)} different scores, in a pattern that points to repeated rows. "
+                "Repeats, as from oversampling or a join, make results look surer than they are. "
+                "Give each case once.",
+                dataset=name,
+                undermines=name in (*run.plan.choosers, *run.shown),
+            )
 
 
 @finding(90, "warning")

@@ -1,5 +1,6 @@
 """Findings about a model or rule that meets its limits, and may still be of no use."""
 
+from fractions import Fraction
 from math import inf
 
 from rocreport._decision.findings.registry import Evidence, Findings, Need, Raised, finding
@@ -15,6 +16,8 @@ _LIMITED: Need = (
 )
 # These metrics have no highest value, past which a limit could be refused.
 _SEEMS_A_PERCENTAGE = {"psi": 2, "observed_expected": 10, "calibration_slope": 10}
+# A tiny minimum for one of these has a % sign too many, as in "auc >= 0.8%".
+_NEVER_TINY = ("auc", "gini", "ks", "tpr", "specificity", "npv", "accuracy")
 
 
 @finding(22, "warning", _LIMITED)
@@ -43,7 +46,7 @@ def no_better_than_chance(run: Evidence) -> Findings:
 
 @finding(21, "warning", _LIMITED)
 def limit_may_be_mistyped(run: Evidence) -> Findings:
-    """A limit asks for a worse model instead of a better one, or seems to lack a % sign."""
+    """A limit asks for a worse model instead of a better one, or has its % sign wrong."""
     asked = run.study.limits
     sides = {(each.limit.metric, each.level, each.limit.is_minimum) for each in asked}
     for limit, level, _ in asked:
@@ -57,6 +60,10 @@ def limit_may_be_mistyped(run: Evidence) -> Findings:
                 "instead, or give both ends of a range."
             )
             yield Raised(text, undermines=True)
+        elif limit.metric in _NEVER_TINY and 0 < limit.value < Fraction(1, 100):
+            yield Raised(
+                f"{opening} It asks for less than 1%, which is next to nothing.", undermines=True
+            )
         elif limit.value >= _SEEMS_A_PERCENTAGE.get(limit.metric, inf):
             text = f"{opening} The number is far too high, unless it is a percentage. Add a % sign."
             yield Raised(text, undermines=True)
@@ -64,7 +71,7 @@ def limit_may_be_mistyped(run: Evidence) -> Findings:
 
 @finding(33, "warning", (Message(Opt("date")), lambda run: run.options.date))
 def latest_period_fails(run: Evidence) -> Findings:
-    """The latest period clearly misses a requirement, or a rule flags nothing in it."""
+    """The latest period clearly misses a requirement, or a rule flags no case or all in it."""
     for check in run.record.checks:
         if check.kind != "latest" or check.subgroup is None:
             continue
@@ -74,12 +81,13 @@ def latest_period_fails(run: Evidence) -> Findings:
             else f" at the {run.terms.threshold} {number(check.threshold)}"
         )
         opening = f"On {run.say.dataset(check.dataset)}, {quoted(check.model)}{at}"
-        when = f"{place_of(run, check.subgroup)}, the latest {run.options.period}"
-        text = f"{opening} flags no case {when}. Check that those cases were scored."
+        when = place_of(run, check.subgroup)
+        flags = "no case" if check.is_minimum else "every case"
+        text = f"{opening} flags {flags} {when}. Check that the latest cases were scored."
         if check.metric != "alerts":
             value = value_of(run, check.metric, check.estimate.value)
             text = (
-                f"{opening} falls short {when} with a result. Its {label_of(run, check.metric)} "
-                f"is {value} there, but {due(check)}."
+                f"{opening} has lately fallen short. Its {label_of(run, check.metric)} is "
+                f"{value} {when}, but {due(check)}."
             )
         yield Raised(text, check.model, check.dataset, undermines=True)

@@ -48,8 +48,9 @@ def second_process() -> Iterator[None]:
         _waiting.set(None)
         ours.close()
         if child:
-            # A caller that ignores SIGCHLD passes that on, and leaves nothing to wait for.
-            with suppress(ChildProcessError):
+            # A caller that ignores SIGCHLD passes that on, and leaves no ended process to find.
+            with suppress(ChildProcessError, ProcessLookupError):
+                os.kill(child, signal.SIGTERM)
                 os.waitpid(child, 0)
 
 
@@ -88,8 +89,9 @@ def _fetch(pipe: "Connection", name: str) -> list[str] | None:
 def _serve(pipe: "Connection") -> NoReturn:
     """Draw until the pipe closes, an error comes or a signal does. Then exit without a word."""
     try:
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, signal.SIG_DFL)
+        # A signal raises KeyboardInterrupt here too, so that matplotlib can release its lock files.
+        # Python would print one that it raised in a finaliser.
+        sys.unraisablehook = lambda _: None
         # A first figure loads matplotlib and the fonts, while the record is still being made.
         _ = Plot("", "", [lambda axes: Frame("Title", "Label")]).images
         # What is loaded by now lives to the end, but each finished figure is garbage.
@@ -105,6 +107,15 @@ def _serve(pipe: "Connection") -> NoReturn:
             else:
                 pipe.send(figures[pipe.recv()].images)
     finally:
+        _leave()
+
+
+def _leave() -> NoReturn:
+    """Exit without returning to the caller, whose work the first process does."""
+    try:
+        with suppress(KeyboardInterrupt):
+            signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
         # With no cache folder to write in, matplotlib makes one, and removes it at exit.
         atexit._run_exitfuncs()
+    finally:
         os._exit(0)
