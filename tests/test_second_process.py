@@ -89,6 +89,12 @@ def test_ctrl_c_gives_one_line_and_leaves_no_process(inputs):
     assert not Path("report.html").exists()
 
 
+def test_a_second_process_that_is_stopped_as_it_starts_says_nothing(built):
+    stop = "os.register_at_fork(after_in_child=lambda: signal.raise_signal(signal.SIGTERM))"
+    done = run("render", "report.json", "-o", "again.html", first=stop)
+    assert (done.returncode, done.stdout, done.stderr) == (0, HERE, "")
+
+
 def test_a_stand_in_for_matplotlibs_cache_folder_is_removed(inputs):
     Path("scratch").mkdir()
     done = run(*SMALL, MPLCONFIGDIR="test.csv/no-folder", TMPDIR=str(inputs / "scratch"))

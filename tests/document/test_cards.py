@@ -33,7 +33,7 @@ def test_a_card_has_one_model_and_one_threshold():
 @pytest.mark.parametrize(
     ("validation", "test", "options", "part"),
     [
-        (sample(0, a=1.5, b=1.5), sample(1, a=1.5, b=1.5), {}, "not show it to be clearly better"),
+        (sample(0, a=1.5, b=1.5), sample(1, a=1.5, b=1.5), {}, "could be luck"),
         (
             sample(0, m=2.5),
             sample(1, m=1.5),

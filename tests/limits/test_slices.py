@@ -30,12 +30,16 @@ def dated(*days, **options):
         ("2027-12-31", 24, ("2026-01", "2027-12")),
         ("2028-01-01", 9, ("2026-Q1", "2028-Q1")),
         ("2032-01-01", 7, ("2026", "2032")),
-        ("2056-01-01", 31, ("2026", "2056")),
     ],
 )
 def test_the_finest_period_that_gives_at_most_24(last, count, names):
     found = dated("2026-01-01", last)
     assert (len(found), found[0], found[-1]) == (count, *names)
+
+
+def test_over_24_years_are_cut_into_years():
+    years = [str(year) for year in range(2026, 2057)]
+    assert dated(*(f"{year}-01-01" for year in years)) == years
 
 
 def test_weeks_are_those_of_iso_8601():

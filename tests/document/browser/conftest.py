@@ -15,6 +15,7 @@ LONG_NAME = "gradient_boosting_depth_12_learning_rate_0.05_all_features_v2"
 
 @pytest.fixture(scope="module")
 def playwright():
+    checkers.chromium()
     # Playwright runs an event loop until it stops, so it must not outlive these tests.
     with sync_playwright() as playwright:
         yield playwright

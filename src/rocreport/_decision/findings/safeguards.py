@@ -15,7 +15,7 @@ _LIMITED: Need = (
     lambda run: run.options.require or run.options.watch,
 )
 # These metrics have no highest value, past which a limit could be refused.
-_SEEMS_A_PERCENTAGE = {"psi": 2, "observed_expected": 10, "calibration_slope": 10}
+_SEEMS_A_PERCENTAGE = {"psi": 5, "observed_expected": 10, "calibration_slope": 10}
 # A tiny minimum for one of these has a % sign too many, as in "auc >= 0.8%".
 _NEVER_TINY = ("auc", "gini", "ks", "tpr", "specificity", "npv", "accuracy")
 

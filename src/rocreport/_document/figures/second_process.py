@@ -4,13 +4,9 @@ The second process imports matplotlib while the first reads and evaluates. It th
 first prepares the pages. Both run the same code on the same record, so the bytes are the same.
 """
 
-import atexit
 import gc
-import os
-import signal
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
@@ -19,6 +15,7 @@ from typing import TYPE_CHECKING, NoReturn
 from rocreport._document.figures.catalogue import Figures, figures_of
 from rocreport._document.figures.panel import Frame
 from rocreport._document.figures.plot import Plot
+from rocreport._fork import can_fork, forked
 from rocreport._text.run import Run
 
 if TYPE_CHECKING:
@@ -30,35 +27,12 @@ _waiting: ContextVar["Connection | None"] = ContextVar("waiting", default=None)
 @contextmanager
 def second_process() -> Iterator[None]:
     """Have a process ready for the next call of `figures_for`. Enter before any thread starts."""
-    if not _can_fork():
-        yield
-        return
-    from multiprocessing.connection import Pipe
-
-    (ours, theirs), child = Pipe(), None
-    # If the system refuses a process, the pipe has no other end, and the figures are drawn here.
-    with suppress(OSError), theirs:
-        if (child := os.fork()) == 0:
-            ours.close()
-            _serve(theirs)
-    _waiting.set(ours)
-    try:
-        yield
-    finally:
-        _waiting.set(None)
-        ours.close()
-        if child:
-            # A caller that ignores SIGCHLD passes that on, and leaves no ended process to find.
-            with suppress(ChildProcessError, ProcessLookupError):
-                os.kill(child, signal.SIGTERM)
-                os.waitpid(child, 0)
-
-
-def _can_fork() -> bool:
-    """A fork starts at once and shares our memory, but only on Linux is it safe."""
-    # With standard error closed, the pipe could get its number, and with it libraries' warnings.
-    has_stderr = sys.__stderr__ is not None
-    return sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1 and has_stderr
+    with forked(_serve) if can_fork() else nullcontext() as pipe:
+        _waiting.set(pipe)
+        try:
+            yield
+        finally:
+            _waiting.set(None)
 
 
 def figures_for(run: Run) -> Figures:
@@ -87,35 +61,18 @@ def _fetch(pipe: "Connection", name: str) -> list[str] | None:
 
 
 def _serve(pipe: "Connection") -> NoReturn:
-    """Draw until the pipe closes, an error comes or a signal does. Then exit without a word."""
-    try:
-        # A signal raises KeyboardInterrupt here too, so that matplotlib can release its lock files.
-        # Python would print one that it raised in a finaliser.
-        sys.unraisablehook = lambda _: None
-        # A first figure loads matplotlib and the fonts, while the record is still being made.
-        _ = Plot("", "", [lambda axes: Frame("Title", "Label")]).images
-        # What is loaded by now lives to the end, but each finished figure is garbage.
-        gc.freeze()
-        gc.enable()
-        run = Run(*pipe.recv())
-        figures = figures_of(run)
-        # A full report shows nearly every figure, so they are drawn before they are asked for.
-        ahead = [] if run.options.brief else list(figures.values())
-        while True:
-            if ahead and not pipe.poll():
-                _ = ahead.pop(0).images
-            else:
-                pipe.send(figures[pipe.recv()].images)
-    finally:
-        _leave()
-
-
-def _leave() -> NoReturn:
-    """Exit without returning to the caller, whose work the first process does."""
-    try:
-        with suppress(KeyboardInterrupt):
-            signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
-        # With no cache folder to write in, matplotlib makes one, and removes it at exit.
-        atexit._run_exitfuncs()
-    finally:
-        os._exit(0)
+    """Take a run, and then answer each figure's name with its images."""
+    # A first figure loads matplotlib and the fonts, while the record is still being made.
+    _ = Plot("", "", [lambda axes: Frame("Title", "Label")]).images
+    # What is loaded by now lives to the end, but each finished figure is garbage.
+    gc.freeze()
+    gc.enable()
+    run = Run(*pipe.recv())
+    figures = figures_of(run)
+    # A full report shows nearly every figure, so they are drawn before they are asked for.
+    ahead = [] if run.options.brief else list(figures.values())
+    while True:
+        if ahead and not pipe.poll():
+            _ = ahead.pop(0).images
+        else:
+            pipe.send(figures[pipe.recv()].images)
