@@ -55,6 +55,8 @@ class PageOne:
         self.further = [
             finding
             for finding in run.record.findings
+            # One finding is the verdict again, word for word.
+            if finding.code != "review_failed"
             if finding not in self.warnings and not (self.outcomes and _is_of_a_limit(finding))
         ]
 
