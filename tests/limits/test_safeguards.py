@@ -165,3 +165,58 @@ def test_one_stray_row_does_not_hide_that_the_others_are_copies():
     table = {name: np.r_[np.tile(own[270:330], 30), own[0]] for name, own in SOUND.items()}
     with pytest.raises(rocreport.RocReportError, match="are copies"):
         report(table, require="auc >= 0.75")
+
+
+@pytest.mark.parametrize("in_amounts", [False, True])
+@pytest.mark.parametrize(("shift", "verdict"), [(2.5, "pass"), (-2.5, "caution")])
+def test_a_rule_that_has_stopped_paying_is_a_caution(in_amounts, shift, verdict):
+    table = by_quarter(binormal(9, 100, 200, m=shift))
+    table["worth"] = 1 + np.arange(len(table["m"])) % 3
+    cost = {"alpha": 2, "amount": "worth"} if in_amounts else {"alpha": 1}
+    found = report(table, score="m", date="opened", threshold=1, **cost)
+    assert found.verdict == verdict
+    assert ("stopped paying" in found.summary().splitlines()[0]) == (verdict == "caution")
+
+
+@pytest.mark.parametrize(("sign", "verdict"), [(1, "pass"), (-1, "caution")])
+def test_a_group_whose_scores_are_upside_down_is_a_caution(sign, verdict):
+    is_south = np.arange(1200) % 15 == 0
+    scores = np.where(is_south, sign * SOUND["m"], SOUND["m"])
+    table = SOUND | {"m": scores, "group": np.where(is_south, "south", "north")}
+    found = report(table, by="group", require="auc >= 0.7")
+    assert found.verdict == verdict
+    said = "worse than guessing in group “south”" in found.summary().splitlines()[0]
+    assert said == (verdict == "caution")
+
+
+def test_a_pass_on_npv_says_how_many_positives_are_caught():
+    found = report(SOUND, threshold=2.8, prevalence=0.001, require="npv >= 0.99")
+    caught = f"It catches {np.mean(SOUND['m'][SOUND['label']] >= 2.8):.1%} of positives and flags"
+    assert found.verdict == "pass"
+    assert caught in found.summary().splitlines()[0]
+
+
+def test_a_pass_of_zones_says_how_many_cases_lie_between_them():
+    found = report(SOUND, zones=True, threshold=[-1.5, 3], min_tpr=0.95, max_fpr=0.05)
+    between = np.mean((SOUND["m"] >= -1.5) & (SOUND["m"] < 3))
+    assert found.verdict == "pass"
+    assert f"{between:.1%} of the cases lie in between" in found.summary().splitlines()[0]
+
+
+def test_page_one_names_what_new_options_drop_from_the_previous_report(tmp_path):
+    asked = {"threshold": 1, "min_tpr": 0.7, "min_precision": 0.5, "watch": "auc >= 0.99"}
+    report(SOUND, **asked).save(path := tmp_path / "previous.json")
+    later = binormal(1, 300, 900, m=2)
+    report(later, previous=path, min_tpr=0.7, watch="ks >= 0.3").save(page := tmp_path / "a.md")
+    assert "also required precision ≥ 50%, which is not checked" in page.read_text("utf-8")
+    assert "also watched “auc" in page.read_text("utf-8")
+    report(later, previous=path).save(page)
+    assert "which is not checked" not in page.read_text("utf-8")
+
+
+@pytest.mark.parametrize("options", [{"alpha": 0.5}, {"max_fpr": 0.2}])
+@pytest.mark.parametrize("role", ["test", "population"])
+def test_scores_that_have_turned_to_noise_are_a_caution_whatever_was_asked(options, role):
+    table = by_quarter(binormal(9, 100, 200, m=0))
+    found = report(**{role: table}, score="m", date="opened", threshold=1, **options)
+    assert found.to_dict()["verdict"] == {"result": "caution", "reasons": ["latest_period_fails"]}

@@ -17,7 +17,7 @@ from rocreport._stats.intervals import without_interval
 from rocreport._stats.linearised import FEWEST_IN_CLASS
 from rocreport._stats.metrics import METRICS
 from rocreport._stats.rules import Cutoff
-from rocreport._stats.scored import Applied
+from rocreport._stats.scored import Applied, Scored
 from rocreport._stats.shortfall import shortfall_p
 from rocreport._stats.significance import holm
 
@@ -52,8 +52,7 @@ def limit_check(cases: Slice, model: str, rule: Cutoff | None, limit: Limit, lev
         or not scored.design.sampled
         or estimate.reason == "certain"
     )
-    is_thin = min(scored.design.effective(scored.tally)) < FEWEST_IN_CLASS
-    if is_thin and metric.unit != "share" and not by_value:
+    if not has_enough_outcomes(scored) and metric.unit != "share" and not by_value:
         estimate = without_interval(estimate, "few_cases")
     verdict, meets = outcome_of(estimate, exact, limit, by_value)
     if limit.metric == "precision" and rule is not None and rule.kind == "flag_none":
@@ -63,6 +62,23 @@ def limit_check(cases: Slice, model: str, rule: Cutoff | None, limit: Limit, lev
     return replace(
         check, level=level, bound=float(limit.value), is_minimum=limit.is_minimum, each=limit.each
     )
+
+
+def clear_check(
+    cases: Slice, model: str, rule: Cutoff | None, limit: Limit, among: int = 1
+) -> Check:
+    """A watch that is `not_met` only beyond doubt, even as the worst `among` so many slices."""
+    check, scored = limit_check(cases, model, rule, limit, "watch"), cases.models[model]
+    if not scored.design.sampled or check.verdict != "not_met":
+        return check
+    p = shortfall_p(scored, rule, limit)
+    is_clear = p is not None and 2 * among * p < 1 - scored.design.confidence
+    return replace(check, verdict="not_met" if is_clear else "inconclusive", p=p)
+
+
+def has_enough_outcomes(scored: Scored) -> bool:
+    """Whether both classes are large enough for the interval of a metric that is no rate."""
+    return min(scored.design.effective(scored.tally)) >= FEWEST_IN_CLASS
 
 
 def outcome_of(

@@ -1,14 +1,16 @@
 """What goes on page one: the verdict, the rules, the limits, the models, and the warnings."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 from rocreport._document.cards import Card
 from rocreport._document.tables import criteria, limits, models, zones
 from rocreport._document.tables.table import Cell, PageTable, Row
-from rocreport._record.format import Finding
+from rocreport._options.criteria import Criterion
+from rocreport._record.format import Finding, Previous, Requirement
 from rocreport._text import evidence
 from rocreport._text.cautions import cautions
-from rocreport._text.grammar import count, joined, quoted, rule, sentence
+from rocreport._text.grammar import count, joined, number, quoted, rule, sentence
 from rocreport._text.limits import Outcome, outcomes_of
 from rocreport._text.run import Run
 from rocreport._text.verdict import banner_of
@@ -102,10 +104,7 @@ def _remarks(run: Run) -> Iterator[str]:
     if (previous := run.record.previous) is not None:
         if not previous.rules and not run.is_anything_asked:
             yield f"The previous report recommends no {run.terms.threshold} that could be reviewed."
-        if dropped := [
-            quoted(text) for text in previous.required if text not in run.settings.require
-        ]:
-            yield f"The previous report also required {joined(dropped)}, which is not checked here."
+        yield from _dropped(run, previous)
         if any(c.p is not None for c in run.record.changes) and not run.has_finding(
             "worse_than_before", "cases_overlap"
         ):
@@ -115,6 +114,24 @@ def _remarks(run: Run) -> Iterator[str]:
             "No requirement was given, so these rules are only examples, and the report has no "
             "verdict on them. To get one, say what a rule must do, such as how much it must catch."
         )
+
+
+def _dropped(run: Run, previous: Previous) -> Iterator[str]:
+    """What the previous report asked for, and new options have taken the place of."""
+    now = {Requirement(criterion.kind, criterion.target) for criterion in run.criteria}
+    before = dict.fromkeys(each for rule in previous.rules for each in rule.requirements)
+    targets = [
+        run.say.label(Criterion(each.criterion, Fraction(repr(each.target)), number(each.target)))
+        for each in before
+        if each not in now and not previous.had_default_criteria
+    ]
+    asked = (*run.settings.require, *run.settings.watch)
+    required = [quoted(text) for text in previous.required if text not in run.settings.require]
+    watched = [quoted(text) for text in previous.watched if text not in asked]
+    for verb, dropped in ("required", [*targets, *required]), ("watched", watched):
+        if dropped:
+            what, are = joined(dropped), "is" if len(dropped) == 1 else "are"
+            yield f"The previous report also {verb} {what}, which {are} not checked here."
 
 
 def _models_notes(run: Run) -> Iterator[str]:

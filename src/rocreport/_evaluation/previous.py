@@ -187,6 +187,7 @@ def values_of(stored: Stored, earlier: Run, options: Options, models: Sequence[s
         by_default,
         baselines,
         earlier.settings.require,
+        earlier.settings.watch,
     )
 
 

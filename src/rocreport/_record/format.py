@@ -45,7 +45,7 @@ Compared: TypeAlias = Literal["auc", "tpr", "fpr", "cost"]
 Quantity: TypeAlias = Literal["tpr", "fpr", "precision", "share_flagged", "cost", "index"]
 Verdict: TypeAlias = Literal["met", "inconclusive", "not_met"]
 Status: TypeAlias = Literal["confirmed", "assured", "unconfirmed", "rejected", "untested"]
-CheckKind: TypeAlias = Literal["requirement", "chance", "selective", "limit", "latest"]
+CheckKind: TypeAlias = Literal["requirement", "chance", "selective", "limit", "latest", "collapse"]
 SliceKind: TypeAlias = Literal["period", "group", "grade"]
 PeriodKind: TypeAlias = Literal["day", "week", "month", "quarter", "year"]
 ZoneName: TypeAlias = Literal["low", "middle", "high"]
@@ -737,9 +737,9 @@ class Check:
 
     A check of any other `limit` belongs to no recommendation. Its `bound` is a minimum or a
     maximum, for the whole or for `each` slice. One that `is_default` is the audience's. A `chance`
-    check of no recommendation is for a model that has only limits, and a `latest` one holds the
-    latest period to a requirement of the whole dataset. These two are kept only if they give a
-    caution.
+    check of no recommendation is for a model that has only limits. A `latest` one holds the latest
+    period to a requirement of the whole dataset, and a `collapse` one to half the whole's Gini.
+    These three are kept only if they give a caution.
 
     The `basis` is what the dataset can show. A `judge` is a fair test. A `shared` one is a judge
     that has rows of the choosing or training data. With no judge, the `choice` is held-out data
@@ -961,7 +961,8 @@ class EarlierDataset:
 class Previous:
     """The previous report: its hash, those of its inputs, and every value taken from it.
 
-    `datasets` has its own, and those of the reports before it. `required` has its required limits.
+    `datasets` has its own, and those of the reports before it. `required` and `watched` have its
+    limits.
     """
 
     sha256: str
@@ -973,6 +974,7 @@ class Previous:
     had_default_criteria: bool = False
     baselines: tuple[Baseline, ...] = ()
     required: tuple[str, ...] = ()
+    watched: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

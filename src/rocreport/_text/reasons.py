@@ -89,9 +89,11 @@ def success(run: Run, advice: Recommendation) -> str | None:
         how = f"where {due(check)}"
     elif run.options.confidence < 0.95:
         how = f"{side} {bound_of(check)} with only {say.confidence} confidence"
-    price = f"It catches {say.tpr(measured.tpr.value)} of {say.positives}."
-    if check.metric in ("tpr", "npv"):
-        price = f"It also flags {say.fpr(measured.fpr.value)} of {say.negatives}."
+    catches = f"catches {say.tpr(measured.tpr.value)} of {say.positives}"
+    flags = f"flags {say.fpr(measured.fpr.value)} of {say.negatives}"
+    # Where positives are rare, NPV is high even for a rule that catches few of them.
+    prices = {"tpr": f"It also {flags}.", "npv": f"It {catches} and {flags}."}
+    price = prices.get(check.metric, f"It {catches}.")
     return f"On {say.dataset(check.dataset)} it {_does(run, measured, check)}, {how}. {price}"
 
 
@@ -206,11 +208,7 @@ def next_step(run: Run, advice: Recommendation) -> str | None:
     if advice.status == "rejected" and run.auc(run.main, advice.model) < 0.5:
         return "Check whether its scores are read the right way round."
     if advice.status == "rejected":
-        other = (
-            run.say.rule(advice.fallback.measured[0].point)
-            if advice.fallback
-            else f"another {run.terms.threshold}"
-        )
+        other = "the other choice below" if advice.fallback else f"another {run.terms.threshold}"
         return f"Next, try {other} or a better model, and test it on new cases."
     if advice.chosen_on is not None and run.plan.chooser is None:
         return (

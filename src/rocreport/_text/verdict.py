@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rocreport._record.format import Finding, Recommendation
 from rocreport._text import reasons
-from rocreport._text.grammar import joined, names, number, quoted, sentence
+from rocreport._text.grammar import joined, names, number, percent, quoted, sentence
 from rocreport._text.limits import Outcome, outcomes_of
 from rocreport._text.run import Run
 from rocreport._text.zones import actions, in_use
@@ -60,7 +60,7 @@ def _worst_first(outcome: Outcome) -> tuple[bool, bool]:
 
 def _past_a_limit(run: Run, unmet: list[Outcome], warnings: list[Finding]) -> list[str]:
     first, model = unmet[0], quoted(unmet[0].first.model)
-    opening = f"Look into a warning before you approve the model {model}."
+    opening = f"Settle this warning before you approve the model {model}."
     if run.asked:
         opening = _settle_first(run)
     if first.first.level == "require":
@@ -143,7 +143,16 @@ def _approval_of_zones(run: Run, judges: str | None) -> list[str]:
     if judges is None:
         where = run.say.dataset(next(r.chosen_on for r in run.asked if r.chosen_on))
         proof = f"{sentence(each)} will meet its target if new cases are like those of {where}."
-    return [f"You can deploy {whole}.", proof]
+    return [f"You can deploy {whole}.", proof, *_middle_share(run)]
+
+
+def _middle_share(run: Run) -> list[str]:
+    """Say how many cases lie between two thresholds. If nearly all do, any targets are met."""
+    middles = [z for z in run.record.zones if (z.zone, z.dataset) == ("middle", run.main)]
+    if len(middles) != 1:
+        return []
+    share = percent(middles[0].share.value)
+    return [f"On {run.say.dataset(run.main)}, {share} of the cases lie in between."]
 
 
 def _approval(run: Run) -> tuple[Recommendation | None, list[str]]:

@@ -22,13 +22,13 @@ _NEVER_TINY = ("auc", "gini", "ks", "tpr", "specificity", "npv", "accuracy")
 
 @finding(22, "warning", _LIMITED)
 def no_better_than_chance(run: Evidence) -> Findings:
-    """A model or rule that is held only to limits is not shown to beat chance."""
+    """A model or rule with only limits may not beat chance, or loses to it in a group."""
     told = set()
     for check in run.record.checks:
         is_weak = check.kind == "chance" and check.recommendation is None
-        if not is_weak or (check.model, check.dataset) in told:
+        if not is_weak or (check.model, check.dataset, check.subgroup) in told:
             continue
-        told.add((check.model, check.dataset))
+        told.add((check.model, check.dataset, check.subgroup))
         subject, cause = quoted(check.model), "there are too few cases"
         if check.threshold is not None:
             rules = (r for r in run.recommendations if r.model == check.model)
@@ -37,10 +37,10 @@ def no_better_than_chance(run: Evidence) -> Findings:
             cause = both_rates(run, run.recommended(advice, check.dataset))
         elif check.estimate.reason != "few_cases":
             cause = f"its AUC is {run.say.auc(check.estimate.value)}, and guessing gives 0.5"
-        text = (
-            f"On {run.say.dataset(check.dataset)}, {subject} is not shown to beat "
-            f"guessing: {cause}."
-        )
+        claim = "is not shown to beat guessing"
+        if check.subgroup:
+            claim = f"does clearly worse than guessing {place_of(run, check.subgroup)}"
+        text = f"On {run.say.dataset(check.dataset)}, {subject} {claim}: {cause}."
         yield Raised(text, check.model, check.dataset, undermines=True)
 
 
@@ -71,9 +71,9 @@ def limit_may_be_mistyped(run: Evidence) -> Findings:
 
 @finding(33, "warning", (Message(Opt("date")), lambda run: run.options.date))
 def latest_period_fails(run: Evidence) -> Findings:
-    """The latest period clearly misses a requirement, or a rule flags no case or all in it."""
+    """The latest period clearly misses a requirement, or shows that the model has broken down."""
     for check in run.record.checks:
-        if check.kind != "latest" or check.subgroup is None:
+        if check.kind not in ("latest", "collapse") or check.subgroup is None:
             continue
         at = (
             ""
@@ -84,7 +84,15 @@ def latest_period_fails(run: Evidence) -> Findings:
         when = place_of(run, check.subgroup)
         flags = "no case" if check.is_minimum else "every case"
         text = f"{opening} flags {flags} {when}. Check that the latest cases were scored."
-        if check.metric != "alerts":
+        if check.kind == "collapse":
+            now, whole = check.estimate.value, run.auc(check.dataset, check.model)
+            text = (
+                f"{opening} has lately become much weaker. Its AUC is {run.say.auc(now)} {when}, "
+                f"against {run.say.auc(whole)} overall."
+            )
+        elif check.metric == "cost":
+            text = f"{opening} has lately stopped paying. It does no better than no model {when}."
+        elif check.metric != "alerts":
             value = value_of(run, check.metric, check.estimate.value)
             text = (
                 f"{opening} has lately fallen short. Its {label_of(run, check.metric)} is "
