@@ -3,7 +3,7 @@
 Runs rocreport's own decision code on simulated samples whose truth is known, and prints the table
 of decisions in docs/calibration.md. Exits 1 if a rate breaks its promise by more than chance would.
 
-    python benchmarks/decisions.py [--runs 500] [--processes N]
+    python benchmarks/decisions.py [--runs 1000] [--processes N]
 """
 
 import argparse
@@ -319,7 +319,7 @@ def in_words(least, most):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--runs", type=int, default=500)
+    parser.add_argument("--runs", type=int, default=1000)
     parser.add_argument("--processes", type=int)
     options = parser.parse_args()
     with ProcessPoolExecutor(options.processes) as pool:

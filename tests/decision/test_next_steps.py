@@ -2,6 +2,7 @@
 
 from math import ceil, sqrt
 
+import numpy as np
 import oracles
 import pytest
 from cases import caught, report, stacked, table
@@ -93,3 +94,17 @@ def test_the_fallback_after_a_shift_is_an_alternative_and_replaces_nothing():
 def test_no_fallback_without_one_rate_and_enough_cases(positives, limits):
     rule = only_rule(report(sound(0, positives), threshold=2.5, **limits))
     assert (rule["status"], rule["fallback"]) == ("rejected", None)
+
+
+def test_the_cases_needed_allow_for_a_rate_that_varies_less_than_its_interval_says():
+    """The 30 false alarms have light weights, so the FPR is surer than Kish's count of cases."""
+    weights = np.r_[np.ones(300), np.ones(130), np.full(50, 5)]
+    data = table(m=(np.full(300, 0.9), np.r_[np.full(30, 0.9), np.full(150, 0.1)]))
+    found = report(data | {"w": weights}, weight="w", threshold=0.5, max_fpr=0.1)
+    negatives, flagged = weights[300:], np.arange(180) < 30
+    rate, kish = 30 / 380, negatives.sum() ** 2 / (negatives**2).sum()
+    variance = 480 / 479 * ((negatives * (flagged - rate)) ** 2).sum() / 380**2
+    spread = norm.ppf(0.975) * sqrt(0.1 * 0.9) + norm.ppf(0.8) * sqrt(variance * kish)
+    asked = found.to_dict()["recommendations"][0]["cases_needed"]["negatives"]
+    assert asked == pytest.approx((spread / (0.1 - rate)) ** 2, rel=0.03)
+    assert asked < 0.85 * needed(rate, 0.1)

@@ -78,12 +78,11 @@ def cases_needed_of(
         rate, target = check.estimate.value, check.bound
         if not check.estimate_meets or rate is None or target is None or rate == target:
             return None
-        cases = _cases_to_confirm(rate, target, study.options.confidence)
         if check.metric in (*RATES, "specificity"):
             side = int(check.metric != "tpr")
-            cases = _in_its_class(study.sample(check.dataset), candidate, side, cases)
-            (negatives if side else positives).append(cases)
+            (negatives if side else positives).append(_in_its_class(study, candidate, check, side))
         elif not study.options.prevalence:
+            cases = _cases_to_confirm(rate, target, study.options.confidence)
             both = _in_each_class(study.sample(check.dataset), candidate, check.metric, cases)
             positives.append(both[0])
             negatives.append(both[1])
@@ -92,23 +91,29 @@ def cases_needed_of(
     return CasesNeeded(max(positives, default=None), max(negatives, default=None))
 
 
-def _cases_to_confirm(rate: float, target: float, confidence: float) -> int:
-    """In the rate's denominator, by the normal approximation."""
+def _cases_to_confirm(
+    rate: float, target: float, confidence: float, variance: float | None = None
+) -> int:
+    """In the rate's denominator, by the normal approximation. `variance` is that of one case."""
     spread = z_value(confidence) * sqrt(target * (1 - target))
-    spread += NormalDist().inv_cdf(POWER) * sqrt(rate * (1 - rate))
+    spread += NormalDist().inv_cdf(POWER) * sqrt(variance or rate * (1 - rate))
     return ceil(min(spread / abs(rate - target), 1e7) ** 2)
 
 
-def _in_its_class(sample: Sample, candidate: Candidate, side: int, cases: int) -> int:
-    """The effective size of a class, in a test like this one, whose rate rests on so many cases.
+def _in_its_class(study: Study, candidate: Candidate, check: Check, side: int) -> int:
+    """The effective size of a class, in a test like this one, that would confirm its rate.
 
     With weights or clusters, one rate can rest on more or fewer effective cases than its class as
     a whole. The report shows the size of the class, so the answer is in those terms.
     """
-    scored = sample.scored(candidate.model)
-    if not isinstance(scored.design, Sampled):
-        return cases
+    sample, estimate = study.sample(check.dataset), check.estimate
+    scored, rate, target = sample.scored(candidate.model), estimate.value or 0, check.bound or 0
+    if not isinstance(scored.design, Sampled) or scored.design.is_simple:
+        return _cases_to_confirm(rate, target, study.options.confidence)
     of_rate = scored.design.trials(scored.tally, *scored.at(candidate.rule).parts(side))
+    # The interval may count fewer cases than the rate's standard error amounts to.
+    variance = min((estimate.se or 0) ** 2 * of_rate, rate * (1 - rate))
+    cases = _cases_to_confirm(rate, target, study.options.confidence, variance)
     return ceil(cases * (sample.summary.effective[side] / of_rate))
 
 

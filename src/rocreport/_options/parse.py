@@ -50,12 +50,8 @@ def _typed(name: str, value: Any) -> Any:
         return tuple(_text(name, column).strip() for column in names)
     if name == "grid" and several:
         value = ",".join(_text(name, item) for item in value)
-    if (
-        name == "by"
-        and hasattr(value, "dtype")
-        and several
-        and len({*map(str, value)}) < len(value)
-    ):
+    is_array = several and hasattr(value, "dtype")
+    if name == "by" and is_array and len({*map(str, value)}) < len(value):
         # These are each case's group, not the names of columns.
         raise _no_array(name, value)
     distinct: dict[object, Any] = {}
