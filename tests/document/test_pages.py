@@ -67,7 +67,9 @@ def test_awkward_data_gives_a_whole_page(name, tmp_path):
     markup = page(report, tmp_path)
     text = text_of(markup)
     assert not re.search(r"\b(nan|None|inf)\b|p = 0\b(?!\.)|1\.000 to 1\.000", text)
-    assert all(finding["text"] in text for finding in report.to_dict()["findings"])
+    # The finding that a review fails is on the page as the verdict itself.
+    said = (f["text"].removeprefix("The review fails. ") for f in report.to_dict()["findings"])
+    assert all(each in text for each in said)
     assert set(re.findall(r'href="#(\w+)"', markup)) <= set(re.findall(r'id="(\w+)"', markup))
     for section in re.findall(r"(?s)</h2>(.*?)</section>", markup):
         assert len(text_of(section)) > 80
