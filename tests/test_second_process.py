@@ -37,10 +37,12 @@ def test_two_cores_give_the_bytes_of_one(options, inputs):
     assert Path("two.html").read_bytes() == Path("one.html").read_bytes()
 
 
-@pytest.mark.parametrize("kind", ["html", "pdf"])
-def test_render_draws_there_too(kind, built):
-    assert run("render", "report.json", "-o", f"again.{kind}").stdout == ELSEWHERE
-    assert Path(f"again.{kind}").read_bytes() == Path(f"report.{kind}").read_bytes()
+@pytest.mark.parametrize("kinds", [("html", "pdf"), ("pdf", "html")], ids="-".join)
+def test_render_draws_there_too(kinds, built):
+    outputs = [word for kind in kinds for word in ("-o", f"again.{kind}")]
+    assert run("render", "report.json", *outputs).stdout == ELSEWHERE
+    for kind in kinds:
+        assert Path(f"again.{kind}").read_bytes() == Path(f"report.{kind}").read_bytes()
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import html
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from os import PathLike
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import msgspec
 
 from rocreport._decision.findings.glyphs import with_glyphs_checked
-from rocreport._document.figures.second_process import figures_for
+from rocreport._document.figures.second_process import dismiss, figures_for
 from rocreport._document.tidy import metrics_of, tidy_tables
 from rocreport._errors import RocReportError, listing, nearest
 from rocreport._evaluation.provenance import command
@@ -213,7 +213,12 @@ def content_of(document: "Document", suffix: str) -> bytes:
         return word_of(document)
     record = to_json(document.run.record)
     check_limit(len(record), MOST_ATTACHED, "bytes in a PDF's record", "Write .html or .json.")
-    page = partial(document.html, "pdf")
+
+    def page() -> str:
+        markup = document.html("pdf")
+        dismiss()
+        return markup
+
     return pdf_of(page, ATTACHMENT, record, document.run.record.provenance.time)
 
 

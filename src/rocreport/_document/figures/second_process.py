@@ -21,7 +21,9 @@ from rocreport._text.run import Run
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
+#: The pipe to the second process: while it waits for a run, and while it draws that run's figures.
 _waiting: ContextVar["Connection | None"] = ContextVar("waiting", default=None)
+_drawing: ContextVar["Connection | None"] = ContextVar("drawing", default=None)
 
 
 @contextmanager
@@ -39,12 +41,19 @@ def figures_for(run: Run) -> Figures:
     """Return the run's figures. If a second process is waiting, it starts to draw them now."""
     if pipe := _waiting.get():
         _waiting.set(None)
+        _drawing.set(pipe)
         with suppress(OSError):
             pipe.send((run.record, run.options))
     figures = figures_of(run)
     if pipe is None:
         return figures
     return {name: replace(p, fetch=partial(_fetch, pipe, name)) for name, p in figures.items()}
+
+
+def dismiss() -> None:
+    """Let the second process end, so that its memory is free before a PDF is laid out."""
+    if pipe := _drawing.get():
+        pipe.close()
 
 
 def _fetch(pipe: "Connection", name: str) -> list[str] | None:
