@@ -24,9 +24,9 @@ from rocreport._inputs.dataset import Cases
 from rocreport._options.criteria import Criterion
 from rocreport._options.parse import parse
 from rocreport._record.format import LARGEST_AMOUNTS
-from rocreport._stats.amounts import share_of_largest
+from rocreport._stats.curves.rules import fixed_rule
 from rocreport._stats.designs import sampling_design
-from rocreport._stats.rules import fixed_rule
+from rocreport._stats.measures.amounts import share_of_largest
 
 SIGMAS, SIZES = (1, 2), (100, 300, 1000)
 #: The correlation between a positive's score and the logarithm of its amount.

@@ -25,8 +25,8 @@ from rocreport._inputs.read import read_data
 from rocreport._inputs.sources import Source
 from rocreport._options.parse import parse
 from rocreport._pipeline import study_of
-from rocreport._stats.bootstrap import cost_batches
-from rocreport._stats.cells import REPLICATES
+from rocreport._stats.inference.bootstrap import cost_batches
+from rocreport._stats.inference.cells import REPLICATES
 
 TARGET, ALPHA, PREVALENCE = 0.9, 1 / 3, 0.25
 NEGATIVES_PER_POSITIVE = 3

@@ -25,14 +25,14 @@ from rocreport._evaluation.slices import Slice
 from rocreport._inputs.design import whole_weights
 from rocreport._options.metric_limits import Limit
 from rocreport._record.format import Baseline
-from rocreport._stats.cost import Balance
+from rocreport._stats.curves.cost import Balance
+from rocreport._stats.curves.rules import fixed_rule
+from rocreport._stats.curves.tally import ClassScores, Tally
 from rocreport._stats.designs import Clustered, Independent, Weighted
-from rocreport._stats.gaps import Groups
-from rocreport._stats.metrics import GROUP_METRICS, METRICS, MODEL_METRICS
-from rocreport._stats.rules import fixed_rule
-from rocreport._stats.scored import Scored
-from rocreport._stats.stability import Volume
-from rocreport._stats.tally import ClassScores, Tally
+from rocreport._stats.measures.stability import Volume
+from rocreport._stats.metrics.gaps import Groups
+from rocreport._stats.metrics.registry import GROUP_METRICS, METRICS, MODEL_METRICS
+from rocreport._stats.metrics.scored import Scored
 
 CONFIDENCE, LEAST_COVERAGE, PERIODS = 0.95, 0.92, 24
 SPREAD, SLOPE = 1.3, 0.9
@@ -161,9 +161,7 @@ def coverage(name, runs):
         whole = (scored := draw(book, rng, len(BY_GROUP)))()
         whole.baseline, before = Baseline("m", before.auc_estimate, (), (), 0), whole
         rule = fixed_rule(whole.tally, book.threshold(FLAGGED))
-        found = {
-            metric: whole.estimate(METRICS[metric], rule_for(metric, rule)) for metric in COVERED
-        }
+        found = {metric: METRICS[metric].of(whole, rule_for(metric, rule)) for metric in COVERED}
         rules = (fixed_rule(whole.tally, book.threshold(share)) for share in BY_GROUP)
         groups = Groups({str(part): scored(part).at(own) for part, own in enumerate(rules)})
         for metric in GROUP_METRICS:

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 import rocreport
-from rocreport._stats.tally import ClassScores, Tally
+from rocreport._stats.curves.tally import ClassScores, Tally
 
 # Few values, so that ties are common; and awkward floats, so that printing thresholds is hard.
 SCORE = st.one_of(

@@ -22,9 +22,9 @@ def timed(work, path):
 def kernel(columns):
     from rocreport._inputs.dataset import _select
     from rocreport._parallel import parallel_map
-    from rocreport._stats.areas import auc
-    from rocreport._stats.hull import Hull
-    from rocreport._stats.tally import ClassScores, Tally
+    from rocreport._stats.curves.areas import auc
+    from rocreport._stats.curves.hull import Hull
+    from rocreport._stats.curves.tally import ClassScores, Tally
 
     positive = columns["label"] == 1
     classes = parallel_map(

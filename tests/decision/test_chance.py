@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binom, fisher_exact
 
-from rocreport._stats.chance import fisher_p
+from rocreport._stats.measures.chance import fisher_p
 
 GROUP = st.integers(1, 400).flatmap(lambda size: st.tuples(st.integers(0, size), st.just(size)))
 

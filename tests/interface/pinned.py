@@ -15,7 +15,7 @@ from pathlib import Path
 import rocreport
 from rocreport._decision.findings.registry import FINDINGS
 from rocreport._options import config as _config
-from rocreport._stats import metrics
+from rocreport._stats.metrics import registry
 from rocreport.cli import commands
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
@@ -99,9 +99,9 @@ def findings_manual():
 def limits_manual():
     """The manual's page on limits, with its table of metrics as the registry has it."""
     kinds = {
-        "A model": metrics.MODEL_METRICS,
-        "A rule": metrics.RULE_METRICS,
-        "A rule, across groups": metrics.GROUP_METRICS,
+        "A model": registry.MODEL_METRICS,
+        "A rule": registry.RULE_METRICS,
+        "A rule, across groups": registry.GROUP_METRICS,
     }
     rows = [
         f"| {', '.join(f'`{name}`' for name in (m.name, *m.other_names))} | {kind} | {m.about} |\n"

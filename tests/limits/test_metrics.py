@@ -8,8 +8,8 @@ from limits.loans import loans, measured, month_of, review, rows_of, slice_of
 from scipy import optimize, special, stats
 from sklearn import metrics as sk
 
-from rocreport._stats import risks
-from rocreport._stats.metrics import METRICS
+from rocreport._stats.measures import risks
+from rocreport._stats.metrics.registry import METRICS
 
 THRESHOLD = 0.3
 DESIGNS = {

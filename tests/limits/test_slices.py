@@ -9,7 +9,7 @@ from limits.loans import checks, joined, loans, measured, month_of, monthly, rev
 from scipy import stats
 
 from rocreport import RocReportError, _pipeline
-from rocreport._stats.metrics import MODEL_METRICS, RULE_METRICS
+from rocreport._stats.metrics.registry import MODEL_METRICS, RULE_METRICS
 
 MONTHS = {"date": "opened", "period": "month"}
 

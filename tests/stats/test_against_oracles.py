@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from sklearn import metrics
 from sklearn.isotonic import IsotonicRegression
 
-from rocreport._stats import hull, large
-from rocreport._stats.exact import product_sum
-from rocreport._stats.frontier import merge_short_leads, tpr_leads
-from rocreport._stats.large import sorted_with_order
+from rocreport._stats.curves import hull, large
+from rocreport._stats.curves.exact import product_sum
+from rocreport._stats.curves.frontier import merge_short_leads, tpr_leads
+from rocreport._stats.curves.large import sorted_with_order
 
 
 @st.composite

@@ -8,11 +8,11 @@ import pytest
 from cases import binormal, every, one, record, single, tally
 from scipy import optimize, special, stats
 
-from rocreport._stats import bootstrap, intervals, paired
-from rocreport._stats.binomial import assured_rank
-from rocreport._stats.cost import Balance, Cost
-from rocreport._stats.rules import Bound
-from rocreport._stats.significance import cases_to_assure, holm
+from rocreport._stats.curves.cost import Balance, Cost
+from rocreport._stats.curves.rules import Bound
+from rocreport._stats.inference import bootstrap, intervals, paired
+from rocreport._stats.inference.binomial import assured_rank
+from rocreport._stats.inference.significance import cases_to_assure, holm
 
 NINE_TENTHS = Fraction(9, 10)
 

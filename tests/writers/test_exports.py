@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from cases import binormal, report, table
 
-from rocreport._stats.metrics import METRICS
+from rocreport._stats.metrics.registry import METRICS
 
 
 def risks(seed):

@@ -6,9 +6,9 @@ from rocreport._evaluation.rankings import beats, best_first
 from rocreport._evaluation.samples import Sample
 from rocreport._evaluation.study import Study
 from rocreport._record.format import Challenge, Comparison
-from rocreport._stats.scored import Scored
+from rocreport._stats.inference.significance import holm
+from rocreport._stats.metrics.scored import Scored
 from rocreport._stats.searches.search import Search
-from rocreport._stats.significance import holm
 
 
 def challenges(study: Study, comparisons: Sequence[Comparison]) -> tuple[Challenge, ...]:

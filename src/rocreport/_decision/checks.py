@@ -11,15 +11,15 @@ from rocreport._evaluation.slices import Slice
 from rocreport._options.criteria import Criterion
 from rocreport._options.metric_limits import Limit
 from rocreport._record.format import Check, CheckKind, Estimate, Verdict
-from rocreport._stats.chance import chance_p_values
+from rocreport._stats.curves.rules import Cutoff
 from rocreport._stats.designs.sampled import Sampled
-from rocreport._stats.intervals import without_interval
-from rocreport._stats.linearised import FEWEST_IN_CLASS
-from rocreport._stats.metrics import METRICS
-from rocreport._stats.rules import Cutoff
-from rocreport._stats.scored import Applied, Scored
-from rocreport._stats.shortfall import shortfall_p
-from rocreport._stats.significance import holm
+from rocreport._stats.inference.intervals import without_interval
+from rocreport._stats.inference.significance import holm
+from rocreport._stats.measures.chance import chance_p_values
+from rocreport._stats.measures.linearised import FEWEST_IN_CLASS
+from rocreport._stats.metrics.registry import METRICS
+from rocreport._stats.metrics.scored import Applied, Scored
+from rocreport._stats.metrics.shortfall import shortfall_p
 
 #: What a check finds: its limit as text, its metric, the estimate, the verdict, and whether the
 #: estimate itself satisfies the limit.
@@ -42,7 +42,7 @@ def requirement_check(cases: Slice, model: str, rule: Cutoff, required: Criterio
 def limit_check(cases: Slice, model: str, rule: Cutoff | None, limit: Limit, level: Level) -> Check:
     """Hold a metric of a model, or of its rule, to a limit."""
     scored, metric = cases.models[model], METRICS[limit.metric]
-    estimate, exact = scored.estimate(metric, rule), None
+    estimate, exact = metric.of(scored, rule), None
     if estimate.value is not None and metric.exact is not None:
         subject: Any = scored if rule is None else scored.at(rule)
         exact = metric.exact(subject)

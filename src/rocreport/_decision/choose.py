@@ -7,9 +7,9 @@ from rocreport._evaluation.study import Study
 from rocreport._options.criteria import Question
 from rocreport._record.format import RATES, NoMargin
 from rocreport._record.lookup import Decision, Lookup
-from rocreport._stats.margins import assured_rule
-from rocreport._stats.rules import rule_of
-from rocreport._stats.significance import cases_to_assure
+from rocreport._stats.curves.rules import rule_of
+from rocreport._stats.inference.significance import cases_to_assure
+from rocreport._stats.searches.margins import assured_rule
 
 
 class Chosen(NamedTuple):

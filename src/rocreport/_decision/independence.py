@@ -8,7 +8,7 @@ from rocreport._evaluation.samples import Sample
 from rocreport._evaluation.study import Study
 from rocreport._inputs.read import Data
 from rocreport._record.format import EarlierDataset, Input
-from rocreport._stats.copies import are_the_same, are_too_alike, follows_too_closely
+from rocreport._stats.curves.copies import are_the_same, are_too_alike, follows_too_closely
 
 
 class Sharing(NamedTuple):

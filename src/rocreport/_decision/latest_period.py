@@ -17,10 +17,10 @@ from rocreport._evaluation.study import Study
 from rocreport._options.metric_limits import Limit
 from rocreport._record.format import Check
 from rocreport._record.lookup import Lookup
+from rocreport._stats.curves.rules import Cutoff, fixed_rule, rule_of
 from rocreport._stats.designs import sampling_design
-from rocreport._stats.metrics import METRICS
-from rocreport._stats.rules import Cutoff, fixed_rule, rule_of
-from rocreport._stats.scored import Scored
+from rocreport._stats.metrics.registry import METRICS
+from rocreport._stats.metrics.scored import Scored
 
 # Going by the whole dataset, a period must be due so many alerts for none to be a sign. It must be
 # due as many unflagged cases for alerts on all of them to be one.
@@ -73,7 +73,7 @@ def _still_meets(study: Study, whole: Check) -> Iterator[Check]:
     rule = None if whole.threshold is None else fixed_rule(tally, whole.threshold)
 
     def has_result(scored: Scored) -> bool:
-        return scored.estimate(METRICS[limit.metric], rule).value is not None
+        return METRICS[limit.metric].of(scored, rule).value is not None
 
     for period in _latest(study.periods(sample, model), model, has_result):
         if (check := clear_check(period, model, rule, limit)).verdict == "not_met":

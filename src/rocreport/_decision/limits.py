@@ -13,10 +13,10 @@ from rocreport._evaluation.study import Study
 from rocreport._options.zones import edge_for
 from rocreport._record.format import Basis, Check, Verdict
 from rocreport._record.lookup import Lookup
-from rocreport._stats.metrics import GROUP_METRICS, METRICS, MODEL_METRICS
-from rocreport._stats.rules import Cutoff, rule_of
-from rocreport._stats.shortfall import shortfall_p
-from rocreport._stats.significance import holm
+from rocreport._stats.curves.rules import Cutoff, rule_of
+from rocreport._stats.inference.significance import holm
+from rocreport._stats.metrics.registry import GROUP_METRICS, METRICS, MODEL_METRICS
+from rocreport._stats.metrics.shortfall import shortfall_p
 from rocreport._text.grammar import REASONS
 
 #: A model, and for a rule's metric its rule and the dataset that chose it.

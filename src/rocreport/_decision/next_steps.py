@@ -13,9 +13,9 @@ from rocreport._options.metric_limits import Limit
 from rocreport._record.format import RATES, CasesNeeded, Check, Fallback, FallbackRates
 from rocreport._stats.designs import sampling_design
 from rocreport._stats.designs.sampled import Sampled
-from rocreport._stats.intervals import z_value
-from rocreport._stats.margins import assured_rule, has_margin
+from rocreport._stats.inference.intervals import z_value
 from rocreport._stats.searches import search_for
+from rocreport._stats.searches.margins import assured_rule, has_margin
 
 #: The chance of confirming a rule that `cases_needed` gives.
 POWER = 0.8

@@ -6,8 +6,8 @@ from dataclasses import replace
 from rocreport._decision.trial import Candidate
 from rocreport._evaluation.study import Study
 from rocreport._record.format import Check, OperatingPoint, TargetVerdict, worst
-from rocreport._stats.gaps import SMALL_GROUP
-from rocreport._stats.rules import rule_of
+from rocreport._stats.curves.rules import rule_of
+from rocreport._stats.metrics.gaps import SMALL_GROUP
 
 
 def with_verdicts(

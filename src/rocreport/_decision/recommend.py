@@ -29,9 +29,9 @@ from rocreport._record.format import (
     worst,
 )
 from rocreport._record.lookup import Decision, Lookup
-from rocreport._stats.cross_validation import cross_validated
-from rocreport._stats.rules import Cutoff, fixed_rule
+from rocreport._stats.curves.rules import Cutoff, fixed_rule
 from rocreport._stats.searches import search_for
+from rocreport._stats.searches.cross_validation import cross_validated
 
 
 def with_recommendations(

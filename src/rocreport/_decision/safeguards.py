@@ -14,10 +14,10 @@ from rocreport._evaluation.study import Study
 from rocreport._options.metric_limits import Limit
 from rocreport._record.format import Check, Verdict
 from rocreport._record.lookup import Lookup
+from rocreport._stats.curves.rules import rule_of
 from rocreport._stats.designs import sampling_design
-from rocreport._stats.intervals import without_interval
-from rocreport._stats.linearised import FEWEST_IN_CLASS
-from rocreport._stats.rules import rule_of
+from rocreport._stats.inference.intervals import without_interval
+from rocreport._stats.measures.linearised import FEWEST_IN_CLASS
 
 
 def safeguard_checks(run: Lookup, study: Study, checks: Sequence[Check]) -> Iterator[Check]:

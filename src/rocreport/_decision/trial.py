@@ -13,9 +13,9 @@ from rocreport._evaluation.study import Study
 from rocreport._options.criteria import Criterion
 from rocreport._options.metric_limits import Limit
 from rocreport._record.format import Basis, Check, Edge
+from rocreport._stats.curves.rules import Cutoff
 from rocreport._stats.designs import sampling_design
-from rocreport._stats.margins import has_margin
-from rocreport._stats.rules import Cutoff
+from rocreport._stats.searches.margins import has_margin
 
 
 @dataclass(frozen=True)

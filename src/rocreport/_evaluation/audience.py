@@ -9,14 +9,14 @@ from rocreport._evaluation.study import Study
 from rocreport._parallel import parallel_map
 from rocreport._record.format import Calibration, Compared, GroupTest, Result
 from rocreport._record.lookup import Lookup
-from rocreport._stats.bands import bands_of
-from rocreport._stats.cost import Balance
-from rocreport._stats.metrics import METRICS
-from rocreport._stats.net_benefit import net_benefits
-from rocreport._stats.reliability import reliability_of
-from rocreport._stats.risks import Risks
-from rocreport._stats.scored import Scored
-from rocreport._stats.unpaired import homogeneity_p
+from rocreport._stats.curves.cost import Balance
+from rocreport._stats.measures.net_benefit import net_benefits
+from rocreport._stats.measures.risks import Risks
+from rocreport._stats.measures.unpaired import homogeneity_p
+from rocreport._stats.metrics.bands import bands_of
+from rocreport._stats.metrics.registry import METRICS
+from rocreport._stats.metrics.reliability import reliability_of
+from rocreport._stats.metrics.scored import Scored
 
 
 def for_audience(study: Study, results: Sequence[Result]) -> tuple[Result, ...]:
@@ -64,7 +64,7 @@ def _with_bands(study: Study, result: Result, scored: Scored) -> Result:
     if baseline is None or not baseline.shares:
         own = baseline_of(study.by_importance[0].scored(result.model), study.options)
         return replace(result, bands=bands_of(scored, own.cuts))
-    psi = 0.0 if scored.baseline is None else scored.estimate(METRICS["psi"]).value
+    psi = 0.0 if scored.baseline is None else METRICS["psi"].of(scored).value
     result = replace(
         result, bands=bands_of(scored, baseline.cuts), psi_against=study.plan.reference
     )

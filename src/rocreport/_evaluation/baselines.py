@@ -5,8 +5,8 @@ from math import isfinite
 from rocreport._evaluation.samples import Sample
 from rocreport._options.declared import Options
 from rocreport._record.format import Baseline, Plan, Previous
-from rocreport._stats.scored import Scored
-from rocreport._stats.stability import band_shares, counted_in, grade_shares, natural_cuts
+from rocreport._stats.measures.stability import band_shares, counted_in, grade_shares, natural_cuts
+from rocreport._stats.metrics.scored import Scored
 
 
 def baselines_of(

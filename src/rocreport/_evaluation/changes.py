@@ -7,8 +7,8 @@ from rocreport._evaluation.previous import rates_of
 from rocreport._record.format import Change, Compared, EarlierRate, Previous
 from rocreport._record.lookup import Lookup
 from rocreport._stats.designs.design import Census
-from rocreport._stats.significance import holm
-from rocreport._stats.unpaired import auc_change, rate_change
+from rocreport._stats.inference.significance import holm
+from rocreport._stats.measures.unpaired import auc_change, rate_change
 
 #: Between two censuses every difference is exact, so only one of this size counts as worse.
 LEAST_EXACT_CHANGE = 0.01

@@ -18,11 +18,11 @@ from rocreport._record.format import (
     OperatingPoint,
     Ranking,
 )
-from rocreport._stats.paired import Difference
-from rocreport._stats.rules import Cutoff, fixed_rule, rule_of
+from rocreport._stats.curves.rules import Cutoff, fixed_rule, rule_of
+from rocreport._stats.inference.paired import Difference
+from rocreport._stats.inference.significance import holm
 from rocreport._stats.searches.amount import Amount
 from rocreport._stats.searches.search import Search
-from rocreport._stats.significance import holm
 
 _Pair = tuple[int, int]
 #: What a family of comparisons is about: its criterion, target and choosing dataset.

@@ -19,7 +19,7 @@ from rocreport._record.format import (
     Stops,
     TprLead,
 )
-from rocreport._stats.frontier import joint_hull, merge_short_leads, tpr_leads
+from rocreport._stats.curves.frontier import joint_hull, merge_short_leads, tpr_leads
 from rocreport._stats.searches import SEARCHES, search_for
 
 MOST_TPR_LEADS = 12

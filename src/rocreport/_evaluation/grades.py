@@ -6,14 +6,14 @@ from itertools import pairwise
 
 from rocreport._evaluation.study import Study
 from rocreport._record.format import EarlierRate, Estimate, Grade, GradeTable
-from rocreport._stats.cost import Balance
+from rocreport._stats.curves.cost import Balance
+from rocreport._stats.curves.exact import dot
 from rocreport._stats.designs import as_sample
 from rocreport._stats.designs.design import Part
-from rocreport._stats.exact import dot
-from rocreport._stats.metrics import METRICS
-from rocreport._stats.scored import Scored
-from rocreport._stats.stability import counted_in, grade_shares
-from rocreport._stats.unpaired import rate_change
+from rocreport._stats.measures.stability import counted_in, grade_shares
+from rocreport._stats.measures.unpaired import rate_change
+from rocreport._stats.metrics.registry import METRICS
+from rocreport._stats.metrics.scored import Scored
 
 
 def grade_tables(study: Study, models: Sequence[str]) -> Iterator[GradeTable]:
@@ -52,7 +52,7 @@ def _grade(name: str, scored: Scored, share: float) -> Grade:
         share=share,
         mean_score=_mean_score(scored),
         observed=_observed(scored),
-        jeffreys_p=scored.estimate(METRICS["jeffreys_p"]),
+        jeffreys_p=METRICS["jeffreys_p"].of(scored),
     )
 
 

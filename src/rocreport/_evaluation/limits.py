@@ -9,7 +9,7 @@ from rocreport._options.criteria import Criteria
 from rocreport._options.declared import Options
 from rocreport._options.metric_limits import Limit
 from rocreport._record.format import SliceKind
-from rocreport._stats.metrics import GROUP_METRICS, METRICS, MODEL_METRICS
+from rocreport._stats.metrics.registry import GROUP_METRICS, METRICS, MODEL_METRICS
 
 Level = Literal["require", "watch"]
 #: A `--require` on one of these, for the whole dataset, is a requirement of every rule.

@@ -8,10 +8,10 @@ from rocreport._evaluation.study import Study
 from rocreport._parallel import parallel_map
 from rocreport._record.format import Measure, Period
 from rocreport._record.lookup import Lookup
-from rocreport._stats.gaps import Groups
-from rocreport._stats.metrics import GROUP_METRICS, MODEL_METRICS, RULE_METRICS
-from rocreport._stats.rules import Cutoff, rule_of
-from rocreport._stats.scored import Applied
+from rocreport._stats.curves.rules import Cutoff, rule_of
+from rocreport._stats.metrics.gaps import Groups
+from rocreport._stats.metrics.registry import GROUP_METRICS, MODEL_METRICS, RULE_METRICS
+from rocreport._stats.metrics.scored import Applied
 
 
 def measures_of(run: Lookup, study: Study) -> tuple[Measure, ...]:
@@ -59,10 +59,10 @@ def measures_of(run: Lookup, study: Study) -> tuple[Measure, ...]:
 def _measures(cases: Slice, model: str, rules: Sequence[Cutoff]) -> Iterator[Measure]:
     scored, where = cases.models[model], (cases.dataset, cases.subgroup)
     for metric in MODEL_METRICS:
-        yield Measure(metric.name, model, None, *where, scored.estimate(metric))
+        yield Measure(metric.name, model, None, *where, metric.of(scored))
     for rule in rules:
         for rate in RULE_METRICS:
-            yield Measure(rate.name, model, rule.threshold, *where, scored.estimate(rate, rule))
+            yield Measure(rate.name, model, rule.threshold, *where, rate.of(scored, rule))
 
 
 def group_measures(sample: Sample, model: str, rule: Cutoff) -> Iterator[Measure]:

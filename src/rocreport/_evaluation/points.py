@@ -16,9 +16,9 @@ from rocreport._record.format import (
     OperatingPoint,
     Projection,
 )
-from rocreport._stats.intervals import likelihood_ratio
-from rocreport._stats.rules import Cutoff, fixed_rule
-from rocreport._stats.scored import Applied
+from rocreport._stats.curves.rules import Cutoff, fixed_rule
+from rocreport._stats.inference.intervals import likelihood_ratio
+from rocreport._stats.metrics.scored import Applied
 from rocreport._stats.searches.search import Search
 
 

@@ -27,7 +27,7 @@ from rocreport._record.format import (
 )
 from rocreport._record.lookup import Lookup
 from rocreport._record.stored import Stored, shown_from
-from rocreport._stats.stability import nearest_deciles
+from rocreport._stats.measures.stability import nearest_deciles
 from rocreport._text.run import Run
 
 _TRUE = {"1", "true", "yes"}

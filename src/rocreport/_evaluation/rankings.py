@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from rocreport._evaluation.samples import Sample, sorted_with_ties
 from rocreport._record.format import Comparison, Ranking
-from rocreport._stats.scored import Scored
+from rocreport._stats.metrics.scored import Scored
 from rocreport._stats.searches.search import Merit, Search
 
 

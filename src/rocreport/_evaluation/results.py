@@ -9,10 +9,17 @@ from rocreport._evaluation.samples import Sample
 from rocreport._evaluation.study import Study
 from rocreport._parallel import parallel_map
 from rocreport._record.format import Curve, OperatingPoint, Result, ReversedRule
-from rocreport._stats.curve import drawn_curve
-from rocreport._stats.grid import default_grid
-from rocreport._stats.rules import Cutoff, fixed_rule, measure, measure_all, rule_of, rules_flagging
-from rocreport._stats.scored import Scored
+from rocreport._stats.curves.curve import drawn_curve
+from rocreport._stats.curves.grid import default_grid
+from rocreport._stats.curves.rules import (
+    Cutoff,
+    fixed_rule,
+    measure,
+    measure_all,
+    rule_of,
+    rules_flagging,
+)
+from rocreport._stats.metrics.scored import Scored
 
 
 def results_of(study: Study, points: Sequence[OperatingPoint]) -> tuple[Result, ...]:

@@ -14,11 +14,11 @@ from rocreport._inputs.read import Data
 from rocreport._options.declared import Options
 from rocreport._parallel import parallel_map
 from rocreport._record.format import LARGEST_AMOUNTS, DatasetSummary, Subgroup
-from rocreport._stats.amounts import share_of_largest
-from rocreport._stats.cost import Balance
+from rocreport._stats.curves.cost import Balance
 from rocreport._stats.designs import design_of
 from rocreport._stats.designs.design import Design
-from rocreport._stats.scored import Scored
+from rocreport._stats.measures.amounts import share_of_largest
+from rocreport._stats.metrics.scored import Scored
 
 _Item = TypeVar("_Item")
 

@@ -9,12 +9,12 @@ import numpy as np
 from rocreport._evaluation.tallies import whole_tally
 from rocreport._inputs.dataset import Cases
 from rocreport._record.format import SliceKind, Subgroup
-from rocreport._stats import amounts
-from rocreport._stats.cost import Balance
+from rocreport._stats.curves.cost import Balance
+from rocreport._stats.curves.tally import Tally
 from rocreport._stats.designs.design import Design
-from rocreport._stats.scored import Scored
-from rocreport._stats.stability import Volume
-from rocreport._stats.tally import Tally
+from rocreport._stats.measures import amounts
+from rocreport._stats.measures.stability import Volume
+from rocreport._stats.metrics.scored import Scored
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rocreport._inputs.dataset import Cases
 from rocreport._parallel import parallel_map
 from rocreport._record.format import Subgroup
-from rocreport._stats.tally import ClassScores, Tally
+from rocreport._stats.curves.tally import ClassScores, Tally
 
 
 def whole_tally(classes: Sequence[Cases], lower_is_positive: bool) -> Tally:

@@ -7,10 +7,10 @@ from typing import get_args
 from rocreport._evaluation.study import Study
 from rocreport._record.format import Estimate, Zone, ZoneName
 from rocreport._record.lookup import Lookup
-from rocreport._stats import intervals
+from rocreport._stats.curves.rules import rule_of
 from rocreport._stats.designs.design import BothClasses, Part
-from rocreport._stats.rules import rule_of
-from rocreport._stats.scored import Scored
+from rocreport._stats.inference import intervals
+from rocreport._stats.metrics.scored import Scored
 
 
 def zones_of(run: Lookup, study: Study) -> Iterator[Zone]:

@@ -13,7 +13,7 @@ from rocreport._inputs.columns.cells import are_ids
 from rocreport._inputs.columns.scales import correlation
 from rocreport._inputs.design import NO_KEY, read_keys
 from rocreport._inputs.table import folded
-from rocreport._stats.copies import nearly_equal, tolerance
+from rocreport._stats.curves.copies import nearly_equal, tolerance
 
 #: Two datasets share rows if at least this many ids are in both, and this share of those has the
 #: same label and scores in both.

@@ -12,7 +12,7 @@ from rocreport._inputs.dates import KINDS, Stamp
 from rocreport._inputs.design import NO_KEY
 from rocreport._options.sizes import MOST_PERIODS, check_limit
 from rocreport._record.format import PeriodKind
-from rocreport._stats.large import taken
+from rocreport._stats.curves.large import taken
 
 _MOST_BY_DEFAULT = 24
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from rocreport._errors import Opt, RocReportError, listing, nearest
 from rocreport._inputs.columns.names import says_case_id
-from rocreport._stats.large import taken
+from rocreport._stats.curves.large import taken
 
 SAMPLED_ROWS = 1000
 MISSING = frozenset(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from rocreport._record.format import Check, Estimate, Recommendation, Subgroup, Verdict, worst
-from rocreport._stats.metrics import METRICS
+from rocreport._stats.metrics.registry import METRICS
 from rocreport._text import grammar
 from rocreport._text.grammar import REASONS, joined, quoted
 from rocreport._text.run import Run

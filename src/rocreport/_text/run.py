@@ -8,7 +8,7 @@ from rocreport._options.criteria import Criteria, Criterion
 from rocreport._options.declared import Options
 from rocreport._record.format import CostLine, Estimate, OperatingPoint, Record
 from rocreport._record.lookup import Lookup
-from rocreport._stats.cost import Balance
+from rocreport._stats.curves.cost import Balance
 from rocreport._text.headings import Headings
 from rocreport._text.terms import TERMS
 from rocreport._text.words import Words

@@ -22,7 +22,7 @@ from rocreport._record.format import (
     Subgroup,
 )
 from rocreport._record.lookup import About, Lookup
-from rocreport._stats.cost import Balance
+from rocreport._stats.curves.cost import Balance
 from rocreport._text import grammar
 from rocreport._text.criteria import Wording, wording_of
 from rocreport._text.grammar import UNDEFINED, count, names, percent, quoted, signed, significant

@@ -15,9 +15,9 @@ from msgspec import UNSET
 from rocreport._evaluation.tallies import by_group, whole_tally
 from rocreport._inputs.read import Data
 from rocreport._record.format import Band, Curve, JointCorner, Point, Record, Result, Stop, Subgroup
-from rocreport._stats import areas
-from rocreport._stats.rules import Cutoff, fixed_rule, measure_all
-from rocreport._stats.tally import Tally
+from rocreport._stats.curves import areas
+from rocreport._stats.curves.rules import Cutoff, fixed_rule, measure_all
+from rocreport._stats.curves.tally import Tally
 from rocreport._verify.differences import TOLERANCE, differences
 from rocreport._verify.outcome import Outcome
 from rocreport._version import VERSION

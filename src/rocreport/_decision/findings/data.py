@@ -58,7 +58,7 @@ def rows_repeated(run: Evidence) -> Findings:
     if run.options.cluster or run.options.id:
         return
     # The command line lists the findings, and must start without NumPy.
-    from rocreport._stats.copies import repeats_in
+    from rocreport._stats.curves.copies import repeats_in
 
     for name in filter(run.sampled, run.held_out):
         models = run.study.sample(name).models

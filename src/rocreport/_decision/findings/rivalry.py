@@ -4,7 +4,7 @@ from math import comb
 
 from rocreport._record.format import Ranking
 from rocreport._record.lookup import Decision, Lookup
-from rocreport._stats.significance import holm
+from rocreport._stats.inference.significance import holm
 from rocreport._text.grammar import REASONS, percent, quoted
 from rocreport._text.run import Run
 

@@ -5,7 +5,7 @@ from math import inf
 
 from rocreport._decision.findings.registry import Evidence, Findings, Need, Raised, finding
 from rocreport._errors import Message, Opt
-from rocreport._stats.metrics import METRICS
+from rocreport._stats.metrics.registry import METRICS
 from rocreport._text.grammar import number, quoted
 from rocreport._text.limits import label_of, place_of, value_of
 from rocreport._text.reasons import both_rates, due

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from rocreport._decision.findings.registry import Evidence, Findings, Raised, finding
 from rocreport._errors import counted
-from rocreport._stats.significance import holm, normal_p
+from rocreport._stats.inference.significance import holm, normal_p
 from rocreport._text.grammar import count, names, quoted
 from rocreport._text.run import Run
 
 if TYPE_CHECKING:
-    from rocreport._stats.scored import Scored
+    from rocreport._stats.metrics.scored import Scored
 
 COARSE_UP_TO = 10
 # With fewer cases than this, a good model may well make no mistake.

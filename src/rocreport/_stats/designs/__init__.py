@@ -2,12 +2,12 @@
 
 from rocreport._options.declared import Options
 from rocreport._record.format import DatasetSummary
+from rocreport._stats.curves.tally import Tally
 from rocreport._stats.designs.clustered import Clustered
 from rocreport._stats.designs.design import Census, Design
 from rocreport._stats.designs.independent import Independent
 from rocreport._stats.designs.sampled import Sampled
 from rocreport._stats.designs.weighted import Weighted
-from rocreport._stats.tally import Tally
 
 
 def design_of(dataset: DatasetSummary, options: Options) -> Design:

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rocreport._stats.curves.exact import Floats, Integers, dot
+from rocreport._stats.curves.tally import ClassScores, Tally
 from rocreport._stats.designs.design import Part, Rows
 from rocreport._stats.designs.weighted import Weighted
-from rocreport._stats.exact import Floats, Integers, dot
-from rocreport._stats.tally import ClassScores, Tally
 
 
 class Clustered(Weighted):

@@ -6,13 +6,13 @@ from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple, Self
 
 from rocreport._record.format import DatasetSummary, Estimate
-from rocreport._stats import intervals, paired
-from rocreport._stats.areas import Auc
-from rocreport._stats.cost import Balance, Cost
-from rocreport._stats.exact import Floats, Integers, Scores
-from rocreport._stats.paired import Difference
-from rocreport._stats.rules import Bound, Cutoff
-from rocreport._stats.tally import ClassScores, Tally
+from rocreport._stats.curves.areas import Auc
+from rocreport._stats.curves.cost import Balance, Cost
+from rocreport._stats.curves.exact import Floats, Integers, Scores
+from rocreport._stats.curves.rules import Bound, Cutoff
+from rocreport._stats.curves.tally import ClassScores, Tally
+from rocreport._stats.inference import intervals, paired
+from rocreport._stats.inference.paired import Difference
 
 
 class Part(NamedTuple):

@@ -7,16 +7,16 @@ from functools import partial
 import numpy as np
 
 from rocreport._record.format import Estimate
-from rocreport._stats import binomial, bootstrap, intervals, paired
-from rocreport._stats.areas import Auc
-from rocreport._stats.cells import dealt
-from rocreport._stats.cost import Cost
+from rocreport._stats.curves.areas import Auc
+from rocreport._stats.curves.cost import Cost
+from rocreport._stats.curves.exact import Floats, Integers, Scores, dot
+from rocreport._stats.curves.rules import Bound, Cutoff
+from rocreport._stats.curves.tally import ClassScores, Tally
 from rocreport._stats.designs.design import Influence, Rechoice, Rows
 from rocreport._stats.designs.sampled import Sampled
-from rocreport._stats.exact import Floats, Integers, Scores, dot
-from rocreport._stats.paired import Difference
-from rocreport._stats.rules import Bound, Cutoff
-from rocreport._stats.tally import ClassScores, Tally
+from rocreport._stats.inference import binomial, bootstrap, intervals, paired
+from rocreport._stats.inference.cells import dealt
+from rocreport._stats.inference.paired import Difference
 
 
 class Independent(Sampled):

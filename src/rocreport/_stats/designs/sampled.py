@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from rocreport._record.format import Estimate
-from rocreport._stats import binomial, intervals
+from rocreport._stats.curves.rules import Bound, Cutoff, rules_flagging
+from rocreport._stats.curves.tally import Tally
 from rocreport._stats.designs.design import Design, Rechoice, Rows, parts
-from rocreport._stats.paired import Difference
-from rocreport._stats.rules import Bound, Cutoff, rules_flagging
-from rocreport._stats.tally import Tally
+from rocreport._stats.inference import binomial, intervals
+from rocreport._stats.inference.paired import Difference
 
 _LARGE_TIE = 5
 

@@ -15,16 +15,16 @@ import numpy as np
 from scipy.special import betainc, stdtr, stdtrit
 
 from rocreport._record.format import DatasetSummary, Estimate
-from rocreport._stats import bootstrap, grouped, intervals
-from rocreport._stats.areas import Auc
-from rocreport._stats.cells import FOLDS
-from rocreport._stats.cost import Cost
+from rocreport._stats.curves.areas import Auc
+from rocreport._stats.curves.cost import Cost
+from rocreport._stats.curves.exact import Floats, Integers, Scores, dot
+from rocreport._stats.curves.rules import Bound, Cutoff
+from rocreport._stats.curves.tally import ClassScores, Tally
 from rocreport._stats.designs.design import Influence, Part, Rechoice, Rows, parts
 from rocreport._stats.designs.sampled import Sampled
-from rocreport._stats.exact import Floats, Integers, Scores, dot
-from rocreport._stats.paired import Difference
-from rocreport._stats.rules import Bound, Cutoff
-from rocreport._stats.tally import ClassScores, Tally
+from rocreport._stats.inference import bootstrap, grouped, intervals
+from rocreport._stats.inference.cells import FOLDS
+from rocreport._stats.inference.paired import Difference
 
 # A variance this far under that of independent cases is rounding error.
 _NOTHING = 1e-10

@@ -9,12 +9,12 @@ from typing import ClassVar
 import numpy as np
 
 from rocreport._record.format import OperatingPoint
-from rocreport._stats.cost import Balance, Cost
-from rocreport._stats.exact import Floats, Integers
-from rocreport._stats.hull import Hull
-from rocreport._stats.paired import Difference
-from rocreport._stats.rules import measure_all, rules_flagging
-from rocreport._stats.scored import Scored
+from rocreport._stats.curves.cost import Balance, Cost
+from rocreport._stats.curves.exact import Floats, Integers
+from rocreport._stats.curves.hull import Hull
+from rocreport._stats.curves.rules import measure_all, rules_flagging
+from rocreport._stats.inference.paired import Difference
+from rocreport._stats.metrics.scored import Scored
 from rocreport._stats.searches.search import SLACK, Corner, Merit, Search
 
 

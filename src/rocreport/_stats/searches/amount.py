@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from rocreport._stats.exact import Integers
-from rocreport._stats.large import sorted_with_order
-from rocreport._stats.paired import Difference
-from rocreport._stats.rules import Cutoff
-from rocreport._stats.scored import Scored
+from rocreport._stats.curves.exact import Integers
+from rocreport._stats.curves.large import sorted_with_order
+from rocreport._stats.curves.rules import Cutoff
+from rocreport._stats.inference.paired import Difference
+from rocreport._stats.metrics.scored import Scored
 from rocreport._stats.searches.alpha import Alpha
 
 

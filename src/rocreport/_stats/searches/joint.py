@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rocreport._options.metric_limits import Limit
-from rocreport._stats import margins
-from rocreport._stats.rules import Cutoff
-from rocreport._stats.scored import Scored
+from rocreport._stats.curves.rules import Cutoff
+from rocreport._stats.metrics.scored import Scored
+from rocreport._stats.searches import margins
 from rocreport._stats.searches.search import Merit, Search
 
 

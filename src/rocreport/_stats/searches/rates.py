@@ -9,16 +9,16 @@ from typing import Any, ClassVar
 import numpy as np
 
 from rocreport._record.format import Mixture, OperatingPoint, PartialAuc
-from rocreport._stats import areas
-from rocreport._stats.cost import Balance
-from rocreport._stats.exact import Floats, Integers
-from rocreport._stats.frontier import lead_around
-from rocreport._stats.margins import assured_rule
-from rocreport._stats.paired import Difference
-from rocreport._stats.rules import Bound, Cutoff, measure_all, rule_of, rules_flagging
-from rocreport._stats.scored import Scored
+from rocreport._stats.curves import areas
+from rocreport._stats.curves.cost import Balance
+from rocreport._stats.curves.exact import Floats, Integers
+from rocreport._stats.curves.frontier import lead_around
+from rocreport._stats.curves.rules import Bound, Cutoff, measure_all, rule_of, rules_flagging
+from rocreport._stats.curves.tally import Tally
+from rocreport._stats.inference.paired import Difference
+from rocreport._stats.metrics.scored import Scored
+from rocreport._stats.searches.margins import assured_rule
 from rocreport._stats.searches.search import SLACK, Corner, Merit, Search, most_caught
-from rocreport._stats.tally import Tally
 
 
 class RateTarget(Search):

@@ -15,13 +15,13 @@ from rocreport._record.format import (
     OperatingPoint,
     PartialAuc,
 )
-from rocreport._stats.cost import Balance, Cost
+from rocreport._stats.curves.cost import Balance, Cost
+from rocreport._stats.curves.exact import Floats, Integers, Scores
+from rocreport._stats.curves.rules import Cutoff, rules_flagging
+from rocreport._stats.curves.tally import Tally
 from rocreport._stats.designs.design import Rechoice
-from rocreport._stats.exact import Floats, Integers, Scores
-from rocreport._stats.paired import Difference
-from rocreport._stats.rules import Cutoff, rules_flagging
-from rocreport._stats.scored import Scored
-from rocreport._stats.tally import Tally
+from rocreport._stats.inference.paired import Difference
+from rocreport._stats.metrics.scored import Scored
 
 #: A key that sorts the models' best rules from best to worst: the metric, then a tie-breaker.
 Merit = tuple[Fraction, int]

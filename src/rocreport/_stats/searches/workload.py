@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from rocreport._stats.cost import Balance
-from rocreport._stats.exact import Floats, Integers
-from rocreport._stats.rules import Cutoff
-from rocreport._stats.scored import Scored
+from rocreport._stats.curves.cost import Balance
+from rocreport._stats.curves.exact import Floats, Integers
+from rocreport._stats.curves.rules import Cutoff
+from rocreport._stats.metrics.scored import Scored
 from rocreport._stats.searches.joint import best_within
 from rocreport._stats.searches.search import SLACK, Corner, Search, most_caught
 

@@ -1,0 +1,1 @@
+"""Exact arithmetic on one model's sorted scores: rules, areas, hulls and costs."""

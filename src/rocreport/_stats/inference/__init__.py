@@ -1,0 +1,1 @@
+"""The formulas of intervals, tests and resampling, for any design to use."""

@@ -1,0 +1,1 @@
+"""Numbers about a tally that need its design: calibration, stability and the like."""

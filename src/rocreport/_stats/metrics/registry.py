@@ -1,0 +1,306 @@
+"""The registry of metrics. A new metric is one entry here.
+
+It is then measured on every slice where it is defined, can be given a limit, and is in the record's
+`measures`, in the tidy table of that name, in `Report.metrics()` and in the manual's list.
+
+This module imports no NumPy, so that limits can be read and worded without it.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+
+from rocreport._record.format import Estimate
+
+if TYPE_CHECKING:
+    from rocreport._stats.curves.rules import Cutoff
+    from rocreport._stats.measures.linearised import Scale
+    from rocreport._stats.metrics.gaps import Groups
+    from rocreport._stats.metrics.scored import Applied, Scored
+
+_Subject = TypeVar("_Subject", "Scored", "Applied", "Groups")
+Better = Literal["higher", "lower"] | None
+Need = Literal["labels", "both_classes", "probabilities", "reference", "amounts"]
+_RANKING: tuple[Need, ...] = ("labels", "both_classes")
+_RISKS: tuple[Need, ...] = ("labels", "probabilities")
+
+
+@dataclass(frozen=True)
+class Metric(Generic[_Subject]):
+    """A number about a model, about a rule, or about a rule across groups.
+
+    `label` names it in a table, and `about` in the manual. `estimate` gives the value, with an
+    interval if the sample allows one. That interval is symmetric on `scale`. `exact` gives the
+    value as a fraction, for where a limit goes by the value alone. It always does if the metric is
+    judged `by_value`. `better` is the direction in which a model or rule improves, if there is one.
+    """
+
+    name: str
+    label: str
+    about: str
+    estimate: Callable[[_Subject], Estimate]
+    needs: tuple[Need, ...] = ("labels",)
+    unit: Literal["share", "number", "count", "p"] = "number"
+    scale: "Scale" = "identity"
+    exact: Callable[[_Subject], Fraction] | None = None
+    by_value: bool = False
+    other_names: tuple[str, ...] = ()
+    better: Better = "higher"
+
+    def of(self, scored: "Scored", rule: "Cutoff | None" = None) -> Estimate:
+        """This metric of a model, or of its rule. If it is not defined, the reason says why."""
+        for need in self.needs:
+            if reason := _lack_of(need, scored):
+                return Estimate(None, reason=reason)
+        if not sum(scored.everyone.tally.size) and self.unit != "count":
+            return Estimate(None, reason="no_cases")
+        # A stated prevalence can weigh only cases that have an outcome.
+        if scored.balance.prevalence and not sum(scored.tally.size) and self.unit != "count":
+            return Estimate(None, reason="projected")
+        subject: Any = scored if rule is None else scored.at(rule)
+        return self.estimate(subject)
+
+
+def _lack_of(need: Need, scored: "Scored") -> str | None:
+    """The reason why some scores do not meet one of a metric's needs, or None if they do."""
+    if need == "labels" and not sum(scored.tally.size):
+        return "no_outcomes" if sum(scored.everyone.tally.size) else "no_cases"
+    if need == "both_classes" and not min(scored.tally.size):
+        return "one_class"
+    if need == "probabilities" and not scored.everyone.are_probabilities:
+        return "no_probability"
+    if need == "amounts" and not (scored.by_amount and scored.by_amount.tally.positives.total):
+        return "no_amounts"
+    return "no_reference" if need == "reference" and scored.baseline is None else None
+
+
+def _twice(estimate: Estimate, less: float = 0) -> Estimate:
+    """Twice an estimate, less a constant."""
+    value, low, high = (
+        None if x is None else 2 * x - less for x in (estimate.value, estimate.low, estimate.high)
+    )
+    return Estimate(value, estimate.se and 2 * estimate.se, low, high, estimate.reason)
+
+
+def _share(
+    name: str,
+    label: str,
+    about: str,
+    estimate: Callable[["Applied"], Estimate],
+    other_names: tuple[str, ...] = (),
+    needs: tuple[Need, ...] = ("labels",),
+    better: Better = "higher",
+) -> Metric["Applied"]:
+    """A rate of a rule, which is one part of its confusion table over a larger part."""
+    return Metric(
+        name,
+        label,
+        about,
+        estimate,
+        needs,
+        "share",
+        "logit",
+        lambda rule: rule.exact(name),
+        other_names=other_names,
+        better=better,
+    )
+
+
+MODEL_METRICS: tuple[Metric["Scored"], ...] = (
+    Metric(
+        "auc",
+        "AUC",
+        "The chance that a positive outscores a negative",
+        lambda m: m.auc_estimate,
+        _RANKING,
+        scale="logit",
+        exact=lambda m: m.auc.value,
+    ),
+    Metric(
+        "gini",
+        "Gini",
+        "2 × AUC − 1",
+        lambda m: _twice(m.auc_estimate, 1),
+        _RANKING,
+        scale="atanh",
+        exact=lambda m: 2 * m.auc.value - 1,
+    ),
+    Metric("ks", "KS", "The highest TPR − FPR of any threshold", lambda m: m.ks, _RANKING),
+    Metric(
+        "average_precision",
+        "average precision",
+        "The mean, over the positives, of the precision at each one's score",
+        lambda m: m.average_precision,
+        _RANKING,
+        scale="logit",
+    ),
+    Metric(
+        "brier",
+        "Brier score",
+        "The mean squared gap between probability and outcome",
+        lambda m: m.brier,
+        _RISKS,
+        scale="log",
+        better="lower",
+    ),
+    Metric(
+        "observed_expected",
+        "observed ÷ predicted {terms.positives}",
+        "The positives that were observed, over those that the probabilities predict",
+        lambda m: m.risks.observed_expected,
+        _RISKS,
+        scale="log",
+        better=None,
+    ),
+    Metric(
+        "calibration_slope",
+        "calibration slope",
+        "1 if the probabilities are right, and under 1 if they are too extreme",
+        lambda m: m.risks.slope,
+        (*_RISKS, "both_classes"),
+        better=None,
+    ),
+    Metric(
+        "jeffreys_p",
+        "Jeffreys p",
+        "A p-value that is small if the probabilities understate the risk",
+        lambda m: m.jeffreys_p,
+        _RISKS,
+        "p",
+        by_value=True,
+    ),
+    Metric(
+        "psi",
+        "score shift (PSI)",
+        "How far the scores have moved from the reference",
+        lambda m: m.psi,
+        ("reference",),
+        by_value=True,
+        better="lower",
+    ),
+    Metric(
+        "auc_drop",
+        "fall in AUC",
+        "The reference's AUC, less this one",
+        lambda m: m.auc_drop,
+        (*_RANKING, "reference"),
+        better="lower",
+    ),
+    Metric(
+        "gini_drop",
+        "fall in Gini",
+        "The reference's Gini, less this one",
+        lambda m: _twice(m.auc_drop),
+        (*_RANKING, "reference"),
+        better="lower",
+    ),
+)
+RULE_METRICS: tuple[Metric["Applied"], ...] = (
+    _share(
+        "tpr",
+        "{terms.tpr}",
+        "The share of the positives that are flagged",
+        lambda rule: rule.tpr,
+        ("sensitivity", "recall"),
+    ),
+    _share(
+        "fpr",
+        "{terms.fpr}",
+        "The share of the negatives that are flagged",
+        lambda rule: rule.fpr,
+        better="lower",
+    ),
+    _share(
+        "specificity",
+        "specificity",
+        "The share of the negatives that are not flagged",
+        lambda rule: rule.fpr.complement,
+    ),
+    _share(
+        "precision",
+        "{terms.precision}",
+        "The share of the flagged cases that are positive",
+        lambda rule: rule.precision,
+        ("ppv",),
+    ),
+    _share(
+        "npv", "NPV", "The share of the unflagged cases that are negative", lambda rule: rule.npv
+    ),
+    _share(
+        "flagged",
+        "share flagged",
+        "The share of all cases that are flagged",
+        lambda rule: rule.flagged,
+        needs=(),
+        better=None,
+    ),
+    Metric(
+        "alerts",
+        "number of alerts",
+        "The number of cases that are flagged",
+        lambda rule: rule.alerts,
+        (),
+        "count",
+        by_value=True,
+        better=None,
+    ),
+    _share(
+        "accuracy",
+        "accuracy",
+        "The share of all cases that the rule gets right",
+        lambda rule: rule.accuracy,
+    ),
+    Metric(
+        "f1",
+        "F1",
+        "The harmonic mean of precision and TPR",
+        lambda rule: rule.f1,
+        _RANKING,
+        scale="logit",
+    ),
+    Metric(
+        "mcc",
+        "MCC",
+        "Matthews's correlation between the class and the flag",
+        lambda rule: rule.mcc,
+        _RANKING,
+        scale="atanh",
+    ),
+    _share(
+        "amount_caught",
+        "share of the amount caught",
+        "The share of the positives' total amount that is flagged",
+        lambda rule: rule.amount_caught,
+        needs=("labels", "amounts"),
+    ),
+)
+#: The rate that each of these compares is the part of its name before the underscore.
+GROUP_METRICS: tuple[Metric["Groups"], ...] = (
+    Metric(
+        "tpr_gap",
+        "gap in {terms.tpr}",
+        "The highest group's TPR, less the lowest's",
+        lambda groups: groups.gap("tpr"),
+        unit="share",
+        better="lower",
+    ),
+    Metric(
+        "fpr_gap",
+        "gap in {terms.fpr}",
+        "The highest group's FPR, less the lowest's",
+        lambda groups: groups.gap("fpr"),
+        unit="share",
+        better="lower",
+    ),
+    Metric(
+        "flagged_ratio",
+        "lowest ÷ highest share flagged",
+        "The lowest group's share flagged, over the highest's",
+        lambda groups: groups.ratio("flagged"),
+    ),
+)
+AnyMetric = Metric["Scored"] | Metric["Applied"] | Metric["Groups"]
+_EVERY: tuple[AnyMetric, ...] = (*MODEL_METRICS, *RULE_METRICS, *GROUP_METRICS)
+#: Every metric, under its name and its other names.
+METRICS = {name: metric for metric in _EVERY for name in (metric.name, *metric.other_names)}
