@@ -20,7 +20,7 @@ from scipy.special import ndtr
 from rocreport._decision.findings.data import MOST_HELD
 from rocreport._evaluation.slices import Scorer
 from rocreport._inputs.amounts import with_amounts
-from rocreport._inputs.dataset import Cases
+from rocreport._inputs.cases import Cases
 from rocreport._options.criteria import Criterion
 from rocreport._options.parse import parse
 from rocreport._record.format import LARGEST_AMOUNTS

@@ -28,7 +28,8 @@ from rocreport._evaluation.comparisons import compare
 from rocreport._evaluation.points import operating_points
 from rocreport._evaluation.samples import Sample, samples_of
 from rocreport._evaluation.study import Study
-from rocreport._inputs.dataset import Cases, Dataset
+from rocreport._inputs.cases import Cases
+from rocreport._inputs.dataset import Dataset
 from rocreport._inputs.design import whole_weights
 from rocreport._inputs.read import Data
 from rocreport._options.parse import parse

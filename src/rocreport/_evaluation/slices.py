@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from rocreport._evaluation.tallies import whole_tally
-from rocreport._inputs.dataset import Cases
+from rocreport._inputs.cases import Cases
 from rocreport._record.format import SliceKind, Subgroup
 from rocreport._stats.curves.cost import Balance
 from rocreport._stats.curves.tally import Tally

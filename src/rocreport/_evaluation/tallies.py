@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._inputs.dataset import Cases
+from rocreport._inputs.cases import Cases
 from rocreport._parallel import parallel_map
 from rocreport._record.format import Subgroup
 from rocreport._stats.curves.tally import ClassScores, Tally

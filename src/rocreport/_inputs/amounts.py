@@ -2,25 +2,23 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import Opt, RocReportError
 from rocreport._inputs.blocks import Block
+from rocreport._inputs.cases import Cases
 from rocreport._inputs.design import whole_weights
 from rocreport._options.sizes import MOST_CASES, MOST_COUNTED_WITH_AMOUNTS
-
-if TYPE_CHECKING:
-    from rocreport._inputs.dataset import Cases
 
 # A plain float would overflow when it is compared with a column of 32-bit floats.
 _LARGEST = np.float64(1e100)
 
 
 def check_amounts(block: Block, positives: NDArray[np.bool], cases: int) -> None:
-    """Refuse a dataset of so many `cases` whose positives' amounts cannot be costs."""
+    """Refuse amounts that cannot be costs, and too many counted `cases` to give each a row."""
     amounts, table = block.values["amount"], block.reading.table
     column = block.reading.named["amount"]
     if (wrong := positives & ((amounts < 0) | (amounts > _LARGEST))).any():
@@ -47,7 +45,7 @@ def check_amounts(block: Block, positives: NDArray[np.bool], cases: int) -> None
         )
 
 
-def with_amounts(cases: "Cases", are_positive: bool) -> "Cases":
+def with_amounts(cases: Cases, are_positive: bool) -> Cases:
     """Return the cases with a row for each, and the positives' amounts as whole numbers."""
     if cases.counts is not None and cases.unit is None:
         cases = replace(

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import COLUMN, Message, Opt, RocReportError, counted, listing
-from rocreport._inputs.columns import names
-from rocreport._inputs.columns.cells import is_numeric, is_whole
-from rocreport._inputs.columns.choose import find_label
-from rocreport._inputs.columns.schema import ROLES
+from rocreport._inputs import names
+from rocreport._inputs.columns.guessing.label import find_label
+from rocreport._inputs.columns.reading.schema import COLUMN_ROLES
+from rocreport._inputs.contents import is_numeric, is_whole
 from rocreport._inputs.table import SAMPLED_ROWS, Categories, Table, folded
 from rocreport._options.declared import Options
 from rocreport._record.format import Schema
@@ -94,7 +94,10 @@ class Joined(Table):
     """A table of scores, extended with the columns that the run needs from the answer key."""
 
     def __init__(self, scores: Table, key: Table, label: int, options: Options):
-        wanted = (*(getattr(options, role) for role in ROLES if role != "label"), *options.by)
+        wanted = (
+            *(getattr(options, role) for role in COLUMN_ROLES if role != "label"),
+            *options.by,
+        )
         lacking = [name for name in wanted if name and not scores.matches(name)]
         self._taken = [label, *(column for name in lacking for column in key.matches(name))]
         own = [

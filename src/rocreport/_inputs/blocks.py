@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import Opt, RocReportError, listing
-from rocreport._inputs.columns.schema import Reading, check_few
+from rocreport._inputs.columns.reading.schema import Reading, check_few
 from rocreport._inputs.dates import read_dates
 from rocreport._inputs.design import NO_KEY, read_keys, read_weights
 from rocreport._inputs.labels import POSITIVE

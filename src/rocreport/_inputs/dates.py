@@ -19,7 +19,7 @@ from rocreport._inputs.table import MISSING, Categories, Table
 from rocreport._record.format import PeriodKind
 
 #: From the finest to the coarsest.
-KINDS: tuple[PeriodKind, ...] = get_args(PeriodKind)
+PERIOD_KINDS: tuple[PeriodKind, ...] = get_args(PeriodKind)
 #: A time of day, with all that follows it. Spark's regular expressions read this too.
 TIME = r"(?:(?:,? +|[T_:])[0-9]{1,2}:[0-9]{2}|(?<=[0-9]{8})T[0-9]{4}).*$"
 _TIME = re.compile(TIME)
@@ -46,12 +46,12 @@ class Stamp(NamedTuple):
 
     @property
     def number(self) -> int:
-        return self.start.toordinal() * len(KINDS) + KINDS.index(self.kind)
+        return self.start.toordinal() * len(PERIOD_KINDS) + PERIOD_KINDS.index(self.kind)
 
     @classmethod
     def of(cls, number: int) -> "Stamp":
-        day, kind = divmod(number, len(KINDS))
-        return cls(date.fromordinal(day), KINDS[kind])
+        day, kind = divmod(number, len(PERIOD_KINDS))
+        return cls(date.fromordinal(day), PERIOD_KINDS[kind])
 
 
 def read_dates(table: Table, column: int) -> NDArray[np.int32]:
@@ -87,7 +87,7 @@ def read_dates(table: Table, column: int) -> NDArray[np.int32]:
     # One stray "2026" among days would otherwise turn every period into a year.
     kinds = {code: Stamp.of(n).kind for code, n in enumerate(numbers) if n != NO_KEY}
     if len({*kinds.values()}) > 1:
-        longest = max(kinds.values(), key=KINDS.index)
+        longest = max(kinds.values(), key=PERIOD_KINDS.index)
         coarse = (code for code, kind in kinds.items() if kind == longest)
         raise refused(coarse, f"names a {longest}, and other cells a shorter time")
     return days.recoded(numbers, np.int32)

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import COLUMN, Opt, RocReportError, counted, listing, nearest
-from rocreport._inputs.columns.names import says_negative
-from rocreport._inputs.columns.stops import AmbiguousError
+from rocreport._inputs.ambiguous import AmbiguousError
+from rocreport._inputs.names import says_negative
 from rocreport._inputs.table import MISSING, Categories, Table, folded
 from rocreport._options.declared import Options
 

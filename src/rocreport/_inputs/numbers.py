@@ -26,6 +26,11 @@ def looks_numeric(cell: str) -> bool:
     return bool(_PLAIN.fullmatch(text) or _GROUPED.fullmatch(text))
 
 
+def is_vector(cells: Sequence[str]) -> bool:
+    """Whether the cells hold a number for each of two classes, such as [0.1,0.9]."""
+    return any(VECTOR.fullmatch(cell) for cell in cells[:10])
+
+
 def decimal_mark(cells: Sequence[str]) -> str | None:
     """Return the decimal mark of the first cell that clearly shows one, or None.
 
@@ -48,7 +53,7 @@ def read_scores(
     """
     read = []
     for column, scores in zip(columns, table.floats(columns), strict=True):
-        if scores is None and any(map(VECTOR.fullmatch, table.sample(column)[:10])):
+        if scores is None and is_vector(table.sample(column)):
             second = (seconds or {}).get(column)
             second = _is_second(table, column, positive) if second is None else second
             scores = _from_vectors(table, column, second)

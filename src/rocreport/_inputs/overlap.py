@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rocreport._inputs import names
 from rocreport._inputs.blocks import Block
-from rocreport._inputs.columns import names
-from rocreport._inputs.columns.cells import are_ids
 from rocreport._inputs.columns.scales import correlation
+from rocreport._inputs.contents import are_ids
 from rocreport._inputs.design import NO_KEY, read_keys
 from rocreport._inputs.table import folded
 from rocreport._stats.curves.copies import nearly_equal, tolerance
@@ -118,7 +118,7 @@ def _are_scored_again(ours: _Rows, theirs: _Rows) -> bool:
 
 
 def _rows(ids: _Ids, scores: NDArray[Any], wanted: _Keys) -> _Rows:
-    """Return the label and score of each wanted id. Of several rows, the lowest score's counts."""
+    """Return the label and score of each wanted id, from its row with the lowest score."""
     order = np.argsort(ids.keys, kind="stable")
     if len(ids.distinct) < len(ids.keys):
         order = np.lexsort((ids.block.classes, scores, ids.keys))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import Message, Opt, RocReportError
-from rocreport._inputs.dates import KINDS, Stamp
+from rocreport._inputs.dates import PERIOD_KINDS, Stamp
 from rocreport._inputs.design import NO_KEY
 from rocreport._options.sizes import MOST_PERIODS, check_limit
 from rocreport._record.format import PeriodKind
@@ -36,11 +36,11 @@ def period_for(columns: Sequence[Sequence[Stamp]], asked: PeriodKind | None) -> 
     columns = [own for own in columns if own]
     written = {stamp.kind for own in columns for stamp in own}
     # A week can lie in two months, so it is part of no longer period.
-    possible = [kind for kind in KINDS if all(_lies_within(own, kind) for own in written)]
+    possible = [kind for kind in PERIOD_KINDS if all(_lies_within(own, kind) for own in written)]
     if not possible or asked not in (None, *possible):
         raise RocReportError(
-            f"The dates name a {max(written, key=KINDS.index)} each, so they cannot be cut into "
-            f"{asked or 'common period'}s. Give a column of days for ",
+            f"The dates name a {max(written, key=PERIOD_KINDS.index)} each, so they cannot be cut "
+            f"into {asked or 'common period'}s. Give a column of days for ",
             Opt("date"),
             Message(", or use ", Opt("period", possible[0], bare=True), ".") if possible else ".",
         )
@@ -69,7 +69,7 @@ def period_for(columns: Sequence[Sequence[Stamp]], asked: PeriodKind | None) -> 
 def _lies_within(written: PeriodKind, kind: PeriodKind) -> bool:
     if "week" in (written, kind):
         return written in ("day", kind)
-    return KINDS.index(written) <= KINDS.index(kind)
+    return PERIOD_KINDS.index(written) <= PERIOD_KINDS.index(kind)
 
 
 def cut(numbers: NDArray[Any], kind: PeriodKind) -> Periods:

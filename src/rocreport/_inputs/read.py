@@ -1,31 +1,29 @@
 """Reading every source into datasets that have the same models."""
 
-import logging
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from concurrent.futures import Future
-from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
 from rocreport._errors import COLUMN, Message, Opt, RocReportError, listing, nearest, printable
 from rocreport._inputs.align import align
+from rocreport._inputs.ambiguous import AmbiguousError
 from rocreport._inputs.answers import Joined, answer_key, has_scores, recorded_key
 from rocreport._inputs.blocks import Block, Vocabulary, blocks_of
 from rocreport._inputs.class_counts import ByClass
+from rocreport._inputs.columns.asked import split_score
 from rocreport._inputs.columns.choose import choose
-from rocreport._inputs.columns.schema import find_score, read_by, split_score
-from rocreport._inputs.columns.stops import AmbiguousError
+from rocreport._inputs.columns.reading.schema import find_score, read_by
+from rocreport._inputs.columns.stopping.commands import with_commands
 from rocreport._inputs.dataset import Dataset, build_dataset
 from rocreport._inputs.decimals import cut
-from rocreport._inputs.formats.arrays import Pair, pair_table
-from rocreport._inputs.formats.memory import frame_table
+from rocreport._inputs.opening import OpenTables, count_in_spark, open_tables
 from rocreport._inputs.overlap import Overlap, overlaps_of
 from rocreport._inputs.periods import period_for, stamps_in
 from rocreport._inputs.shapes import refuse_unread_shapes
-from rocreport._inputs.sources import Source, prepare
-from rocreport._inputs.spark import is_spark
-from rocreport._inputs.spark.counting import Counted, counted_in_spark
+from rocreport._inputs.sources import Source
+from rocreport._inputs.spark.counting import Counted
 from rocreport._inputs.table import Table, folded, natural_order
 from rocreport._options.declared import Options
 from rocreport._options.sizes import MOST_DATASETS, MOST_MODELS, check_limit
@@ -33,7 +31,6 @@ from rocreport._options.values import ROLES
 from rocreport._parallel import in_background
 from rocreport._record.format import Input, PeriodKind, Role, Schema, final_datasets
 
-_log = logging.getLogger("rocreport")
 _Blocks = dict[tuple[str, Role], list[Block]]
 
 
@@ -70,51 +67,48 @@ def read_data(
 ) -> Data:
     """Read every source. `carried` has the previous report's columns, by their option."""
     try:
-        return _read_all(prepare(sources, options), options, carried)
+        with open_tables(sources, options) as tables:
+            return data_from(tables, options, carried)
     except AmbiguousError as stop:
         paths = [(source.dataset, source.path or "TABLE") for source in sources]
-        raise stop.with_commands(paths, options) from None
+        raise with_commands(stop, paths, options) from None
 
 
-def _read_all(
-    sources: Sequence[Source], options: Options, carried: Mapping[str, Any] | None
+def data_from(
+    tables: OpenTables, options: Options, carried: Mapping[str, Any] | None = None
 ) -> Data:
-    check_limit(len({s.dataset for s in sources}), MOST_DATASETS, "datasets", "Give fewer.")
-    check_limit(len({s.model for s in sources}), MOST_MODELS, "models", "Give fewer files.")
+    """Choose the columns of open tables, and read them. This adds to each table's `notes`."""
     vocabulary = Vocabulary()
     blocks: _Blocks = {}
-    with ExitStack() as stack:
-        opened, kept = _open_all(sources, options, carried or {}, stack)
-        refuse_unread_shapes(((o.source, o.table) for o in opened if not o.counted), options)
-        inputs, hashes = zip(
-            *(_read(one, opened, vocabulary, blocks) for one in opened), strict=True
-        )
-        readings = {block.reading: None for group in blocks.values() for block in group}
-        # A Spark frame has been checked for its own columns, and a schema needs no check.
-        is_checked = any(one.counted or one.source.schema for one in opened)
-        asked = replace(options, score=()) if is_checked else options
-        _check_options_were_used(asked, [reading.table for reading in readings], blocks)
-        check_limit(len(blocks), MOST_DATASETS, "datasets", "Give fewer.")
-        overlaps = overlaps_of({name: own for (name, _), own in blocks.items()}, vocabulary.keys)
-        final = final_datasets(dict(blocks.keys()))
-        period = _period_of(
-            replace(options, **kept), [b for d in blocks if d[0] in final for b in blocks[d]]
-        )
-        datasets = []
-        for name, role in sorted(blocks, key=lambda d: (ROLES.index(d[1]), natural_order(d[0]))):
-            _check_distinct_models(name, blocks[name, role])
-            aligned, pairing = align(blocks.pop((name, role)), vocabulary)
-            aligned = [_with_decimals(block, options) for block in aligned]
-            datasets.append(
-                build_dataset(
-                    name,
-                    role,
-                    aligned,
-                    pairing,
-                    options.drop_missing,
-                    period if name in final else None,
-                )
+    opened, kept = _with_options(tables, options, carried or {})
+    refuse_unread_shapes(((o.source, o.table) for o in opened if not o.counted), options)
+    inputs, hashes = zip(*(_read(one, opened, vocabulary, blocks) for one in opened), strict=True)
+    readings = {block.reading: None for group in blocks.values() for block in group}
+    # A Spark frame has been checked for its own columns, and a schema needs no check.
+    is_checked = any(one.counted or one.source.schema for one in opened)
+    asked = replace(options, score=()) if is_checked else options
+    _check_options_were_used(asked, [reading.table for reading in readings], blocks)
+    check_limit(len(blocks), MOST_DATASETS, "datasets", "Give fewer.")
+    overlaps = overlaps_of({name: own for (name, _), own in blocks.items()}, vocabulary.keys)
+    final = final_datasets(dict(blocks.keys()))
+    period = _period_of(
+        replace(options, **kept), [b for d in blocks if d[0] in final for b in blocks[d]]
+    )
+    datasets = []
+    for name, role in sorted(blocks, key=lambda d: (ROLES.index(d[1]), natural_order(d[0]))):
+        _check_distinct_models(name, blocks[name, role])
+        aligned, pairing = align(blocks.pop((name, role)), vocabulary)
+        aligned = [_with_decimals(block, options) for block in aligned]
+        datasets.append(
+            build_dataset(
+                name,
+                role,
+                aligned,
+                pairing,
+                options.drop_missing,
+                period if name in final else None,
             )
+        )
     groups = {column: vocabulary.subgroups(column) for column in vocabulary.groups}
     grades = {
         name: vocabulary.grades[name] for name in sorted(vocabulary.grades, key=natural_order)
@@ -135,11 +129,7 @@ def _period_of(options: Options, blocks: Sequence[Block]) -> PeriodKind | None:
 
 
 class _Opened(NamedTuple):
-    """A source with its table open.
-
-    `sha256` is a function that returns its hash, given the columns that were used, because
-    a table in memory hashes only those.
-    """
+    """A source with its open table, and the options by which to read it."""
 
     source: Source
     table: Table
@@ -148,17 +138,15 @@ class _Opened(NamedTuple):
     counted: Counted | None = None
 
 
-def _open_all(
-    sources: Sequence[Source], options: Options, carried: Mapping[str, Any], stack: ExitStack
+def _with_options(
+    tables: OpenTables, options: Options, carried: Mapping[str, Any]
 ) -> tuple[list[_Opened], dict[str, Any]]:
-    """Open the sources. Return them, and the carried columns that the new data has too."""
-    # A Spark frame is counted as it is opened, so its options must be settled before that.
-    tables = {s: _open(s, options, stack) for s in sources if not is_spark(s.data)}
-    columns = [name for one in tables.values() for name in one.table.columns]
-    columns += [name for s in sources if s not in tables for name in s.data.columns]
+    """Return each table with its options, and the carried columns that the new data has too."""
+    columns = [name for one in tables.values() if one for name in one.table.columns]
+    columns += [name for source, one in tables.items() if not one for name in source.data.columns]
     present = {*map(folded, columns)}
     # With a previous report, ignoring a column also says that it is gone.
-    if options.previous is None and not any(source.schema for source in sources):
+    if options.previous is None and not any(source.schema for source in tables):
         for name in (name for name in options.ignore if folded(name) not in present):
             raise RocReportError(
                 Opt("ignore"),
@@ -178,14 +166,15 @@ def _open_all(
                 Opt("ignore", carried[option]),
                 ".",
             )
-    opened = [
-        tables[s]._replace(options=replace(tables[s].options, **kept))
-        if s in tables
-        else _open(s, replace(options, **kept), stack)
-        for s in sources
-    ]
-    for one in opened:
-        one.table.ignore(options.ignore)
+    options, opened = replace(options, **kept), []
+    for source, one in tables.items():
+        if one:
+            own = replace(options, **one.own_options)
+            opened.append(_Opened(source, one.table, own, one.sha256))
+        else:
+            spark = count_in_spark(source, options)
+            opened.append(_Opened(source, spark.table, spark.options, spark.table.sha256, spark))
+        opened[-1].table.ignore(options.ignore)
     return opened, kept
 
 
@@ -200,25 +189,6 @@ def _still_there(carried: Mapping[str, Any], present: Collection[str]) -> dict[s
     if "date" in carried and "date" not in kept:
         kept.pop("period", None)
     return kept
-
-
-def _open(source: Source, options: Options, stack: ExitStack) -> _Opened:
-    _log.info("Reading %s", source.path or "the table")
-    called = f"the {source.dataset or 'given'} table"
-    if source.path is not None:
-        from rocreport._inputs.formats.files import open_file
-
-        encoded = replace(options, encoding=source.encoding or options.encoding)
-        table, sha256 = open_file(source.path, encoded, stack)
-        return _Opened(source, table, options, lambda _: sha256())
-    if is_spark(source.data):
-        own = counted_in_spark(source, called, options)
-        return _Opened(source, own.table, own.options, own.table.sha256, own)
-    if isinstance(source.data, Pair):
-        frame, options = pair_table(source.data, called, options)
-    else:
-        frame = frame_table(source.data, called)
-    return _Opened(source, frame, options, frame.sha256)
 
 
 def _read(

@@ -9,14 +9,14 @@ from collections.abc import Iterable, Sequence
 from itertools import permutations
 
 from rocreport._errors import Opt, RocReportError, Together, listing
-from rocreport._inputs.columns.names import is_label_name
+from rocreport._inputs.contents import is_whole
+from rocreport._inputs.names import is_label_name
 from rocreport._inputs.numbers import looks_numeric
 from rocreport._inputs.sources import Source
 from rocreport._inputs.table import MISSING, Table, folded
 from rocreport._options.declared import Options
 
 _RECIPE = "docs/formats.md shows how."
-_FRACTION = re.compile(r"[.,]0*[1-9]|[eE]-")
 _LABEL_WORDS = {"actual", "is", "label", "target", "true", "truth", "y"}
 _SCORE_WORDS = {"logit", "p", "pred", "prob", "proba", "probability", "score", "y"}
 
@@ -147,5 +147,4 @@ def _values(table: Table, column: int) -> set[str]:
 
 
 def _has_fractions(table: Table, column: int) -> bool:
-    cells = table.sample(column)
-    return any(_FRACTION.search(cell) and looks_numeric(cell) for cell in cells)
+    return not is_whole([cell for cell in table.sample(column) if looks_numeric(cell)])

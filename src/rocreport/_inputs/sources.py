@@ -10,8 +10,8 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from rocreport._errors import COLUMN, Opt, Placeholder, RocReportError, listing, nearest, printable
-from rocreport._inputs.columns.names import ROLE_SPELLINGS
 from rocreport._inputs.formats.arrays import Pair, is_pair, is_table
+from rocreport._inputs.names import ROLE_SPELLINGS
 from rocreport._inputs.table import folded
 from rocreport._options.declared import Options
 from rocreport._options.values import ROLES

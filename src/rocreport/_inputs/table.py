@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import Opt, RocReportError, listing, nearest
-from rocreport._inputs.columns.names import says_case_id
+from rocreport._inputs.names import says_case_id
 from rocreport._stats.curves.large import taken
 
 SAMPLED_ROWS = 1000

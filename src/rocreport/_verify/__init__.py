@@ -17,10 +17,10 @@ from rocreport._errors import RocReportError, visible
 from rocreport._evaluation.previous import values_of
 from rocreport._evaluation.provenance import command
 from rocreport._evaluation.reopen import reopened, run_in
-from rocreport._inputs.columns.schema import ROLES
+from rocreport._inputs.columns.reading.schema import COLUMN_ROLES as ROLES
+from rocreport._inputs.formats.memory import is_spark
 from rocreport._inputs.read import read_data
 from rocreport._inputs.sources import Source, gather
-from rocreport._inputs.spark import is_spark
 from rocreport._inputs.table import folded
 from rocreport._options.declared import SEARCHES, Options
 from rocreport._pipeline import run_of

@@ -13,17 +13,17 @@ Flags = NDArray[np.bool]
 Scale = Literal["share", "percentage", "natural logarithm"]
 
 _MOST_ROWS = 100_000
-# A half, as it comes back from a rounded logarithm.
+# A little under 0.5, because a half that was saved as a rounded logarithm comes back smaller.
 _HALF = 0.495
 
 
 def spread(column: NDArray[Any]) -> NDArray[Any]:
-    """Enough rows to judge by, from all through the column."""
+    """Return at most 100,000 evenly spaced rows, which are enough to judge a column by."""
     return column[:: len(column) // _MOST_ROWS + 1]
 
 
 def ranking(scores: Numbers, flags: Flags) -> float:
-    """The AUC of the scores for the flags, on a spread of the rows; 1/2 if that is undefined."""
+    """Return the AUC of the scores for the flags, on a `spread` of rows; 0.5 if undefined."""
     scores, flags = spread(scores), spread(flags)
     high, low = (np.sort(scores[side & ~np.isnan(scores)]) for side in (flags, ~flags))
     below = (low.searchsorted(high, "left") + low.searchsorted(high, "right")).sum()
@@ -31,13 +31,13 @@ def ranking(scores: Numbers, flags: Flags) -> float:
 
 
 def rise(scores: Numbers, flags: Flags) -> float:
-    """By how many standard errors the ranking is above chance."""
+    """Return by how many standard errors the scores' AUC for the flags is above 0.5."""
     rows, high = len(spread(flags)), np.count_nonzero(spread(flags))
     return (ranking(scores, flags) - 0.5) * sqrt(12 * high * (rows - high) / (rows + 1))
 
 
 def correlation(first: NDArray[Any], second: NDArray[Any]) -> float:
-    """On a spread of the rows; 0 if it is undefined."""
+    """Return Pearson's correlation, on a `spread` of rows; 0 if it is undefined."""
     both = np.array([spread(first), spread(second)], np.float64)
     both = both[:, ~np.isnan(both).any(axis=0)]
     with np.errstate(all="ignore"):
@@ -47,11 +47,15 @@ def correlation(first: NDArray[Any], second: NDArray[Any]) -> float:
 
 
 def is_share(scores: Numbers) -> bool:
+    """Return whether no score is below 0 or above 1. The first rows often settle it."""
     return not any(((part < 0) | (part > 1)).any() for part in (scores[:SAMPLED_ROWS], scores))
 
 
 def scale_of(scores: Numbers) -> Scale:
-    """How the scores are written, if they are probabilities. Most rows decide, not a stray."""
+    """Return the scale on which these scores are written, supposing they are probabilities.
+
+    A few values over 1 do not make them percentages: most must be.
+    """
     some = spread(scores)
     if (some < 0).any() and not (some > 0).any():
         return "natural logarithm"
@@ -70,7 +74,10 @@ def under_half(shares: Numbers) -> int:
 
 
 def as_confidences(scores: Numbers) -> Numbers | None:
-    """A spread of the scores from 0 to 1, if they are probabilities and most are over a half."""
+    """Return a `spread` of the scores as shares, or None if they cannot be confidences.
+
+    The confidence in the likelier of two classes is a probability, and mostly at least a half.
+    """
     shares = as_shares(spread(scores), scale_of(scores))
     return (
         shares
@@ -79,13 +86,20 @@ def as_confidences(scores: Numbers) -> Numbers | None:
     )
 
 
-def is_high(shares: Numbers) -> bool:
-    """Never under a half, but for a stray in ten rows and another in each further fifty."""
+def stays_above_half(shares: Numbers) -> bool:
+    """Return whether almost no share is under a half.
+
+    One exception is allowed from 10 rows up, two from 60 rows, and so on: about 2% of the rows.
+    """
     return under_half(shares) <= (int(np.count_nonzero(~np.isnan(shares))) + 40) // 50
 
 
 def retells(other: Numbers, scores: Numbers) -> bool:
-    """Return whether a column ranks the first rows as the scores do, or as their confidence."""
+    """Return whether `other` is the same model again, going by the first rows.
+
+    It is if it puts the rows in the order of the scores, in the reverse order, or in the order of
+    the scores' distance from a half, as a confidence does.
+    """
     size = min(len(other), SAMPLED_ROWS)
     own, theirs = scores[:size].astype(float), other[:size].astype(float)
     for key in (own, -own, np.abs(own - 0.5).round(9)):

@@ -8,11 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import RocReportError
-from rocreport._inputs.columns.cells import is_whole, labels_in
+from rocreport._inputs.contents import is_whole, labels_in
 from rocreport._inputs.formats.cells import as_array
-from rocreport._inputs.formats.memory import MemoryTable, columns_of, frame_table
+from rocreport._inputs.formats.memory import MemoryTable, columns_of, frame_table, is_spark
 from rocreport._inputs.numbers import read_scores
-from rocreport._inputs.spark import is_spark
 from rocreport._options.declared import Options
 
 #: The name of a model that is given as a bare array.

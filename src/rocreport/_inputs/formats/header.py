@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rocreport._errors import Opt, RocReportError
-from rocreport._inputs.columns.names import is_label_name
+from rocreport._inputs.names import is_label_name
 from rocreport._inputs.numbers import looks_numeric
 from rocreport._inputs.table import MISSING, folded
 

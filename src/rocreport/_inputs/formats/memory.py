@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from rocreport._errors import Opt, RocReportError
 from rocreport._inputs.formats.cells import as_array, cell_text
-from rocreport._inputs.spark import is_spark
 from rocreport._inputs.table import SAMPLED_ROWS, Categories, Table
 
 
@@ -158,3 +157,7 @@ def _floats(cells: NDArray[Any]) -> NDArray[np.floating[Any]] | None:
     if cells.dtype.kind == "f":
         return cells if cells.itemsize <= 8 else cells.astype(np.float64)
     return cells.astype(np.float64) if cells.dtype.kind in "biu" else None
+
+
+def is_spark(data: Any) -> bool:
+    return hasattr(type(data), "selectExpr")

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import Opt, RocReportError, listing
-from rocreport._inputs.columns.names import is_label_name
 from rocreport._inputs.formats.memory import MemoryTable
+from rocreport._inputs.names import is_label_name
 from rocreport._inputs.table import folded
 from rocreport._options.declared import Options
 

@@ -10,11 +10,11 @@ from zipfile import ZipFile, is_zipfile
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from rocreport._errors import Opt, RocReportError, listing, nearest
-from rocreport._inputs.columns.names import ROLE_SPELLINGS, says_model, says_output
-from rocreport._inputs.columns.stops import AmbiguousError
+from rocreport._inputs.ambiguous import AmbiguousError
 from rocreport._inputs.formats.cells import cell_text
 from rocreport._inputs.formats.header import HEAD_ROWS, header_by_name, header_by_shape, no_header
 from rocreport._inputs.formats.memory import MemoryTable
+from rocreport._inputs.names import ROLE_SPELLINGS, says_model, says_output
 from rocreport._inputs.table import folded
 from rocreport._options.declared import Options
 

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from rocreport._errors import Opt, RocReportError, listing
-from rocreport._inputs.columns import names
-from rocreport._inputs.columns.cells import labels_in
-from rocreport._inputs.columns.choose import asked_for, choose, find_label
-from rocreport._inputs.columns.schema import ROLES, columns_in, score_at, split_score
+from rocreport._inputs import names
+from rocreport._inputs.columns.asked import asked_for, split_score
+from rocreport._inputs.columns.choose import choose, label_column
+from rocreport._inputs.columns.reading.schema import COLUMN_ROLES, columns_in, score_at
+from rocreport._inputs.contents import labels_in
 from rocreport._inputs.dates import TIME
 from rocreport._inputs.formats.memory import MemoryTable
 from rocreport._inputs.labels import label_key
@@ -30,7 +31,7 @@ _VECTORS = ("vector", "array<double>", "array<float>")
 _MOST_LABELS = 100
 
 
-class Score(NamedTuple):
+class SqlScore(NamedTuple):
     """One model's column. `sql` gives its score, and `vector` the array that holds it, if any."""
 
     model: str
@@ -44,14 +45,14 @@ class Score(NamedTuple):
 class Plan(NamedTuple):
     """What to count. `keys` has the SQL of each column to group by, the label first.
 
-    `frame` has its columns renamed by position, as Spark cannot tell `score` from `Score`.
+    `frame` has its columns renamed by position, as Spark cannot tell `score` from `SqlScore`.
     """
 
     frame: Any
     schema: Schema
     keys: dict[str, str]
     cases: str | None
-    scores: list[Score]
+    scores: list[SqlScore]
 
 
 def collected(query: Callable[[], Any], name: str) -> list[Any]:
@@ -85,7 +86,7 @@ def plan_of(source: Source, name: str, options: Options) -> Plan:
     types = [kind for _, kind in source.data.dtypes]
     frame = source.data.toDF(*(f"c{column}" for column in range(len(types))))
 
-    def score(model: str, text: str) -> Score:
+    def score(model: str, text: str) -> SqlScore:
         first, *minus = (
             _score(model, header.columns[c], f"c{c}", types[c], options)
             for c in columns_in([score_at(header, text)])
@@ -111,7 +112,7 @@ def plan_of(source: Source, name: str, options: Options) -> Plan:
         sample = frame.selectExpr(*(f"{sql} AS c{c}" for c, sql in enumerate(shown)))
         schema, _ = choose(_first_rows(sample, header, source, options), source, options)
         _check_countable(schema)
-    grouped = [getattr(schema, role) for role in ROLES if role != "count"]
+    grouped = [getattr(schema, role) for role in COLUMN_ROLES if role != "count"]
     keys = {n: f"c{header.find(n, 'by')}" for n in (*grouped, *schema.by) if n is not None}
     if schema.date is not None:
         keys[schema.date] = _period(
@@ -165,9 +166,8 @@ def _first_rows(sample: Any, header: MemoryTable, source: Source, options: Optio
         return table
 
     rows = collected(lambda: sample.limit(SAMPLED_ROWS), header.name)
-    named, by, models = asked_for(table := table_of(rows), source, options)
-    taken = {*named.values(), *by, *columns_in(models.values())}
-    label = named["label"] if "label" in named else find_label(table, taken)
+    table = table_of(rows)
+    label = label_column(table, asked_for(table, source, options))
     found = labels_in(table.sample(label))
     if len(found) > 1 and labels_in((*options.positive, *options.negative)) <= found:
         return table
@@ -176,16 +176,16 @@ def _first_rows(sample: Any, header: MemoryTable, source: Source, options: Optio
     return table_of([*(row for row in more if row[label] not in seen), *rows])
 
 
-def _score(model: str, column: str, sql: str, kind: str, options: Options) -> Score:
+def _score(model: str, column: str, sql: str, kind: str, options: Options) -> SqlScore:
     precision = "FLOAT" if kind in ("float", "array<float>") else "DOUBLE"
     is_lower = folded(model) in map(folded, options.lower_is_positive)
     if _NUMERIC.fullmatch(kind):
-        return Score(model, column, f"CAST({sql} AS {precision})", precision, None, is_lower)
+        return SqlScore(model, column, f"CAST({sql} AS {precision})", precision, None, is_lower)
     if kind not in _VECTORS:
         raise RocReportError(f"The score {column!r} has the type {kind}. Cast it to a number.")
     vector = _as_array(sql) if kind == "vector" else sql
     element = f"try_element_at({vector}, {place_in(column, options) + 1})"
-    return Score(model, column, element, precision, vector, is_lower)
+    return SqlScore(model, column, element, precision, vector, is_lower)
 
 
 def place_in(column: str, options: Options) -> int:

@@ -12,7 +12,7 @@ from rocreport._inputs.formats.cells import cell_text
 from rocreport._inputs.formats.memory import MemoryTable
 from rocreport._inputs.labels import label_key
 from rocreport._inputs.sources import Source
-from rocreport._inputs.spark.columns import Plan, Score, collected, place_in, plan_of, too_large
+from rocreport._inputs.spark.columns import Plan, SqlScore, collected, place_in, plan_of, too_large
 from rocreport._options.declared import Options
 from rocreport._record.format import Schema, ScoreColumn
 
@@ -66,7 +66,7 @@ def counted_in_spark(source: Source, name: str, options: Options) -> Counted:
     return _as_table(name, plan, columns, is_paired, options)
 
 
-def _cut(column: str, score: Score, options: Options) -> str:
+def _cut(column: str, score: SqlScore, options: Options) -> str:
     if options.decimals is None:
         return column
     return cut_in_sql(column, score.kind, options.decimals, score.is_lower)
@@ -123,7 +123,7 @@ def _grouped(
     return list(zip(*sorted(map(tuple, table), key=repr), strict=True))
 
 
-def _check_places(score: Score, labels: Sequence[Any], places: int) -> None:
+def _check_places(score: SqlScore, labels: Sequence[Any], places: int) -> None:
     known = {*map(str, range(places)), "true", "false", ""}
     if strange := {label_key(cell_text(label)) for label in set(labels)} - known:
         raise RocReportError(
@@ -138,7 +138,7 @@ def _as_table(
     def unused(text: str) -> str:
         return unused(f"{text}_") if text in plan.keys else text
 
-    def floats(cells: Sequence[Any], scores: Sequence[Score]) -> Any:
+    def floats(cells: Sequence[Any], scores: Sequence[SqlScore]) -> Any:
         kind = np.float32 if all(score.kind == "FLOAT" for score in scores) else float
         return np.array(cells, kind) + kind(0)
 

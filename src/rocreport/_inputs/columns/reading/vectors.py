@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from rocreport._errors import RocReportError, Together, listing
-from rocreport._inputs.columns import names
-from rocreport._inputs.columns.cells import is_vector, is_whole
+from rocreport._inputs import names
 from rocreport._inputs.columns.scales import Flags, Numbers, is_share
+from rocreport._inputs.contents import is_whole
 from rocreport._inputs.labels import NEGATIVE, POSITIVE, Labels, label_key, naming
-from rocreport._inputs.numbers import VECTOR, add_up, read_scores
+from rocreport._inputs.numbers import VECTOR, add_up, is_vector, read_scores
 from rocreport._inputs.table import MISSING, SAMPLED_ROWS, Table
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -29,7 +29,7 @@ def _items(cell: str) -> list[str]:
 
 
 def listed_classes(table: Table, column: int) -> set[str]:
-    """The two classes that each of a column's first cells lists, in either order; else none."""
+    """Return the two classes that each of a column's first cells lists, or an empty set."""
     cells = [cell for cell in table.sample(column) if cell.startswith("[")]
     if not cells or len(first := _items(cells[0])) != 2:
         return set()
@@ -41,7 +41,7 @@ def listed_classes(table: Table, column: int) -> set[str]:
 
 
 def read_outputs(table: Table, columns: Sequence[int], labels: Labels) -> dict[int, Numbers]:
-    """Each column's scores. Of two in a cell, they are the positive class's."""
+    """Return each column's scores. Where a cell has two numbers, use the positive class's."""
     lists = {c: own for c in columns if (own := _class_list(table, c, labels)) is not None}
     seconds = {column: _is_second(table, own, column, labels) for column, own in lists.items()}
     return dict(zip(columns, read_scores(table, columns, labels.positive, seconds), strict=True))
@@ -84,7 +84,11 @@ def _class_list(table: Table, column: int, labels: Labels) -> int | None:
 
 
 def _is_one_hot(table: Table, other: int, column: int, labels: Labels) -> bool:
-    """Whether [0, 1] and [1, 0] are the truth itself. Classes in order of their scores are not."""
+    """Return whether the cells [0, 1] and [1, 0] in `other` encode the true class.
+
+    They may instead list the classes from the likeliest down. The scores in `column` then descend
+    in every cell.
+    """
     if listed_classes(table, other) != {"0", "1"} or (np.diff(_head(table, column)) <= 0).all():
         return False
     rows = zip(table.sample(other), labels.classes[:SAMPLED_ROWS].tolist(), strict=True)

@@ -204,7 +204,7 @@ def says_logit(name: str) -> bool:
 
 
 def says_weight(name: str) -> bool:
-    """`weight` or `case_wts`, but not `body_weight`."""
+    """Return whether a name means sampling weights: `case_wts` does, and `body_weight` not."""
     parts = set(words(name))
     return (bool(parts & _WEIGHT) and parts <= _WEIGHT | _OF_A_SAMPLE) or parts == {"w"}
 
@@ -216,7 +216,7 @@ def says_sampling_rate(name: str) -> bool:
 
 
 def says_person(name: str) -> bool:
-    """`patient` or `customer_id`, but not `customer_age`."""
+    """Return whether a name identifies a person: `customer_id` does, and `customer_age` not."""
     parts = set(words(re.sub(r"(?i)(?<=[a-z]{4})id$", "", name)))
     return bool(parts & _PERSON) and parts <= _PERSON | _ID | {"code", "name", "num", "number"}
 
@@ -230,7 +230,10 @@ def says_case_id(name: str) -> bool:
 
 
 def says_split(name: str) -> bool:
-    """`split`, or a flag such as `is_test`. A plain `test` may be a medical one."""
+    """Return whether a name is `split`, or a flag such as `is_test`.
+
+    A plain `test` does not count, because it may be a medical test.
+    """
     return words(name) == ["split"] or _flagged_role(name) is not None
 
 
@@ -255,13 +258,16 @@ def role_in(name: str, cell: str) -> Role | None:
 
 
 def says_repeat(name: str) -> bool:
-    """`repeat` or `cv_rep`, but not `repeat_customer`."""
+    """Return whether a name numbers reruns: `cv_rep` does, and `repeat_customer` not."""
     parts = set(words(name))
     return bool(parts & _REPEAT) and parts <= _REPEAT | _ID | {"cv", "num", "number"}
 
 
 def says_id(name: str) -> bool:
-    """Whether whole numbers under this name are ids, folds or the like. An index has no name."""
+    """Return whether whole numbers under this name are ids, folds or the like.
+
+    A name with no letters counts too, because a data frame's index is saved with none.
+    """
     parts = words(name)
     is_listed = bool(set(parts) & (_ID | _NOT_A_MODEL)) or says_repeat(name)
     return is_listed or not any(map(str.isalpha, parts))

@@ -3,12 +3,9 @@
 import re
 from collections.abc import Collection, Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-
 from rocreport._inputs.labels import USUAL_PAIRS, label_key
-from rocreport._inputs.numbers import VECTOR, looks_numeric
-from rocreport._inputs.table import MISSING, Categories
+from rocreport._inputs.numbers import looks_numeric
+from rocreport._inputs.table import MISSING
 
 _FOLD = re.compile(r"(?i)(fold|bootstrap|resample|repeat|slice)\D?\d")
 _FRACTION = re.compile(r"[.,]0*[1-9]|[eE]-")
@@ -47,19 +44,6 @@ def is_numeric(cells: Collection[str]) -> bool:
 def are_ids(cells: Sequence[str]) -> bool:
     """Whether the cells could tell cases apart, unlike one value throughout or `Fold01`."""
     return len(labels_in(cells)) > 1 and not _FOLD.match(cells[0])
-
-
-def is_vector(cells: Sequence[str]) -> bool:
-    """Whether the cells hold a number for each of two classes, such as [0.1,0.9]."""
-    return any(VECTOR.fullmatch(cell) for cell in cells[:10])
-
-
-def combined(columns: Sequence[Categories]) -> NDArray[np.intp]:
-    """Return a number for each row, the same for rows that agree in all these columns."""
-    codes = np.zeros(len(columns[0].codes), np.intp)
-    for column in columns:
-        codes = np.unique(codes * len(column.values) + column.codes, return_inverse=True)[1]
-    return codes
 
 
 def is_words(cells: Sequence[str]) -> bool:

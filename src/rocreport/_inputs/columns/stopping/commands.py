@@ -1,41 +1,24 @@
-"""Stopping a run whose table can be read in several ways, with the command for each."""
+"""The commands that a stop prints: the user's own, with the options that settle the doubt."""
 
 import shlex
 from collections.abc import Sequence
 from typing import Any
 
 from rocreport._errors import NEW_LINE, Opt, Part, RocReportError, Together
+from rocreport._inputs.ambiguous import AmbiguousError, several
 from rocreport._options.declared import OPTIONS, Options
 
-#: When a reading is the right one, and the options that ask for it.
-Choice = tuple[str, Sequence[Opt]]
 
-
-class AmbiguousError(RocReportError):
-    """A table has several readings. `with_commands` words it, once the whole run is known."""
-
-    def __init__(self, cause: Part, *choices: Choice):
-        super().__init__(cause)
-        self.choices = choices
-
-    def with_commands(
-        self, paths: Sequence[tuple[str | None, str]], options: Options
-    ) -> RocReportError:
-        """Return the error with a command for each reading. `paths` has each input's dataset."""
-        is_one_dataset = len({dataset for dataset, _ in paths}) == 1
-        parts: list[Part] = [self.message]
-        for when, added in self.choices:
-            if is_one_dataset or all(option.name != "split" for option in added):
-                parts += [NEW_LINE, f"{when}:", NEW_LINE, "  ", _Command(paths, options, added)]
-        return RocReportError(*parts)
-
-
-def ignoring(when: str, *columns: str) -> Choice:
-    return when, [several("ignore", columns)]
-
-
-def several(option: str, values: Sequence[str]) -> Opt:
-    return Opt(option, values[0] if len(values) == 1 else list(values))
+def with_commands(
+    stop: AmbiguousError, paths: Sequence[tuple[str | None, str]], options: Options
+) -> RocReportError:
+    """Return the error with a command for each reading. `paths` has each input's dataset."""
+    is_one_dataset = len({dataset for dataset, _ in paths}) == 1
+    parts: list[Part] = [stop.message]
+    for when, added in stop.choices:
+        if is_one_dataset or all(option.name != "split" for option in added):
+            parts += [NEW_LINE, f"{when}:", NEW_LINE, "  ", _Command(paths, options, added)]
+    return RocReportError(*parts)
 
 
 class _Command(Together):

@@ -7,22 +7,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import Opt, RocReportError, listing
-from rocreport._inputs.columns import names
-from rocreport._inputs.columns.cells import labels_in
+from rocreport._inputs import names
+from rocreport._inputs.ambiguous import AmbiguousError
 from rocreport._inputs.columns.scales import (
     Flags,
     Numbers,
     Scale,
     as_shares,
     correlation,
-    is_high,
     is_share,
     ranking,
     scale_of,
     spread,
+    stays_above_half,
     under_half,
 )
-from rocreport._inputs.columns.stops import AmbiguousError
+from rocreport._inputs.contents import labels_in
 from rocreport._inputs.labels import NEGATIVE, POSITIVE, UNLABELLED, Labels, label_key, naming
 from rocreport._inputs.table import Table
 
@@ -33,7 +33,10 @@ NEARLY = 0.97
 
 
 class Beside(NamedTuple):
-    """A column of classes. `spelling` is its positive and negative value, if not the labels'."""
+    """A column of classes other than the label's.
+
+    `spelling` has its positive and its negative value, if it spells them unlike the label column.
+    """
 
     name: str
     classes: Classes
@@ -41,6 +44,7 @@ class Beside(NamedTuple):
 
     @property
     def is_named(self) -> bool:
+        """Return whether the column's name suggests a predicted class."""
         says = names.says_prediction if self.spelling else names.says_predicted_class
         return says(self.name)
 
@@ -74,7 +78,11 @@ def as_scores(classes: Classes) -> Numbers:
 
 
 def classes_beside(table: Table, column: int, labels: Labels) -> Beside | None:
-    """Return a column's classes, if it has two. In another spelling, they go by the labels."""
+    """Return a column's classes, or None if it does not hold two.
+
+    If it spells them unlike the label column, the value that goes with positive labels is taken for
+    the positive one.
+    """
     if (classes := predicted_classes(table, column, labels)) is not None:
         return Beside(table.columns[column], classes, None)
     if not has_two_values(table, column):
@@ -106,7 +114,10 @@ def explains(scores: Numbers, shares: Numbers, classes: Classes) -> bool:
 def as_chance(
     table: Table, column: int, score: int, values: Numbers, labels: Labels
 ) -> tuple[Numbers, Flags]:
-    """A confidence as the chance of the positive class, and the rows that predict no class."""
+    """Turn each confidence in the predicted class into the chance of the positive class.
+
+    Also return a mask of the rows that have no predicted class.
+    """
     classes, name = predicted_classes(table, column, labels), table.columns[score]
     if classes is None:
         raise _other_classes(table, column, labels)
@@ -126,8 +137,8 @@ def as_chance(
             Opt("predicted"),
             ".",
         )
-    # Logarithms to base 2 would pass for natural ones, but for falling well under a half.
-    is_low = scale == "natural logarithm" and not is_high(shares)
+    # Logarithms to base 2 look like natural ones. Read as such, they fall well under a half.
+    is_low = scale == "natural logarithm" and not stays_above_half(shares)
     if is_low or 2 * under_half(shares) > len(shares):
         raise RocReportError(
             f"In {table.name}, {name!r} read as a {scale} is often under one half, so it is no "
@@ -144,7 +155,11 @@ def as_chance(
 
 
 def _chances(values: Numbers, scale: Scale, side: int) -> Numbers:
-    """In decimal, so that 0.7 or 70 for the negative class gives the very float that 0.3 is."""
+    """Return the chance of a positive, for confidences in the class `side`.
+
+    The arithmetic is decimal, so that a confidence of 0.7 or 70 in the negative class gives exactly
+    the float 0.3.
+    """
     if scale == "natural logarithm":
         return np.abs(np.expm1(values.astype(np.float64)))
     distinct, index = np.unique(values, return_inverse=True)

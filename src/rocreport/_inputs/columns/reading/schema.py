@@ -1,13 +1,13 @@
-"""Reading a table by a schema. Nothing here guesses."""
+"""A schema's columns: where they are in a table, and the labels and scores that they hold."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, fields
 
 from rocreport._errors import Message, Opt, RocReportError
-from rocreport._inputs.columns.cells import is_words, labels_in
-from rocreport._inputs.columns.predicted import as_chance, as_scores, predicted_classes
+from rocreport._inputs.columns.reading.predicted import as_chance, as_scores, predicted_classes
+from rocreport._inputs.columns.reading.vectors import listed_classes, note_vectors, read_outputs
 from rocreport._inputs.columns.scales import Flags, Numbers
-from rocreport._inputs.columns.vectors import listed_classes, note_vectors, read_outputs
+from rocreport._inputs.contents import is_words, labels_in
 from rocreport._inputs.labels import Labels, read_labels
 from rocreport._inputs.table import Table, folded
 from rocreport._options.declared import Options
@@ -15,7 +15,7 @@ from rocreport._options.sizes import MOST_DATASETS, MOST_GROUPS, MOST_MODELS
 from rocreport._record.format import Schema
 
 #: The roles that one column can have. Each is a field of `Schema`, and an option of the same name.
-ROLES = tuple(field.name for field in fields(Schema) if field.default is None)
+COLUMN_ROLES = tuple(field.name for field in fields(Schema) if field.default is None)
 #: A model's column, and the one that is subtracted from it, if any.
 Score = tuple[int, int | None]
 
@@ -99,7 +99,9 @@ def positions(table: Table, schema: Schema) -> tuple[dict[str, int], tuple[int, 
     """Return the position of each role's column, and those of the subgroups' columns."""
     if not table.columns or not table.sample(0):
         raise RocReportError(f"{table.name} has no rows of data. It needs one row for each case.")
-    named = {r: table.find(name, r) for r in ROLES if (name := getattr(schema, r)) is not None}
+    named = {
+        r: table.find(name, r) for r in COLUMN_ROLES if (name := getattr(schema, r)) is not None
+    }
     by = tuple(table.find(name, "by") for name in schema.by)
     for option, column in (*named.items(), *(("by", column) for column in by)):
         if option in _LIMITS:
@@ -128,15 +130,6 @@ def find_score(table: Table, text: str) -> Score | None:
 def score_at(table: Table, text: str) -> Score:
     """Return what `find_score` does, but refuse a column that the table lacks."""
     return find_score(table, text) or (table.find(text, "score"), None)
-
-
-def split_score(table: Table, text: str) -> tuple[str | None, str]:
-    """Return the model's name, if any, and the column of a `[NAME=]COLUMN`. Both may hold `=`."""
-    if table.matches(text) or "=" not in text:
-        return None, text
-    cuts = [(text[:i], text[i + 1 :]) for i, character in enumerate(text) if character == "="]
-    name, column = next((cut for cut in cuts if find_score(table, cut[1])), cuts[0])
-    return name.strip() or None, column
 
 
 def check_few(table: Table, column: int, option: str, values: Collection[str]) -> None:

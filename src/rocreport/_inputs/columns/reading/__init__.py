@@ -1,0 +1,1 @@
+"""Reading a table by a known schema. Nothing here chooses a column."""
