@@ -17,7 +17,7 @@ test: .venv/dev
 
 # Rewrites what the tests compare against, after a deliberate change. Review it with git diff.
 golden: .venv/dev
-	PYTHONPATH=tests $(BIN)/python tests/golden/setups.py
+	PYTHONPATH=tests $(BIN)/python tests/golden/views.py
 	$(BIN)/python tests/interface/pinned.py
 	PYTHONPATH=tests $(BIN)/python tests/golden/released_pages.py
 

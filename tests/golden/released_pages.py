@@ -12,14 +12,9 @@ import sys
 from pathlib import Path
 
 import matplotlib
-import msgspec
-from golden.setups import SETUPS, report_of
+from golden.setups import SETUPS, pages_of
 
 import rocreport
-from rocreport._options.parse import options_of
-from rocreport._record.format import Record
-from rocreport._text.run import Run
-from rocreport._writers.html import Document
 
 PINNED = Path(__file__).with_suffix(".json")
 CHANGELOG = Path(__file__).parents[2] / "CHANGELOG.md"
@@ -31,13 +26,7 @@ ADVICE = (
 
 def hash_of(name):
     """The hash of the pages for the screen and the PDF, with their styles, figures and record."""
-    stored = report_of(name).to_dict()
-    stored["provenance"] |= {"time": "2000-01-01T00:00:00Z", "versions": []}
-    if stored["previous"]:
-        stored["previous"] |= {"time": "2000-01-01T00:00:00Z", "sha256": "0" * 64}
-    record = msgspec.json.decode(json.dumps(stored), type=Record)
-    document = Document(Run(record, options_of(record.settings)))
-    pages = document.html() + document.html("pdf")
+    pages = "".join(pages_of(name))
     # Ten digits, as the last ones can differ between processors.
     pages = re.sub(r"\b\d+\.\d{9,}(e-?\d+)?", lambda number: f"{float(number[0]):.10g}", pages)
     return hashlib.sha256(pages.encode()).hexdigest()

@@ -1,22 +1,22 @@
-"""Ordinary set-ups on simulated data, and everything that rocreport says of them, as text.
-
-After a deliberate change, run `make golden` and review the difference.
-"""
+"""Ordinary set-ups on simulated data, and their reports and pages."""
 
 import json
 import re
 from contextlib import chdir
+from functools import cache
 from html.parser import HTMLParser
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import msgspec
 import numpy as np
+import pytest
 from cases import binormal
 
 import rocreport
-
-EXPECTED = Path(__file__).parent / "expected"
-_WIDTH = 160
+from rocreport._options.parse import options_of
+from rocreport._record.format import Record
+from rocreport._text.run import Run
+from rocreport._writers.html import Document
 
 
 def _sample(seed, positives=150, negatives=300):
@@ -34,6 +34,17 @@ def _risks(seed):
     risks = {m: (1 / (1 + np.exp(1.5 - table[m]))).round(3) for m in ("wide", "narrow")}
     weights = np.where(table["label"], 1, 2 + rows % 3)
     return table | risks | {"stands_for": weights, "visitor": 1000 * seed + rows // 3}
+
+
+def _book(seed):
+    """The same probabilities, with a date in one of three months, a grade and an amount."""
+    table, rng = _risks(seed), np.random.default_rng(seed)
+    size = len(table["label"])
+    return {column: table[column] for column in ("label", "wide", "narrow", "site")} | {
+        "opened": rng.choice(["2025-01-15", "2025-02-15", "2025-03-15"], size),
+        "rating": np.array(["A", "B", "C"])[np.digitize(table["wide"], [0.15, 0.5])],
+        "owed": rng.integers(10, 200, size),
+    }
 
 
 _RISK_GRID = "0.1,0.3,0.5"
@@ -88,11 +99,62 @@ SETUPS = {
         "grid": _RISK_GRID,
     },
     "previous_report": {"test": _sample(16), "previous": "previous.json"},
+    "limits_of_a_model": {
+        "train": _book(17),
+        "test": _book(18),
+        "score": "wide",
+        "date": "opened",
+        "period": "month",
+        "grade": "rating",
+        "by": "site",
+        "require": ["gini >= 0.5 in each period", "observed_expected <= 1.25"],
+        "watch": ["auc >= 0.85 in each group", "jeffreys_p >= 0.01 in each grade", "psi <= 0.1"],
+        "grid": _RISK_GRID,
+    },
+    "limits_of_a_rule": {
+        "validation": _book(19),
+        "test": _book(20),
+        "score": "narrow",
+        "min_tpr": 0.8,
+        "by": "site",
+        "require": ["precision >= 0.5", "fpr <= 0.4 in each group", "accuracy >= 0.9"],
+        "watch": "tpr_gap <= 5%",
+        "grid": _RISK_GRID,
+    },
+    "searched_zones": {
+        "validation": _sample(21),
+        "test": _sample(22),
+        "zones": True,
+        "min_tpr": 0.9,
+        "max_fpr": 0.05,
+    },
+    "given_zones": {
+        "test": _sample(23),
+        "score": "wide",
+        "zones": True,
+        "threshold": [-0.5, 2],
+        "min_tpr": 0.8,
+        "require": "precision >= 0.8",
+    },
+    "amounts_within_capacity": {
+        "validation": _book(24),
+        "test": _book(25),
+        "amount": "owed",
+        "alpha": 60,
+        "date": "opened",
+        "period": "month",
+        "require": ["flagged <= 35%", "alerts <= 55 in each period"],
+        "watch": "amount_caught >= 70%",
+        "grid": _RISK_GRID,
+    },
 }
+#: The set-ups as a test's parameters. Tests of one set-up run in one process, to share its pages.
+EACH_SETUP = [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in SETUPS]
 #: The report that the set-up "previous_report" looks back to.
 _LAST_YEAR = {"validation": _sample(14), "test": _sample(15), "min_tpr": 0.8}
 
 
+@cache
 def report_of(name):
     """The report of a set-up."""
     usual = {"label": "label", "score": ["wide", "narrow"], "grid": "-1:2:1"}
@@ -102,49 +164,16 @@ def report_of(name):
         return rocreport.evaluate(**usual | SETUPS[name])
 
 
-def views(name):
-    """A set-up's record, page and terminal summary, by the name of the file that holds each."""
-    report = report_of(name)
-    with TemporaryDirectory() as folder, chdir(folder):
-        report.save("report.html")
-        page = page_text(Path("report.html").read_text("utf-8"))
-    record = report.to_dict()
-    made = record["provenance"]
-    if previous := record["previous"]:
-        page = page.replace(previous.pop("sha256"), "HASH")
-        page = re.sub(r"(?<=is dated )\d+ \w+ \d{4}", "DATE", page)
-        del previous["time"]
-    page = re.sub(r"(?m)^\d+ \w+ \d{4}\b", "DATE", page)
-    page = re.sub(rf"{made.pop('time')}.*", "TIME AND VERSIONS", page)
-    del made["versions"]
-    return {
-        f"{name}.record.txt": "\n".join(_lines(_rounded(record), "")) + "\n",
-        f"{name}.page.txt": page,
-        f"{name}.summary.txt": report.summary() + "\n",
-    }
-
-
-def _rounded(value):
-    """Ten digits, as the last ones can differ between processors."""
-    if isinstance(value, dict):
-        return {key: _rounded(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_rounded(item) for item in value]
-    return float(f"{value:.10g}") if isinstance(value, float) else value
-
-
-def _lines(value, path):
-    """A line for each part that fits on one, behind its path."""
-    text = json.dumps(value, ensure_ascii=False).replace('"', "")
-    nested = isinstance(value, list) and any(isinstance(item, dict) for item in value)
-    if len(text) > _WIDTH and isinstance(value, dict):
-        for key, item in value.items():
-            yield from _lines(item, f"{path}.{key}" if path else key)
-    elif len(text) > _WIDTH and nested:
-        for item in value:
-            yield from _lines(item, f"{path}[]")
-    else:
-        yield f"{path}: {text}"
+@cache
+def pages_of(name):
+    """A set-up's pages for the screen and the PDF, with nothing that differs from run to run."""
+    stored = report_of(name).to_dict()
+    stored["provenance"] |= {"time": "2000-01-01T00:00:00Z", "versions": []}
+    if stored["previous"]:
+        stored["previous"] |= {"time": "2000-01-01T00:00:00Z", "sha256": "0" * 64}
+    record = msgspec.json.decode(json.dumps(stored), type=Record)
+    document = Document(Run(record, options_of(record.settings)))
+    return document.html(), document.html("pdf")
 
 
 def page_text(markup):
@@ -170,9 +199,3 @@ class _Reader(HTMLParser):
 
     def handle_data(self, data):
         self.lines[-1] += data
-
-
-if __name__ == "__main__":
-    for setup in SETUPS:
-        for file, text in views(setup).items():
-            (EXPECTED / file).write_text(text, "utf-8")

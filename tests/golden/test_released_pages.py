@@ -6,12 +6,12 @@ from contextlib import suppress
 import matplotlib
 import pytest
 from golden import released_pages
-from golden.setups import SETUPS
+from golden.setups import EACH_SETUP, SETUPS
 
 import rocreport
 
 
-@pytest.mark.parametrize("name", SETUPS)
+@pytest.mark.parametrize("name", EACH_SETUP)
 def test_no_change_makes_an_honest_page_fail(name):
     pinned = json.loads(released_pages.PINNED.read_bytes())
     assert pinned["rocreport"] == rocreport.__version__, "The version is new: run make golden."
