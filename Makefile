@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: example examples test golden checkers lint speed calibration lock
+.PHONY: example examples test sweep golden checkers lint speed calibration lock
 
 example: .venv/runtime
 	$(BIN)/rocreport build --config examples/fraud/rocreport.toml -o report.html -o report.pdf
@@ -14,6 +14,10 @@ examples: .venv/runtime
 
 test: .venv/dev
 	$(BIN)/pytest -n auto --dist loadgroup
+
+# Many more random set-ups than the tests run. For other seeds: make sweep SWEEP="--first 500".
+sweep: .venv/dev
+	PYTHONPATH=tests $(BIN)/python tests/sweep/run.py $(SWEEP)
 
 # Rewrites what the tests compare against, after a deliberate change. Review it with git diff.
 golden: .venv/dev
