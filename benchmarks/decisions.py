@@ -17,13 +17,13 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from calibration import PREVALENCE, TARGET, Designed, Population, Setting, cut
+from rocreport._decision.champion import challenges
+from rocreport._decision.recommend import with_recommendations
+from rocreport._decision.under_review import under_review
 from scipy.special import ndtri
 
 import rocreport
-from rocreport._decision.champion import challenges
 from rocreport._decision.plan import appointed_chooser, plan_of
-from rocreport._decision.recommend import with_recommendations
-from rocreport._decision.under_review import under_review
 from rocreport._evaluation.comparisons import compare
 from rocreport._evaluation.points import operating_points
 from rocreport._evaluation.samples import Sample, samples_of

@@ -69,6 +69,7 @@ def evaluate(
     alpha: Numbers | None = None,
     youden: bool | None = None,
     threshold: Numbers | Mapping[str, Number] | None = None,
+    margin: bool | None = None,
     require: Names | None = None,
     watch: Names | None = None,
     date: Any = None,

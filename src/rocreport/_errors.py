@@ -21,11 +21,13 @@ from itertools import groupby
 from typing import TypeAlias
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+#: The switches whose flag turns them off.
+ON_BY_DEFAULT = ("margin",)
 
 
 def flag(option: str) -> str:
     """Return the command line's spelling of an option: `--min-tpr` for `min_tpr`."""
-    return "--" + option.replace("_", "-")
+    return "--" + ("no-" if option in ON_BY_DEFAULT else "") + option.replace("_", "-")
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class Opt:
     bare: bool = field(default=False, kw_only=True)
 
     def as_flags(self) -> str:
-        if self.value is None or self.value is True:
+        if self.value is None or isinstance(self.value, bool):
             return flag(self.name)
         values = self.value if isinstance(self.value, list) else [self.value]
         shown = (shlex.quote(str(value)) if self.bare else repr(value) for value in values)

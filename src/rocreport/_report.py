@@ -74,7 +74,7 @@ class Report:
     @property
     def recommendations(self) -> list[Rule]:
         """Every recommendation, rejected ones too."""
-        return [rule_for(self._run, advice) for advice in self._record.recommendations]
+        return [rule_for(self._run, advice) for advice in self._run.recommendations]
 
     def rule(
         self, *, model: str | None = None, chosen_on: str | None = None, **criterion: Any

@@ -11,7 +11,8 @@ from rocreport._errors import RocReportError, listing
 from rocreport._inputs.formats.arrays import score_array
 from rocreport._options.criteria import KINDS, Criteria
 from rocreport._options.parse import parse
-from rocreport._record.format import Recommendation, Requirement
+from rocreport._record.format import Requirement
+from rocreport._record.reported import ReportedRule
 from rocreport._text.cautions import cautions
 from rocreport._text.grammar import joined, sentence
 from rocreport._text.reasons import why
@@ -26,7 +27,8 @@ class Rule:
 
     The fields are those of the record's `recommendations`; `judged` has each judge's verdict.
     `warnings` has the text of each warning that bears on the rule, by its code. In a rule of two
-    thresholds, `zone` is the one that this threshold bounds: "low" or "high".
+    thresholds, `zone` is the one that this threshold bounds: "low" or "high". A cost's rule beside
+    a target is only `for_comparison`.
     """
 
     model: str
@@ -41,6 +43,7 @@ class Rule:
     rivals: tuple[str, ...]
     warnings: dict[str, str]
     zone: str | None
+    for_comparison: bool
     _positive: tuple[str, ...] = field(repr=False)
 
     def predict(self, scores: Any) -> NDArray[np.bool]:
@@ -57,7 +60,7 @@ class Rule:
         return values >= threshold if self.rule == "at_least" else values <= threshold
 
 
-def rule_for(run: Run, advice: Recommendation) -> Rule:
+def rule_for(run: Run, advice: ReportedRule) -> Rule:
     shared = {f.name: getattr(advice, f.name) for f in fields(Rule) if hasattr(advice, f.name)}
     shared["judged"] = {judged.dataset: judged.verdict for judged in advice.judged}
     shared["warnings"] = {finding.code: finding.text for finding in cautions(run, advice)}
@@ -80,6 +83,7 @@ def the_rule(run: Run, model: str | None, chosen_on: str | None, asked: Mapping[
     ]
     # Where alternatives bind each other, a target means first of all the rule that it chose.
     fits = [r for r in fits if Requirement(r.criterion, r.target) in wanted] or fits
+    fits = [r for r in fits if wanted or not r.for_comparison]
     if len(fits) != 1:
         calls = [_call(run, advice) for advice in fits or run.recommendations]
         cause = f"{len(fits)} recommendations fit" if fits else "No recommendation fits"
@@ -102,7 +106,7 @@ def the_rule(run: Run, model: str | None, chosen_on: str | None, asked: Mapping[
     return rule_for(run, advice)
 
 
-def _call(run: Run, advice: Recommendation) -> str:
+def _call(run: Run, advice: ReportedRule) -> str:
     if advice.source == "given":
         is_alone = sum(other.model == advice.model for other in run.recommendations) == 1
         asked = [] if is_alone else [f"threshold={advice.threshold!r}"]

@@ -14,7 +14,7 @@ import click
 
 import rocreport
 from rocreport._decision.findings.registry import FINDINGS
-from rocreport._errors import Message, Opt, flag, visible
+from rocreport._errors import ON_BY_DEFAULT, Message, Opt, flag, visible
 from rocreport._options.config import with_config
 from rocreport._options.declared import DELIVERY, OPTIONS, PURPOSES, Option
 from rocreport._process import BAD_INPUT, FAILED, exit_interrupted, guarded_streams, interruptible
@@ -72,6 +72,7 @@ def _options(declared: Mapping[str, Option]) -> Callable[[_Command], _Command]:
             command = click.option(
                 *(["-o"] if name == "output" else []),
                 flag(name),
+                name,
                 metavar=option.value.removesuffix("*") or None,
                 # With is_flag=False, click makes the value optional and refuses -0.5 as one.
                 is_flag=None if option.value else True,
@@ -121,7 +122,8 @@ def _check_epoch() -> None:
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value not in (None, (), False)}
+    given = {name: value for name, value in options.items() if value not in (None, (), False)}
+    return given | {name: False for name in ON_BY_DEFAULT if name in given}
 
 
 def _announce(paths: Sequence[str], figures: str | None) -> None:
@@ -241,12 +243,12 @@ def verify(
 def rule(report: str) -> None:
     """Print a stored report's recommendations as a JSON list.
 
-    The exit code is 3 if one of them is rejected.
+    The exit code is 3 if one of them is rejected, unless it is only for comparison.
     """
     with _running(quiet=True):
         recommendations = rocreport.load(report).to_dict()["recommendations"]
     click.echo(json.dumps(recommendations, indent=2))
-    if any(advice["status"] == "rejected" for advice in recommendations):
+    if any(r["status"] == "rejected" and not r["for_comparison"] for r in recommendations):
         sys.exit(FAILED)
 
 

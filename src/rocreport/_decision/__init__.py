@@ -1,1 +1,1 @@
-"""The decision: who chooses and who judges, the checks, the statuses and the findings."""
+"""The decision: each aim's rules, their checks and statuses, the findings and the verdict."""

@@ -1,199 +1,84 @@
-"""Checks: one metric of one rule, held to one limit on one slice."""
+"""Single checks: one metric of a model or a rule, held to one limit on one slice."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from math import isclose
-from typing import Any
+from typing import Any, NamedTuple
 
-from rocreport._evaluation.limits import Level
+from rocreport._decision.subject import Subject
+from rocreport._evaluation.limits import Asked
 from rocreport._evaluation.slices import Slice
 from rocreport._options.criteria import Criterion
-from rocreport._options.metric_limits import Limit
 from rocreport._record.format import Check, CheckKind, Estimate, Verdict
-from rocreport._stats.curves.rules import Cutoff
-from rocreport._stats.designs.sampled import Sampled
+from rocreport._stats.designs import as_sample
 from rocreport._stats.inference.intervals import without_interval
 from rocreport._stats.inference.significance import holm
 from rocreport._stats.measures.chance import chance_p_values
 from rocreport._stats.measures.linearised import FEWEST_IN_CLASS
-from rocreport._stats.metrics.registry import METRICS
 from rocreport._stats.metrics.scored import Applied, Scored
 from rocreport._stats.metrics.shortfall import shortfall_p
 
-#: What a check finds: its limit as text, its metric, the estimate, the verdict, and whether the
-#: estimate itself satisfies the limit.
-_Found = tuple[str, str, Estimate, Verdict, bool | None]
-_RATES_IN_A_CLASS = ("tpr", "fpr", "specificity")
 
-
-def requirement_check(cases: Slice, model: str, rule: Cutoff, required: Criterion | Limit) -> Check:
-    """Hold a rule to a limit, to a criterion's target, or for a cost to the cost with no model."""
-    if isinstance(required, Limit):
-        return replace(limit_check(cases, model, rule, required, "require"), kind="requirement")
-    if required.is_cost:
-        found = _to_baseline(cases.models[model].at(rule), required)
-        check = _check("requirement", cases, model, rule, found)
-    else:
-        check = requirement_check(cases, model, rule, required.limit)
-    return replace(check, criterion=required.kind, target=required.target)
-
-
-def limit_check(cases: Slice, model: str, rule: Cutoff | None, limit: Limit, level: Level) -> Check:
+def limit_check(cases: Slice, subject: Subject, asked: Asked) -> Check:
     """Hold a metric of a model, or of its rule, to a limit."""
-    scored, metric = cases.models[model], METRICS[limit.metric]
+    scored, metric = cases.models[subject.model], asked.metric
+    rule = subject.rule if metric.is_of_a_rule else None
     estimate, exact = metric.of(scored, rule), None
     if estimate.value is not None and metric.exact is not None:
-        subject: Any = scored if rule is None else scored.at(rule)
-        exact = metric.exact(subject)
-    by_value = (
-        level == "watch"
-        or metric.by_value
-        or not scored.design.sampled
-        or estimate.reason == "certain"
-    )
-    if not has_enough_outcomes(scored) and metric.unit != "share" and not by_value:
+        measured: Any = scored if rule is None else scored.at(rule)
+        exact = metric.exact(measured)
+    needs_interval = not (_goes_by_value(scored, asked) or metric.unit == "share")
+    if needs_interval and not has_enough_outcomes(scored):
         estimate = without_interval(estimate, "few_cases")
-    verdict, meets = outcome_of(estimate, exact, limit, by_value)
-    if limit.metric == "precision" and rule is not None and rule.kind == "flag_none":
+    check = check_of(estimate, cases, subject, asked, exact)
+    if metric.name == "precision" and rule is not None and rule.kind == "flag_none":
         # A rule that can never flag a case has no precision, and never will.
-        verdict = "not_met"
-    check = _check("limit", cases, model, rule, (limit.text, metric.name, estimate, verdict, meets))
-    return replace(
-        check, level=level, bound=float(limit.value), is_minimum=limit.is_minimum, each=limit.each
+        return replace(check, verdict="not_met")
+    return check
+
+
+def check_of(
+    estimate: Estimate, cases: Slice, subject: Subject, asked: Asked, exact: Fraction | None = None
+) -> Check:
+    """Hold an estimate to a limit. Unless it goes by its value, that takes an interval."""
+    limit, target = asked.limit, asked.criterion
+    verdict: Verdict = "inconclusive"
+    if estimate.value is not None and exact is None:
+        # A float that differs from the limit in its last bits stands for the limit itself.
+        is_on_limit = isclose(estimate.value, limit.value, rel_tol=1e-12)
+        exact = limit.value if is_on_limit else Fraction(estimate.value)
+    by_value = _goes_by_value(cases.models[subject.model], asked) or estimate.reason == "certain"
+    if exact is not None and (by_value or estimate.low is not None):
+        verdict = _verdict(Estimate(None) if by_value else estimate, exact, limit.allows)
+    return Check(
+        limit=limit.text,
+        level=asked.level,
+        metric=limit.metric,
+        model=subject.model,
+        threshold=subject.rule.threshold if subject.rule and asked.metric.is_of_a_rule else None,
+        dataset=cases.dataset,
+        subgroup=cases.subgroup,
+        estimate=estimate,
+        verdict=verdict,
+        criterion=target.kind if target else None,
+        target=target.target if target else None,
+        kind="requirement" if subject.rule and asked.level == "require" else "limit",
+        estimate_meets=None if exact is None else limit.allows(exact),
+        bound=float(limit.value),
+        is_minimum=limit.is_minimum,
+        each=limit.each,
+        is_default=asked.is_default,
     )
 
 
-def clear_check(
-    cases: Slice, model: str, rule: Cutoff | None, limit: Limit, among: int = 1
-) -> Check:
-    """A watch that is `not_met` only beyond doubt, even as the worst `among` so many slices."""
-    check, scored = limit_check(cases, model, rule, limit, "watch"), cases.models[model]
-    if not scored.design.sampled or check.verdict != "not_met":
-        return check
-    p = shortfall_p(scored, rule, limit)
-    is_clear = p is not None and 2 * among * p < 1 - scored.design.confidence
-    return replace(check, verdict="not_met" if is_clear else "inconclusive", p=p)
+def _goes_by_value(scored: Scored, asked: Asked) -> bool:
+    return asked.level == "watch" or asked.metric.by_value or not scored.design.sampled
 
 
 def has_enough_outcomes(scored: Scored) -> bool:
     """Whether both classes are large enough for the interval of a metric that is no rate."""
     return min(scored.design.effective(scored.tally)) >= FEWEST_IN_CLASS
-
-
-def outcome_of(
-    estimate: Estimate, exact: Fraction | None, limit: Limit, by_value: bool
-) -> tuple[Verdict, bool | None]:
-    """The verdict on an estimate, and whether its value alone satisfies the limit.
-
-    Unless it goes `by_value`, an estimate with no interval is inconclusive.
-    """
-    if estimate.value is None:
-        return "inconclusive", None
-    if exact is None:
-        # A float that differs from the limit in its last bits stands for the limit itself.
-        is_on_limit = isclose(estimate.value, limit.value, rel_tol=1e-12)
-        exact = limit.value if is_on_limit else Fraction(estimate.value)
-    if by_value:
-        return "met" if limit.allows(exact) else "not_met", limit.allows(exact)
-    verdict = "inconclusive" if estimate.low is None else _verdict(estimate, exact, limit.allows)
-    return verdict, limit.allows(exact)
-
-
-def selective_check(cases: Slice, model: str, rule: Cutoff) -> Check:
-    """A rule must flag some cases and leave others. One that does not is no use of a model."""
-    applied = cases.models[model].at(rule)
-    selects = 0 < applied.point.flagged < applied.point.positives + applied.point.negatives
-    verdict: Verdict = "met" if selects else "not_met"
-    found = "0 < flagged < 1", "flagged", applied.flagged, verdict, selects
-    return _check("selective", cases, model, rule, found)
-
-
-def chance_check(cases: Slice, model: str, rule: Cutoff, design: Sampled, picks: int) -> Check:
-    """A rule must flag positives more often than negatives, by more than luck.
-
-    `picks` is the number of models that it was picked from on these very cases, or else 1.
-    """
-    applied = cases.models[model].at(rule)
-    better, worse = chance_p_values(applied.tally, rule, design)
-    risk, lead = 1 - design.confidence, applied.point.exact(0) - applied.point.exact(1)
-    verdict: Verdict = "inconclusive"
-    if better * picks < risk:
-        verdict = "met"
-    elif worse < risk / 2:
-        verdict = "not_met"
-    found = (
-        "tpr > fpr",
-        "tpr_less_fpr",
-        Estimate(float(lead), reason="no_method"),
-        verdict,
-        lead > 0,
-    )
-    return replace(_check("chance", cases, model, rule, found), p=min(better * picks, 1.0))
-
-
-def subgroup_checks(
-    parts: Sequence[Slice],
-    model: str,
-    rule: Cutoff,
-    required: Sequence[Criterion | Limit],
-    design: Sampled,
-) -> Iterator[Check]:
-    """Hold a rule to its targets in each subgroup. A rule with no target is held to chance.
-
-    A required limit is such a target if it is on a rate within one class. Any other rate varies
-    with a group's share of positives.
-
-    With many small groups some miss by chance, so `not_met` needs an exact test that passes after
-    Holm's adjustment over all of them. A census is exact, and adds nothing to that count.
-    """
-    tests: list[tuple[Check, float]] = []
-    targets: dict[Limit, Criterion | Limit] = {}
-    for each in required:
-        if isinstance(each, Limit) and each.metric in _RATES_IN_A_CLASS:
-            targets.setdefault(each, each)
-        elif isinstance(each, Criterion) and not each.is_cost:
-            targets[each.limit] = each
-    for part in parts:
-        applied = part.models[model].at(rule)
-        for limit, target in targets.items():
-            if (p := shortfall_p(part.models[model], rule, limit)) is not None:
-                check = replace(requirement_check(part, model, rule, target), level="watch")
-                if applied.design.sampled:
-                    tests.append((check, p))
-                else:
-                    yield check
-        if not targets and min(applied.tally.size) > 0:
-            check = replace(chance_check(part, model, rule, design, 1), level="watch")
-            tests.append((check, chance_p_values(applied.tally, rule, design)[1]))
-    for (check, _), adjusted in zip(tests, holm([p for _, p in tests], len(tests)), strict=True):
-        verdict: Verdict = "met" if check.verdict == "met" else "inconclusive"
-        if adjusted is not None and adjusted < 1 - design.confidence:
-            verdict = "not_met"
-        yield replace(check, verdict=verdict, p=adjusted)
-
-
-def _check(kind: CheckKind, cases: Slice, model: str, rule: Cutoff | None, found: _Found) -> Check:
-    limit, metric, estimate, verdict, estimate_meets = found
-    return Check(
-        limit=limit,
-        level="require",
-        metric=metric,
-        model=model,
-        threshold=None if rule is None else rule.threshold,
-        dataset=cases.dataset,
-        subgroup=cases.subgroup,
-        estimate=estimate,
-        verdict=verdict,
-        kind=kind,
-        estimate_meets=estimate_meets,
-    )
-
-
-def _to_baseline(applied: Applied, criterion: Criterion) -> _Found:
-    (exact, baseline), estimate = applied.exact_costs(criterion), applied.cost(criterion)
-    verdict = _verdict(estimate, exact, lambda value: value < baseline)
-    return f"cost < {float(baseline):.6g}", "cost", estimate, verdict, exact < baseline
 
 
 def _verdict(
@@ -206,3 +91,98 @@ def _verdict(
     ends = [end for end in (estimate.low, estimate.high) if end is not None]
     allowed = [allows(end) for end in ends] or [allows(exact)]
     return "met" if all(allowed) else "inconclusive" if any(allowed) else "not_met"
+
+
+class Tested(NamedTuple):
+    """A check on one slice, with the chance `p` of doing so badly by luck alone.
+
+    One that `is_exact` has no luck to allow for.
+    """
+
+    check: Check
+    p: float | None
+    is_exact: bool = False
+
+
+def tested(cases: Slice, subject: Subject, asked: Asked, sides: int = 2) -> Tested:
+    """A limit on one slice, with a test of the shortfall that has so many `sides`."""
+    scored, check = cases.models[subject.model], limit_check(cases, subject, asked)
+    if asked.metric.by_value or not scored.design.sampled:
+        return Tested(check, None, is_exact=True)
+    tail = shortfall_p(scored, subject.rule if asked.metric.is_of_a_rule else None, asked.limit)
+    return Tested(check, None if tail is None else min(sides * tail, 1.0))
+
+
+def beyond_chance(tests: Sequence[Tested], confidence: float, among: int = 0) -> list[Check]:
+    """Among many slices some miss by luck, so `not_met` needs a small p after Holm's adjustment.
+
+    That counts the tests that have a p, or `among` so many if that is more.
+    """
+    adjusted = holm([test.p for test in tests], max(among, sum(t.p is not None for t in tests)))
+    checks = []
+    for (check, _, is_exact), p in zip(tests, adjusted, strict=True):
+        verdict: Verdict = "met" if check.verdict == "met" else "inconclusive"
+        if p is not None and p < 1 - confidence and not check.estimate_meets:
+            verdict = "not_met"
+        checks.append(check if is_exact else replace(check, verdict=verdict, p=p))
+    return checks
+
+
+def cost_check(cases: Slice, subject: Subject, criterion: Criterion) -> Check:
+    """A cost's rule must cost less than flagging every case, and than flagging none."""
+    applied = _applied(cases, subject)
+    (exact, baseline), estimate = applied.exact_costs(criterion), applied.cost(criterion)
+    verdict = _verdict(estimate, exact, lambda value: value < baseline)
+    found = f"cost < {float(baseline):.6g}", "cost", estimate, verdict, exact < baseline
+    check = _of_a_rule("requirement", cases, subject, *found)
+    return replace(check, criterion=criterion.kind, target=criterion.target)
+
+
+def selective_check(cases: Slice, subject: Subject) -> Check:
+    """A rule must flag some cases and leave others. One that does not is no use of a model."""
+    applied = _applied(cases, subject)
+    selects = 0 < applied.point.flagged < applied.point.positives + applied.point.negatives
+    verdict: Verdict = "met" if selects else "not_met"
+    found = "0 < flagged < 1", "flagged", applied.flagged, verdict, selects
+    return _of_a_rule("selective", cases, subject, *found)
+
+
+def chance_check(cases: Slice, subject: Subject, picks: int = 1) -> Tested:
+    """A rule must flag positives more often than negatives, by more than luck, even in a census.
+
+    `picks` is the number of models that it was picked from on these very cases. The check's own `p`
+    is for beating chance, and the other one for being worse.
+    """
+    applied = _applied(cases, subject)
+    design = as_sample(applied.design, applied.tally)
+    better, worse = chance_p_values(applied.tally, applied.rule, design)
+    risk, lead = 1 - design.confidence, applied.point.exact(0) - applied.point.exact(1)
+    verdict: Verdict = "inconclusive"
+    if better * picks < risk:
+        verdict = "met"
+    elif worse < risk / 2:
+        verdict = "not_met"
+    estimate = Estimate(float(lead), reason="no_method")
+    found = "tpr > fpr", "tpr_less_fpr", estimate, verdict, lead > 0
+    check = _of_a_rule("chance", cases, subject, *found)
+    return Tested(replace(check, p=min(better * picks, 1.0)), worse)
+
+
+def _applied(cases: Slice, subject: Subject) -> Applied:
+    assert subject.rule is not None
+    return cases.models[subject.model].at(subject.rule)
+
+
+def _of_a_rule(
+    kind: CheckKind,
+    cases: Slice,
+    subject: Subject,
+    limit: str,
+    metric: str,
+    estimate: Estimate,
+    verdict: Verdict,
+    estimate_meets: bool,
+) -> Check:
+    where = _applied(cases, subject).rule.threshold, cases.dataset, cases.subgroup
+    check = Check(limit, "require", metric, subject.model, *where, estimate, verdict)
+    return replace(check, kind=kind, estimate_meets=estimate_meets)

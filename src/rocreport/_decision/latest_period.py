@@ -1,25 +1,25 @@
 """Safeguards for the latest period, in which a model may have broken down unseen in the total."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
 
 from rocreport._decision.checks import (
-    clear_check,
+    beyond_chance,
+    cost_check,
     has_enough_outcomes,
     limit_check,
-    requirement_check,
+    tested,
 )
+from rocreport._decision.subject import Subject
+from rocreport._evaluation.limits import Asked
 from rocreport._evaluation.samples import Sample
 from rocreport._evaluation.slices import Slice
 from rocreport._evaluation.study import Study
 from rocreport._options.metric_limits import Limit
 from rocreport._record.format import Check
-from rocreport._record.lookup import Lookup
-from rocreport._stats.curves.rules import Cutoff, fixed_rule, rule_of
-from rocreport._stats.designs import sampling_design
-from rocreport._stats.metrics.registry import METRICS
+from rocreport._stats.curves.rules import Cutoff
+from rocreport._stats.metrics.registry import GROUP_METRICS
 from rocreport._stats.metrics.scored import Scored
 
 # Going by the whole dataset, a period must be due so many alerts for none to be a sign. It must be
@@ -29,25 +29,30 @@ _EXPECTED = 10
 _STUB = 0.5
 
 
-def latest_period_checks(run: Lookup, study: Study, checks: Sequence[Check]) -> list[Check]:
-    """The checks that the latest period clearly fails. `checks` are of the rules and the limits."""
+def latest_period_checks(
+    study: Study, reviewed: Sequence[Subject], checks: Sequence[Check]
+) -> list[Check]:
+    """The checks that the latest period clearly fails, but for `checks` that fail as a whole."""
+    told = {
+        (c.limit, c.model, c.threshold, c.dataset)
+        for c in checks
+        if c.counts and c.verdict == "not_met"
+    }
     failed: list[Check] = []
-    for check in checks:
-        is_whole = not (check.subgroup or check.each or check.column)
-        is_open = check.level == "require" and check.verdict != "not_met"
-        if is_whole and is_open and check.bound is not None and not METRICS[check.metric].by_value:
-            failed += _still_meets(study, check)
-        elif is_whole and is_open and check.metric == "cost":
-            failed += _still_pays(study, check)
-    samples = [study.sample(name) for name in study.final_datasets]
-    for advice, sample in product(run.recommendations, samples):
-        if advice.threshold is not None:
-            failed += _still_selects(study, sample, advice.model, rule_of(advice))
+    places = [(subject, study.sample(n)) for subject in reviewed for n in subject.datasets(study)]
+    for subject, sample in places:
+        periods = study.periods(sample, subject.model)
+        found = [c for a in subject.required(study) for c in _still_meets(periods, subject, a)]
+        if subject.rule and subject.rule.threshold is not None:
+            found += _still_pays(sample, periods, subject)
+            found += _still_selects(sample, periods, subject, subject.rule)
+        new = (c for c in found if (c.limit, c.model, c.threshold, c.dataset) not in told)
+        failed += (replace(check, kind="latest", level="watch") for check in new)
     # A collapse is news only where nothing else shows it.
     known = {(check.model, check.dataset) for check in failed}
-    for model, sample in product(run.models_under_review, samples):
-        if (model, sample.name) not in known:
-            failed += _still_ranks(study, sample, model)
+    for subject, sample in places:
+        if (subject.model, sample.name) not in known:
+            failed += _still_ranks(sample, study.periods(sample, subject.model), subject)
     return failed
 
 
@@ -65,48 +70,31 @@ def _latest(
             return
 
 
-def _still_meets(study: Study, whole: Check) -> Iterator[Check]:
-    """Hold the latest period to a requirement of the whole dataset."""
-    sample, model = study.sample(whole.dataset), whole.model
-    limit = Limit(whole.metric, bool(whole.is_minimum), Fraction(repr(whole.bound)), whole.limit)
-    tally = sample.scored(model).tally
-    rule = None if whole.threshold is None else fixed_rule(tally, whole.threshold)
-
-    def has_result(scored: Scored) -> bool:
-        return METRICS[limit.metric].of(scored, rule).value is not None
-
-    for period in _latest(study.periods(sample, model), model, has_result):
-        if (check := clear_check(period, model, rule, limit)).verdict == "not_met":
-            yield replace(check, kind="latest")
-            return
+def _still_meets(periods: Sequence[Slice], subject: Subject, asked: Asked) -> list[Check]:
+    """Hold the latest period to a required limit of the whole dataset."""
+    metric, rule = asked.metric, subject.rule if asked.metric.is_of_a_rule else None
+    if asked.limit.each or metric.by_value or metric in GROUP_METRICS:
+        return []
+    latest = _latest(periods, subject.model, lambda own: metric.of(own, rule).value is not None)
+    return _first_failed(
+        beyond_chance(
+            [tested(period, subject, asked)], period.models[subject.model].design.confidence
+        )[0]
+        for period in latest
+    )
 
 
-def _still_ranks(study: Study, sample: Sample, model: str) -> Iterator[Check]:
-    """Find a model whose AUC in the latest period has fallen over halfway to that of guessing."""
-    halfway = (sample.scored(model).auc.value + Fraction(1, 2)) / 2
-    limit = Limit("auc", True, halfway, f"auc >= {float(halfway):.6g}")
-    periods, design = study.periods(sample, model), sampling_design(study.options)
-    for period in _latest(periods, model, has_enough_outcomes):
-        # A few cases of a census can rank badly by chance too, so it is tested as a sample.
-        scored = period.models[model]
-        highest = design.auc(scored.tally, scored.auc).high
-        check = limit_check(period, model, None, limit, "watch")
-        if check.verdict == "not_met" and (highest is None or highest < halfway):
-            yield replace(check, kind="collapse")
-            return
-
-
-def _still_pays(study: Study, whole: Check) -> Iterator[Check]:
+def _still_pays(sample: Sample, periods: Sequence[Slice], subject: Subject) -> list[Check]:
     """Hold a rule to costing less than no model, in the latest period that has enough outcomes."""
-    if whole.threshold is None:
-        return
-    sample, model = study.sample(whole.dataset), whole.model
-    rule = fixed_rule(sample.scored(model).tally, whole.threshold)
-    for period in _latest(study.periods(sample, model), model, _can_be_costed):
-        check = requirement_check(period, model, rule, study.criteria.checked_by(whole))
-        if check.verdict == "not_met":
-            yield replace(check, kind="latest", level="watch")
-            return
+    return [
+        check
+        for cost in subject.criteria
+        if cost.is_cost and cost_check(sample.whole, subject, cost).verdict != "not_met"
+        for check in _first_failed(
+            cost_check(period, subject, cost)
+            for period in _latest(periods, subject.model, _can_be_costed)
+        )
+    ]
 
 
 def _can_be_costed(scored: Scored) -> bool:
@@ -114,17 +102,33 @@ def _can_be_costed(scored: Scored) -> bool:
     return has_amounts and has_enough_outcomes(scored)
 
 
-def _still_selects(study: Study, sample: Sample, model: str, rule: Cutoff) -> Iterator[Check]:
+def _first_failed(checks: Iterable[Check]) -> list[Check]:
+    return [check for check in checks if check.verdict == "not_met"][:1]
+
+
+def _still_ranks(sample: Sample, periods: Sequence[Slice], subject: Subject) -> Iterator[Check]:
+    """Find a model whose AUC in the latest period has fallen over halfway to that of guessing."""
+    halfway = (sample.scored(subject.model).auc.value + Fraction(1, 2)) / 2
+    asked = Asked(Limit("auc", True, halfway, f"auc >= {float(halfway):.6g}"))
+    for period in _latest(periods, subject.model, has_enough_outcomes):
+        check = limit_check(period.as_sample(subject.model), subject, asked)
+        # Scores that have become constant leave AUC without an interval.
+        if check.verdict == "not_met" or (not check.estimate_meets and check.estimate.high is None):
+            yield replace(check, kind="collapse", level="watch", verdict="not_met")
+            return
+
+
+def _still_selects(
+    sample: Sample, periods: Sequence[Slice], subject: Subject, rule: Cutoff
+) -> Iterator[Check]:
     """If a rule flags no case or all in the latest period, its model may have stopped scoring."""
-    periods = study.periods(sample, model)
-    usual = sample.scored(model).at(rule).sample_flagged.value or 0
-    for period in _latest(periods, model, lambda scored: scored.everyone.observations > 0):
-        scored = period.models[model]
+    usual = sample.scored(subject.model).at(rule).sample_flagged.value or 0
+    for period in _latest(periods, subject.model, lambda own: own.everyone.observations > 0):
+        scored = period.models[subject.model]
         flagged = scored.at(rule).sample_flagged.value
         if flagged in (0, 1) and scored.everyone.observations * abs(usual - flagged) >= _EXPECTED:
             text = "alerts < cases" if flagged else "alerts > 0"
             alerts = Fraction(scored.at(rule).alerts.value or 0)
-            limit = Limit("alerts", not flagged, alerts, text)
-            check = limit_check(period, model, rule, limit, "watch")
-            yield replace(check, kind="latest", verdict="not_met", estimate_meets=False)
+            check = limit_check(period, subject, Asked(Limit("alerts", not flagged, alerts, text)))
+            yield replace(check, verdict="not_met", estimate_meets=False)
             return

@@ -1,174 +1,143 @@
-"""Holding the models and rules under review to the limits, on each dataset and each slice."""
+"""The one path of every limit: a target, a `--require`, a `--watch`, or an audience's own."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rocreport._decision.checks import limit_check, outcome_of
-from rocreport._errors import Opt, RocReportError, listing
+from rocreport._decision.checks import (
+    Tested,
+    beyond_chance,
+    chance_check,
+    check_of,
+    cost_check,
+    limit_check,
+    selective_check,
+    tested,
+)
+from rocreport._decision.subject import Subject, basis_of
 from rocreport._evaluation.limits import Asked
-from rocreport._evaluation.measures import group_measures
+from rocreport._evaluation.measures import groups_of
 from rocreport._evaluation.samples import Sample
 from rocreport._evaluation.slices import Slice
 from rocreport._evaluation.study import Study
-from rocreport._options.zones import edge_for
-from rocreport._record.format import Basis, Check, Verdict
-from rocreport._record.lookup import Lookup
-from rocreport._stats.curves.rules import Cutoff, rule_of
+from rocreport._record.format import Check, Estimate, Subgroup
 from rocreport._stats.inference.significance import holm
-from rocreport._stats.metrics.registry import GROUP_METRICS, METRICS, MODEL_METRICS
-from rocreport._stats.metrics.shortfall import shortfall_p
-from rocreport._text.grammar import REASONS
-
-#: A model, and for a rule's metric its rule and the dataset that chose it.
-_Subject = tuple[str, Cutoff | None, str | None]
+from rocreport._stats.metrics.registry import GROUP_METRICS, METRICS, rate_of
 
 
-def limit_checks(run: Lookup, study: Study, compromised: Collection[str]) -> Iterator[Check]:
-    """The checks of every limit, but for those that are requirements of the rules themselves."""
-    for asked in (asked for asked in study.limits if not asked.is_requirement):
-        checks: list[Check] = []
-        for model, rule, chosen_on in _subjects(run, asked):
-            for check in _checks(study, asked, model, rule):
-                basis: Basis = "shared" if check.dataset in compromised else "judge"
-                if check.dataset not in run.held_out or (
-                    check.dataset == chosen_on and run.sampled(chosen_on)
-                ):
-                    basis = "seen"
-                checks.append(_on_basis(check, basis, asked))
-        judged = [
-            c for c in checks if c.estimate.value is not None and bool(c.subgroup) == bool(c.each)
-        ]
-        if asked.is_default:
-            yield from judged
-        elif judged or (not checks and _only_useless_rules(run, asked)):
-            yield from checks
-        else:
-            raise _nowhere(asked, checks)
+def required_checks(study: Study, subject: Subject) -> list[Check]:
+    """Every check that counts in a subject's status: its required limits, and being of any use."""
+    datasets = subject.datasets(study)
+    checks = [c for asked in subject.required(study) for c in hold(study, subject, asked, datasets)]
+    for whole in (study.sample(n).whole for n in datasets if subject.has_requirement(study)):
+        picks = len(study.models) if whole.dataset == subject.chosen_on else 1
+        own = [cost_check(whole, subject, c) for c in subject.criteria if c.is_cost]
+        own += [chance_check(whole, subject, picks).check, selective_check(whole, subject)]
+        checks += (on_basis(study, subject, check) for check in own)
+    return checks
 
 
-def _subjects(run: Lookup, asked: Asked) -> list[_Subject]:
-    replaced = {c.champion for c in run.record.challenges if c.replaced}
-    replaced -= {c.champion for c in run.record.challenges if not c.replaced}
-    replaced -= {advice.model for advice in run.recommendations if advice.zone}
-    models = [model for model in run.models_under_review if model not in replaced]
-    models = models or [c.challenger for c in run.record.challenges[:1]]
-    if not (models or asked.is_default):
-        raise RocReportError(
-            Opt(asked.level, asked.limit.text),
-            f" could be about any of the models {listing(run.models)}. Name the one under "
-            "review with ",
-            Opt("champion"),
-            " or ",
-            Opt("score"),
-            ", or give a criterion that picks one.",
-        )
-    if METRICS[asked.limit.metric] in MODEL_METRICS:
-        return [(model, None, None) for model in models]
-    rules = (r for r in run.recommendations if r.model in models and r.threshold is not None)
-    rules = (r for r in rules if r.zone in (None, edge_for(asked.limit.metric)))
-    return list(dict.fromkeys((r.model, rule_of(r), r.chosen_on) for r in rules))
+def hold(study: Study, subject: Subject, asked: Asked, datasets: Sequence[str]) -> list[Check]:
+    """Hold a model or a rule to one limit, on each of these datasets and on the slices it names."""
+    samples = [study.sample(name) for name in datasets]
+    if asked.metric in GROUP_METRICS:
+        checks = [c for sample in samples for c in _across_groups(sample, subject, asked)]
+    else:
+        checks = _on_slices(study, samples, subject, asked)
+    return [on_basis(study, subject, check, asked) for check in checks]
 
 
-def _only_useless_rules(run: Lookup, asked: Asked) -> bool:
-    """A rule that flags every case or none is rejected already, and is held to no limit."""
-    is_of_a_rule = METRICS[asked.limit.metric] not in MODEL_METRICS
-    return is_of_a_rule and any(advice.threshold is None for advice in run.recommendations)
+def on_basis(study: Study, subject: Subject, check: Check, asked: Asked | None = None) -> Check:
+    """Only a fair judge can show a requirement to be met. Any dataset can show it to fail.
+
+    Where no judge has shown it, the choosing data may vouch for it: by a margin, or because the
+    check needs no proof. Choosing a threshold does not use up the data for the model's own limits.
+    """
+    is_of_a_model = asked is not None and not asked.metric.is_of_a_rule
+    basis = basis_of(study, check.dataset, None if is_of_a_model else subject.chosen_on)
+    check = replace(check, basis=basis)
+    if check.level == "watch" or check.subgroup or check.is_confirmed:
+        return check
+    if check.kind in ("chance", "selective") or (asked and asked.metric.by_value):
+        return replace(check, assured=basis == "choice" and check.verdict == "met")
+    if check.verdict == "met":
+        check = replace(check, verdict="inconclusive")
+    is_covered = (
+        asked is not None and asked.limit in subject.assured and basis in ("judge", "choice")
+    )
+    return replace(check, assured=is_covered and bool(check.estimate_meets))
 
 
-def _checks(study: Study, asked: Asked, model: str, rule: Cutoff | None) -> Iterator[Check]:
-    limit, metric = asked.limit, METRICS[asked.limit.metric]
-    samples = [study.sample(name) for name in study.final_datasets]
-    if metric in GROUP_METRICS:
-        assert rule is not None
-        yield from (
-            check for sample in samples for check in _across_groups(sample, asked, model, rule)
-        )
-        return
-    # The reference has no drift of its own to judge. A count for the whole says nothing of a slice.
-    is_drift, has_whole = "reference" in metric.needs, not (limit.each and metric.unit == "count")
-    reference = study.plan.reference, study.plan.reference_period
-    for sample in samples if has_whole else ():
-        if not (is_drift and (sample.name, None) == reference):
-            yield limit_check(sample.whole, model, rule, limit, asked.level)
-    slices = [
-        cases
-        for sample in samples
-        for cases in study.slices(sample, model, limit.each)
-        if not (is_drift and cases.subgroup and (sample.name, cases.subgroup.value) == reference)
-    ]
-    yield from _in_each(slices, asked, model, rule, study.options.confidence)
+def _on_slices(
+    study: Study, samples: Sequence[Sample], subject: Subject, asked: Asked
+) -> list[Check]:
+    """The limit on each whole dataset and, with `in each`, on its periods, grades or groups."""
+    each = asked.limit.each
+
+    def can_show(cases: Slice) -> bool:
+        """The reference has no drift of its own."""
+        return "reference" not in asked.metric.needs or not study.is_reference(cases)
+
+    slices = [s for sample in samples for s in study.slices(sample, subject.model, each)]
+    parts = _in_each([*filter(can_show, slices)], subject, asked, study.options.confidence)
+    checks = []
+    for whole in (sample.whole for sample in samples if can_show(sample.whole)):
+        check = limit_check(whole, subject, asked)
+        own = [part for part in parts if part.dataset == whole.dataset]
+        if each and all(part.estimate.value is None for part in own):
+            reason = min((part.estimate.reason or "" for part in own), default="no_slices")
+            checks.append(check_of(Estimate(None, reason=reason), whole, subject, asked))
+        elif not each or _says_more(check, asked):
+            checks.append(check)
+    checks += parts
+    is_p = each and asked.metric.unit == "p" and asked.limit.is_minimum
+    return _after_holm(checks, asked) if is_p else checks
+
+
+def _says_more(whole: Check, asked: Asked) -> bool:
+    """Whether the whole dataset adds to its slices. A count for the whole says nothing of them."""
+    is_missing = whole.estimate.value is None and asked.level == "watch"
+    return not (is_missing or asked.metric.unit == "count")
 
 
 def _in_each(
-    slices: Sequence[Slice], asked: Asked, model: str, rule: Cutoff | None, confidence: float
-) -> Iterator[Check]:
-    """Slices are too small for proof, so a requirement fails only in one that clearly misses it."""
-    limit, by_value = asked.limit, METRICS[asked.limit.metric].by_value or asked.level == "watch"
-    tested = [s for s in slices if s.models[model].design.sampled and not by_value]
-    # Doubling the tail leaves the other half of the risk to the check of the whole dataset.
-    tails = [shortfall_p(cases.models[model], rule, limit) for cases in tested]
-    doubled = [None if tail is None else min(2 * tail, 1.0) for tail in tails]
-    adjusted = dict(zip(tested, holm(doubled, sum(p is not None for p in doubled)), strict=True))
-    for cases in slices:
-        check = limit_check(cases, model, rule, limit, asked.level)
-        if cases in adjusted:
-            verdict: Verdict = "met" if check.estimate_meets else "inconclusive"
-            if (
-                (p := adjusted[cases]) is not None
-                and p < 1 - confidence
-                and not check.estimate_meets
-            ):
-                verdict = "not_met"
-            check = replace(check, verdict=verdict, p=p)
-        yield check
+    slices: Sequence[Slice], subject: Subject, asked: Asked, confidence: float
+) -> list[Check]:
+    """Slices are too small for proof, so a requirement fails only in one that clearly misses it.
+
+    The test is two-sided, which leaves half of the risk to the check of the whole dataset.
+    """
+    if asked.level == "watch":
+        return [limit_check(cases, subject, asked) for cases in slices]
+    checks = beyond_chance([tested(cases, subject, asked) for cases in slices], confidence)
+    return [replace(c, verdict="met") if c.estimate_meets else c for c in checks]
 
 
-def _across_groups(sample: Sample, asked: Asked, model: str, rule: Cutoff) -> Iterator[Check]:
-    limit = asked.limit
-    for measure in (m for m in group_measures(sample, model, rule) if m.metric == limit.metric):
-        by_value = asked.level == "watch" or not sample.design.sampled
-        verdict, meets = outcome_of(measure.estimate, None, limit, by_value)
-        yield Check(
-            limit.text,
-            asked.level,
-            limit.metric,
-            model,
-            rule.threshold,
-            sample.name,
-            None,
-            measure.estimate,
-            verdict,
-            kind="limit",
-            estimate_meets=meets,
-            bound=float(limit.value),
-            is_minimum=limit.is_minimum,
-            column=measure.column,
-            left_out=measure.left_out,
-        )
+def _after_holm(checks: Sequence[Check], asked: Asked) -> list[Check]:
+    """Of many p-values some are small by luck, so the limit is on the adjusted ones."""
+    values = [check.estimate.value for check in checks]
+    adjusted = holm(values, sum(value is not None for value in values))
+    return [
+        c if p is None else replace(c, p=p, verdict="met" if asked.limit.allows(p) else "not_met")
+        for c, p in zip(checks, adjusted, strict=True)
+    ]
 
 
-def _on_basis(check: Check, basis: Basis, asked: Asked) -> Check:
-    """Data that was seen before cannot prove a required limit that takes an interval to prove."""
-    needs_proof = asked.level == "require" and not (
-        check.subgroup or METRICS[check.metric].by_value
-    )
-    if needs_proof and basis != "judge" and check.verdict == "met":
-        check = replace(check, verdict="inconclusive")
-    return replace(check, basis=basis, is_default=asked.is_default)
-
-
-def _nowhere(asked: Asked, checks: Sequence[Check]) -> RocReportError:
-    reasons = {check.estimate.reason for check in checks if check.estimate.value is None} or {
-        "no_reference"
-    }
-    why = ", ".join(sorted(REASONS.get(reason or "", "it is undefined") for reason in reasons))
-    fix = "Leave the limit out."
-    if "no_reference" in reasons:
-        fix = "Add the training or validation data, a previous report, or a column of dates."
-        if asked.limit.each == "period":
-            fix = "Add the training data or a previous report, or take shorter periods."
-    elif "few_cases" in reasons and asked.limit.each == "period":
-        fix = "Take longer periods, or leave the limit out."
-    return RocReportError(
-        Opt(asked.level, asked.limit.text), f" cannot be judged anywhere: {why}. {fix}"
-    )
+def _across_groups(sample: Sample, subject: Subject, asked: Asked) -> Iterator[Check]:
+    """A gap between groups. One that is too small for the gap's interval can still break it."""
+    assert subject.rule is not None
+    metric, limit = next(m for m in GROUP_METRICS if m is METRICS[asked.limit.metric]), asked.limit
+    for column, groups in groups_of(sample, subject.model, subject.rule).items():
+        small, tests = groups.too_small(rate_of(metric)), []
+        whole = check_of(metric.estimate(groups), sample.whole, subject, asked)
+        yield replace(whole, column=column, left_out=tuple(small))
+        for group in small if limit.is_minimum == (metric.better == "higher") else ():
+            if found := groups.break_by(group, rate_of(metric), limit):
+                check = check_of(
+                    Estimate(found[0], reason="few_cases"), sample.whole, subject, asked
+                )
+                where = Subgroup(column, group)
+                tests.append(
+                    Tested(replace(check, subgroup=where, each="group", column=column), found[1])
+                )
+        broken = beyond_chance(tests, sample.design.confidence, among=len(small))
+        yield from (check for check in broken if check.verdict == "not_met")

@@ -1,57 +1,60 @@
 """What would settle a rule that is not confirmed: another threshold, or more cases."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import ceil, sqrt
 from statistics import NormalDist
 
 from rocreport._decision.checks import chance_check
-from rocreport._decision.trial import Candidate
+from rocreport._decision.subject import Subject
 from rocreport._evaluation.samples import Sample
 from rocreport._evaluation.study import Study
 from rocreport._options.criteria import Criterion
-from rocreport._options.metric_limits import Limit
 from rocreport._record.format import RATES, CasesNeeded, Check, Fallback, FallbackRates
-from rocreport._stats.designs import sampling_design
 from rocreport._stats.designs.sampled import Sampled
 from rocreport._stats.inference.intervals import z_value
+from rocreport._stats.metrics.registry import MODEL_METRICS
 from rocreport._stats.searches import search_for
-from rocreport._stats.searches.margins import assured_rule, has_margin
+from rocreport._stats.searches.margins import can_be_assured, working_limit
 
 #: The chance of confirming a rule that `cases_needed` gives.
 POWER = 0.8
+_OF_A_MODEL = {metric.name for metric in MODEL_METRICS}
+#: The shares of a sample's cases for which the size of a test can be worked out.
+_SIZED = ("precision", "npv", "flagged", "accuracy")
 
 
-def fallback_of(study: Study, candidate: Candidate, checks: Sequence[Check]) -> Fallback | None:
+def fallback_of(study: Study, subject: Subject, checks: Sequence[Check]) -> Fallback | None:
     """The nearest threshold that every judge assures, for a rule with one TPR or FPR requirement.
 
-    There is none if the rule's own threshold is that one, or if it would be of no use.
+    There is none if the rule's own threshold is that one, or if it would be of no use. Nor is there
+    one if a limit on the model fails, which no threshold can mend.
     """
-    checks = [check for check in checks if check.subgroup is None]
-    model = candidate.model
-    required = candidate.held_to(study)
-    if len(required) != 1 or {check.basis for check in checks} != {"judge"}:
+    model, limits = (
+        subject.model,
+        {a.limit.on_flags for a in subject.required(study) if a.metric.is_of_a_rule},
+    )
+    is_model_sound = all(c.verdict != "not_met" for c in checks if c.metric in _OF_A_MODEL)
+    if len(limits) != 1 or any(c.is_cost for c in subject.criteria) or not is_model_sound:
         return None
-    [only] = required
-    limit = (only if isinstance(only, Limit) else only.limit).on_flags
-    if limit.metric not in RATES or not limit.can_be_assured:
+    [limit], bases = limits, {check.basis for check in checks if check.kind == "chance"}
+    if limit.each or limit.metric not in RATES or not can_be_assured(limit) or bases != {"judge"}:
         return None
     search = search_for(Criterion("min_tpr" if limit.is_minimum else "max_fpr", limit.value))
-    judges = [study.sample(name) for name in dict.fromkeys(check.dataset for check in checks)]
-    rules = []
+    judges, rules = [study.sample(name) for name in subject.datasets(study)], []
+    assert subject.rule is not None
     for scored in (judge.scored(model) for judge in judges):
-        if not scored.design.sampled:
-            exact = scored.at(candidate.rule).exact(limit.metric)
-            rules += [] if limit.allows(exact) else [search.choose(scored)]
-        elif (assured := assured_rule(scored, limit, 1)) is None:
+        working = working_limit(scored, limit, 1) if scored.design.sampled else limit
+        if working is None:
             return None
-        elif not has_margin(scored, candidate.rule, limit, 1):
-            rules.append(assured)
+        if not working.allows(scored.at(subject.rule).exact(limit.metric)):
+            rules.append(search.at(working.value).choose(scored))
     if not rules:
         return None
     rule = (min if limit.is_minimum else max)(rules, key=lambda each: each.cut)
-    design = sampling_design(study.options)
     if rule.threshold is None or any(
-        chance_check(judge.whole, model, rule, design, 1).verdict != "met" for judge in judges
+        chance_check(judge.whole, replace(subject, rule=rule)).check.verdict != "met"
+        for judge in judges
     ):
         return None
     applied = {judge.name: judge.scored(model).at(rule) for judge in judges}
@@ -59,13 +62,11 @@ def fallback_of(study: Study, candidate: Candidate, checks: Sequence[Check]) -> 
     return Fallback(rule.threshold, rule.kind, tuple(rates))
 
 
-def cases_needed_of(
-    study: Study, candidate: Candidate, checks: Sequence[Check]
-) -> CasesNeeded | None:
+def cases_needed_of(study: Study, subject: Subject, checks: Sequence[Check]) -> CasesNeeded | None:
     """The effective cases that a test needs to confirm the rates that are still open.
 
     There is no such number if one of their estimates is on the wrong side of its target, or on it;
-    nor if the rule may be no better than chance, as its rates are then beside the point.
+    nor if the rule may be no better than chance, or if what is open is no rate.
     """
     positives: list[int] = []
     negatives: list[int] = []
@@ -80,10 +81,12 @@ def cases_needed_of(
             return None
         if check.metric in (*RATES, "specificity"):
             side = int(check.metric != "tpr")
-            (negatives if side else positives).append(_in_its_class(study, candidate, check, side))
+            (negatives if side else positives).append(_in_its_class(study, subject, check, side))
+        elif check.metric not in _SIZED:
+            return None
         elif not study.options.prevalence:
             cases = _cases_to_confirm(rate, target, study.options.confidence)
-            both = _in_each_class(study.sample(check.dataset), candidate, check.metric, cases)
+            both = _in_each_class(study.sample(check.dataset), subject, check.metric, cases)
             positives.append(both[0])
             negatives.append(both[1])
     if not (positives or negatives):
@@ -100,27 +103,28 @@ def _cases_to_confirm(
     return ceil(min(spread / abs(rate - target), 1e7) ** 2)
 
 
-def _in_its_class(study: Study, candidate: Candidate, check: Check, side: int) -> int:
+def _in_its_class(study: Study, subject: Subject, check: Check, side: int) -> int:
     """The effective size of a class, in a test like this one, that would confirm its rate.
 
     With weights or clusters, one rate can rest on more or fewer effective cases than its class as
     a whole. The report shows the size of the class, so the answer is in those terms.
     """
     sample, estimate = study.sample(check.dataset), check.estimate
-    scored, rate, target = sample.scored(candidate.model), estimate.value or 0, check.bound or 0
+    scored, rate, target = sample.scored(subject.model), estimate.value or 0, check.bound or 0
     if not isinstance(scored.design, Sampled) or scored.design.is_simple:
         return _cases_to_confirm(rate, target, study.options.confidence)
-    of_rate = scored.design.trials(scored.tally, *scored.at(candidate.rule).parts(side))
+    assert subject.rule is not None
+    of_rate = scored.design.trials(scored.tally, *scored.at(subject.rule).parts(side))
     # The interval may count fewer cases than the rate's standard error amounts to.
     variance = min((estimate.se or 0) ** 2 * of_rate, rate * (1 - rate))
     cases = _cases_to_confirm(rate, target, study.options.confidence, variance)
     return ceil(cases * (sample.summary.effective[side] / of_rate))
 
 
-def _in_each_class(sample: Sample, candidate: Candidate, metric: str, cases: int) -> list[int]:
+def _in_each_class(sample: Sample, subject: Subject, metric: str, cases: int) -> list[int]:
     """The positives and negatives of a test like this one that has so many cases, or alerts."""
-    if metric in ("precision", "npv"):
-        flagged = sample.scored(candidate.model).at(candidate.rule).flagged.value
+    if metric in ("precision", "npv") and subject.rule is not None:
+        flagged = sample.scored(subject.model).at(subject.rule).flagged.value
         base = flagged if metric == "precision" else 1 - (flagged or 0)
         cases = ceil(cases / (base or 1))
     share = sample.balance.share

@@ -9,9 +9,7 @@ from rocreport._options.declared import Options
 from rocreport._record.format import Plan, Role, final_datasets
 
 
-def plan_of(
-    samples: Sequence[Sample], options: Options, reviews_given_rules: bool, has_previous: bool
-) -> Plan:
+def plan_of(samples: Sequence[Sample], options: Options, has_previous: bool) -> Plan:
     """Decide each dataset's part.
 
     With no appointed chooser, each held-out dataset chooses for itself. Training data chooses only
@@ -20,7 +18,7 @@ def plan_of(
     """
     chooser = appointed_chooser(samples, options)
     held_out = [sample for sample in samples if sample.summary.role != "train"]
-    if reviews_given_rules:
+    if options.threshold:
         final = final_datasets({sample.name: sample.summary.role for sample in held_out})
         judges = [sample for sample in held_out if sample.name in final]
     else:

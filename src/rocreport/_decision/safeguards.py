@@ -7,52 +7,47 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from rocreport._decision.checks import chance_check, clear_check, has_enough_outcomes
+from rocreport._decision.checks import beyond_chance, chance_check, limit_check, tested
 from rocreport._decision.latest_period import latest_period_checks
+from rocreport._decision.subject import Subject
+from rocreport._evaluation.limits import Asked
 from rocreport._evaluation.samples import Sample
 from rocreport._evaluation.study import Study
 from rocreport._options.metric_limits import Limit
-from rocreport._record.format import Check, Verdict
-from rocreport._record.lookup import Lookup
-from rocreport._stats.curves.rules import rule_of
-from rocreport._stats.designs import sampling_design
-from rocreport._stats.inference.intervals import without_interval
-from rocreport._stats.measures.linearised import FEWEST_IN_CLASS
+from rocreport._record.format import Check
+
+_BEATS_GUESSING = Asked(Limit("auc", True, Fraction(1, 2), "auc > 0.5"))
 
 
-def safeguard_checks(run: Lookup, study: Study, checks: Sequence[Check]) -> Iterator[Check]:
+def safeguard_checks(
+    study: Study, reviewed: Sequence[Subject], checks: Sequence[Check]
+) -> list[Check]:
     """The safeguards that give a caution. `checks` are those of the rules and the limits."""
-    if not run.is_anything_asked:
-        return
-    samples = [study.sample(name) for name in study.final_datasets]
+    has_limits = study.options.require or study.options.watch
+    is_asked = any(s.has_requirement(study) for s in reviewed) and not study.has_default_criteria
+    if not (has_limits or is_asked):
+        return []
     # A rule with a requirement has its own check against chance, which covers its model too.
-    for model in (m for m in run.models_under_review if all(r.model != m for r in run.asked)):
-        for sample in samples if study.options.require or study.options.watch else ():
-            yield from (c for c in _against_chance(run, study, sample, model) if c.verdict != "met")
-            yield from _groups_against_chance(sample, model)
-    yield from latest_period_checks(run, study, checks)
+    covered = {s.model for s in reviewed if s.has_requirement(study) and is_asked}
+    weak = [
+        replace(check, kind="chance", level="watch")
+        for subject in reviewed
+        if has_limits and subject.model not in covered
+        for name in subject.datasets(study)
+        for check in _against_chance(study.sample(name), subject)
+    ]
+    return [*dict.fromkeys([*weak, *latest_period_checks(study, reviewed, checks)])]
 
 
-def _against_chance(run: Lookup, study: Study, sample: Sample, model: str) -> Iterator[Check]:
-    """Hold a model, and each of its rules, to beating chance. This applies to a census too."""
-    scored, design = sample.scored(model), sampling_design(study.options)
-    auc = design.auc(scored.tally, scored.auc)
-    if is_thin := min(design.effective(scored.tally)) < FEWEST_IN_CLASS:
-        auc = without_interval(auc, "few_cases")
-    lowest = auc.low if auc.low is not None else auc.value or 0
-    verdict: Verdict = "met" if lowest > 0.5 and not is_thin else "inconclusive"
-    yield Check(
-        "auc > 0.5", "watch", "auc", model, None, sample.name, None, auc, verdict, kind="chance"
-    )
-    for advice in (advice for advice in run.recommendations if advice.model == model):
-        yield replace(chance_check(sample.whole, model, rule_of(advice), design, 1), level="watch")
-
-
-def _groups_against_chance(sample: Sample, model: str) -> Iterator[Check]:
-    """Find the groups in which a model clearly ranks the classes the wrong way round."""
-    chance = Limit("auc", True, Fraction(1, 2), "auc > 0.5")
-    for part in sample.parts:
-        if has_enough_outcomes(part.models[model]):
-            check = clear_check(part, model, None, chance, among=len(sample.parts))
-            if check.verdict == "not_met":
-                yield replace(check, kind="chance")
+def _against_chance(sample: Sample, subject: Subject) -> Iterator[Check]:
+    """A model and its rule must beat chance, even in a census. No group may be clearly worse."""
+    whole = limit_check(sample.whole.as_sample(subject.model), subject, _BEATS_GUESSING)
+    is_perfect = whole.estimate.value == 1 and whole.estimate.reason == "zero_variance"
+    if whole.verdict != "met" and not is_perfect:
+        yield replace(whole, verdict="inconclusive")
+    if subject.rule and (rule := chance_check(sample.whole, subject).check).verdict != "met":
+        yield rule
+    tests = [
+        tested(part.as_sample(subject.model), subject, _BEATS_GUESSING) for part in sample.parts
+    ]
+    yield from (c for c in beyond_chance(tests, sample.design.confidence) if c.verdict == "not_met")

@@ -6,15 +6,17 @@ from rocreport._record.format import Check, Status
 
 
 def status_of(checks: Sequence[Check]) -> Status:
-    """The status that follows from all the checks on one rule. Subgroups have no say in it."""
-    checks = [check for check in checks if check.subgroup is None]
-    if not checks:
-        return "untested"
+    """The status that follows from the required checks on one rule and on its model.
+
+    A rule has a check against chance on each of its datasets, if anything is required of the
+    threshold itself. Without one, the model's limits can reject it, but confirm nothing.
+    """
+    checks = [check for check in checks if check.counts]
+    bases = {check.basis for check in checks if check.kind == "chance"}
     if any(check.verdict == "not_met" for check in checks):
         return "rejected"
-    if all(check.is_confirmed for check in checks):
+    if bases and all(check.is_confirmed for check in checks):
         return "confirmed"
-    if all(check.is_confirmed or check.assured for check in checks):
+    if bases and all(check.is_confirmed or check.assured for check in checks):
         return "assured"
-    has_a_judge = any(check.basis in ("judge", "shared") for check in checks)
-    return "unconfirmed" if has_a_judge else "untested"
+    return "unconfirmed" if bases & {"judge", "shared"} else "untested"

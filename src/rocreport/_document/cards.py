@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rocreport._document.tables.table import Cell
-from rocreport._record.format import RATES, Estimate, OperatingPoint, Recommendation
+from rocreport._record.format import RATES, Estimate, OperatingPoint
+from rocreport._record.reported import ReportedRule
 from rocreport._text import evidence, reasons
 from rocreport._text.grammar import (
     BASELINES,
@@ -48,22 +49,24 @@ class OnDataset(NamedTuple):
 
 
 class Card:
-    """One rule. It has a `status` to stamp only if something was asked of it.
+    """One rule. It has a `status` to stamp only if something was asked of it, or rejects it.
 
     `told` is the number of its reasons that the verdict above it has already given.
     """
 
-    def __init__(self, run: Run, advice: Recommendation, told: int = 0):
-        is_stamped = advice in run.asked or run.record.verdict is None
+    def __init__(self, run: Run, advice: ReportedRule, told: int = 0):
+        is_shown_only = advice.is_default or advice.for_comparison
+        is_rejected = advice.status == "rejected" and not is_shown_only
+        is_stamped = advice.is_asked or is_rejected or run.record.verdict is None
         self.advice, self.status = advice, STATUSES[advice.status] if is_stamped else None
-        self.number = run.number_of(advice) if len(run.recommendations) > 1 else None
+        self.number = advice.number if len(run.recommendations) > 1 else None
         self.aim, self.headline = _aim(run, advice), _headline(run, advice)
-        self.datasets = [_on_dataset(run, advice, each) for each in run.shown_for(advice)]
+        self.datasets = [_on_dataset(run, advice, each) for each in advice.shown]
         self.notes = [*_notes(run, advice, told), *evidence.standing(run, advice)]
-        self.alternative = reasons.alternative(run, advice)
+        self.alternative = None if advice.for_comparison else reasons.alternative(run, advice)
 
 
-def _aim(run: Run, advice: Recommendation) -> str:
+def _aim(run: Run, advice: ReportedRule) -> str:
     """What the rule is for."""
     asked = [*map(run.say.aim, advice.requirements), *required_of(run, advice)]
     if advice.zone:
@@ -75,19 +78,18 @@ def _aim(run: Run, advice: Recommendation) -> str:
         return f"{whose}, for {joined(asked)}" if asked else whose
     criterion = run.criteria.of(advice)
     aim = run.say.fill(run.say.wording(criterion).aim, criterion)
+    aim = f"For comparison: {aim[0].lower()}{aim[1:]}" if advice.for_comparison else aim
     return f"{aim}; it must also have {joined(asked[1:])}" if asked[1:] else aim
 
 
-def _headline(run: Run, advice: Recommendation) -> str:
+def _headline(run: Run, advice: ReportedRule) -> str:
     """The model and its threshold, or why there is none to give."""
-    if advice.threshold is not None or (decision := run.decision_of(advice)) is None:
+    if advice.threshold is not None or advice.source == "given":
         choice = f"{quoted(advice.model)} at {run.say.rule(advice)}"
         if advice.zone and advice.threshold is not None:
             choice = f"{quoted(advice.model)} at {run.say.score}{scores_beyond(advice)}"
         return f"do not use {choice}" if advice.status == "rejected" else choice
     baseline, criterion = BASELINES[advice.rule], run.criteria.of(advice)
-    if run.deployed(decision, advice.chosen_on).point.threshold is not None:
-        return baseline
     # The pick comes first in the ranking, so no other model's curve does better either.
     is_best = len(run.models) > 1 and not run.options.champion
     whose = "any model" if is_best else quoted(advice.model)
@@ -95,10 +97,10 @@ def _headline(run: Run, advice: Recommendation) -> str:
     return run.say.fill(futile, criterion, model=whose, baseline=baseline)
 
 
-def _on_dataset(run: Run, advice: Recommendation, measured: OperatingPoint) -> OnDataset:
+def _on_dataset(run: Run, advice: ReportedRule, measured: OperatingPoint) -> OnDataset:
     verdict = None
-    checks = [c for c in run.checks_of(advice) if c.dataset == measured.measured_on]
-    if len(advice.judged) > 1 and advice.has_requirement:
+    checks = [c for c in advice.checks if c.dataset == measured.measured_on]
+    if len(advice.judged) > 1 and not advice.for_comparison:
         [own] = (each.verdict for each in advice.judged if each.dataset == measured.measured_on)
         is_unfair = own != "not_met" and any(check.basis == "shared" for check in checks)
         verdict = Cell("no fair test" if is_unfair else VERDICTS[own], mark=own)
@@ -119,7 +121,7 @@ def _on_dataset(run: Run, advice: Recommendation, measured: OperatingPoint) -> O
     return OnDataset(sentence(run.say.where(measured)), verdict, rates, costs)
 
 
-def _rates(run: Run, advice: Recommendation, measured: OperatingPoint) -> Iterator[Rate]:
+def _rates(run: Run, advice: ReportedRule, measured: OperatingPoint) -> Iterator[Rate]:
     """What the rule catches and flags wrongly, and any other rate that it answers for."""
     point, say = measured.point, run.say
 
@@ -156,9 +158,9 @@ def _rates(run: Run, advice: Recommendation, measured: OperatingPoint) -> Iterat
         yield Rate(say.value(point.tpr - point.fpr, "index"), "Youden’s index", None, None)
 
 
-def _notes(run: Run, advice: Recommendation, told: int) -> Iterator[str]:
+def _notes(run: Run, advice: ReportedRule, told: int) -> Iterator[str]:
     """Why the rule has its status, what to do next, and what the status alone would hide."""
-    is_example = advice.is_default and run.record.verdict is not None
+    is_example = advice.for_comparison or (advice.is_default and run.record.verdict is not None)
     if not is_example:
         yield from reasons.why(run, advice)[told:_MOST_REASONS]
         if advice.status == "assured" and advice.judged:
@@ -171,12 +173,13 @@ def _notes(run: Run, advice: Recommendation, told: int) -> Iterator[str]:
         yield from filter(None, [reasons.next_step(run, advice)])
     elif advice.status == "rejected":
         yield from reasons.why(run, advice)[:1]
+    yield from filter(None, [reasons.price_of_margin(run, advice)])
     if advice.status != "rejected":
         yield from _caveats(run, advice)
     yield from _threshold_notes(run, advice)
 
 
-def _caveats(run: Run, advice: Recommendation) -> Iterator[str]:
+def _caveats(run: Run, advice: ReportedRule) -> Iterator[str]:
     measured = _on_main(run, advice)
     is_shown = run.options.audience == "clinical" or any(
         run.criteria.of(asked).judged == "precision" for asked in advice.requirements
@@ -199,15 +202,18 @@ def _caveats(run: Run, advice: Recommendation) -> Iterator[str]:
             f"It was chosen for its cost alone, and does not meet "
             f"{joined([*map(run.say.aim, advice.breaks)], 'or')}."
         )
+    if advice.for_comparison and run.criteria.targets:
+        yield "For the cheapest rule that meets a target, give that target with --require instead."
+    yield from filter(None, [reasons.cap_on_alerts(run, advice)])
 
 
-def _on_main(run: Run, advice: Recommendation) -> OperatingPoint:
+def _on_main(run: Run, advice: ReportedRule) -> OperatingPoint:
     """The rule on the dataset that the figures show, or else on its own first one."""
-    shown = run.shown_for(advice)
+    shown = advice.shown
     return next((point for point in shown if point.measured_on == run.main), shown[0])
 
 
-def _threshold_notes(run: Run, advice: Recommendation) -> Iterator[str]:
+def _threshold_notes(run: Run, advice: ReportedRule) -> Iterator[str]:
     if (by := run.options.predicted) and advice.threshold is not None:
         yield (
             f"The threshold is not for {quoted(advice.model)} as it is saved, which is "

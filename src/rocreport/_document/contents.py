@@ -41,6 +41,7 @@ class Contents:
             previous, audience = run.record.previous, review.AUDIENCES.get(options.audience)
             # Beside a given rule, a search is of use to an audience only to compare models.
             is_searched = not (audience and run.reviews_given_rules and len(run.models) == 1)
+            has_targets = not all(choice.is_cost for choice in choices)
             curves = body.Curves(run, figures)
             fixed = criteria.Fixed(run, page) if options.threshold else None
             sections = [
@@ -49,7 +50,7 @@ class Contents:
                 *of_rules,
                 *of_limits,
                 fixed if run.reviews_given_rules else None,
-                criteria.Targets(run, choices) if run.criteria.targets and is_searched else None,
+                criteria.Targets(run, choices) if has_targets and is_searched else None,
                 criteria.Costs(run, choices) if run.criteria.costs else None,
                 None if run.reviews_given_rules else fixed,
                 None if audience else curves,

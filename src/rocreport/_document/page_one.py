@@ -11,7 +11,7 @@ from rocreport._record.format import Finding, Previous, Requirement
 from rocreport._text import evidence
 from rocreport._text.cautions import cautions
 from rocreport._text.grammar import count, joined, number, quoted, rule, sentence
-from rocreport._text.limits import Outcome, outcomes_of
+from rocreport._text.limits import Outcome, is_of_a_model, outcomes_of
 from rocreport._text.run import Run
 from rocreport._text.verdict import banner_of
 
@@ -68,7 +68,9 @@ class PageOne:
 
 def _advice(outcomes: Sequence[Outcome]) -> str | None:
     """What to do about the first limit that does not hold."""
-    unmet = [o for o in outcomes if o.first.kind == "limit" and o.verdict != "met"]
+    unmet = [o for o in outcomes if o.verdict != "met" and not o.is_only_listed]
+    # A card says what to do about a limit on its rule.
+    unmet = [o for o in unmet if o.first.recommendation is None or is_of_a_model(o.first)]
     if (worst := min(unmet, key=lambda o: o.first.level != "require", default=None)) is None:
         return None
     if worst.verdict == "inconclusive":
@@ -89,14 +91,15 @@ def _is_of_a_limit(finding: Finding) -> bool:
 
 
 def _rules_title(run: Run) -> str:
-    rules = "rule" if len(run.recommendations) == 1 else "rules"
+    counted = [rule for rule in run.recommendations if not rule.for_comparison]
+    rules = "rule" if len(counted) == 1 else "rules"
     if any(advice.is_default for advice in run.recommendations):
         return f"Example {rules}"
     if run.zone_rules:
         return f"The two {run.terms.thresholds}"
     if run.reviews_given_rules or not run.recommendations:
         return f"The {rules} under review"
-    is_sound = all(r.status in ("confirmed", "assured") for r in run.recommendations)
+    is_sound = all(r.status in ("confirmed", "assured") for r in counted)
     return f"Recommended {rules}" if is_sound else f"The best {rules} found"
 
 
@@ -139,8 +142,8 @@ def _models_notes(run: Run) -> Iterator[str]:
     if (shown := len(models.leaders(run))) < len(run.models):
         yield f"These are the leading {shown} of the {count(len(run.models))} models."
     columns = len(models.compared(run))
-    if 0 < columns < len(run.criteria):
-        yield f"The first {columns} of the {len(run.criteria)} criteria are shown."
+    if 0 < columns < (aims := len({(d.criterion, d.target) for d in run.decisions})):
+        yield f"The first {columns} of the {aims} aims are shown."
     champion = run.options.champion
     if columns and any(point.model == champion for point in run.fixed(run.main)):
         yield (
@@ -158,6 +161,7 @@ def _overview(run: Run, cards: Sequence[Card]) -> PageTable:
     for card in cards:
         advice = card.advice
         status = Cell(card.status, mark=advice.status) if card.status else Cell("–")
+        status = Cell("for comparison", mark="muted") if advice.for_comparison else status
         criterion = f"{card.number}. {sentence(run.say.criterion(advice))}"
         heading = f"Chosen on {run.say.dataset(advice.chosen_on)}" if advice.chosen_on else "Given"
         groups.setdefault(heading, []).append(

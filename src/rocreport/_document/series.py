@@ -45,6 +45,7 @@ def _series(run: Run, dataset: str, model: str) -> list[Series]:
     limits = [o for o in outcomes_of(run) if (o.first.dataset, o.first.model) == (dataset, model)]
     limits = [o for o in limits if o.first.each in (None, "period") and not o.first.column]
     rules = [r for r in run.recommendations if r.model == model and r.threshold is not None]
+    rules = [rule for rule in rules if not rule.for_comparison]
     wanted = [(outcome.first.threshold, outcome.first.metric) for outcome in limits]
     wanted += [(None, "gini" if run.options.audience == "credit" else "auc")]
     wanted += [(r.threshold, m) for r in rules[:2] for m in ("amount_caught", "tpr", "flagged")]
@@ -54,7 +55,7 @@ def _series(run: Run, dataset: str, model: str) -> list[Series]:
     for threshold, metric in dict.fromkeys(wanted):
         name = label_of(run, metric)
         if threshold is not None and len(run.recommendations) > 1:
-            number = next(run.number_of(r) for r in rules if r.threshold == threshold)
+            number = next(r.number for r in rules if r.threshold == threshold)
             name += f", rule {number}"
         own = [o for o in limits if (o.first.threshold, o.first.metric) == (threshold, metric)]
         if values := run.over_time(dataset, model, threshold, metric):

@@ -11,6 +11,7 @@ from msgspec import UNSET
 
 from rocreport._errors import visible
 from rocreport._record.format import GIVEN, Result
+from rocreport._text.limits import is_projected
 from rocreport._text.run import Run
 
 Columns = dict[str, list[Any]]
@@ -19,12 +20,6 @@ _POINT = "point.rule point.threshold point.tp point.fp point.fn point.tn"
 _WEIGHTED = " ".join(f"weighted_{cell}=point.weighted.{cell}" for cell in ("tp", "fp", "fn", "tn"))
 _RULE = "dataset=measured_on model criterion target chosen_on"
 _GROUP = "subgroup_column=subgroup.column subgroup=subgroup.value"
-#: The metrics that a stated prevalence changes.
-_PROJECTED = {
-    *("cost", "precision", "npv", "accuracy", "f1", "mcc", "average_precision", "psi"),
-    *("flagged", "share_flagged", "flagged_ratio"),
-    *("brier", "observed_expected", "calibration_slope", "jeffreys_p"),
-}
 
 
 class Tidy(NamedTuple):
@@ -63,7 +58,7 @@ class Tidy(NamedTuple):
 
 def _basis(row: Any, basis: str) -> str:
     if basis == "metric":
-        return "projected" if row.metric in _PROJECTED else "sample"
+        return "projected" if is_projected(row.metric) else "sample"
     return basis
 
 
@@ -86,7 +81,7 @@ def _wholes(run: Run) -> list[Result]:
 def _verdicts(run: Run) -> Iterator[object]:
     for advice in run.recommendations:
         for judged in advice.judged:
-            measured = run.recommended(advice, judged.dataset)
+            measured = advice.points[judged.dataset]
             own = {"criterion": advice.criterion, "verdict": judged.verdict}
             costs = [c for c in map(run.criteria.of, advice.requirements) if c.judged == "cost"]
             cost, limit = None, None
@@ -108,7 +103,7 @@ _ALWAYS = {
         lambda run: run.recommendations,
         "criterion target model rule threshold source chosen_on status rivals "
         "cv_tpr=cross_validated.tpr cv_fpr=cross_validated.fpr cv_cost=cross_validated.cost "
-        "cv_cost:projected",
+        "cv_cost:projected for_comparison",
     ),
     "verdicts": Tidy(
         "Each recommended rule on each dataset that judges it",
@@ -131,12 +126,13 @@ _ALWAYS = {
         "projected_brier=projected_calibration.brier",
     ),
     "operating_points": Tidy(
-        "Every model's rule for every criterion, on every dataset",
+        "Every model's rule for each aim (for_aim is set), and each plain optimum",
         lambda run: (p for p in run.record.operating_points if p.subgroup is None),
         f"{_RULE} {_POINT} tpr* fpr* precision* precision:sample "
         "projected_precision=projection.precision* cost* cost:projected npv* npv:sample "
         "projected_npv=projection.npv* lr_positive* lr_negative* verdict "
-        + " ".join(f"projected_{cell}=projection.{cell}" for cell in ("tp", "fp", "fn", "tn")),
+        + " ".join(f"projected_{cell}=projection.{cell}" for cell in ("tp", "fp", "fn", "tn"))
+        + " for_aim",
     ),
     "grid": Tidy(
         "The confusion table at each threshold of the grid",
@@ -149,7 +145,7 @@ _ALWAYS = {
         f"dataset model {_POINT}",
     ),
     "rankings": Tidy(
-        "The models' places under each criterion; a rival is not shown to be worse than the first",
+        "The models' places under each aim; a rival is not shown to be worse than the first",
         _places,
         "dataset criterion target model rank rival",
     ),
@@ -268,7 +264,7 @@ def metrics_of(run: Run) -> dict[str, float]:
             stem += f"_on_{datasets[advice.chosen_on or '']}"
         metrics[f"{stem}/threshold"] = advice.threshold
         metrics |= {f"{stem}/{s}": advice.status == s for s in ("confirmed", "assured", "rejected")}
-        for measured in run.shown_for(advice):
+        for measured in advice.shown:
             cost, precision = measured.cost, (measured.projection or measured).precision
             rates = {"tpr": measured.tpr, "fpr": measured.fpr, "precision": precision, "cost": cost}
             own = {name: estimate.value for name, estimate in rates.items() if estimate}

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
 
 from rocreport._evaluation.baselines import baseline_of
+from rocreport._evaluation.measures import groups_of
+from rocreport._evaluation.samples import Sample
 from rocreport._evaluation.study import Study
 from rocreport._parallel import parallel_map
 from rocreport._record.format import Calibration, Compared, GroupTest, Result
-from rocreport._record.lookup import Lookup
 from rocreport._stats.curves.cost import Balance
+from rocreport._stats.curves.rules import Cutoff
 from rocreport._stats.measures.net_benefit import net_benefits
 from rocreport._stats.measures.risks import Risks
 from rocreport._stats.measures.unpaired import homogeneity_p
@@ -71,22 +72,17 @@ def _with_bands(study: Study, result: Result, scored: Scored) -> Result:
     return result if psi is None else replace(result, psi=psi)
 
 
-def group_tests(run: Lookup, study: Study) -> Iterator[GroupTest]:
-    """Test whether each recommended rule's rates differ among the groups of each column."""
+def group_tests(study: Study, sample: Sample, model: str, rule: Cutoff) -> Iterator[GroupTest]:
+    """Test whether a rule's rates differ among the groups of each column."""
     if study.options.audience == "general":
         return
-    advised = run.advised_points()
-    rules = {(p.model, p.point.threshold, p.measured_on): p for p in advised}
-    for (rule, whole), column in product(rules.items(), study.options.by):
-        points = [
-            p.point for p in run.subgroups(whole) if p.subgroup and p.subgroup.column == column
-        ]
+    for column, groups in groups_of(sample, model, rule).items():
+        points = [applied.point for applied in groups.applied.values()]
         counts: dict[Compared, list[tuple[int, int]]]
         counts = {"tpr": [(p.tp, p.fn) for p in points], "fpr": [(p.fp, p.tn) for p in points]}
         # A rate within a class does not depend on the prevalence.
-        objection = study.sample(whole.measured_on).design.objection(Balance(1, 1))
-        for metric, groups in counts.items():
-            p = None if objection else homogeneity_p(groups)
-            yield GroupTest(
-                *rule, column, metric, p, (objection or "few_cases") if p is None else None
-            )
+        objection = sample.design.objection(Balance(1, 1))
+        for metric, cells in counts.items():
+            p = None if objection else homogeneity_p(cells)
+            reason = (objection or "few_cases") if p is None else None
+            yield GroupTest(model, rule.threshold, sample.name, column, metric, p, reason)

@@ -6,7 +6,7 @@ from math import log10
 
 from msgspec import UNSET
 
-from rocreport._evaluation.rankings import best_first
+from rocreport._evaluation.rankings import in_order
 from rocreport._evaluation.samples import Sample
 from rocreport._evaluation.study import Study
 from rocreport._options.criteria import Criterion
@@ -71,8 +71,10 @@ def _stops(study: Study, sample: Sample, kind: CriterionKind) -> Iterator[Stop]:
         # sets the scale, so that all have the same stops.
         scale = Fraction(10) ** round(log10(main.amount / main.totals[0]))
     for value in sorted({*(stop * scale for stop in SEARCHES[kind].stops), *asked}):
-        order = best_first(sample, search := search_for(Criterion(kind, value, "", in_amounts)))
-        leaders = [sample.models[model] for model, merit in order if merit[0] == order[0][1][0]]
+        search = search_for(Criterion(kind, value, "", in_amounts))
+        merits = {scored: search.merit(scored) for scored in sample.models}
+        order = in_order(merits, merits.__getitem__)
+        leaders = [scored for scored in order if merits[scored][0] == merits[order[0]][0]]
         best = leaders[0].at(search.choose(leaders[0]))
         caught = float(best.exact("amount_caught")) if in_amounts else UNSET
         yield Stop(search.target, tuple(scored.model for scored in leaders), best.point, caught)

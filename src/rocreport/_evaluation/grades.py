@@ -17,7 +17,7 @@ from rocreport._stats.metrics.scored import Scored
 
 
 def grade_tables(study: Study, models: Sequence[str]) -> Iterator[GradeTable]:
-    for sample in study.samples:
+    for sample in map(study.sample, study.final_datasets):
         for model in models:
             if not (slices := study.grades(sample, model)):
                 continue

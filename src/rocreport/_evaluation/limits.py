@@ -2,18 +2,15 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import NamedTuple, Self
 
 from rocreport._errors import COLUMN, Opt, RocReportError, listing, nearest
-from rocreport._options.criteria import Criteria
+from rocreport._options.criteria import Criteria, Criterion
 from rocreport._options.declared import Options
 from rocreport._options.metric_limits import Limit
-from rocreport._record.format import SliceKind
-from rocreport._stats.metrics.registry import GROUP_METRICS, METRICS, MODEL_METRICS
+from rocreport._record.format import LimitLevel, SliceKind
+from rocreport._stats.metrics.registry import GROUP_METRICS, METRICS, AnyMetric
 
-Level = Literal["require", "watch"]
-#: A `--require` on one of these, for the whole dataset, is a requirement of every rule.
-RATES_OF_A_RULE = ("tpr", "fpr", "specificity", "precision", "npv", "flagged")
 _SLICED_BY: dict[SliceKind, str] = {"period": "date", "group": "by", "grade": "grade"}
 _CALIBRATED = (
     Limit("observed_expected", True, Fraction("0.8"), "observed_expected >= 0.8"),
@@ -26,22 +23,33 @@ _DEFAULTS = {
 
 
 class Asked(NamedTuple):
-    """A limit and its level. One that `is_default` comes from the audience."""
+    """A limit and its level. One that `is_default` comes from the audience.
+
+    A target, such as `--min-tpr 0.9`, is a required limit that also has its `criterion`.
+    """
 
     limit: Limit
-    level: Level
+    level: LimitLevel = "require"
     is_default: bool = False
+    criterion: Criterion | None = None
+
+    @classmethod
+    def of(cls, target: Criterion) -> Self:
+        return cls(target.limit, criterion=target)
 
     @property
-    def is_requirement(self) -> bool:
-        """Whether it counts toward each rule's status, and narrows the search for one."""
-        limit = self.limit
-        return self.level == "require" and limit.each is None and limit.metric in RATES_OF_A_RULE
+    def metric(self) -> AnyMetric:
+        return METRICS[self.limit.metric]
+
+    @property
+    def narrows(self) -> bool:
+        """Whether only the thresholds that keep to it are searched."""
+        return self.level == "require" and self.limit.each is None and self.metric.narrows
 
 
 def limits_of(options: Options) -> list[Asked]:
     """Every limit, with its metric's first name. A user's limit replaces that metric's default."""
-    levels: tuple[Level, ...] = ("require", "watch")
+    levels: tuple[LimitLevel, ...] = ("require", "watch")
     own = [
         Asked(_named(given.value, level), level)
         for level in levels
@@ -54,7 +62,7 @@ def limits_of(options: Options) -> list[Asked]:
     return [*dict.fromkeys(own), *(Asked(limit, "watch", True) for limit in defaults)]
 
 
-def _named(limit: Limit, level: Level) -> Limit:
+def _named(limit: Limit, level: LimitLevel) -> Limit:
     if limit.metric not in METRICS:
         raise RocReportError(
             Opt(level, limit.text),
@@ -62,24 +70,18 @@ def _named(limit: Limit, level: Level) -> Limit:
             f"The metrics are {listing([*METRICS], len(METRICS))}.",
         )
     metric = METRICS[limit.metric]
-    most = 2 if metric.name == "gini_drop" else 1
-    is_bounded = (
-        metric.unit in ("share", "p")
-        or metric.scale in ("logit", "atanh")
-        or metric.name in ("ks", "brier", "flagged_ratio", "auc_drop", "gini_drop")
-    )
-    if is_bounded and abs(limit.value) > most:
+    if abs(limit.value) > metric.most:
         raise RocReportError(
             Opt(level, limit.text),
-            f" has a number that {metric.name} never reaches, as it is at most {most}. For a "
-            "percentage, add a % sign.",
+            f" has a number that {metric.name} never reaches, as it is at most {metric.most}. "
+            "For a percentage, add a % sign.",
         )
     return replace(limit, metric=metric.name)
 
 
 def check_limits(options: Options) -> None:
     """Refuse a limit that the other options give nothing to judge."""
-    for limit, level, _ in limits_of(options):
+    for limit, level, *_ in limits_of(options):
         metric, given = METRICS[limit.metric], Opt(level, limit.text)
         if metric in GROUP_METRICS and limit.each:
             raise RocReportError(
@@ -100,7 +102,7 @@ def check_limits(options: Options) -> None:
         for option in (needed, "amount" if "amounts" in metric.needs else None):
             if option and not getattr(options, option):
                 raise RocReportError(given, " needs ", Opt(option, COLUMN), ".")
-        if metric not in MODEL_METRICS and not (Criteria(options) or options.threshold):
+        if metric.is_of_a_rule and not (Criteria(options) or options.threshold):
             raise RocReportError(
                 given,
                 " is about a rule, and there is none. Give one with ",

@@ -1,31 +1,20 @@
 """Every metric of the registry, on every slice, for the models and rules under review."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rocreport._evaluation.samples import Sample
 from rocreport._evaluation.slices import Slice
 from rocreport._evaluation.study import Study
 from rocreport._parallel import parallel_map
 from rocreport._record.format import Measure, Period
-from rocreport._record.lookup import Lookup
-from rocreport._stats.curves.rules import Cutoff, rule_of
+from rocreport._stats.curves.rules import Cutoff
 from rocreport._stats.metrics.gaps import Groups
-from rocreport._stats.metrics.registry import GROUP_METRICS, MODEL_METRICS, RULE_METRICS
+from rocreport._stats.metrics.registry import GROUP_METRICS, MODEL_METRICS, RULE_METRICS, rate_of
 from rocreport._stats.metrics.scored import Applied
 
 
-def measures_of(run: Lookup, study: Study) -> tuple[Measure, ...]:
-    """A metric that is not defined on a slice is left out there."""
-    rules = {
-        model: list(
-            dict.fromkeys(
-                rule_of(advice)
-                for advice in run.recommendations
-                if advice.model == model and advice.threshold is not None
-            )
-        )
-        for model in run.models_measured
-    }
+def measures_of(study: Study, rules: Mapping[str, Sequence[Cutoff]]) -> tuple[Measure, ...]:
+    """`rules` has each model to measure, with its rules. An undefined metric is left out."""
     jobs = [
         (cases, model)
         for sample in study.samples
@@ -34,7 +23,7 @@ def measures_of(run: Lookup, study: Study) -> tuple[Measure, ...]:
             sample.whole,
             *sample.parts,
             *study.periods(sample, model),
-            *study.grades(sample, model),
+            *(study.grades(sample, model) if sample.name in study.final_datasets else ()),
         )
     ]
     found = parallel_map(lambda job: list(_measures(*job, rules[job[1]])), jobs)
@@ -67,20 +56,22 @@ def _measures(cases: Slice, model: str, rules: Sequence[Cutoff]) -> Iterator[Mea
 
 def group_measures(sample: Sample, model: str, rule: Cutoff) -> Iterator[Measure]:
     """How far a rule's rates lie apart across the groups of each --by column."""
-    columns: dict[str, dict[str, Applied]] = {}
-    for part in sample.parts:
-        assert part.subgroup is not None
-        columns.setdefault(part.subgroup.column, {})[part.subgroup.value] = part.models[model].at(
-            rule
-        )
-    for column, applied in columns.items():
-        groups = Groups(applied)
+    for column, groups in groups_of(sample, model, rule).items():
         for metric in GROUP_METRICS:
-            left_out = tuple(groups.too_small(metric.name.partition("_")[0]))
-            estimate = metric.estimate(groups)
+            left_out, estimate = tuple(groups.too_small(rate_of(metric))), metric.estimate(groups)
             yield Measure(
                 metric.name, model, rule.threshold, sample.name, None, estimate, column, left_out
             )
+
+
+def groups_of(sample: Sample, model: str, rule: Cutoff) -> dict[str, Groups]:
+    """A rule in the groups of each --by column."""
+    columns: dict[str, dict[str, Applied]] = {}
+    for part in sample.parts:
+        assert part.subgroup is not None
+        applied = part.models[model].at(rule)
+        columns.setdefault(part.subgroup.column, {})[part.subgroup.value] = applied
+    return {column: Groups(applied) for column, applied in columns.items()}
 
 
 def periods_of(study: Study, model: str) -> Iterator[Period]:

@@ -1,6 +1,6 @@
-"""Operating points: choose each rule, and measure it unchanged on every slice."""
+"""Operating points: each threshold, measured unchanged on every dataset and subgroup."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -10,7 +10,6 @@ from rocreport._evaluation.study import Study
 from rocreport._record.format import (
     ASSURED,
     GIVEN,
-    JOINT,
     PROJECTED_CASES,
     CriterionKind,
     OperatingPoint,
@@ -23,26 +22,32 @@ from rocreport._stats.searches.search import Search
 
 
 @dataclass(frozen=True)
-class _Choice:
-    """One model's rule and where it comes from. `search` is set if the rule is its optimum."""
+class Choice:
+    """One model's threshold, and where it comes from.
+
+    `for_aim` is set if it is the model's rule for an aim. `search` is set if it is that search's
+    optimum, with no further limit.
+    """
 
     kind: CriterionKind
     target: float
     model: str
     rule: Cutoff
     chosen_on: str | None = None
+    for_aim: CriterionKind | None = None
     search: Search | None = None
 
 
-def operating_points(study: Study) -> tuple[OperatingPoint, ...]:
-    """Every dataset gets its own best rules, the chooser's rules and the given ones.
+def operating_points(study: Study, rules: Sequence[Choice]) -> tuple[OperatingPoint, ...]:
+    """Every dataset gets its own thresholds, the chooser's and the given ones.
 
-    Its subgroups get the last two, as no threshold is chosen within a subgroup.
+    Its subgroups get the last two, as no threshold is chosen within a subgroup. `rules` has each
+    model's rule for each aim, as chosen on each dataset.
     """
     wholes: list[OperatingPoint] = []
     parts: list[OperatingPoint] = []
     for model in study.models:
-        choices = {sample: _choices(study, sample, model) for sample in study.samples}
+        choices = {sample: _choices(study, sample, model, rules) for sample in study.samples}
         for sample in study.samples:
             deployed = [*choices[study.chooser or sample], *_given(study, sample, model)]
             own = [] if study.chooser in (None, sample) else choices[sample]
@@ -51,33 +56,26 @@ def operating_points(study: Study) -> tuple[OperatingPoint, ...]:
     return (*wholes, *parts)
 
 
-def _choices(study: Study, sample: Sample, model: str) -> list[_Choice]:
-    """A model's plain and assured rule for each criterion, and any other that joint limits give."""
-    scored, choices = sample.scored(model), []
+def _choices(study: Study, sample: Sample, model: str, rules: Sequence[Choice]) -> list[Choice]:
+    """A model's plain optimum for each criterion, and its rule where that is another point."""
+    choices = []
     for search in study.searches:
         kind, target = search.criterion.kind, search.target
-        choices.append(_Choice(kind, target, model, search.choose(scored), sample.name, search))
-        # An assurance needs cases that the model was not fitted on.
-        if sample.summary.role != "train" and (rule := search.assured(scored, len(study.models))):
-            choices.append(_Choice(ASSURED[kind], target, model, rule, sample.name))
-    for question in study.questions if sample.name in study.plan.choosers else ():
-        kind, target = question.lead.kind, question.lead.target
-        known = [
-            c.rule for c in choices if c.kind in (kind, ASSURED.get(kind)) and c.target == target
-        ]
-        joint = study.joint_rule(sample.name, model, question) if question.has_own_search else None
-        if joint and joint.rule not in known:
-            choice = _Choice(JOINT[kind], target, model, joint.rule, sample.name)
-            choices += [] if choice in choices else [choice]
+        plain = Choice(kind, target, model, search.choose(sample.scored(model)), sample.name)
+        own = (r for r in rules if (r.model, r.chosen_on) == (model, sample.name))
+        rule = next((r for r in own if (r.for_aim, r.target) == (kind, target)), None)
+        if rule and rule.rule == plain.rule and rule.kind not in ASSURED.values():
+            plain, rule = replace(plain, for_aim=kind), None
+        choices += [replace(plain, search=search), *([rule] if rule else [])]
     return choices
 
 
-def _given(study: Study, sample: Sample, model: str) -> Iterator[_Choice]:
+def _given(study: Study, sample: Sample, model: str) -> Iterator[Choice]:
     for threshold in study.thresholds(model):
-        yield _Choice(GIVEN, threshold, model, fixed_rule(sample.scored(model).tally, threshold))
+        yield Choice(GIVEN, threshold, model, fixed_rule(sample.scored(model).tally, threshold))
 
 
-def _on_slice(study: Study, cases: Slice, choice: _Choice) -> OperatingPoint:
+def _on_slice(study: Study, cases: Slice, choice: Choice) -> OperatingPoint:
     applied = cases.models[choice.model].at(choice.rule)
     tpr, fpr, confidence = applied.tpr, applied.fpr, applied.design.confidence
     measured = OperatingPoint(
@@ -95,6 +93,7 @@ def _on_slice(study: Study, cases: Slice, choice: _Choice) -> OperatingPoint:
         mixture=None,
         precision=applied.sample_precision,
         npv=applied.sample_npv,
+        for_aim=choice.for_aim,
         lr_positive=likelihood_ratio(tpr, fpr, confidence),
         lr_negative=likelihood_ratio(tpr.complement, fpr.complement, confidence),
     )
@@ -128,25 +127,23 @@ def _projection(applied: Applied, prevalence: Fraction) -> Projection:
     )
 
 
-def _on_dataset(study: Study, sample: Sample, choice: _Choice) -> OperatingPoint:
+def _on_dataset(study: Study, sample: Sample, choice: Choice) -> OperatingPoint:
     """A whole dataset also gets the costs, and what is known only where the rule was chosen."""
     measured, scored = _on_slice(study, sample.whole, choice), sample.scored(choice.model)
-    is_own, searched = choice.chosen_on == sample.name, choice.search and choice.search.criterion
+    is_own = choice.chosen_on == sample.name
+    objective = None if measured.is_given else study.criteria.of(measured)
     costs = {
         criterion: sample.design.qualified(
             scored.at(choice.rule).cost(criterion),
-            "optimistic"
-            if is_own and (criterion == searched or choice.kind == JOINT[criterion.kind])
-            else None,
+            "optimistic" if is_own and criterion == objective else None,
         )
         for criterion in study.criteria.costs
     }
     if projection := measured.projection:
         measured = replace(measured, projection=replace(projection, costs=tuple(costs.values())))
-    if choice.search is None:
-        is_joint = choice.kind in JOINT.values()
-        return (
-            replace(measured, cost=costs.get(study.criteria.of(measured))) if is_joint else measured
-        )
-    measured = replace(measured, cost=costs.get(choice.search.criterion))
-    return choice.search.where_chosen(measured, scored) if is_own else measured
+    measured = replace(measured, cost=costs.get(objective) if objective else None)
+    if not (is_own and choice.search):
+        return measured
+    found = choice.search.where_chosen(measured, scored)
+    # A rule with a margin is deployed as it is, so its rates keep the intervals of a fixed rule.
+    return replace(measured, mixture=found.mixture) if measured.is_assured else found

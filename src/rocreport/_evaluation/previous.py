@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 
 from rocreport._errors import Opt, Placeholder, RocReportError, listing
+from rocreport._evaluation.zone_options import OF_THE_FLAGGED
 from rocreport._inputs.read import Data
 from rocreport._inputs.table import folded
 from rocreport._options.declared import SEARCHES, Options
 from rocreport._options.values import Given
-from rocreport._options.zones import OF_THE_FLAGGED
 from rocreport._record.format import (
     Baseline,
     Curve,
+    DatasetSummary,
     EarlierDataset,
     EarlierModel,
     EarlierRate,
@@ -25,9 +26,9 @@ from rocreport._record.format import (
     Previous,
     Result,
 )
-from rocreport._record.lookup import Lookup
 from rocreport._record.stored import Stored, shown_from
 from rocreport._stats.measures.stability import nearest_deciles
+from rocreport._stats.metrics.scored import Applied
 from rocreport._text.run import Run
 
 _TRUE = {"1", "true", "yes"}
@@ -148,14 +149,14 @@ def values_of(stored: Stored, earlier: Run, options: Options, models: Sequence[s
         for advice in earlier.recommendations:
             # One threshold of two is no rule, so a rejected one takes the other with it.
             is_usable = advice.status != "rejected" and not (advice.zone and advice.model in broken)
-            if is_usable and advice.threshold is not None:
+            if is_usable and advice.threshold is not None and not advice.for_comparison:
                 same = rules.get(key := (advice.model, advice.threshold))
                 asked = (*(same.requirements if same else ()), *advice.requirements)
-                names = [point.measured_on for point in earlier.shown_for(advice)]
-                measured = earlier.recommended(advice, _largest(earlier, names))
+                names = [point.measured_on for point in advice.shown]
+                measured = advice.points[_largest(earlier, names)]
                 name = measured.measured_on
                 is_seen = name == advice.chosen_on or earlier.datasets[name].role == "train"
-                rates = rates_of(earlier, measured)
+                rates = rates_of(earlier.datasets[name], measured)
                 rules[key] = EarlierRule(
                     key[0],
                     advice.rule,
@@ -221,14 +222,16 @@ def _largest(earlier: Run, datasets: Sequence[str]) -> str:
     return max(datasets, key=size)
 
 
-def rates_of(run: Lookup, measured: OperatingPoint) -> tuple[EarlierRate, EarlierRate]:
+def rates_of(
+    dataset: DatasetSummary, measured: OperatingPoint | Applied
+) -> tuple[EarlierRate, EarlierRate]:
     """A rule's TPR and FPR, each with the independent cases that its variance amounts to."""
-    dataset, rates = run.datasets[measured.measured_on], []
+    rates = []
     for rate, size in zip((measured.tpr, measured.fpr), dataset.effective, strict=True):
         value = rate.value or 0.0
         varies = dataset.effective_positives and rate.se and 0 < value < 1
         cases = value * (1 - value) / (rate.se or 1) ** 2 if varies else float(size)
-        rates.append(EarlierRate(value, cases if run.sampled(dataset.name) else None))
+        rates.append(EarlierRate(value, None if dataset.role == "population" else cases))
     return rates[0], rates[1]
 
 

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version
 
-from rocreport._errors import RocReportError, flag
+from rocreport._errors import ON_BY_DEFAULT, RocReportError, flag
 from rocreport._options.declared import OPTIONS
 from rocreport._record.format import Input, Provenance, Settings, Version
 from rocreport._version import VERSION
@@ -52,6 +52,8 @@ def _words(inputs: Sequence[Input], settings: Settings) -> Iterator[str]:
             yield f"./{path}" if path.startswith("-") and path != "-" else path
     for option in OPTIONS:
         value = getattr(settings, option)
+        if option in ON_BY_DEFAULT:
+            value = not value
         if option in settings.defaults or value is False or value is None or value == ():
             continue
         if value is True:

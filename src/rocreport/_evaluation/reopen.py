@@ -19,7 +19,7 @@ def run_in(stored: Stored) -> Run:
 
 def fault_of(run: Run) -> str | None:
     """What is wrong with a stored run, if anything shows without its data."""
-    goals = {(c.kind, c.target): c.metric for c in run.criteria}
+    goals = {(c.kind, c.target) for c in run.criteria}
     return first_fault(run, goals) or contradiction(run)
 
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from rocreport._errors import Opt, RocReportError, listing, nearest
-from rocreport._evaluation.limits import check_limits, limits_of
+from rocreport._evaluation.limits import check_limits
+from rocreport._evaluation.zone_options import check_zones
 from rocreport._inputs.read import Data
 from rocreport._inputs.table import folded
 from rocreport._options.criteria import Criteria
 from rocreport._options.declared import Options
 from rocreport._options.values import Given, Threshold
-from rocreport._options.zones import check_zones
 
 
 def resolved(options: Options, data: Data) -> Options:
@@ -45,8 +45,7 @@ def check_against(options: Options, data: Data) -> None:
     """Refuse options that cannot be carried out on this data."""
     check_limits(options)
     if options.zones:
-        required = [asked.limit.metric for asked in limits_of(options) if asked.is_requirement]
-        check_zones(options, required, list(data.datasets[0].models))
+        check_zones(options, list(data.datasets[0].models))
     if options.amount and not options.alpha:
         raise RocReportError(
             Opt("amount"),

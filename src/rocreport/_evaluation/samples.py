@@ -46,6 +46,11 @@ class Sample:
     def balance(self) -> Balance:
         return self.models[0].balance
 
+    @property
+    def is_comparable(self) -> bool:
+        """Whether there are several models, whose cases can be matched."""
+        return len(self.whole.models) > 1 and self.summary.pairing != "none"
+
     def scored(self, model: str) -> Scored:
         return self.whole.models[model]
 

@@ -11,6 +11,7 @@ from rocreport._inputs.cases import Cases
 from rocreport._record.format import SliceKind, Subgroup
 from rocreport._stats.curves.cost import Balance
 from rocreport._stats.curves.tally import Tally
+from rocreport._stats.designs import as_sample
 from rocreport._stats.designs.design import Design
 from rocreport._stats.measures import amounts
 from rocreport._stats.measures.stability import Volume
@@ -29,6 +30,13 @@ class Slice:
     subgroup: Subgroup | None
     models: dict[str, Scored]
     kind: SliceKind | None = None
+
+    def as_sample(self, model: str) -> "Slice":
+        """One model's scores as a sample, for where even a census can be lucky or unlucky."""
+        own = self.models[model]
+        if own.design.sampled:
+            return self
+        return replace(self, models={model: replace(own, design=as_sample(own.design, own.tally))})
 
 
 @dataclass(frozen=True)
@@ -58,8 +66,11 @@ class Scorer:
     def _scored(self, positives: Cases, tally: Tally, balance: Balance, volume: Volume) -> Scored:
         scored = Scored(self.model, tally, balance, self.design, volume)
         if positives.worth is not None:
-            own = amounts.tally_by_amount(tally, positives.values["amount"], positives.worth)
-            held = amounts.AmountBalance(**vars(balance), total=own.size[0], worth=positives.worth)
+            units, worth = positives.values["amount"], positives.worth
+            own = amounts.tally_by_amount(tally, units, worth)
+            held = amounts.AmountBalance(
+                **vars(balance), total=own.size[0], worth=worth, units=units
+            )
             scored.by_amount = Scored(
                 self.model, own, held, amounts.design_by_amount(self.design, own)
             )

@@ -1,4 +1,4 @@
-"""A study: the samples, the plan for them, and the questions that are put to them."""
+"""A study: the samples, the plan for them, and what is asked of them."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -6,13 +6,10 @@ from functools import cached_property
 from rocreport._evaluation.limits import Asked, limits_of
 from rocreport._evaluation.samples import Sample, largest_first
 from rocreport._evaluation.slices import Slice
-from rocreport._options.criteria import Criteria, Question
+from rocreport._options.criteria import Criteria
 from rocreport._options.declared import SEARCHES, Options
-from rocreport._options.metric_limits import Limit
-from rocreport._options.zones import edge_for
 from rocreport._record.format import (
     Baseline,
-    Edge,
     Plan,
     Previous,
     SliceKind,
@@ -21,7 +18,6 @@ from rocreport._record.format import (
 )
 from rocreport._stats.designs import sampling_design
 from rocreport._stats.searches import search_for
-from rocreport._stats.searches.joint import JointRule, best_within
 from rocreport._stats.searches.search import Search
 
 
@@ -32,10 +28,9 @@ class Study:
     plan: Plan
     previous: Previous | None = None
     baselines: dict[str, Baseline] = field(default_factory=dict)
+    #: The datasets that share rows with the training or the choosing data.
+    compromised: frozenset[str] = frozenset()
     _cuts: dict[tuple[str, str, str], list[Slice]] = field(
-        default_factory=dict, init=False, repr=False
-    )
-    _joint_rules: dict[tuple[str, str, Question], JointRule | None] = field(
         default_factory=dict, init=False, repr=False
     )
 
@@ -50,6 +45,11 @@ class Study:
     def final_datasets(self) -> list[str]:
         """Where limits are judged, and results are cut into periods and grades."""
         return final_datasets({sample.name: sample.summary.role for sample in self.samples})
+
+    def is_reference(self, cases: Slice) -> bool:
+        """Whether these cases, or the dataset that they are part of, is what drift is against."""
+        period = cases.subgroup.value if cases.subgroup and cases.kind == "period" else None
+        return cases.dataset == self.plan.reference and self.plan.reference_period in (None, period)
 
     def slices(self, sample: Sample, model: str, kind: SliceKind | None) -> list[Slice]:
         if kind == "period":
@@ -78,7 +78,7 @@ class Study:
 
     def grades(self, sample: Sample, model: str) -> list[Slice]:
         """The grades that have a case. One grade has no drift of its own."""
-        if (column := self.options.grade) is None or sample.name not in self.final_datasets:
+        if (column := self.options.grade) is None:
             return []
         if (key := (sample.name, model, "grade")) not in self._cuts:
             self._cuts[key] = [
@@ -93,28 +93,8 @@ class Study:
         return limits_of(self.options)
 
     @property
-    def required(self) -> tuple[Limit, ...]:
-        """The limits that are requirements of every rule."""
-        return tuple(asked.limit for asked in self.limits if asked.is_requirement)
-
-    @cached_property
-    def questions(self) -> list[Question]:
-        if not self.options.zones:
-            return self.criteria.questions(self.required)
-        is_given = self.options.threshold and not self.options.champion
-        return [] if is_given else self.criteria.zone_questions(self.required)
-
-    def required_of(self, zone: Edge | None) -> tuple[Limit, ...]:
-        """The required limits that a rule answers for, if it bounds this zone."""
-        return tuple(each for each in self.required if zone in (None, edge_for(each.metric)))
-
-    @property
     def models(self) -> list[str]:
         return list(self.samples[0].whole.models)
-
-    def picks(self, zone: Edge | None) -> int:
-        """How many thresholds share a margin's risk: one for each model, or two with zones."""
-        return len(self.models) * (2 if zone else 1)
 
     def sample(self, name: str) -> Sample:
         return next(sample for sample in self.samples if sample.name == name)
@@ -134,15 +114,10 @@ class Study:
         none_given = set(SEARCHES) <= set(self.options.defaults)
         return none_given and (self.previous is None or self.previous.had_default_criteria)
 
-    def joint_rule(self, dataset: str, model: str, question: Question) -> JointRule | None:
-        """A model's best rule within all of a question's limits, or None if it has none."""
-        if (key := (dataset, model, question)) not in self._joint_rules:
-            sample, limits = self.sample(dataset), question.limits
-            # A margin needs cases that the model was not fitted on.
-            models = None if sample.summary.role == "train" else self.picks(question.zone)
-            search = search_for(question.lead)
-            self._joint_rules[key] = best_within(sample.scored(model), search, limits, models)
-        return self._joint_rules[key]
+    @property
+    def has_margins(self) -> bool:
+        """The default criteria give the textbook's points, which have none."""
+        return self.options.margin and not self.has_default_criteria
 
     @cached_property
     def searches(self) -> list[Search]:

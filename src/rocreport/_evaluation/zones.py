@@ -1,26 +1,18 @@
-"""The three zones of a rule of two thresholds, on each dataset."""
+"""The three zones of a rule of two thresholds, on one dataset."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import get_args
 
-from rocreport._evaluation.study import Study
 from rocreport._record.format import Estimate, Zone, ZoneName
-from rocreport._record.lookup import Lookup
-from rocreport._stats.curves.rules import rule_of
+from rocreport._stats.curves.rules import Cutoff
 from rocreport._stats.designs.design import BothClasses, Part
 from rocreport._stats.inference import intervals
 from rocreport._stats.metrics.scored import Scored
 
 
-def zones_of(run: Lookup, study: Study) -> Iterator[Zone]:
-    for low, high in run.zone_rules:
-        for name in run.shown if run.plan.chooser or low.chosen_on is None else [low.chosen_on]:
-            scored = study.sample(name).scored(low.model)
-            yield from _zones(name, scored, [rule_of(low).cut, rule_of(high).cut])
-
-
-def _zones(dataset: str, scored: Scored, cuts: list[float]) -> Iterator[Zone]:
+def zones_of(dataset: str, scored: Scored, low: Cutoff, high: Cutoff) -> Iterator[Zone]:
+    cuts = [low.cut, high.cut]
     tally, design, prevalence = scored.tally, scored.design, scored.balance.prevalence
     positives, negatives = (
         [Part(side, *ends) for ends in pairwise([0, *side.position(cuts).tolist(), len(side.rows)])]

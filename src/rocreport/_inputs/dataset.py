@@ -14,7 +14,7 @@ from rocreport._inputs.blocks import Block, too_many_cases
 from rocreport._inputs.cases import Cases
 from rocreport._inputs.design import NO_KEY, whole_weights
 from rocreport._inputs.labels import NEGATIVE, OTHER, POSITIVE, UNLABELLED
-from rocreport._inputs.periods import cut, span_of, stamps_in
+from rocreport._inputs.periods import Traffic, cut, span_of, stamps_in, traffic_of
 from rocreport._options.sizes import MOST_CASES, MOST_GROUPS
 from rocreport._parallel import parallel_map
 from rocreport._record.format import DatasetSummary, Drop, Pairing, PeriodKind, Role
@@ -35,6 +35,8 @@ class Dataset:
     unlabelled: dict[str, Cases] = field(default_factory=dict)
     #: The names of its periods from the first to the last, if it is cut into any.
     periods: tuple[str, ...] = ()
+    #: Its busiest period, if it has dates. That is known even if it is not cut into periods.
+    traffic: Traffic | None = None
 
     def classes(self, model: str) -> list[Cases]:
         """Return a model's positives, its negatives, and any cases with no outcome yet."""
@@ -47,15 +49,20 @@ def build_dataset(
     blocks: Sequence[Block],
     pairing: Pairing,
     drop_missing: bool,
-    period: PeriodKind | None = None,
+    period: PeriodKind | None,
+    is_cut: bool,
 ) -> Dataset:
-    """Check a dataset's rows and split them by class. With a `period`, cut it into those too."""
+    """Check a dataset's rows and split them by class. If it `is_cut`, split it by `period` too."""
+    days, weights = (blocks[0].values.get(role) for role in ("date", "weight"))
+    traffic = None
+    if period and days is not None:
+        traffic = traffic_of(days, blocks[0].counts, weights, period)
     models: dict[str, tuple[Cases, Cases]] = {}
     unlabelled: dict[str, Cases] = {}
     summaries, names = [], set()
     for together in [[block] for block in blocks] if pairing == "none" else [list(blocks)]:
         stamps = together[0].values.get("date")
-        together, periods = _with_periods(together, period)
+        together, periods = _with_periods(together, period if is_cut else None)
         first, pending = together[0], _without_outcomes(together[0])
         kept, drops = _rows_to_keep(together, drop_missing, pending)
         if periods and drops and kept.any():
@@ -83,7 +90,7 @@ def build_dataset(
     if pairing == "none":
         _check_unpaired(name, blocks, models, len(names) == 1)
     summary = max(summaries, key=lambda summary: summary.dropped)
-    return Dataset(summary, models, unlabelled, names.pop())
+    return Dataset(summary, models, unlabelled, names.pop(), traffic)
 
 
 def _with_periods(

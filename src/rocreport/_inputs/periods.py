@@ -25,6 +25,28 @@ class Periods(NamedTuple):
     codes: NDArray[np.int16]
 
 
+class Traffic(NamedTuple):
+    """The `cases` of a dataset's busiest period, their `weight`, and its number of `periods`."""
+
+    cases: int
+    weight: float
+    periods: int
+
+
+def traffic_of(
+    numbers: NDArray[Any], counts: NDArray[Any] | None, weights: Any, kind: PeriodKind
+) -> Traffic | None:
+    """Return the traffic of a column of stamps, or None if it has no date."""
+    cases = np.bincount(numbers - NO_KEY, counts)
+    totals = cases if weights is None else np.bincount(numbers - NO_KEY, np.nan_to_num(weights))
+    by_period: dict[int, list[int]] = {}
+    for stamp in stamps_in(numbers):
+        by_period.setdefault(_index(stamp.start, kind), []).append(stamp.number - NO_KEY)
+    sizes = [(float(totals[own].sum()), int(cases[own].sum())) for own in by_period.values()]
+    weight, busiest = max(sizes, default=(0, 0))
+    return Traffic(busiest, weight, len(sizes)) if weight else None
+
+
 def stamps_in(numbers: NDArray[Any]) -> list[Stamp]:
     """Return the distinct stamps of a column, in order, without the missing ones."""
     found = np.flatnonzero(np.bincount(numbers - NO_KEY)[1:])

@@ -100,14 +100,7 @@ def data_from(
         aligned, pairing = align(blocks.pop((name, role)), vocabulary)
         aligned = [_with_decimals(block, options) for block in aligned]
         datasets.append(
-            build_dataset(
-                name,
-                role,
-                aligned,
-                pairing,
-                options.drop_missing,
-                period if name in final else None,
-            )
+            build_dataset(name, role, aligned, pairing, options.drop_missing, period, name in final)
         )
     groups = {column: vocabulary.subgroups(column) for column in vocabulary.groups}
     grades = {

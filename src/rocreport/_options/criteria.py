@@ -3,13 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from rocreport._options.declared import Options
 from rocreport._options.metric_limits import Limit
-from rocreport._options.zones import edge_for
-from rocreport._record.format import ASSURED, JOINT, Check, Compared, CriterionKind, Edge, Quantity
-from rocreport._record.lookup import About
+from rocreport._record.format import ASSURED, JOINT, Check, Compared, CriterionKind, Quantity
+
+
+class About(Protocol):
+    """A part of the record that concerns one criterion."""
+
+    @property
+    def criterion(self) -> CriterionKind: ...
+    @property
+    def target(self) -> float: ...
 
 
 class _Kind(NamedTuple):
@@ -80,37 +87,6 @@ class Criterion:
         return f"{self.kind}={repr(self.text) if '/' in self.text else self.text}"
 
 
-class Question(NamedTuple):
-    """What one rule must answer: the best under `lead`, of the rules that satisfy the `others`.
-
-    `required` has further limits on its rates, which come from `--require`. In a rule of two
-    thresholds, `zone` is the one that this question bounds.
-    """
-
-    lead: Criterion
-    others: tuple[Criterion, ...] = ()
-    required: tuple[Limit, ...] = ()
-    zone: Edge | None = None
-
-    @property
-    def is_joint(self) -> bool:
-        return bool(self.others or self.required)
-
-    @property
-    def has_own_search(self) -> bool:
-        """Whether its rule can differ from the one that its lead would choose alone."""
-        return self.is_joint or self.zone is not None
-
-    @property
-    def limits(self) -> list[Limit]:
-        targets = (criterion.limit for criterion in self.requirements if not criterion.is_cost)
-        return list(dict.fromkeys([*targets, *self.required]))
-
-    @property
-    def requirements(self) -> list[Criterion]:
-        return [self.lead, *self.others]
-
-
 class Criteria:
     """All the criteria of a run: the `targets` for a rate first, and then the `costs`."""
 
@@ -130,39 +106,6 @@ class Criteria:
             for c in self._all
             for kind in (c.kind, ASSURED.get(c.kind), JOINT.get(c.kind))
         }
-
-    def questions(self, required: tuple[Limit, ...]) -> list[Question]:
-        """One for each rule to search for.
-
-        Targets of different kinds bind each other, and the first leads. The values of a repeated
-        kind are alternatives: each leads a rule of its own, and the loosest binds the other kinds.
-        A cost is a question of its own. The `required` limits bind them all.
-        """
-        by_kind = {c.kind: [t for t in self.targets if t.kind == c.kind] for c in self.targets}
-        loosest = [
-            (min if own[0].limit.is_minimum else max)(own, key=lambda criterion: criterion.value)
-            for own in by_kind.values()
-        ]
-        leads = [c for c in self.targets if len(by_kind[c.kind]) > 1] or self.targets[:1]
-        bound = (
-            Question(c, tuple(o for o in loosest if o.kind != c.kind), required) for c in leads
-        )
-        return [*bound, *(Question(cost, (), required) for cost in self.costs)]
-
-    def zone_questions(self, required: tuple[Limit, ...]) -> list[Question]:
-        """The questions for the low and the high zone, and that for one threshold to serve both.
-
-        There are none unless each zone has a target to search by.
-        """
-        if len({edge_for(target.limit.metric) for target in self.targets}) < 2:
-            return []
-
-        def of(zone: Edge) -> Question:
-            lead, *others = (c for c in self.targets if edge_for(c.limit.metric) == zone)
-            own = tuple(limit for limit in required if edge_for(limit.metric) == zone)
-            return Question(lead, tuple(others), own, zone)
-
-        return [of("low"), of("high"), *self.questions(required)]
 
     def __iter__(self) -> Iterator[Criterion]:
         return iter(self._all)

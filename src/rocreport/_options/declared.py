@@ -106,6 +106,9 @@ class Options:
         "Review this threshold against the other criteria.",
         values.threshold,
     )
+    margin: bool = _option(
+        "analysis", "", "Thresholds sit right on their targets.", values.switch, default=True
+    )
     amount: str | None = _option("review", "COLUMN", "What missing each positive costs.")
     zones: bool = _option(
         "review", "", "Two thresholds, with a zone of doubt between.", values.switch, default=False

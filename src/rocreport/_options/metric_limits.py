@@ -35,16 +35,6 @@ class Limit:
             return self
         return replace(self, metric="fpr", is_minimum=not self.is_minimum, value=1 - self.value)
 
-    @property
-    def can_be_assured(self) -> bool:
-        """Whether a margin on the choosing data can make this limit hold on new cases."""
-        limit = self.on_flags
-        return (limit.metric, limit.is_minimum) in (
-            ("tpr", True),
-            ("fpr", False),
-            ("flagged", False),
-        )
-
 
 def parse_limit(text: str, option: str) -> Given[Limit]:
     """Read the form of a limit. Its metric's name is checked later, against the registry."""

@@ -51,8 +51,10 @@ PeriodKind: TypeAlias = Literal["day", "week", "month", "quarter", "year"]
 ZoneName: TypeAlias = Literal["low", "middle", "high"]
 Edge: TypeAlias = Literal["low", "high"]
 Basis: TypeAlias = Literal["judge", "shared", "choice", "seen"]
-Outcome: TypeAlias = Literal["pass", "caution", "fail", "none"]
+ReviewResult: TypeAlias = Literal["pass", "caution", "fail", "none"]
 RuleSource: TypeAlias = Literal["given", "assured", "plain"]
+Scope: TypeAlias = Literal["verdict", "every_rule", "subject"]
+LimitLevel: TypeAlias = Literal["require", "watch"]
 Level: TypeAlias = Literal["info", "warning"]
 Pairing: TypeAlias = Literal["rows", "id", "position", "none"]
 Audience: TypeAlias = Literal["general", "clinical", "credit"]
@@ -80,6 +82,7 @@ JOINT: dict[CriterionKind, CriterionKind] = {
     "youden": "joint_youden",
 }
 RATES: tuple[Quantity, ...] = ("tpr", "fpr")
+_LOOKS: tuple[CheckKind, ...] = ("requirement", "chance")
 WORST_FIRST: tuple[Verdict, ...] = ("not_met", "inconclusive", "met")
 
 
@@ -419,9 +422,10 @@ class TargetVerdict:
 class OperatingPoint:
     """A model's rule for a criterion, chosen on one dataset and measured on one.
 
-    It has a `verdict` if the rule is up for use and this dataset judges it. A given threshold's
-    `verdict` is the worst of its `target_verdicts`. `amount_caught` is a share of the total amount,
-    and `amount_missed` a sum of amounts.
+    If it is the model's one rule for an aim, `for_aim` has that aim's criterion. Any other searched
+    point is a plain optimum, with no margin and no further limit. It has a `verdict` if the rule is
+    up for use and this dataset judges it. A given threshold's `verdict` is the worst of its
+    `target_verdicts`. `amount_caught` is a share of the total amount, and `amount_missed` a sum.
     """
 
     criterion: CriterionKind
@@ -447,6 +451,7 @@ class OperatingPoint:
     share_flagged: Estimate | UnsetType = UNSET
     amount_caught: Estimate | UnsetType = UNSET
     amount_missed: Estimate | UnsetType = UNSET
+    for_aim: CriterionKind | None = None
 
     def estimate(self, quantity: str) -> Estimate:
         """At the stated prevalence, if there is one and the quantity depends on it."""
@@ -483,11 +488,16 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Ranking:
-    """The models from best to worst under one criterion chosen on one dataset.
+    """The models from best to worst, by their rules for one aim as chosen on one dataset.
 
     `rivals` are the models that the first is not shown to beat. `ranks` gives equals equal places.
     `leads_from` and `leads_to` bound the rates around the target over which the first model beats
-    the one with the best AUC, when that is another.
+    the one with the best AUC, when that is another. The `unfit` models come after the first
+    because they miss a required limit, or cannot leave it the same margin.
+
+    The models were tested against each other at the `working_target`, which is the target with the
+    first one's margin. If margins moved any rule, `without_margin` has each model's rule without
+    them, and `models_without_margin` the order that those would give.
     """
 
     dataset: str
@@ -498,6 +508,10 @@ class Ranking:
     rivals: tuple[str, ...]
     leads_from: Share | None = None
     leads_to: Share | None = None
+    unfit: tuple[str, ...] = ()
+    working_target: float | None = None
+    without_margin: tuple[Point, ...] = ()
+    models_without_margin: tuple[str, ...] = ()
 
     def place(self, model: str) -> int:
         return self.ranks[self.models.index(model)]
@@ -616,6 +630,11 @@ class Plan:
         """The dataset that chooses, or None if several do."""
         return self.choosers[0] if len(self.choosers) == 1 else None
 
+    @property
+    def shown(self) -> tuple[str, ...]:
+        """The datasets whose counts answer the report's questions: the judges, if there are any."""
+        return self.judges or self.choosers
+
     def judges_of(self, chosen_on: str | None) -> tuple[str, ...]:
         """The judges of a rule that was chosen on this dataset. A given rule has None for it."""
         if chosen_on is not None and self.chooser is None:
@@ -729,17 +748,20 @@ class Zone:
 class Check:
     """One metric held to one limit, on a dataset or a subgroup of it.
 
-    `recommendation` is the index of the rule that is checked. Its `kind` of check is one of:
+    The limit's `bound` is a minimum or a maximum, for the whole or for `each` slice. One that
+    `is_default` is the audience's. `recommendation` is the index of the rule in whose status a
+    required check counts. The `kind` of check is one of:
 
-    - `requirement`: it keeps to a required rate, or to what `criterion` and `target` name;
-    - `chance`: it flags positives more often than negatives, with the p-value `p`;
-    - `selective`: it flags some cases, but not all.
+    - `requirement`: a rule or its model keeps to a required limit, or to what `criterion` and
+      `target` name. In a subgroup and with no `each`, it is a look that only gives a caution;
+    - `limit`: a watched limit holds, or a required one on a model that has no rule;
+    - `chance`: positives are flagged more often than negatives, with the p-value `p`;
+    - `selective`: a rule flags some cases, but not all;
+    - `latest`: the latest period keeps to a requirement of the whole dataset;
+    - `collapse`: the latest period keeps half of the whole dataset's Gini.
 
-    A check of any other `limit` belongs to no recommendation. Its `bound` is a minimum or a
-    maximum, for the whole or for `each` slice. One that `is_default` is the audience's. A `chance`
-    check of no recommendation is for a model that has only limits. A `latest` one holds the latest
-    period to a requirement of the whole dataset, and a `collapse` one to half the whole's Gini.
-    These three are kept only if they give a caution.
+    The last two, and `chance` for a model that has only limits, are kept only if they give a
+    caution. In a slice, `p` has Holm's adjustment.
 
     The `basis` is what the dataset can show. A `judge` is a fair test. A `shared` one is a judge
     that has rows of the choosing or training data. With no judge, the `choice` is held-out data
@@ -750,7 +772,7 @@ class Check:
     """
 
     limit: str
-    level: Literal["require", "watch"]
+    level: LimitLevel
     metric: str
     model: str
     threshold: float | None
@@ -776,6 +798,18 @@ class Check:
     @property
     def is_confirmed(self) -> bool:
         return self.verdict == "met" and self.basis == "judge"
+
+    @property
+    def is_look(self) -> bool:
+        """Whether a limit on the whole dataset is being looked at in one group."""
+        return self.subgroup is not None and self.each is None and self.kind in _LOOKS
+
+    @property
+    def counts(self) -> bool:
+        """Whether it has a say in its limit's result. A slice can only speak against that."""
+        if self.kind in ("latest", "collapse") or self.is_look:
+            return False
+        return self.subgroup is None or self.verdict == "not_met"
 
 
 @dataclass(frozen=True)
@@ -847,9 +881,12 @@ class Recommendation:
     A given rule has the criterion "threshold", and its threshold as the target. `rivals` are the
     models that the choosing dataset does not show this one to beat. `is_default` means that nobody
     asked for its criterion. With `limits_conflict`, no threshold satisfied all its requirements on
-    the choosing data. `breaks` has the targets of other rules that a cost's rule misses. `limits`
-    are its further requirements, from `--require`. In a rule of two thresholds, `zone` says which
-    zone this one bounds.
+    the choosing data. `limits` are those of `--require` that are about the rule itself, and not its
+    model. In a rule of two thresholds, `zone` says which zone this one bounds.
+
+    A cost's rule beside a target is only `for_comparison`, and counts toward no verdict. `breaks`
+    has the targets that it misses. A `costly_margin` more than doubles the false alarms, or halves
+    the catch. `capped_share` is the share flagged to which a cap on alerts narrowed the search.
     """
 
     criterion: CriterionKind
@@ -872,17 +909,25 @@ class Recommendation:
     breaks: tuple[Requirement, ...] = ()
     limits: tuple[str, ...] = ()
     zone: Edge | None = None
+    for_comparison: bool = False
+    costly_margin: bool = False
+    capped_share: Share | None = None
 
     @property
     def has_requirement(self) -> bool:
         return bool(self.requirements or self.limits)
+
+    @property
+    def is_asked(self) -> bool:
+        """Whether the verdict needs this rule to be confirmed or assured."""
+        return self.has_requirement and not (self.is_default or self.for_comparison)
 
 
 @dataclass(frozen=True)
 class ReportVerdict:
     """The report's result, and the codes of the findings behind it, the worst first."""
 
-    result: Outcome
+    result: ReviewResult
     reasons: tuple[str, ...]
 
 
@@ -1015,6 +1060,8 @@ class Finding:
 
     `model`, `dataset`, `criterion` and `target` say what it is about, or are null. `undermines` is
     true of a warning that keeps the verdict from being a pass, whatever the rules' statuses.
+    `scope` says where a warning is told: by the verdict and the rules' statuses themselves, with
+    every rule, or with the rules of its subject only.
     """
 
     code: str
@@ -1025,6 +1072,7 @@ class Finding:
     criterion: CriterionKind | None = None
     target: float | None = None
     undermines: bool = False
+    scope: Scope | None = None
 
 
 @dataclass(frozen=True)
@@ -1086,6 +1134,7 @@ class Settings:
     class_counts: tuple[str, ...] = ()
     amount: str | None = None
     zones: bool = False
+    margin: bool = True
 
 
 @dataclass(frozen=True)
@@ -1190,3 +1239,4 @@ class Record:
     periods: tuple[Period, ...] = ()
     grades: tuple[GradeTable, ...] = ()
     zones: tuple[Zone, ...] = ()
+    under_review: tuple[str, ...] | None = None

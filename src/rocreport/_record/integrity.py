@@ -1,11 +1,10 @@
 """Whether a record that came from a file hangs together well enough to be shown."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator
 from datetime import datetime
 
 from rocreport._record.format import (
     WEIGHTED_FORMAT,
-    Compared,
     CriterionKind,
     OperatingPoint,
     Point,
@@ -14,10 +13,10 @@ from rocreport._record.format import (
 from rocreport._record.lookup import Lookup
 
 
-def first_fault(run: Lookup, goals: Mapping[tuple[CriterionKind, float], Compared]) -> str | None:
+def first_fault(run: Lookup, goals: Collection[tuple[CriterionKind, float]]) -> str | None:
     """What is wrong with a record, if anything shows without the data.
 
-    `goals` has the criteria of its settings, each with the metric that ranks the models.
+    `goals` has the criteria of its settings.
     """
     try:
         return next(_faults(run, goals), None)
@@ -27,7 +26,7 @@ def first_fault(run: Lookup, goals: Mapping[tuple[CriterionKind, float], Compare
         return str(error).rstrip(".")
 
 
-def _faults(run: Lookup, goals: Mapping[tuple[CriterionKind, float], Compared]) -> Iterator[str]:
+def _faults(run: Lookup, goals: Collection[tuple[CriterionKind, float]]) -> Iterator[str]:
     record, settings = run.record, run.settings
     datetime.fromisoformat(record.provenance.time)
     if (record.format == WEIGHTED_FORMAT) != (settings.weight is not None):
@@ -35,9 +34,12 @@ def _faults(run: Lookup, goals: Mapping[tuple[CriterionKind, float], Compared]) 
     planned = {*run.plan.choosers, *run.plan.judges, run.plan.reference, settings.choose_on}
     if not planned <= {None, *run.datasets}:
         yield "its settings do not fit its contents"
-    if sorted((r.dataset, r.criterion, r.target) for r in record.rankings) != sorted(
-        (name, *goal) for name in run.datasets for goal in goals
-    ):
+    ranked = [(r.dataset, r.criterion, r.target) for r in record.rankings]
+    due = {
+        (name, d.criterion, d.target) for d in run.decisions for name in (d.chosen_on, *d.judges)
+    }
+    is_known = all(name in run.datasets and tuple(goal) in goals for name, *goal in ranked)
+    if not (is_known and due <= {*ranked} and bool(goals) == bool(due)):
         yield "its rankings do not fit its datasets and targets"
     for name in run.datasets:
         frontier = run.frontiers[name]
@@ -54,18 +56,22 @@ def _faults(run: Lookup, goals: Mapping[tuple[CriterionKind, float], Compared]) 
     for ranking in record.rankings:
         if sorted(ranking.models) != sorted(run.models) or len(ranking.ranks) != len(run.models):
             yield "a ranking does not list its models"
-        for model in (*run.models, *ranking.rivals):
-            run.optimum(ranking, model)
+        named = {*ranking.rivals, *ranking.unfit, *ranking.models_without_margin}
+        if not named <= {*run.models} or len(ranking.without_margin) not in (0, len(run.models)):
+            yield "a ranking names a model that it does not list"
+        for point in ranking.without_margin:
+            yield from _point_faults(run, ranking.dataset, point, "a ranking")
+    # These raise an error if a rule was not measured on a dataset that is named for it.
     for decision in run.decisions:
-        run.optimum(decision.ranking, decision.model)
-        for name in run.datasets if run.plan.chooser else ():
-            for model in run.models:
-                run.deployed(decision, name, model)
-    for advice in record.recommendations:
-        # These raise an error if the rule was not measured on a dataset that is named for it.
-        run.shown_for(advice)
-        for check in run.checks_of(advice):
-            run.recommended(advice, check.dataset)
+        for name in run.datasets if run.plan.chooser else [decision.chosen_on]:
+            decision.rule(name)
+            decision.rules(name)
+    for advice in run.recommendations:
+        points = (*advice.shown, *(advice.points[check.dataset] for check in advice.checks))
+        if any(
+            (p.point.rule, p.point.threshold) != (advice.rule, advice.threshold) for p in points
+        ):
+            yield f"the recommended rule of {advice.model!r} is not the one that was measured"
         if any((asked.criterion, asked.target) not in goals for asked in advice.requirements):
             yield f"the recommended rule of {advice.model!r} has an unknown requirement"
     for measured in record.operating_points:
@@ -128,7 +134,7 @@ def contradiction(run: Lookup) -> str | None:
         return None
     good = [advice for advice in run.asked if advice.status in ("confirmed", "assured")]
     for advice in good:
-        for measured in run.shown_for(advice):
+        for measured in advice.shown:
             for asked in advice.requirements:
                 tpr, fpr = (float(measured.point.exact(side)) for side in (0, 1))
                 shortfalls = {"min_tpr": asked.target - tpr, "max_fpr": fpr - asked.target}
@@ -137,11 +143,12 @@ def contradiction(run: Lookup) -> str | None:
     for check in run.record.checks:
         if (value := check.estimate.value) is None or (bound := check.bound) is None:
             continue
+        # A limit on p-values in each slice is on the adjusted ones.
+        value = check.p if check.metric == "jeffreys_p" and check.p is not None else value
         is_past = (bound - value if check.is_minimum else value - bound) > 1e-9 * max(abs(bound), 1)
         if check.verdict == "met" and is_past:
             return f"it calls {check.limit!r} met, with a value past that limit"
-    limits = (check for check in run.record.checks if check.kind == "limit")
-    is_failed = any(check.level == "require" and check.verdict == "not_met" for check in limits)
+    is_failed = any(c.level == "require" and c.verdict == "not_met" for c in run.limit_checks)
     is_undermined = any(finding.undermines for finding in run.record.findings)
     if run.record.verdict.result == "pass" and (good != run.asked or is_failed or is_undermined):
         return "its verdict is a pass, which its rules, limits or warnings rule out"

@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 
 from rocreport._options.criteria import Criterion
-from rocreport._record.format import Ranking, Recommendation
-from rocreport._record.lookup import Decision
+from rocreport._record.format import Ranking
+from rocreport._record.reported import Decision, ReportedRule
 from rocreport._text.grammar import names, quoted
 from rocreport._text.run import Run
 
 _MOST_CONTESTS = 3
+#: What is said of a model that is passed over.
+UNFIT = "does not keep safely to every required limit"
 
 
 def difference_in(run: Run, metric: str) -> str:
-    """A column's name for what two models differ in, each at its best rule for a criterion."""
+    """A column's name for what two models differ in, each at its rule for an aim."""
     return {
         "auc": "AUC",
         "fpr": f"{run.terms.fpr} needed, points",
@@ -21,7 +23,7 @@ def difference_in(run: Run, metric: str) -> str:
     }[metric]
 
 
-def standing(run: Run, advice: Recommendation) -> Iterator[str]:
+def standing(run: Run, advice: ReportedRule) -> Iterator[str]:
     """How a rule's model stands among the others, where its place is not plain."""
     is_kept = advice.source == "given" and advice.model == run.options.champion
     asked = {run.criteria.of(requirement) for requirement in advice.requirements if is_kept}
@@ -29,7 +31,7 @@ def standing(run: Run, advice: Recommendation) -> Iterator[str]:
         d
         for d in run.decisions
         if d.challenge and d.model == d.challenge.winner == advice.model
-        if run.advice_for(d) is advice or run.criteria.of(d) in asked
+        if d.advice is advice or run.criteria.of(d) in asked
     ]
     for decision in contests[:_MOST_CONTESTS]:
         yield _contest(run, decision, advice.status == "rejected")
@@ -47,8 +49,11 @@ def standing(run: Run, advice: Recommendation) -> Iterator[str]:
         yield from _place(run, advice, choice.ranking)
 
 
-def _place(run: Run, advice: Recommendation, ranking: Ranking) -> Iterator[str]:
+def _place(run: Run, advice: ReportedRule, ranking: Ranking) -> Iterator[str]:
     where = run.say.dataset(ranking.dataset)
+    if unfit := [model for model in ranking.unfit if model != advice.model]:
+        each = "" if len(unfit) == 1 else "each of "
+        yield f"On {where}, {each}{names(unfit, most=3)} {UNFIT}, and is passed over."
     if advice.model != ranking.models[0]:
         yield (
             f"On {where}, {quoted(ranking.models[0])} does better at {run.say.aim(advice)} alone, "
@@ -58,7 +63,7 @@ def _place(run: Run, advice: Recommendation, ranking: Ranking) -> Iterator[str]:
         yield f"On {where} it ties with {names(tied, most=3)}, so it is not the only choice."
     elif advice.rivals:
         rivals = names(advice.rivals, most=3)
-        tests = (run.versus_leader(ranking, model) for model in advice.rivals)
+        tests = (run.rechosen(ranking, advice.model, model) for model in advice.rivals)
         if all(test and test.p is not None for test in tests):
             yield f"It does best at this aim on {where}, but its lead over {rivals} could be luck."
         else:
@@ -73,6 +78,10 @@ def _contest(run: Run, decision: Decision, is_rejected: bool) -> str:
     where, lead = run.say.dataset(decision.chosen_on), _lead(run, run.criteria.of(decision))
     if challenge.replaced:
         text = f"On {where} it clearly {lead} than {champion}, the model in use"
+        if challenge.champion in decision.ranking.unfit:
+            text = f"On {where}, the model in use, {champion}, {UNFIT}. This one does"
+        elif decision.rule(decision.chosen_on, challenge.champion).point.threshold is None:
+            text = f"On {where}, the model in use, {champion}, has no usable rule. This one has"
         return text + ("." if is_rejected else ", so we recommend it instead.")
     text = f"On {where}, {challenger} is not clearly better than the model in use"
     text += "." if is_rejected else f", so we recommend keeping {champion}."
@@ -90,7 +99,7 @@ def _lead(run: Run, criterion: Criterion) -> str:
     }[criterion.metric]
 
 
-def _replaced_rules(run: Run, advice: Recommendation) -> Iterator[str]:
+def _replaced_rules(run: Run, advice: ReportedRule) -> Iterator[str]:
     """Whether the rule in use still holds, although another model is recommended."""
     criterion = run.criteria.of(advice)
     given = [p for p in run.fixed(run.main) if p.model == run.options.champion]
@@ -100,7 +109,8 @@ def _replaced_rules(run: Run, advice: Recommendation) -> Iterator[str]:
         "not_met": "no longer meets the target",
     }
     for point in given if run.plan.tests_the_choice else ():
-        for own in (t for t in point.target_verdicts if run.criteria.of(t) == criterion):
+        targets = (check for check in run.checks_on(point) if check.criterion)
+        for own in (check for check in targets if run.criteria.checked_by(check) == criterion):
             yield (
                 f"On {run.say.dataset(run.main)}, the rule in use, at {run.say.rule(point.point)}, "
                 f"{outcomes[own.verdict]}."
@@ -110,7 +120,8 @@ def _replaced_rules(run: Run, advice: Recommendation) -> Iterator[str]:
 def reversal(run: Run, decision: Decision) -> tuple[str, str] | None:
     """A claim and its reason, if the model with the highest AUC loses under a criterion."""
     ranking, leader = decision.ranking, decision.ranking.models[0]
-    if (best := run.outranked(ranking)) is None or run.optimum(ranking).point.threshold is None:
+    best = run.outranked(ranking)
+    if best is None or decision.rule(ranking.dataset, leader).point.threshold is None:
         return None
     criterion = run.criteria.of(decision)
     purpose = run.say.fill(run.say.wording(criterion).purpose, criterion)
@@ -121,4 +132,7 @@ def reversal(run: Run, decision: Decision) -> tuple[str, str] | None:
         "at this aim "
         f"{quoted(leader)} {_lead(run, criterion)}."
     )
+    if best in ranking.unfit:
+        where = run.say.dataset(ranking.dataset)
+        reason = f"{quoted(best)} has the highest AUC on {where}, but {UNFIT}."
     return f"The model with the highest AUC {is_not} the best for {purpose}.", reason

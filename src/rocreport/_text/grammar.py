@@ -20,6 +20,8 @@ REASONS = {
     "census": "a census",
     "certain": "true of any data",
     "design": "weighted or clustered",
+    "end_of_curve": "a single case sets the threshold",
+    "no_slices": "the data is not cut into any",
     "empty_band": "no cases",
     "extreme_scores": "scores of 0 or 1",
     "few_cases": "too few cases",

@@ -1,10 +1,11 @@
 """Limits in words: a metric's name and value, and how a limit fared on one dataset."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from rocreport._record.format import Check, Estimate, Recommendation, Subgroup, Verdict, worst
+from rocreport._record.format import Check, Edge, Estimate, Subgroup, Verdict, worst
+from rocreport._record.reported import ReportedRule
 from rocreport._stats.metrics.registry import METRICS
 from rocreport._text import grammar
 from rocreport._text.grammar import REASONS, joined, quoted
@@ -12,7 +13,7 @@ from rocreport._text.run import Run
 
 _RESULTS = {
     "require": {"met": "Met", "inconclusive": "Not proven", "not_met": "Not met"},
-    "watch": {"met": "Met", "inconclusive": "Not judged", "not_met": "Warning"},
+    "watch": {"met": "Met", "not_met": "Warning"},
 }
 
 
@@ -61,12 +62,38 @@ def bound_of(check: Check) -> str:
     return grammar.count(bound) if bound >= 1000 else grammar.short_enough(bound).replace("-", "−")
 
 
-def required_of(run: Run, advice: Recommendation) -> list[str]:
-    """The limits that a rule must meet besides its criteria, such as "share flagged ≤ 1%"."""
-    checks = (c for c in run.checks_of(advice) if c.kind == "requirement" and c.criterion is None)
-    signs = {True: "≥", False: "≤", None: ""}
-    texts = (f"{label_of(run, c.metric)} {signs[c.is_minimum]} {bound_of(c)}" for c in checks)
+def required_of(run: Run, advice: ReportedRule, narrowing: bool = False) -> list[str]:
+    """The limits that a rule must meet besides its criteria, such as "share flagged ≤ 1%".
+
+    With `narrowing`, only those that its search had to keep to.
+    """
+    outcomes = outcomes_in(run, (c for c in advice.every_check if c.limit in advice.limits))
+    texts = []
+    for outcome in outcomes:
+        check = outcome.first
+        is_a_cap = advice.capped_share is not None and (check.metric, check.each) == (
+            "alerts",
+            "period",
+        )
+        if not narrowing or is_a_cap or (METRICS[check.metric].narrows and not check.each):
+            sign = "≥" if check.is_minimum else "≤"
+            texts.append(f"{label_of(run, check.metric)} {sign} {bound_of(check)}{outcome.where}")
     return list(dict.fromkeys(texts))
+
+
+def is_of_a_model(check: Check) -> bool:
+    """Whether a check is of a model, whichever threshold it has."""
+    return check.metric in METRICS and not METRICS[check.metric].is_of_a_rule
+
+
+def zone_of(metric: str) -> Edge:
+    """The threshold of two that answers for a metric."""
+    return METRICS[metric].zone
+
+
+def is_projected(metric: str) -> bool:
+    """Whether a stated prevalence changes a metric, or the cost."""
+    return METRICS[metric].is_projected if metric in METRICS else metric == "cost"
 
 
 def place_of(run: Run, subgroup: Subgroup) -> str:
@@ -112,32 +139,38 @@ class Outcome:
     def verdict(self) -> Verdict:
         """A slice can fail a limit, but can never leave it open."""
         whole = self.whole.verdict if self.whole else "met"
-        if self.first.level == "watch" and whole == "inconclusive" and self.judged:
-            whole = "met"
         return worst([whole, *(check.verdict for check in self.missed)])
+
+    @property
+    def is_only_listed(self) -> bool:
+        """An audience's own limit that cannot be measured gives no caution."""
+        return self.first.is_default and self.verdict == "inconclusive"
 
     @property
     def result(self) -> str:
         is_assured = self.whole and self.whole.assured and self.verdict == "inconclusive"
+        if self.verdict == "inconclusive" and self.first.estimate.value is None:
+            return "Not measured"
         return "Assured" if is_assured else _RESULTS[self.first.level][self.verdict]
 
     @property
     def unit(self) -> str:
         """What the slices are called: "quarter", "grade" or "group"."""
-        each = self.first.each
+        each = self.slices[0].each if self.slices else self.first.each
         return (self.run.options.period or "period") if each == "period" else each or ""
 
     @property
-    def measure(self) -> str:
-        check = self.first
-        where = (
-            f" {'on' if self.unit == 'day' else 'in'} each {self.unit}"
-            if check.each
-            else f" across {quoted(check.column)}"
-            if check.column
-            else ""
+    def where(self) -> str:
+        """What follows the metric's name, such as " in each quarter"."""
+        if self.first.column:
+            return f" across {quoted(self.first.column)}"
+        return (
+            f" {'on' if self.unit == 'day' else 'in'} each {self.unit}" if self.first.each else ""
         )
-        return label_of(self.run, check.metric) + where
+
+    @property
+    def measure(self) -> str:
+        return label_of(self.run, self.first.metric) + self.where
 
     @property
     def subject(self) -> str:
@@ -167,17 +200,15 @@ class Outcome:
 
     @property
     def since(self) -> str | None:
-        """For a limit that is not met, the period from which on every one is past it."""
+        """For a limit that is not met, the period from which on every estimate is past it."""
         if self.verdict != "not_met":
             return None
-        if self.first.each == "period" and self.missed:
-            periods = [
-                (c.subgroup.value, c.verdict == "not_met") for c in self.judged if c.subgroup
-            ]
-        else:
-            periods = [] if self.slices or self.first.column else self._periods_of_whole(self.first)
+        periods = [] if self.slices or self.first.column else self._periods_of_whole(self.first)
+        if self.first.each == "period":
+            periods = [(c.subgroup.value, not c.estimate_meets) for c in self.judged if c.subgroup]
         past = [name for name, _ in takewhile(lambda period: period[1], periods[::-1])]
-        return past[-1] if past else None
+        # One period is no run.
+        return past[-1] if past[1:] else None
 
     @property
     def unmeasured(self) -> str | None:
@@ -198,6 +229,7 @@ class Outcome:
         label += f" across {quoted(check.column)}" if check.column else ""
         if (value := check.estimate.value) is None:
             reason = REASONS.get(check.estimate.reason or "", "it is undefined")
+            label += f" in any {self.unit}" if check.each and not self.judged else ""
             yield f"On {where}, {label} cannot be measured for {self.subject}: {reason}."
             return
         due = (
@@ -220,7 +252,7 @@ class Outcome:
         if check.verdict == "inconclusive":
             yield self._doubt(check)
         elif self.since:
-            yield f"It has been past the limit since {self.since}."
+            yield f"Each {self.run.options.period} since {self.since} is past the limit."
 
     def _doubt(self, check: Check) -> str:
         if check.basis != "judge":
@@ -256,8 +288,13 @@ class Outcome:
             else ""
         )
         opening = f"On {where}, {label}{whose} is {'clearly ' if is_tested else ''}{side}"
+        if check.column:
+            group = slice_name(run, check.subgroup)
+            yield f"{opening}. Between {group} and the others it is {value}."
+            return
         if len(self.missed) == 1:
             yield f"{opening} {place}, where it is {value}."
+            yield from self._run_of_periods()
             return
         names = [slice_name(run, each.subgroup) for each in self.missed if each.subgroup]
         which = f": {joined(names)}"
@@ -266,25 +303,29 @@ class Outcome:
                 f": {joined([quoted(c.subgroup.value) for c in self.missed if c.subgroup], most=8)}"
             )
         elif check.each == "period":
-            which = f", every one since {names[0]}" if self.since == names[0] else ""
+            which = ""
         yield (
             f"{opening} {'on' if self.unit == 'day' else 'in'} {len(names)} of {len(self.judged)} "
             f"{self.unit}s{which}."
         )
         yield f"The worst is {value}, {place}."
+        yield from self._run_of_periods()
+
+    def _run_of_periods(self) -> Iterator[str]:
+        if self.since:
+            yield f"By its estimate, each {self.unit} since {self.since} is past the limit."
 
 
 def outcomes_of(run: Run) -> list[Outcome]:
-    """Every limit's outcome. An audience's own limit that is met says nothing, and is left out."""
-    checks: dict[tuple[object, ...], list[Check]] = {}
-    for c in run.record.checks:
-        is_required = c.kind == "requirement" and c.criterion is None and c.subgroup is None
-        if c.kind == "limit" or is_required:
-            checks.setdefault(
-                (c.level, c.limit, c.model, c.threshold, c.column, c.dataset), []
-            ).append(c)
-    outcomes = (
-        Outcome(run, next((c for c in own if not c.subgroup), None), [c for c in own if c.subgroup])
-        for own in checks.values()
-    )
+    """Each limit's outcome, but for the targets. An audience's own that is met is left out."""
+    outcomes = outcomes_in(run, (check for check in run.limit_checks if check.criterion is None))
     return [each for each in outcomes if not (each.first.is_default and each.verdict == "met")]
+
+
+def outcomes_in(run: Run, checks: Iterable[Check]) -> list[Outcome]:
+    """Checks by their limit, subject and dataset. Rules of one model share that model's."""
+    by_limit: dict[tuple[object, ...], dict[Subgroup | None, Check]] = {}
+    for c in (check for check in checks if not check.is_look):
+        key = c.level, c.limit, c.model, c.threshold, c.column, c.dataset
+        by_limit.setdefault(key, {}).setdefault(c.subgroup, c)
+    return [Outcome(run, own.pop(None, None), [*own.values()]) for own in by_limit.values()]

@@ -4,40 +4,47 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rocreport._options.criteria import Criterion
-from rocreport._options.zones import edge_for
-from rocreport._record.format import Check, OperatingPoint, Recommendation
+from rocreport._record.format import Check, OperatingPoint
+from rocreport._record.reported import ReportedRule
 from rocreport._text.grammar import (
     count,
     expected,
+    group,
     joined,
     money,
+    percent,
+    quoted,
     sentence,
 )
-from rocreport._text.limits import bound_of, label_of, required_of, value_of
+from rocreport._text.limits import (
+    bound_of,
+    is_of_a_model,
+    label_of,
+    outcomes_in,
+    required_of,
+    value_of,
+    zone_of,
+)
 from rocreport._text.run import Run
 
 # The kind of check that says most comes first: a rule that flags nothing fails the others too.
 _TELLING = ("selective", "chance", "requirement")
+_RATES = ("tpr", "fpr", "specificity", "precision", "npv", "flagged")
 
 
-def why(run: Run, advice: Recommendation) -> list[str]:
+def why(run: Run, advice: ReportedRule) -> list[str]:
     """Why a rule has its status, the weightiest reason first. A confirmed one needs no reason."""
-    checks = run.checks_of(advice)
+    checks = advice.checks
     if advice.status == "rejected":
-        return [
-            *_conflict(run, advice),
-            *(failure(run, advice, c) for c in telling(checks, "not_met")),
-        ]
+        failures = (failure(run, advice, check) for check in telling(checks, "not_met"))
+        return [*_conflict(run, advice), *dict.fromkeys(failures)]
     if advice.status == "assured":
-        return [assurance(run, advice)]
+        return [assurance(run, advice), *_conflict(run, advice)]
     if advice.status == "unconfirmed":
         doubts = (doubt(run, advice, check) for check in telling(checks, "inconclusive"))
         return [*_conflict(run, advice), *dict.fromkeys(doubts)]
-    return (
-        [*_conflict(run, advice), *_untested(run, advice, checks)]
-        if advice.status == "untested"
-        else []
-    )
+    untested = _untested(run, advice, checks) if advice.status == "untested" else ()
+    return [*_conflict(run, advice), *untested]
 
 
 def telling(checks: Sequence[Check], verdict: str) -> list[Check]:
@@ -49,20 +56,20 @@ def telling(checks: Sequence[Check], verdict: str) -> list[Check]:
     return [check for check in found if check.kind == first[check.dataset]]
 
 
-def _conflict(run: Run, advice: Recommendation) -> Iterator[str]:
+def _conflict(run: Run, advice: ReportedRule) -> Iterator[str]:
     if advice.limits_conflict and advice.chosen_on:
         asked = (each for each in advice.requirements if not run.criteria.of(each).is_cost)
-        limits = joined([*map(run.say.aim, asked), *required_of(run, advice)])
-        together = "together" if len(advice.requirements) + len(advice.limits) > 1 else "at all"
+        limits = [*map(run.say.aim, asked), *required_of(run, advice, narrowing=True)]
+        together = "together" if len(limits) > 1 else "at all"
         yield (
             f"On {run.say.dataset(advice.chosen_on)}, no {run.terms.threshold} meets "
-            f"{limits} {together}."
+            f"{joined(limits)} {together}."
         )
 
 
-def failure(run: Run, advice: Recommendation, check: Check) -> str:
+def failure(run: Run, advice: ReportedRule, check: Check) -> str:
     """How a rule fails one check."""
-    measured, where = run.recommended(advice, check.dataset), run.say.dataset(check.dataset)
+    measured, where = advice.points[check.dataset], run.say.dataset(check.dataset)
     if check.kind == "selective":
         flags = "every case" if measured.point.flagged else "no case"
         return f"On {where} it flags {flags}, so it makes no use of the scores."
@@ -70,20 +77,32 @@ def failure(run: Run, advice: Recommendation, check: Check) -> str:
         return f"On {where} it does clearly worse than chance: {both_rates(run, measured)}."
     if check.metric == "cost":
         return f"On {where} it does no better than using no model{_costs(run, measured, check)}."
+    if not _is_a_rate(check):
+        return _as_a_limit(run, advice, check)
     if check.estimate.value is None:
         return f"On {where} it flags no case, so none of its alerts is right."
     check = _as_stated(run, check)
     return f"On {where} it {_does(run, measured, check)}, where {due(check)}."
 
 
-def success(run: Run, advice: Recommendation) -> str | None:
+def _is_a_rate(check: Check) -> bool:
+    """Whether a check is of a rate on a whole dataset, which is then told with its counts."""
+    return check.metric in _RATES and check.each is None
+
+
+def _as_a_limit(run: Run, advice: ReportedRule, check: Check) -> str:
+    outcomes = outcomes_in(run, advice.every_check)
+    return next(each.text() for each in outcomes if check in (each.whole, *each.slices))
+
+
+def success(run: Run, advice: ReportedRule) -> str | None:
     """How a confirmed rule meets its requirement, if that is one rate on one dataset."""
-    checks = [check for check in run.checks_of(advice) if check.kind == "requirement"]
-    if len(checks) != 1 or checks[0].metric == "cost":
+    checks = [check for check in advice.checks if check.kind == "requirement"]
+    if len(checks) != 1 or not _is_a_rate(checks[0]):
         return None
     check = _as_stated(run, checks[0])
     side = "above the required" if check.is_minimum else "under the limit of"
-    measured, say = run.recommended(advice, check.dataset), run.say
+    measured, say = advice.points[check.dataset], run.say
     how = f"safely {side} {bound_of(check)}"
     if not run.sampled(check.dataset):
         how = f"where {due(check)}"
@@ -97,17 +116,26 @@ def success(run: Run, advice: Recommendation) -> str | None:
     return f"On {say.dataset(check.dataset)} it {_does(run, measured, check)}, {how}. {price}"
 
 
-def shortfall(run: Run, measured: OperatingPoint, check: Check) -> str:
-    """What a rule does in a subgroup that clearly misses a check, to follow "the rule"."""
+def shortfall(run: Run, advice: ReportedRule | None, check: Check) -> str:
+    """What a rule or a model does in a subgroup that clearly misses a check."""
+    assert check.subgroup is not None
+    where = f"Where {check.subgroup.column} is {quoted(group(check.subgroup))}"
+    if advice is None:
+        ratio = value_of(run, check.metric, check.estimate.value)
+        claim = f"there are {ratio} times as many {run.say.positives} as it predicts"
+        return f"{where}, {claim}, but {due(check)}."
+    [part] = (
+        p for p in run.subgroups(advice.points[check.dataset]) if p.subgroup == check.subgroup
+    )
     if check.kind == "chance":
-        return f"does clearly worse than chance: {both_rates(run, measured)}"
+        return f"{where}, it does clearly worse than chance: {both_rates(run, part)}."
     check = _as_stated(run, check)
-    return f"{_does(run, measured, check)}, but {due(check)}"
+    return f"{where}, it {_does(run, part, check)}, but {due(check)}."
 
 
-def doubt(run: Run, advice: Recommendation, check: Check) -> str:
+def doubt(run: Run, advice: ReportedRule, check: Check) -> str:
     """Why one check leaves a rule unconfirmed."""
-    measured, where = run.recommended(advice, check.dataset), run.say.dataset(check.dataset)
+    measured, where = advice.points[check.dataset], run.say.dataset(check.dataset)
     if check.basis == "shared":
         return (
             f"{sentence(where)} repeats cases that were used before, so it cannot confirm the rule."
@@ -119,6 +147,8 @@ def doubt(run: Run, advice: Recommendation, check: Check) -> str:
             f"On {where} it is not clearly better than using no "
             f"model{_costs(run, measured, check)}."
         )
+    if not _is_a_rate(check):
+        return _as_a_limit(run, advice, check)
     check = _as_stated(run, check)
     estimate = check.estimate
     if estimate.low is None or estimate.high is None:
@@ -131,7 +161,7 @@ def doubt(run: Run, advice: Recommendation, check: Check) -> str:
     )
 
 
-def assurance(run: Run, advice: Recommendation) -> str:
+def assurance(run: Run, advice: ReportedRule) -> str:
     """What an assured rule promises, and what that promise takes for granted."""
     assert advice.chosen_on is not None
     targets = "targets" if len(advice.requirements) + len(advice.limits) > 1 else "target"
@@ -142,9 +172,9 @@ def assurance(run: Run, advice: Recommendation) -> str:
     )
 
 
-def _untested(run: Run, advice: Recommendation, checks: Sequence[Check]) -> Iterator[str]:
+def _untested(run: Run, advice: ReportedRule, checks: Sequence[Check]) -> Iterator[str]:
     if not advice.has_requirement:
-        yield "It has no requirement, so it is only measured."
+        yield f"Nothing is required of the {run.terms.threshold} itself, so it is only measured."
     elif advice.chosen_on is not None and run.plan.chooser is None:
         yield "Each dataset chose a rule for itself, so none of them tests it."
     elif (advice.chosen_on or run.main) not in run.held_out:
@@ -153,11 +183,12 @@ def _untested(run: Run, advice: Recommendation, checks: Sequence[Check]) -> Iter
         yield "The only held-out data repeats cases that were used before, so it proves nothing."
     else:
         yield "No separate dataset tests it, so its counts may flatter it."
-        unsure = (c for c in checks if c.kind == "chance" and c.verdict == "inconclusive")
+        unsure = (c for c in checks if c.verdict == "inconclusive" and not c.assured)
+        unsure = (c for c in unsure if c.kind == "chance" or c.basis == "judge")
         yield from (doubt(run, advice, check) for check in unsure)
 
 
-def lack_of_margin(run: Run, advice: Recommendation) -> str | None:
+def lack_of_margin(run: Run, advice: ReportedRule) -> str | None:
     """Why a searched threshold leaves no margin for new cases."""
     if (lack := advice.no_margin) is None or advice.chosen_on is None:
         return None
@@ -186,15 +217,49 @@ def lack_of_margin(run: Run, advice: Recommendation) -> str | None:
     return f"{opening} {cause}."
 
 
-def next_step(run: Run, advice: Recommendation) -> str | None:
+def price_of_margin(run: Run, advice: ReportedRule) -> str | None:
+    """What a margin costs, where that is much."""
+    if not advice.costly_margin or (decision := run.decision_of(advice)) is None:
+        return None
+    ranking, say = decision.ranking, run.say
+    ours = advice.points[ranking.dataset].point.totals
+    plain = ranking.without_margin[ranking.models.index(advice.model)].totals
+    price = f"it raises {say.amount(ours.fp, run.terms.alarm)} with it, and {say.amount(plain.fp)}"
+    if ours.tp < plain.tp:
+        price = f"it catches {say.amount(ours.tp)} with it, and {say.amount(plain.tp)}"
+    return (
+        f"The margin is costly: on {say.dataset(ranking.dataset)} {price} without. More cases to "
+        "choose on would make it smaller, and --no-margin leaves it out."
+    )
+
+
+def cap_on_alerts(run: Run, advice: ReportedRule) -> str | None:
+    """What the search took for granted, to keep to a number of alerts in each period."""
+    if advice.capped_share is None or advice.limits_conflict or advice.chosen_on is None:
+        return None
+    return (
+        f"To keep to the cap on alerts, it was chosen to flag at most "
+        f"{percent(advice.capped_share)} of cases. That assumes no {run.options.period} busier "
+        f"than the busiest in {run.say.dataset(advice.chosen_on)}."
+    )
+
+
+def next_step(run: Run, advice: ReportedRule) -> str | None:
     """What to do about a rule that is neither confirmed nor assured."""
-    checks = run.checks_of(advice)
+    checks = advice.checks
     if advice.status in ("confirmed", "assured"):
+        return None
+    if any(check.verdict == "not_met" and is_of_a_model(check) for check in checks):
+        # No threshold can mend a limit on the model, and the table of limits says what to do.
         return None
     if not advice.has_requirement:
         return "To have it judged, add a requirement such as --min-tpr."
     if advice.limits_conflict:
-        edges = {edge_for(check.metric) for check in checks if check.kind == "requirement"}
+        edges = {
+            zone_of(check.metric)
+            for check in checks
+            if check.bound is not None and _is_a_rate(check)
+        }
         zones = (
             ", or use two thresholds with --zones"
             if len(edges) > 1 and not run.options.zones
@@ -230,7 +295,7 @@ def next_step(run: Run, advice: Recommendation) -> str | None:
     )
 
 
-def alternative(run: Run, advice: Recommendation) -> str | None:
+def alternative(run: Run, advice: ReportedRule) -> str | None:
     """The fallback threshold, with its price in the other rate."""
     if (fallback := advice.fallback) is None:
         return None

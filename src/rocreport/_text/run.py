@@ -32,9 +32,8 @@ class Run(Lookup):
 
     def targets_of(self, measured: OperatingPoint) -> list[Criterion]:
         """The targets for a rate that a measured rule is held to."""
-        advised = (r for r in self.recommendations if measured in self.shown_for(r))
-        asked = [each for r in advised for each in r.requirements] or measured.target_verdicts
-        return [c for c in dict.fromkeys(map(self.criteria.of, asked)) if not c.is_cost]
+        targets = (self.criteria.checked_by(c) for c in self.checks_on(measured) if c.criterion)
+        return [target for target in dict.fromkeys(targets) if not target.is_cost]
 
     def cost_line(self, dataset: str, criterion: Criterion) -> CostLine:
         balance = self.balances[dataset]

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from rocreport._record.format import Finding, Recommendation
+from rocreport._record.format import Finding
+from rocreport._record.reported import ReportedRule
 from rocreport._text import reasons
 from rocreport._text.grammar import joined, names, number, percent, quoted, sentence
 from rocreport._text.limits import Outcome, outcomes_of
@@ -18,7 +19,7 @@ class Banner(NamedTuple):
     result: str
     name: str
     text: str
-    about: Recommendation | Finding | None = None
+    about: ReportedRule | Finding | None = None
 
 
 def banner_of(run: Run) -> Banner | None:
@@ -28,12 +29,12 @@ def banner_of(run: Run) -> Banner | None:
     rejected = [advice for advice in run.asked if advice.status == "rejected"]
     unproven = [advice for advice in run.asked if advice.status in ("unconfirmed", "untested")]
     warnings = [finding for finding in run.record.findings if finding.undermines]
-    about: Recommendation | Finding | None
-    limits = [each for each in outcomes_of(run) if each.first.kind == "limit"]
-    unmet = sorted((each for each in limits if each.verdict != "met"), key=_worst_first)
-    unmet = [
-        each for each in unmet if (each.first.level, each.verdict) != ("watch", "inconclusive")
-    ]
+    about: ReportedRule | Finding | None
+    limits, told = outcomes_of(run), {rule.number - 1 for rule in run.asked}
+    # A limit that counts in an asked rule's status is told as that rule's reason.
+    unmet = [o for o in limits if o.verdict != "met" and o.first.recommendation not in told]
+    unmet = sorted((o for o in unmet if not o.is_only_listed), key=_worst_first)
+    unmet = [] if verdict.result == "pass" else unmet
     if rejected:
         about, sentences = rejected[0], _rejection(run, rejected)
     elif unmet and (verdict.result == "fail" or not unproven):
@@ -44,7 +45,7 @@ def banner_of(run: Run) -> Banner | None:
         about, sentences = warnings[0], _undermined(run, warnings)
     elif run.asked:
         about, sentences = _approval(run)
-        sentences += ["Every limit is met."] if limits else []
+        sentences += ["Every limit is met."] if _are_all_met(limits) else []
     else:
         about, sentences = None, _within_limits(run, limits)
     if verdict.result == "pass" and (
@@ -52,6 +53,10 @@ def banner_of(run: Run) -> Banner | None:
     ):
         sentences.append(f"Note that {gap}.")
     return Banner(verdict.result, _NAMES[verdict.result], " ".join(sentences), about)
+
+
+def _are_all_met(limits: list[Outcome]) -> bool:
+    return bool(limits) and all(outcome.verdict == "met" for outcome in limits)
 
 
 def _worst_first(outcome: Outcome) -> tuple[bool, bool]:
@@ -83,11 +88,11 @@ def _within_limits(run: Run, limits: list[Outcome]) -> list[str]:
     return [f"On {where}, {names(models)} {keeps} to every limit that was set."]
 
 
-def _named(run: Run, advice: Recommendation) -> str:
+def _named(run: Run, advice: ReportedRule) -> str:
     return f"{quoted(advice.model)} at {run.say.rule(advice)}"
 
 
-def _of_a_zone(run: Run, advice: Recommendation) -> str:
+def _of_a_zone(run: Run, advice: ReportedRule) -> str:
     assert advice.zone is not None and advice.threshold is not None
     purpose = f"to {actions(run)[advice.zone]}"
     return (
@@ -96,7 +101,7 @@ def _of_a_zone(run: Run, advice: Recommendation) -> str:
     )
 
 
-def _rejection(run: Run, rejected: list[Recommendation]) -> list[str]:
+def _rejection(run: Run, rejected: list[ReportedRule]) -> list[str]:
     first = rejected[0]
     opening = f"Do not deploy {_named(run, first)}."
     if first.threshold is None:
@@ -111,7 +116,7 @@ def _rejection(run: Run, rejected: list[Recommendation]) -> list[str]:
     return sentences
 
 
-def _not_proven(run: Run, unproven: list[Recommendation], warnings: list[Finding]) -> list[str]:
+def _not_proven(run: Run, unproven: list[ReportedRule], warnings: list[Finding]) -> list[str]:
     first = unproven[0]
     opening = f"Do not deploy {_named(run, first)} yet."
     if first.zone and first.threshold is not None:
@@ -155,7 +160,7 @@ def _middle_share(run: Run) -> list[str]:
     return [f"On {run.say.dataset(run.main)}, {share} of the cases lie in between."]
 
 
-def _approval(run: Run) -> tuple[Recommendation | None, list[str]]:
+def _approval(run: Run) -> tuple[ReportedRule | None, list[str]]:
     asked, assured = run.asked, [advice for advice in run.asked if advice.status == "assured"]
     judges = joined(
         [*dict.fromkeys(run.say.dataset(j.dataset) for r in asked for j in r.judged)] or [""]

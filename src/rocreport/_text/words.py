@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Literal
 
 from rocreport._errors import counted
-from rocreport._options.criteria import Criteria, Criterion
+from rocreport._options.criteria import About, Criteria, Criterion
 from rocreport._options.declared import Options
 from rocreport._record.format import (
     GIVEN,
@@ -21,7 +21,7 @@ from rocreport._record.format import (
     Result,
     Subgroup,
 )
-from rocreport._record.lookup import About, Lookup
+from rocreport._record.lookup import Lookup
 from rocreport._stats.curves.cost import Balance
 from rocreport._text import grammar
 from rocreport._text.criteria import Wording, wording_of

@@ -17,7 +17,7 @@ from rocreport._errors import RocReportError, visible
 from rocreport._evaluation.previous import values_of
 from rocreport._evaluation.provenance import command
 from rocreport._evaluation.reopen import reopened, run_in
-from rocreport._inputs.columns.reading.schema import COLUMN_ROLES as ROLES
+from rocreport._inputs.columns.reading.schema import COLUMN_ROLES
 from rocreport._inputs.formats.memory import is_spark
 from rocreport._inputs.read import read_data
 from rocreport._inputs.sources import Source, gather
@@ -269,7 +269,7 @@ def _compare_schemas(record: Record, outcome: Outcome) -> None:
         found = {"label", "predicted", *(["count"] if settings.class_counts else [])}
         pairs = [
             ([getattr(settings, role)], [getattr(schema, role)])
-            for role in ROLES
+            for role in COLUMN_ROLES
             if (role not in found or getattr(settings, role))
             and not (role == "split" and source.dataset)
             and not (role == "date" and schema.date is None)

@@ -161,7 +161,10 @@ def _stored_points(record: Record) -> dict[_Key, _Points]:
     """Every confusion table in the record, grouped by the cases that it counts."""
     grouped: dict[_Key, _Points] = {}
     for key, path, point in chain(
-        _in_results(record), _in_operating_points(record), _in_frontiers(record)
+        _in_results(record),
+        _in_operating_points(record),
+        _in_rankings(record),
+        _in_frontiers(record),
     ):
         grouped.setdefault(key, {})[path] = point
     return grouped
@@ -187,6 +190,17 @@ def _in_operating_points(record: Record) -> Iterator[tuple[_Key, str, Point]]:
         if measured.mixture:
             yield key, f"{path}.mixture.strict", measured.mixture.strict
             yield key, f"{path}.mixture.lenient", measured.mixture.lenient
+
+
+def _in_rankings(record: Record) -> Iterator[tuple[_Key, str, Point]]:
+    for index, ranking in enumerate(record.rankings):
+        pairs = zip(ranking.models, ranking.without_margin, strict=False)
+        for place, (model, point) in enumerate(pairs):
+            yield (
+                (ranking.dataset, model, None),
+                f"rankings[{index}].without_margin[{place}]",
+                point,
+            )
 
 
 def _in_frontiers(record: Record) -> Iterator[tuple[_Key, str, Point]]:

@@ -83,12 +83,13 @@ def _limits(table: PageTable) -> Iterator[str]:
 
 
 def _fixed(run: Run, given: OperatingPoint) -> str:
-    tested = run.datasets[given.measured_on].role != "train"
+    checks = (c for c in run.checks_on(given) if c.criterion and c.basis in ("judge", "shared"))
     verdicts = [
-        f" {sentence(run.say.aim(t))}: {VERDICTS[t.verdict]}." for t in given.target_verdicts
+        f" {sentence(run.say.label(run.criteria.checked_by(c)))}: {VERDICTS[c.verdict]}."
+        for c in checks
     ]
     return (
         f"On {run.say.dataset(given.measured_on)}, {quoted(given.model)} at "
         f"{run.say.rule(given.point)} "
         f"catches {run.say.flagged(given, 'tpr')} and flags {run.say.flagged(given, 'fpr')}."
-    ) + "".join(verdicts if tested else [])
+    ) + "".join(verdicts)

@@ -5,7 +5,13 @@ from rocreport._errors import Message, Opt
 from rocreport._text.grammar import joined, number, quoted
 
 
-@finding(35, "warning", (Message(Opt("previous")), lambda run: run.record.changes))
+@finding(
+    35,
+    "warning",
+    (Message(Opt("previous")), lambda run: run.record.changes),
+    caution="model",
+    scope="every_rule",
+)
 def worse_than_before(run: Evidence) -> Findings:
     """Since the previous report, AUC or a rule's TPR clearly fell, or its FPR rose, after Holm."""
     worse: dict[tuple[str, str], list[str]] = {}

@@ -28,7 +28,7 @@ _KEPT_APART: Need = (
 )
 
 
-@finding(15, "warning", _KEPT_APART)
+@finding(15, "warning", _KEPT_APART, caution="always")
 def cases_overlap(run: Evidence) -> Findings:
     """Held-out data shares cases with the training data, the choosing data or `--previous`."""
     for shared in run.sharings:
@@ -52,7 +52,7 @@ def cases_overlap(run: Evidence) -> Findings:
         yield Raised(f"{ours} {text}", dataset=shared.dataset)
 
 
-@finding(17, "warning")
+@finding(17, "warning", caution="dataset")
 def rows_repeated(run: Evidence) -> Findings:
     """Rows of a held-out sample seem to be repeats, as after oversampling or a join."""
     if run.options.cluster or run.options.id:
@@ -72,11 +72,10 @@ def rows_repeated(run: Evidence) -> Findings:
                 "Repeats, as from oversampling or a join, make results look surer than they are. "
                 "Give each case once.",
                 dataset=name,
-                undermines=name in (*run.plan.choosers, *run.shown),
             )
 
 
-@finding(90, "warning")
+@finding(90, "warning", caution="always")
 def train_only(run: Evidence) -> Findings:
     """Every dataset is training data."""
     if all(dataset.role == "train" for dataset in run.datasets.values()):
@@ -90,6 +89,7 @@ def train_only(run: Evidence) -> Findings:
     100,
     "warning",
     (Message("a criterion that searches, such as ", Opt("min_tpr")), lambda r: r.decisions),
+    scope="verdict",
 )
 def chosen_on_same_data(run: Evidence) -> Findings:
     """A sample chooses with no judge, or its judge is a copy. A note if its rules are assured."""
@@ -100,7 +100,7 @@ def chosen_on_same_data(run: Evidence) -> Findings:
         advice = f"This does not concern a {threshold} that was given."
     lone = {d.chosen_on: None for d in run.decisions if not d.judges and run.sampled(d.chosen_on)}
     for name in lone:
-        searched = [each for each in run.recommendations if each.chosen_on == name]
+        searched = [r for r in run.recommendations if r.chosen_on == name and not r.for_comparison]
         yield Raised(
             f"The best {what} chosen and measured on the same data, {run.say.dataset(name)}, so "
             f"those counts are optimistic. {advice}",
@@ -121,6 +121,7 @@ def chosen_on_same_data(run: Evidence) -> Findings:
 def few_cases(run: Evidence) -> Findings:
     """A sample has under 100 effective cases in a class, or a rule under 10 in a cell."""
     thin = {}
+    rules = [rule for rule in run.recommendations if not rule.for_comparison]
     for name in filter(run.sampled, run.datasets):
         effective, is_plain = run.datasets[name].effective, not run.options.is_designed
         kinds = ("positive", run.terms.positives), ("negative", run.terms.negatives)
@@ -130,8 +131,8 @@ def few_cases(run: Evidence) -> Findings:
             for size in [min(round(n), FEW_IN_CLASS - 1)]
             if n + 1e-6 < FEW_IN_CLASS
         ]
-        points = [p for p in run.advised_points() if p.measured_on == name]
-        points += [run.recommended(r, name) for r in run.recommendations if r.chosen_on == name]
+        points = [p for rule in rules for p in rule.shown if p.measured_on == name]
+        points += [rule.points[name] for rule in rules if rule.chosen_on == name]
         cells = [
             (floor(size + 1e-6), kind if is_plain else f"effective {kind}", run.say.rule(p.point))
             for p in points
@@ -161,7 +162,7 @@ def _effective_cells(point: Point, effective: tuple[float, float]) -> Iterator[f
         )
 
 
-@finding(130, "warning")
+@finding(130, "warning", caution="dataset")
 def rows_dropped(run: Evidence) -> Findings:
     """Cases were left out, for a missing value or a third label. Over 5% of a class: caution."""
     for name, dataset in run.datasets.items():
@@ -174,7 +175,7 @@ def rows_dropped(run: Evidence) -> Findings:
                 f"{'rows' if run.say.weighted else 'cases'} in {run.say.dataset(name)} are left "
                 f"out ({reasons}). No number here says how the models treat them.{lost or ''}",
                 dataset=name,
-                undermines=bool(lost) and name in (*run.plan.choosers, *run.shown),
+                harmless=not lost,
             )
 
 
@@ -189,7 +190,7 @@ def _gaps_in_outcomes(run: Evidence, dataset: str) -> Findings:
             f"{joined([period.name for period in gaps])} have no outcome, although later ones do. "
             "No number that needs an outcome says how the models treat them.",
             dataset=dataset,
-            undermines=cases > _MOST_LOST * run.size(dataset),
+            harmless=cases <= _MOST_LOST * run.size(dataset),
         )
 
 

@@ -37,13 +37,14 @@ def possible_finding(run: Run) -> Finding | None:
         f"The report's own font lacks characters of {names(texts)} ({points}), and the installed "
         "fonts do not have them all, so a PDF or picture made here shows a box or a gap. Install "
         "a font for them, and render the report again.",
+        scope="subject",
     )
 
 
 def with_glyphs_checked(run: Run) -> Run:
     """A stored report may meet other fonts, or get a new title."""
     code, known = missing_glyphs.__name__, run.record.findings
-    raised = [Finding(code, "warning", each.text) for each in missing_glyphs(run)]
+    raised = [Finding(code, "warning", each.text, scope="subject") for each in missing_glyphs(run)]
     findings = (*(f for f in known if f.code != code), *raised)
     if set(findings) == set(known):
         return run

@@ -15,32 +15,27 @@ _RANKED_TWICE: Need = (
 )
 
 
-@finding(70, "warning", _RANKED_TWICE)
+@finding(70, "warning", _RANKED_TWICE, caution="always")
 def test_favours_other(run: Evidence) -> Findings:
     """Another model comes first on a judge. A note if neither dataset separates the two."""
     for d in run.decisions:
-        for judged in (run.ranking(name, d) for name in d.judges):
+        for judged in (run.rankings[name, d.criterion, d.target] for name in d.judges):
             if judged.place(d.model) > 1:
-                near = not is_beaten(run, judged, d.model) and (
-                    judged.models[0] in d.ranking.rivals or bool(d.challenge)
-                )
+                is_clear = is_beaten(run, judged, d.model)
+                near = not is_clear and (judged.models[0] in d.ranking.rivals or bool(d.challenge))
                 # Replacing the champion is no safe advice if the test clearly prefers it.
-                is_regretted = (
-                    d.model != run.options.champion == judged.models[0]
-                    and run.advice_for(d) in run.asked
-                    and is_beaten(run, judged, d.model)
-                )
-                yield Raised(upset(run, d, judged), d.model, judged.dataset, d, near, is_regretted)
+                is_replaced = d.model != run.options.champion == judged.models[0]
+                harmless = not (is_clear and is_replaced and d.advice in run.asked)
+                yield Raised(upset(run, d, judged), d.model, judged.dataset, d, near, harmless)
 
 
-@finding(150, "warning", _RANKED)
+@finding(150, "warning", _RANKED, scope="verdict")
 def ranking_reversal(run: Evidence) -> Findings:
-    """The model with the best AUC does not come first under a criterion. A note if within noise."""
+    """The model with the best AUC does not come first under an aim. A note if within noise."""
     for d in run.decisions:
-        for ranking in (run.ranking(name, d) for name in (d.chosen_on, *d.judges)):
-            if (best := run.outranked(ranking)) is not None:
-                text = reversal(run, ranking, best)
-                yield Raised(text, best, ranking.dataset, d, not is_beaten(run, ranking, best))
+        if (best := run.outranked(d.ranking)) is not None:
+            text = reversal(run, d, best)
+            yield Raised(text, best, d.chosen_on, d, not is_beaten(run, d.ranking, best))
 
 
 @finding(170, "info", _RANKED)
@@ -49,7 +44,6 @@ def no_clear_winner(run: Evidence) -> Findings:
     for d in (d for d in run.decisions if d.ranking.rivals and not d.challenge):
         text = (
             f"At {run.say.criterion(d)}, {run.say.dataset(d.chosen_on)} does not show that "
-            f"{quoted(d.model)} beats {names(d.ranking.rivals, 'or')}. It is carried forward only "
-            "because it comes first."
+            f"{quoted(d.model)} beats {names(d.ranking.rivals, 'or')} by more than luck."
         )
         yield Raised(text, d.model, d.chosen_on, d)

@@ -2,11 +2,11 @@
 
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
 from rocreport._errors import Message, Opt, RocReportError, listing, nearest
-from rocreport._record.format import Finding, Level, Record
-from rocreport._record.lookup import About
+from rocreport._options.criteria import About
+from rocreport._record.format import Finding, Level, Record, Scope
 from rocreport._text.run import Run
 from rocreport._text.words import Words
 
@@ -29,7 +29,7 @@ class Evidence(Run):
 class Raised(NamedTuple):
     """One finding's text and subject. A `minor` one is a note, whatever the level of its code.
 
-    One that `undermines` the result gives a caution, although its code as a rule does not.
+    One that is `harmless` gives no caution, although its code can.
     """
 
     text: str
@@ -37,12 +37,15 @@ class Raised(NamedTuple):
     dataset: str | None = None
     about: About | None = None
     minor: bool = False
-    undermines: bool = False
+    harmless: bool = False
 
 
 Findings = Iterator[Raised]
 #: What a run needs before a finding can be raised, in words and as a test.
 Need = tuple[str | Message, Callable[[Run], object]]
+#: When a warning gives a caution: always, if it names a model under review, or if it names a
+#: dataset that chooses or judges.
+Caution = Literal["always", "model", "dataset"] | None
 
 
 class Kind(NamedTuple):
@@ -52,6 +55,8 @@ class Kind(NamedTuple):
     level: Level
     need: Need | None
     look: Callable[[Evidence], Findings]
+    caution: Caution
+    scope: Scope
     after_verdict: bool
 
 
@@ -60,15 +65,22 @@ _Look = TypeVar("_Look", bound=Callable[[Evidence], Findings])
 
 
 def finding(
-    rank: int, level: Level, need: Need | None = None, after_verdict: bool = False
+    rank: int,
+    level: Level,
+    need: Need | None = None,
+    *,
+    caution: Caution = None,
+    scope: Scope = "subject",
+    after_verdict: bool = False,
 ) -> Callable[[_Look], _Look]:
     """Register a function that looks for one kind of finding. Its name is the finding's code.
 
+    `caution` says when it keeps the verdict from being a pass, and `scope` where page one tells it.
     The verdict depends on the findings, so one that is about the verdict comes `after_verdict`.
     """
 
     def registered(look: _Look) -> _Look:
-        FINDINGS[look.__name__] = Kind(rank, level, need, look, after_verdict)
+        FINDINGS[look.__name__] = Kind(rank, level, need, look, caution, scope, after_verdict)
         return look
 
     return registered
@@ -96,12 +108,29 @@ def findings_of(run: Evidence, after_verdict: bool = False) -> tuple[Finding, ..
             )
     findings: dict[Finding, None] = {}
     for code, kind in sorted(FINDINGS.items(), key=lambda item: item[1].rank):
-        for text, model, dataset, about, minor, undermines in (
-            kind.look(run) if kind.after_verdict == after_verdict else ()
-        ):
-            criterion, target = (about.criterion, about.target) if about else (None, None)
-            level = "info" if minor else kind.level
-            findings[Finding(code, level, text, model, dataset, criterion, target, undermines)] = (
-                None
+        for raised in kind.look(run) if kind.after_verdict == after_verdict else ():
+            about = raised.about
+            level: Level = "info" if raised.minor else kind.level
+            found = Finding(
+                code,
+                level,
+                raised.text,
+                raised.model,
+                raised.dataset,
+                criterion=about.criterion if about else None,
+                target=about.target if about else None,
+                undermines=level == "warning" and _gives_caution(run, kind.caution, raised),
+                scope=kind.scope,
             )
+            findings[found] = None
     return tuple(sorted(findings, key=lambda raised: raised.level != "warning"))
+
+
+def _gives_caution(run: Run, caution: Caution, raised: Raised) -> bool:
+    applies = {
+        "always": True,
+        "model": raised.model in run.models_under_review,
+        "dataset": raised.dataset in (*run.plan.choosers, *run.shown),
+        None: False,
+    }
+    return applies[caution] and not raised.harmless

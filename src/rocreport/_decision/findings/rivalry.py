@@ -3,8 +3,10 @@
 from math import comb
 
 from rocreport._record.format import Ranking
-from rocreport._record.lookup import Decision, Lookup
+from rocreport._record.lookup import Lookup
+from rocreport._record.reported import Decision
 from rocreport._stats.inference.significance import holm
+from rocreport._text.evidence import UNFIT
 from rocreport._text.grammar import REASONS, percent, quoted
 from rocreport._text.run import Run
 
@@ -13,7 +15,7 @@ _GAPS = {"fpr": "false alarms", "tpr": "cases caught", "cost": "cost"}
 
 def is_beaten(run: Lookup, ranking: Ranking, model: str) -> bool:
     """Whether a ranking's leader is shown to beat this model."""
-    p = _adjusted_p(run, ranking, model)
+    p = None if model in ranking.unfit else _adjusted_p(run, ranking, model)
     return model not in ranking.rivals and (p is None or p < run.significance)
 
 
@@ -22,7 +24,7 @@ def _adjusted_p(run: Lookup, ranking: Ranking, model: str) -> float | None:
 
     If the ranking is a judge's, the adjustment counts the pairs of models on every judge.
     """
-    if (own := run.versus_leader(ranking, model)) is None:
+    if (own := run.rechosen(ranking, ranking.models[0], model)) is None:
         return None
     judges = run.plan.judges_of(run.plan.choosers[0])
     names = judges if ranking.dataset in judges else [ranking.dataset]
@@ -31,35 +33,42 @@ def _adjusted_p(run: Lookup, ranking: Ranking, model: str) -> float | None:
     return holm([c.p for c in family], tests)[family.index(own)]
 
 
-def reversal(run: Run, ranking: Ranking, best_auc: str) -> str:
+def reversal(run: Run, decision: Decision, best_auc: str) -> str:
     """Say that the model with the best AUC does not come first, why, and how sure that is."""
+    ranking = decision.ranking
     leader, name = ranking.models[0], ranking.dataset
     tests = (c.p_adjusted for c in run.comparisons(name) if {c.a, c.b} == {leader, best_auc})
     noise = ", a gap that could be luck" if any(p and p >= run.significance for p in tests) else ""
     best, own = (run.say.auc(run.auc(name, model)) for model in (best_auc, leader))
-    return (
+    opening = (
         f"On {run.say.dataset(name)}, {quoted(best_auc)} has the highest AUC ({best} against {own}"
-        f"{noise}), but at {run.say.criterion(ranking)} it "
-        f"{_shortfall(run, ranking, best_auc)}. The reason is that {_why(run, ranking)}. "
-        f"{_how_sure(run, ranking, best_auc)}"
+        f"{noise}), but at {run.say.criterion(ranking)} it"
+    )
+    if best_auc in ranking.unfit:
+        return f"{opening} {UNFIT}, and {quoted(leader)} does."
+    return (
+        f"{opening} {_shortfall(run, decision, best_auc)}. The reason is that "
+        f"{_why(run, ranking)}. {_how_sure(run, ranking, best_auc)}"
     )
 
 
 def upset(run: Run, decision: Decision, ranking: Ranking) -> str:
-    """Say that a judging dataset prefers another model than the one picked."""
+    """Say that a judging dataset would have picked another model."""
+    judge, pick = run.say.dataset(ranking.dataset), decision.model
+    why = (
+        f"There {quoted(pick)} {UNFIT}." if pick in ranking.unfit else _how_sure(run, ranking, pick)
+    )
     return (
-        f"{quoted(decision.model)} was picked on {run.say.dataset(decision.chosen_on)}, but at "
-        f"{run.say.criterion(decision)} {run.say.dataset(ranking.dataset)} "
-        f"favours another model. With {run.terms.thresholds} chosen on "
-        f"{run.say.dataset(ranking.dataset)} "
-        f"itself, {quoted(decision.model)} {_shortfall(run, ranking, decision.model)}. "
-        f"{_how_sure(run, ranking, decision.model)}"
+        f"{quoted(pick)} was picked on {run.say.dataset(decision.chosen_on)}, but at "
+        f"{run.say.criterion(decision)} {judge} favours another model. If the "
+        f"{run.terms.thresholds} had been chosen there, {quoted(ranking.models[0])} would come "
+        f"first. {why}"
     )
 
 
 def _how_sure(run: Run, ranking: Ranking, model: str) -> str:
     """Say whether the leader's advantage over a model is more than noise."""
-    comparison = run.versus_leader(ranking, model)
+    comparison = run.rechosen(ranking, ranking.models[0], model)
     gap = f"That gap in {_GAPS[run.criteria.of(ranking).metric]}"
     if not run.sampled(ranking.dataset):
         return f"{gap} is exact, as this is a census."
@@ -74,9 +83,10 @@ def _how_sure(run: Run, ranking: Ranking, model: str) -> str:
     return f"{gap} is {size} to be luck ({run.say.p(p)})."
 
 
-def _shortfall(run: Run, ranking: Ranking, model: str) -> str:
+def _shortfall(run: Run, decision: Decision, model: str) -> str:
     """A model against the leader: "needs 2,710 false alarms where “boosted” needs 1,820"."""
-    behind, ahead = run.optimum(ranking, model), run.optimum(ranking)
+    ranking = decision.ranking
+    behind, ahead = (decision.rule(ranking.dataset, each) for each in (model, ranking.models[0]))
     leader = quoted(ahead.model)
     if (criterion := run.criteria.of(ranking)).judged == "index":
         less, more = (
@@ -110,4 +120,5 @@ def _why(run: Run, ranking: Ranking) -> str:
         crossing = high if high < 1 else low if low > 0 else None
     if crossing is None:
         return f"its AUC gets half credit for tied scores, which no {run.terms.threshold} can split"
-    return f"the curves cross at {run.say.quantity(rate)} {percent(crossing, [ranking.target])}"
+    where = percent(crossing, [ranking.working_target or ranking.target])
+    return f"the curves cross at {run.say.quantity(rate)} {where}"

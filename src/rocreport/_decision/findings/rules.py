@@ -2,10 +2,9 @@
 
 from rocreport._decision.findings.registry import Evidence, Findings, Need, Raised, finding
 from rocreport._errors import Message, Opt
-from rocreport._record.format import ASSURED, RATES, OperatingPoint
+from rocreport._record.format import ASSURED, RATES, Check, OperatingPoint
 from rocreport._text.grammar import (
     expected,
-    group,
     percent,
     quoted,
 )
@@ -13,8 +12,10 @@ from rocreport._text.reasons import lack_of_margin, shortfall
 
 _MOST_GROUPS_TOLD = 3
 _GROUPED: Need = (
-    Message(Opt("by"), ", and a criterion such as ", Opt("min_tpr")),
-    lambda run: run.options.by and run.criteria,
+    Message(Opt("by"), ", and a criterion such as ", Opt("min_tpr"), " or a limit to look at"),
+    lambda run: (
+        any(check.is_look for check in run.record.checks) or (run.options.by and run.criteria)
+    ),
 )
 
 
@@ -22,26 +23,27 @@ def _about(text: str, point: OperatingPoint) -> Raised:
     return Raised(text, point.model, point.measured_on, point)
 
 
-@finding(80, "warning", _GROUPED)
+@finding(80, "warning", _GROUPED, caution="model")
 def subgroup_below_target(run: Evidence) -> Findings:
-    """In a subgroup, a rule clearly misses its target, or a cost's rule is worse than chance."""
-    for index, advice in enumerate(run.recommendations):
-        missed: dict[str, list[str]] = {}
-        for check in run.record.checks:
-            if check.recommendation == index and check.subgroup and check.verdict == "not_met":
-                whole = run.recommended(advice, check.dataset)
-                [part] = (p for p in run.subgroups(whole) if p.subgroup == check.subgroup)
-                where = f"{check.subgroup.column} is {quoted(group(check.subgroup))}"
-                text = f"Where {where}, it {shortfall(run, part, check)}."
-                missed.setdefault(check.dataset, []).append(text)
-        for name, texts in missed.items():
-            opening = (
-                f"On {run.say.dataset(name)}, {run.say.advice(advice, with_aim=False)} falls short "
-                f"in {'one group' if len(texts) == 1 else 'several groups'}."
-            )
-            more = ["See the subgroups for the others."] if texts[_MOST_GROUPS_TOLD:] else []
-            text = " ".join([opening, *texts[:_MOST_GROUPS_TOLD], *more])
-            yield _about(text, run.recommended(advice, name))
+    """A subgroup clearly misses a target or limit, or a rule is worse than chance there."""
+    missed: dict[tuple[int | None, str, str], list[Check]] = {}
+    for check in run.record.checks:
+        # A model's own check against chance has a finding of its own.
+        if check.is_look and check.verdict == "not_met" and check.metric != "auc":
+            missed.setdefault((check.recommendation, check.model, check.dataset), []).append(check)
+    for (index, model, name), checks in missed.items():
+        rule = None if index is None else run.recommendations[index]
+        if rule and rule.for_comparison:
+            continue
+        subject = run.say.advice(rule, with_aim=False) if rule else quoted(model)
+        groups = "one group" if len({check.subgroup for check in checks}) == 1 else "several groups"
+        texts = [shortfall(run, rule, check) for check in checks[:_MOST_GROUPS_TOLD]]
+        more = ["See the subgroups for the others."] if checks[_MOST_GROUPS_TOLD:] else []
+        text = " ".join(
+            [f"On {run.say.dataset(name)}, {subject} falls short in {groups}.", *texts, *more]
+        )
+        about, is_an_example = rule and rule.points[name], bool(rule and rule.is_default)
+        yield Raised(text, model, name, about, harmless=is_an_example)
 
 
 _SEARCHED_ON_A_SAMPLE: Need = (
@@ -71,7 +73,7 @@ def assurance_unavailable(run: Evidence) -> Findings:
 def hull_gain(run: Evidence) -> Findings:
     """A randomised rule beats every single threshold of a model. Only the largest gain is named."""
     gains: dict[str, list[tuple[float, str, OperatingPoint]]] = {}
-    for own in (run.optimum(d.ranking, model) for d in run.decisions for model in d.ranking.models):
+    for own in (point for d in run.decisions for point in d.rules(d.chosen_on)):
         if mix := own.mixture:
             totals, (positives, negatives) = own.point.totals, run.datasets[own.measured_on].totals
             what, before, after = "misses", totals.fn, (1 - mix.tpr) * positives
@@ -103,7 +105,7 @@ def _size_of_gain(entry: tuple[float, str, OperatingPoint]) -> tuple[float, str,
 )
 def cost_tie(run: Evidence) -> Findings:
     """Two rules of the pick share the lowest cost."""
-    for own in (run.optimum(d.ranking, d.model) for d in run.decisions):
+    for own in (d.rule(d.chosen_on) for d in run.decisions):
         if own.tied_with is not None:
             text = (
                 f"At {run.say.criterion(own)} on {run.say.dataset(own.measured_on)}, two rules of "

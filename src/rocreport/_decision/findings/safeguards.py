@@ -1,8 +1,5 @@
 """Findings about a model or rule that meets its limits, and may still be of no use."""
 
-from fractions import Fraction
-from math import inf
-
 from rocreport._decision.findings.registry import Evidence, Findings, Need, Raised, finding
 from rocreport._errors import Message, Opt
 from rocreport._stats.metrics.registry import METRICS
@@ -14,13 +11,9 @@ _LIMITED: Need = (
     Message(Opt("require"), " or ", Opt("watch")),
     lambda run: run.options.require or run.options.watch,
 )
-# These metrics have no highest value, past which a limit could be refused.
-_SEEMS_A_PERCENTAGE = {"psi": 5, "observed_expected": 10, "calibration_slope": 10}
-# A tiny minimum for one of these has a % sign too many, as in "auc >= 0.8%".
-_NEVER_TINY = ("auc", "gini", "ks", "tpr", "specificity", "npv", "accuracy")
 
 
-@finding(22, "warning", _LIMITED)
+@finding(22, "warning", _LIMITED, caution="always")
 def no_better_than_chance(run: Evidence) -> Findings:
     """A model or rule with only limits may not beat chance, or loses to it in a group."""
     told = set()
@@ -30,27 +23,27 @@ def no_better_than_chance(run: Evidence) -> Findings:
             continue
         told.add((check.model, check.dataset, check.subgroup))
         subject, cause = quoted(check.model), "there are too few cases"
-        if check.threshold is not None:
+        if check.metric != "auc":
             rules = (r for r in run.recommendations if r.model == check.model)
             advice = next(r for r in rules if r.threshold == check.threshold)
             subject = run.say.advice(advice)
-            cause = both_rates(run, run.recommended(advice, check.dataset))
+            cause = both_rates(run, advice.points[check.dataset])
         elif check.estimate.reason != "few_cases":
             cause = f"its AUC is {run.say.auc(check.estimate.value)}, and guessing gives 0.5"
         claim = "is not shown to beat guessing"
         if check.subgroup:
             claim = f"does clearly worse than guessing {place_of(run, check.subgroup)}"
         text = f"On {run.say.dataset(check.dataset)}, {subject} {claim}: {cause}."
-        yield Raised(text, check.model, check.dataset, undermines=True)
+        yield Raised(text, check.model, check.dataset)
 
 
-@finding(21, "warning", _LIMITED)
+@finding(21, "warning", _LIMITED, caution="always")
 def limit_may_be_mistyped(run: Evidence) -> Findings:
     """A limit asks for a worse model instead of a better one, or has its % sign wrong."""
     asked = run.study.limits
     sides = {(each.limit.metric, each.level, each.limit.is_minimum) for each in asked}
-    for limit, level, _ in asked:
-        better = METRICS[limit.metric].better
+    for limit, level, *_ in asked:
+        better, (least, most) = METRICS[limit.metric].better, METRICS[limit.metric].plausible
         is_range = (limit.metric, level, not limit.is_minimum) in sides
         opening = f"The limit {quoted(limit.text)} may be mistyped."
         if better == ("lower" if limit.is_minimum else "higher") and not is_range:
@@ -59,17 +52,15 @@ def limit_may_be_mistyped(run: Evidence) -> Findings:
                 f"a worse model meets it more easily. Write {'<=' if limit.is_minimum else '>='} "
                 "instead, or give both ends of a range."
             )
-            yield Raised(text, undermines=True)
-        elif limit.metric in _NEVER_TINY and 0 < limit.value < Fraction(1, 100):
-            yield Raised(
-                f"{opening} It asks for less than 1%, which is next to nothing.", undermines=True
-            )
-        elif limit.value >= _SEEMS_A_PERCENTAGE.get(limit.metric, inf):
+            yield Raised(text)
+        elif 0 < float(limit.value) < least:
+            yield Raised(f"{opening} It asks for less than 1%, which is next to nothing.")
+        elif limit.value >= most:
             text = f"{opening} The number is far too high, unless it is a percentage. Add a % sign."
-            yield Raised(text, undermines=True)
+            yield Raised(text)
 
 
-@finding(33, "warning", (Message(Opt("date")), lambda run: run.options.date))
+@finding(33, "warning", (Message(Opt("date")), lambda run: run.options.date), caution="always")
 def latest_period_fails(run: Evidence) -> Findings:
     """The latest period clearly misses a requirement, or shows that the model has broken down."""
     for check in run.record.checks:
@@ -98,4 +89,4 @@ def latest_period_fails(run: Evidence) -> Findings:
                 f"{opening} has lately fallen short. Its {label_of(run, check.metric)} is "
                 f"{value} {when}, but {due(check)}."
             )
-        yield Raised(text, check.model, check.dataset, undermines=True)
+        yield Raised(text, check.model, check.dataset)

@@ -21,7 +21,7 @@ BEYOND_LUCK = 20
 LEAST_AUC_DROP = 0.01
 
 
-@finding(20, "warning")
+@finding(20, "warning", caution="model", scope="every_rule")
 def below_chance(run: Evidence) -> Findings:
     """A model's AUC is under 0.5. The text gives the reversed rule."""
     for model in run.models:
@@ -53,7 +53,7 @@ def below_chance(run: Evidence) -> Findings:
         yield Raised(f"{text}. Nothing was reversed. {fix}", model, name)
 
 
-@finding(12, "warning")
+@finding(12, "warning", caution="always", scope="every_rule")
 def label_may_be_prediction(run: Evidence) -> Findings:
     """A model's scores reproduce the labels of a held-out dataset exactly, or of the only one."""
     for sample in map(run.study.sample, run.held_out or run.datasets):
@@ -92,7 +92,10 @@ def _tested(run: Run) -> bool:
 
 
 @finding(
-    50, "warning", ("a criterion, a dataset other than train to choose on and a judge", _tested)
+    50,
+    "warning",
+    ("a criterion, a dataset other than train to choose on and a judge", _tested),
+    caution="model",
 )
 def auc_drop(run: Evidence) -> Findings:
     """A picked model's AUC is clearly lower, by 0.01 or more, on a judge than where chosen."""

@@ -7,8 +7,8 @@ from rocreport._document.figures import diagnostics, risks, roc, scores, slices
 from rocreport._document.figures.plot import Plot
 from rocreport._document.series import Series, headline_series, series_by_model
 from rocreport._document.tables.deployment import subgroup_rules
-from rocreport._record.format import RATES, OperatingPoint, Quantity
-from rocreport._record.lookup import Decision
+from rocreport._record.format import JOINT, RATES, OperatingPoint, Quantity
+from rocreport._record.reported import Decision
 from rocreport._text.grammar import joined, names, quoted, sentence
 from rocreport._text.run import Run
 
@@ -68,7 +68,7 @@ def _whole_curves(run: Run) -> Figures:
         plots["zoom"] = Plot(
             f"The region that decides, on {where}.{_bars(run, name)}",
             f"A close view of the ROC curves around the operating points, on {where}.",
-            [partial(roc.zoom, run, points)],
+            [partial(roc.zoom, run, points, None)],
         )
     elif several:
         overlap = " Overlap is no test: the models share their cases, so see the paired tests."
@@ -86,27 +86,32 @@ def _whole_curves(run: Run) -> Figures:
 
 
 def _target(run: Run, decision: Decision) -> Figures:
-    points = [run.optimum(decision.ranking, model) for model in roc.leading(run)]
-    points += filter(None, [run.with_margin(run.optimum(decision.ranking, decision.model))])
-    where, place = (
-        run.say.dataset(decision.chosen_on),
-        run.say.wording(run.criteria.of(decision)).place,
-    )
-    best = f" The best rule is the one {place} the black line." if place else ""
+    points = [decision.rule(decision.chosen_on, model) for model in roc.leading(run)]
+    where, criterion = run.say.dataset(decision.chosen_on), run.criteria.of(decision)
+    place, working = run.say.wording(criterion).place, decision.ranking.working_target
+    best = ""
+    if place and working is not None and not decision.ranking.unfit and not _is_narrowed(points):
+        margin = "" if working == criterion.target else ", which is the target with its margin"
+        best = f" The best rule is the one {place} the black line{margin}."
     caption = f"The region that decides, on {where}.{best}{_bars(run, decision.chosen_on)}"
     caption += _few(run)
     alt = (
         f"A close view of the ROC curves at {run.say.criterion(decision)} on {where}, where "
         f"{quoted(decision.ranking.models[0])} comes first."
     )
-    return {"target": Plot(caption, alt, [partial(roc.zoom, run, points)])}
+    return {"target": Plot(caption, alt, [partial(roc.zoom, run, points, decision)])}
+
+
+def _is_narrowed(points: list[OperatingPoint]) -> bool:
+    """Whether a further limit has moved any of these rules."""
+    return any(point.criterion in JOINT.values() for point in points)
 
 
 def _cost(run: Run, decision: Decision) -> Figures:
     where, model = run.say.dataset(decision.chosen_on), quoted(decision.model)
     leader, lowest = (
         quoted(decision.ranking.models[0]),
-        run.optimum(decision.ranking, decision.model),
+        decision.rule(decision.chosen_on),
     )
     tangent = Plot(
         f"On {where}, every point of the black line costs the same, and no curve rises above it. "
@@ -115,9 +120,10 @@ def _cost(run: Run, decision: Decision) -> Figures:
         [partial(roc.tangent, run, decision)],
     )
     # Rules of equal cost lie on a straight line only where every miss costs the same.
-    plots = {} if run.criteria.of(decision).in_amounts else {"tangent": tangent}
+    is_tangent = not (decision.ranking.unfit or _is_narrowed(decision.rules(decision.chosen_on)))
+    plots = {"tangent": tangent} if is_tangent and not run.criteria.of(decision).in_amounts else {}
     curve = run.result(decision.chosen_on, decision.model).curve
-    chosen = run.contender(decision, decision.model, decision.shown_on)
+    chosen = decision.rule(decision.shown_on)
     thresholds = [abs(t) for t in (curve.threshold if curve else ()) if t is not None]
     # An axis needs two thresholds, and matplotlib overflows on ones near the limit of floats.
     if len(thresholds) < 2 or max(thresholds) >= 1e150:
@@ -126,7 +132,7 @@ def _cost(run: Run, decision: Decision) -> Figures:
     cost = Plot(
         f"The cost of {model} by {run.terms.threshold}. A flat valley means that the exact "
         f"{run.terms.threshold} matters little.{'' if chosen.point.threshold is None else dot}",
-        f"Cost against {run.terms.threshold} for {model}, lowest at {run.say.rule(lowest.point)}.",
+        f"Cost against {run.terms.threshold} for {model}, chosen at {run.say.rule(lowest.point)}.",
         [partial(diagnostics.cost_by_threshold, run, decision)],
     )
     return plots | {"cost": cost}

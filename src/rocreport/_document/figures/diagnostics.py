@@ -11,8 +11,9 @@ from rocreport._document.figures import ticks
 from rocreport._document.figures.panel import GUIDE, Frame, Key, closed
 from rocreport._document.figures.roc import leading, line_of, model_keys, rates
 from rocreport._document.palette import FAINT, INK
+from rocreport._document.tables.deployment import falls_short
 from rocreport._record.format import Estimate, OperatingPoint, Quantity
-from rocreport._record.lookup import Decision
+from rocreport._record.reported import Decision
 from rocreport._text.grammar import group, quoted, sentence
 from rocreport._text.run import Run
 
@@ -26,7 +27,7 @@ def cost_by_threshold(run: Run, decision: Decision, axes: Axes) -> Frame:
     lines = {decision.shown_on: {"color": FAINT, "linewidth": 1.6}, decision.chosen_on: own}
     keys: list[Key] = [(run.say.dataset(n).removeprefix("the "), lines[n]) for n in lines]
     keys += [("flag all or none", GUIDE), ("chosen", {"color": INK, "linewidth": 0.6})]
-    chosen = run.contender(decision, decision.model, decision.shown_on)
+    chosen = decision.rule(decision.shown_on)
     span = []
     for name, style in lines.items():
         curve = run.result(name, decision.model).curve
@@ -120,7 +121,9 @@ def subgroup_intervals(
         small = part.standing == "too_small"
         _interval(axes, part.estimate(rate), row, INK if part is whole else colour, hollow=small)
         label = closed(group(part.subgroup)) if part.subgroup else "all cases"
-        label += ", misses" if part.standing == "below_target" and rate in judged else ""
+        label += (
+            ", misses" if part is not whole and falls_short(run, part) and rate in judged else ""
+        )
         counts = run.say.counts(part, rate).replace(" ", "\u00a0")
         rows.append(f"{label} ({counts})")
     for asked in run.targets_of(whole):

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from rocreport._document.figures import ticks
 from rocreport._document.figures.panel import GUIDE, SMALL, Frame, Key, closed
 from rocreport._document.palette import INK, MUTED, stroke
-from rocreport._record.format import ASSURED, RATES, Estimate, OperatingPoint, Point
-from rocreport._record.lookup import Decision
+from rocreport._record.format import RATES, Estimate, OperatingPoint, Point
+from rocreport._record.reported import Decision
 from rocreport._text.grammar import sentence, short, target_percent
 from rocreport._text.run import Run
 
@@ -108,8 +108,6 @@ def _marker(run: Run, point: OperatingPoint, colour: str) -> dict[str, Any]:
         "marker": "D" if point.is_given else _MARKERS[run.criteria.of(point).kind],
         "linestyle": "none",
     }
-    if point.is_assured:
-        return shape | {"mfc": "white", "mec": colour, "mew": 1, "ms": 4.5}
     return shape | {"mfc": colour, "mec": "white", "mew": 0.5, "ms": 4.5 if point.is_given else 6}
 
 
@@ -117,9 +115,7 @@ def _point_keys(run: Run, points: Sequence[OperatingPoint]) -> list[Key]:
     def label(point: OperatingPoint) -> str:
         if point.is_given:
             return f"given {run.terms.threshold}"
-        same = [p for p in points if p.criterion == point.criterion]
-        if point.is_assured and any(ASSURED.get(p.criterion) == point.criterion for p in points):
-            return "with a margin"
+        same = [p for p in points if p.for_aim == point.for_aim]
         alone = all(p.target == point.target for p in same)
         return run.say.aim(point) if alone else run.say.title(run.criteria.of(point))
 
@@ -156,11 +152,7 @@ def overview(run: Run, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
         frame = frame._replace(
             keys=[*(k for k in frame.keys if k[1] is not _TARGET), ("target", _TARGET)]
         )
-    numbers = {
-        point: run.number_of(advice)
-        for advice in run.recommendations
-        for point in run.shown_for(advice)
-    }
+    numbers = {point: advice.number for advice in run.recommendations for point in advice.shown}
     shown = [point for point in points if point.model in models][:_MOST_NUMBERED]
     taken: list[tuple[float, float]] = []
     for point in shown:
@@ -203,27 +195,29 @@ def joint(run: Run, dataset: str, axes: Axes) -> Frame:
     return frame
 
 
-def zoom(run: Run, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
-    """The region around some operating points of one dataset, with the first one's target."""
-    first = points[0]
-    guide = None if first.is_given else run.criteria.of(first).judged
+def zoom(
+    run: Run, points: Sequence[OperatingPoint], decision: Decision | None, axes: Axes
+) -> Frame:
+    """The region around some operating points of one dataset, with the target of their aim."""
+    first, guide = points[0], run.criteria.of(decision).judged if decision else None
+    target = decision.ranking.working_target or decision.target if decision else 0
     keys = _point_keys(run, points)
     frame = _curves(run, first.measured_on, _with(run, points), axes, keys)
     xs, ys = _corners([point.point for point in points])
     for point in points:
         xs += _span(point.fpr) or []
         ys += _span(point.tpr) or []
-    if guide == "tpr":
-        axes.axhline(first.target, color=INK, linewidth=0.6)
-        crossing = run.ranking(first.measured_on, first).leads_from
-        ys += [1, first.target, max(crossing or 1, 1 - 4 * (1 - first.target))]
+    if guide == "tpr" and decision:
+        axes.axhline(target, color=INK, linewidth=0.6)
+        crossing = decision.ranking.leads_from
+        ys += [1, target, max(crossing or 1, 1 - 4 * (1 - target))]
     if guide == "fpr":
-        axes.axvline(first.target, color=INK, linewidth=0.6)
-        xs += [0, first.target]
+        axes.axvline(target, color=INK, linewidth=0.6)
+        xs += [0, target]
     ticks.limit(axes, _around(xs), _around(ys))
-    if guide == "fpr" and 0 < first.target <= _SMALL_FPR:
+    if guide == "fpr" and 0 < target <= _SMALL_FPR:
         axes.set_ylim(-0.025, 1.025)
-        frame = _logarithmic(axes, frame, first.target)
+        frame = _logarithmic(axes, frame, target)
     _mark(run, axes, points)
     return frame
 
@@ -247,7 +241,7 @@ def _around(values: Sequence[float]) -> tuple[float, float]:
 
 
 def tangent(run: Run, decision: Decision, axes: Axes) -> Frame:
-    best = run.optimum(decision.ranking)
+    best = decision.rules(decision.chosen_on)[0]
     slope = run.cost_line(decision.chosen_on, run.criteria.of(decision)).slope
     line: dict[str, Any] = {"color": INK, "linewidth": 0.8}
     keys = [
@@ -258,7 +252,7 @@ def tangent(run: Run, decision: Decision, axes: Axes) -> Frame:
     [x], [y] = _corners([best.point])
     reach = np.array([-2, 2]) / max(slope, 1)
     axes.plot(x + reach, y + slope * reach, zorder=4, **line)
-    _mark(run, axes, [run.optimum(decision.ranking, model) for model in leading(run)])
+    _mark(run, axes, [decision.rule(decision.chosen_on, model) for model in leading(run)])
     return frame
 
 

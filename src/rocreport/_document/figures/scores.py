@@ -92,7 +92,7 @@ def _thresholds(run: Run, model: str) -> dict[float, bool]:
     """
     points = [point for point in run.headline_points() if point.model == model]
     decisions = [d for d in run.decisions if run.plan.chooser or d.chosen_on == run.main]
-    own = [run.deployed(decision, run.main, model) for decision in decisions[:1]]
+    own = [decision.rule(run.main, model) for decision in decisions[:1]]
     thresholds = (p.point.threshold for p in points or own)
     return {t: bool(points) for t in thresholds if t is not None}
 

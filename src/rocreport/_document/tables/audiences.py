@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from rocreport._document.tables import table as cell
 from rocreport._document.tables.table import Cell, PageTable, Row, only
-from rocreport._record.format import Band, Estimate, OperatingPoint, Recommendation, Result
+from rocreport._record.format import Band, Estimate, OperatingPoint, Result
+from rocreport._record.reported import ReportedRule
 from rocreport._text.grammar import (
     REASONS,
     count,
@@ -18,7 +19,7 @@ from rocreport._text.limits import value_of
 from rocreport._text.run import Run
 
 
-def accuracy(run: Run, advice: Recommendation) -> PageTable:
+def accuracy(run: Run, advice: ReportedRule) -> PageTable:
     def rows(measured: OperatingPoint) -> Iterator[Row]:
         point, specificity = measured.point, measured.fpr.complement
         yield Row(["Sensitivity", _cases(point.tp, point.fn), _of(run, measured, "tpr", "tpr")])
@@ -33,7 +34,7 @@ def accuracy(run: Run, advice: Recommendation) -> PageTable:
         yield Row(["Likelihood ratio, positive", "", _of(run, measured, "lr_positive", "ratio")])
         yield Row(["Likelihood ratio, negative", "", _of(run, measured, "lr_negative", "ratio")])
 
-    shown = run.shown_for(advice)
+    shown = advice.shown
     groups = {sentence(run.say.where(measured)): rows(measured) for measured in shown}
     aim = "" if advice.source == "given" else f", the rule for {run.say.aim(advice)}"
     caption = f"Accuracy of {quoted(advice.model)} at {run.say.rule(advice)}{aim}."

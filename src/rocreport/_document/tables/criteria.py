@@ -1,56 +1,50 @@
-"""Tables for choosing a rule: rankings, and assured, randomised and given rules."""
+"""Tables for choosing a rule: each model's rule for an aim, and randomised and given rules."""
 
-from collections.abc import Collection, Iterable, Sequence
-from functools import partial
+from collections.abc import Collection, Sequence
 
 from rocreport._document.tables import table as cell
 from rocreport._document.tables.table import Cell, Cells, PageTable, Row, only
-from rocreport._record.format import RATES, OperatingPoint, Ranking
-from rocreport._record.lookup import Decision
+from rocreport._record.format import RATES, OperatingPoint, Point
+from rocreport._record.reported import Decision
 from rocreport._text.grammar import count, expected, percent, rule, sentence
 from rocreport._text.run import Run
 
 
-def ranking(run: Run, decision: Decision, datasets: Iterable[str]) -> PageTable:
-    """Each model's best rule on these datasets, with its rank beside its AUC rank."""
-    criterion, several = run.criteria.of(decision), len(run.models) > 1
-    metric, further = criterion.metric, cell.judged_column(run, criterion)
+def ranking(run: Run, decision: Decision) -> PageTable:
+    """Each model's rule where it was chosen, with its rank and what its margin costs."""
+    criterion, order, name = run.criteria.of(decision), decision.ranking, decision.chosen_on
+    several, rules, heads = len(run.models) > 1, decision.rules(name), run.heads
 
     def figures(own: OperatingPoint) -> Cells:
-        judged = cell.judged(run, criterion, own)
+        judged, merit = cell.judged(run, criterion, own), cell.merit(run, criterion, own)
         if criterion.is_cost:
-            return count(own.point.fn), count(own.point.fp), run.say.total_cost(own), judged
-        held, paid = (cell.caught, own.point.fp) if metric == "fpr" else (cell.alarms, own.point.tp)
-        reached = cell.estimate(run, own.estimate(metric), metric)
-        return judged, held(run, own.point), count(paid), reached
+            return count(own.point.fn), count(own.point.fp), merit, judged
+        reached = cell.estimate(run, own.estimate(criterion.metric), criterion.metric)
+        if criterion.metric == "fpr":
+            return judged, cell.caught(run, own.point), count(own.point.fp), merit, reached
+        return judged, cell.alarms(run, own.point), count(own.point.tp), merit, reached
 
-    def row(order: Ranking, model: str) -> Row:
-        own, rank, name = run.optimum(order, model), order.place(model), order.dataset
-        auc = Cell(str(run.auc_rank(name, model)), run.say.auc(run.auc(name, model)))
-        cells = [model, rule(own.point, ""), *figures(own), str(rank), auc]
-        return Row(cells, strong=several and rank == 1)
+    def row(own: OperatingPoint, plain: Point) -> Row:
+        auc = Cell(str(run.auc_rank(name, own.model)), run.say.auc(run.auc(name, own.model)))
+        without = Cell(rule(plain, ""), f"{count(plain.tp)} TP, {count(plain.fp)} FP")
+        cells = own.model, rule(own.point, ""), *figures(own), str(order.place(own.model)), auc
+        return Row([*cells, without], strong=several and own.model == decision.model)
 
-    groups = {}
-    for order in (run.ranking(name, decision) for name in datasets):
-        hopeful = (
-            ", so optimistic"
-            if criterion.judged not in RATES and run.sampled(order.dataset)
-            else ""
-        )
-        groups[sentence(run.say.where(run.optimum(order))) + hopeful] = map(
-            partial(row, order), order.models
-        )
-    heads = run.heads
+    further, merit = cell.judged_column(run, criterion), cell.merit_column(run, criterion)
     columns = {
-        "fpr": [further, heads.tp_and_rate, heads.fp, f"{heads.fpr} needed"],
-        "tpr": [further, heads.fp_and_rate, heads.tp, f"{heads.tpr} reached"],
-        "cost": [heads.fn, heads.fp, cell.cost_heading(run), further],
-    }[metric]
-    caption = f"The best that each curve offers at {run.say.criterion(decision)}."
-    if criterion.judged in RATES and run.sampled(decision.chosen_on):
+        "fpr": [further, heads.tp_and_rate, heads.fp, merit, heads.fpr],
+        "tpr": [further, heads.fp_and_rate, heads.tp, merit, heads.tpr],
+        "cost": [heads.fn, heads.fp, merit, further],
+    }[criterion.metric]
+    columns += [only(several, "Rank"), only(several, "AUC rank")]
+    columns.append(only(order.without_margin, "Without a margin"))
+    is_hopeful = criterion.judged not in RATES and run.sampled(name)
+    heading = run.say.where(rules[0]) + (", so optimistic" if is_hopeful else "")
+    rows = map(row, rules, order.without_margin or [own.point for own in rules])
+    caption = f"Each model’s rule for {run.say.criterion(decision)}."
+    if criterion.judged in RATES and run.sampled(name) and rules[0].criterion == criterion.kind:
         caption += f" The interval allows for the {run.terms.threshold} being estimated too."
-    ranks = only(several, "Rank"), only(several, "AUC rank")
-    return PageTable(run, caption, ["Model", "Score", *columns, *ranks], groups, 2)
+    return PageTable(run, caption, ["Model", "Score", *columns], {heading: rows}, 2)
 
 
 class Confusions:
@@ -68,7 +62,7 @@ class Confusions:
 
 def mixtures(run: Run, decision: Decision) -> PageTable:
     paid, rows = "FP" if run.criteria.of(decision).metric == "fpr" else "TP", []
-    for own in (run.optimum(decision.ranking, model) for model in decision.ranking.models):
+    for own in decision.rules(decision.chosen_on):
         if mix := own.mixture:
             positives, negatives = run.datasets[own.measured_on].totals
             plain, mixed = own.point.totals.tp, mix.tpr * positives
@@ -102,12 +96,13 @@ def fixed(run: Run, datasets: Collection[str], most: int | None = None) -> PageT
     groups = {f"Measured on {run.say.dataset(n)}": map(row, run.fixed(n)[:each]) for n in datasets}
     caption = f"The {run.terms.thresholds} that were given, not chosen here."
     caption += f" These are the first {each}." if each and len(run.fixed(run.main)) > each else ""
-    caption += " The verdict is the worst over the targets." if len(run.criteria) > 1 else ""
+    is_judged = any(run.checks_on(point) for name in datasets for point in run.fixed(name))
+    caption += " The verdict is the worst over all that is required." if is_judged else ""
     columns = [
         "Model",
         "Score",
         *cell.rate_columns(run),
         *further,
-        only(run.criteria, "Verdict"),
+        only(is_judged, "Verdict"),
     ]
     return PageTable(run, caption, columns, groups, 2)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from rocreport._document.tables import table as cell
 from rocreport._document.tables.table import Cell, Cells, PageTable, Row, only
-from rocreport._record.format import JOINT, LARGEST_AMOUNTS, PROJECTED_CASES, OperatingPoint
-from rocreport._record.lookup import Decision
+from rocreport._record.format import LARGEST_AMOUNTS, PROJECTED_CASES, OperatingPoint
+from rocreport._record.reported import Decision
 from rocreport._text.grammar import (
     count,
     expected,
@@ -15,50 +15,42 @@ from rocreport._text.grammar import (
     percent,
     quoted,
     rule,
-    sentence,
 )
 from rocreport._text.run import Run
 
-_STANDINGS = {
-    "below_target": Cell("misses target", mark="not_met"),
-    "too_small": Cell("too small to tell", mark="muted"),
-    None: Cell(""),
-}
-
-
-def _variant(point: OperatingPoint) -> str | None:
-    if point.criterion in JOINT.values():
-        return "within all limits"
-    return "with margin" if point.is_assured else None
-
 
 def _rows(
-    run: Run, points: Sequence[OperatingPoint], figures: Callable[[OperatingPoint], Cells]
+    points: Sequence[OperatingPoint], pick: str | None, figures: Callable[[OperatingPoint], Cells]
 ) -> Iterator[Row]:
-    advised = run.advised_points()
-    pick = next((p for p in points if p in advised), points[0])
-    for p in points:
-        is_pick = len(points) > 1 and p is pick and not p.is_given
-        yield Row([Cell(p.model, note) if (note := _variant(p)) else p.model, *figures(p)], is_pick)
+    return (Row([p.model, *figures(p)], len(points) > 1 and p.model == pick) for p in points)
 
 
-def frozen(run: Run, decision: Decision, datasets: Sequence[str]) -> PageTable:
+def frozen(run: Run, decision: Decision) -> PageTable:
+    """Each model's rule on the judges."""
     criterion = run.criteria.of(decision)
     further = cell.beyond_rates(run, [criterion])
 
     def figures(p: OperatingPoint) -> Cells:
         judged = (cell.judged(run, criterion, p) for _ in further)
         rates = _ranged(cell.rates(run, p), not criterion.is_cost)
-        return rule(p.point, ""), *rates, *judged, cell.verdict(run, p)
+        merit = cell.merit(run, criterion, p)
+        return rule(p.point, ""), *rates, merit, *judged, cell.verdict(run, p)
 
     groups = {
-        f"Measured on {run.say.dataset(name)}": _rows(run, run.contenders(decision, name), figures)
-        for name in datasets
+        f"Measured on {run.say.dataset(name)}": _rows(decision.rules(name), decision.model, figures)
+        for name in decision.judges
     }
     caption = f"The rules for {run.say.criterion(decision)}, frozen on "
     caption += f"{run.say.dataset(decision.chosen_on)}."
-    columns = ["Model", "Score", *cell.rate_columns(run), *further]
-    return PageTable(run, caption, [*columns, only(not criterion.is_cost, "Verdict")], groups, 2)
+    columns = [
+        "Model",
+        "Score",
+        *cell.rate_columns(run),
+        cell.merit_column(run, criterion),
+        *further,
+    ]
+    is_judged = decision.advice is not None and not criterion.is_cost
+    return PageTable(run, caption, [*columns, only(is_judged, "Verdict")], groups, 2)
 
 
 def _ranged(rates: Cells, with_intervals: bool) -> Cells:
@@ -74,10 +66,15 @@ def projections(run: Run) -> PageTable:
         precision = cell.estimate(run, p.precision, "precision")
         return rule(measured.point, ""), *map(expected, (p.tp, p.fp, p.fn, p.tn)), precision, *costs
 
-    rules = [(sentence(run.say.criterion(d)), run.contenders(d)) for d in run.decisions]
+    rules: list[tuple[str, Sequence[OperatingPoint], str | None]] = [
+        (run.say.criterion(d), d.rules(d.shown_on), d.model) for d in run.decisions
+    ]
     groups = {
-        f"{what}, {run.say.where(points[0])}": _rows(run, points, figures)
-        for what, points in [*rules, (f"Fixed {run.terms.thresholds}", run.fixed(run.main))]
+        f"{what}, {run.say.where(points[0])}": _rows(points, pick, figures)
+        for what, points, pick in [
+            *rules,
+            (f"Fixed {run.terms.thresholds}", run.fixed(run.main), None),
+        ]
         if points
     }
     caption = f"Projected counts per 100,000 cases of which {run.say.prevalence} are positive. "
@@ -131,15 +128,26 @@ def subgroups(run: Run, whole: OperatingPoint) -> PageTable:
         judged = (cell.judged(run, criterion, part) for criterion in further.values())
         held = cell.estimate(run, part.amount_caught, "amount_caught") if part.amount_caught else ""
         figures = of_p, tpr, of_n, fpr, *judged, held, auc
-        cells = group(part.subgroup), *figures, _STANDINGS[part.standing]
+        cells = group(part.subgroup), *figures, _standing(run, part)
         groups.setdefault(f"By {quoted(part.subgroup.column)}", []).append(Row(cells))
     aim = "" if whole.is_given else f" for {run.say.criterion(whole)}"
     caption = f"{quoted(whole.model)} at {run.say.rule(whole.point)}{aim}, {run.say.where(whole)}."
-    flag = only(any(part.standing for part in run.subgroups(whole)), "Flag")
+    flag = only(any(_standing(run, part).text for part in run.subgroups(whole)), "Flag")
     heads = run.heads
     rates = heads.of_rows("TP of P"), heads.tpr, heads.of_rows("FP of N"), heads.fpr
     columns = ["Group", *rates, *further, only(run.options.amount, "Amount caught"), "AUC", flag]
     return PageTable(run, caption, columns, groups)
+
+
+def falls_short(run: Run, part: OperatingPoint) -> bool:
+    """Whether a rule clearly misses a target or a limit in this subgroup."""
+    return any(check.verdict == "not_met" for check in run.checks_on(part))
+
+
+def _standing(run: Run, part: OperatingPoint) -> Cell:
+    if falls_short(run, part):
+        return Cell("misses target", mark="not_met")
+    return Cell("too small to tell", mark="muted") if part.standing == "too_small" else Cell("")
 
 
 def model_subgroups(run: Run) -> PageTable:

@@ -51,6 +51,8 @@ def _measure(run: Run, outcome: Outcome) -> Cell:
     notes = []
     if check.threshold is not None and len(run.recommendations) > 1:
         notes.append(outcome.rule)
+    if check.left_out:
+        notes.append(f"without {_left_out(check, 3)}, too small to tell")
     if check.is_default:
         notes.append("a default limit")
     return Cell(sentence(outcome.measure), "; ".join(notes) or None, "wraps")
@@ -81,8 +83,12 @@ def _value(run: Run, outcome: Outcome) -> Cell:
         return Cell(
             f"{value} at worst", "; ".join(filter(None, (place + chance, outcome.unmeasured)))
         )
+    if worst.column:
+        return Cell(value, f"between {slice_name(run, worst.subgroup)} and the others")
+    if worst.metric == "jeffreys_p" and worst.p is not None:
+        value += f" (adjusted: {value_of(run, worst.metric, worst.p)})"
     slices = f"{len(outcome.missed)} of {len(outcome.judged)} {outcome.unit}s"
-    lately = f"every one{since}; " if since and outcome.missed[1:] else ""
+    lately = f"every estimate{since}; " if since else ""
     return Cell(
         f"{slices} {'clearly ' if worst.p is not None else ''}past the limit",
         f"{lately}worst: {value}, {place}",
@@ -107,7 +113,7 @@ def slices(run: Run, outcome: Outcome) -> PageTable:
         value = measured(run, check.metric, check.estimate)
         return Row([slice_name(run, check.subgroup), value, cell.p(run, check.p, None), shown])
 
-    listed = [check for check in outcome.slices if check.verdict != "met"]
+    listed = [check for check in outcome.slices if not check.estimate_meets]
     others = len(outcome.slices) - len(listed)
     caption = (
         f"{sentence(outcome.measure)} ({outcome.limit}), for {outcome.subject} on "
@@ -122,6 +128,13 @@ def slices(run: Run, outcome: Outcome) -> PageTable:
 
 def left_out(outcome: Outcome) -> str | None:
     """The groups that a comparison of groups could not use."""
-    if not (groups := [quoted(group or "(empty)") for group in outcome.first.left_out]):
+    if not outcome.first.left_out:
         return None
-    return f"The {outcome.measure} leaves out {joined(groups, most=12)}: too small to tell."
+    return (
+        f"The {outcome.measure} leaves out {_left_out(outcome.first, 12)}: too small to tell, "
+        "unless an exact test puts it past the limit."
+    )
+
+
+def _left_out(check: Check, most: int) -> str:
+    return joined([quoted(group or "(empty)") for group in check.left_out], most=most)

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from rocreport._document.tables.table import Cell, PageTable, Row, estimate
+from rocreport._document.tables.table import Cell, PageTable, Row, estimate, merit
 from rocreport._record.format import Estimate, Result
-from rocreport._record.lookup import Decision
-from rocreport._text.grammar import count
+from rocreport._record.reported import Decision
 from rocreport._text.limits import label_of, range_of, value_of
 from rocreport._text.run import Run
 
@@ -132,14 +131,12 @@ def _criterion(run: Run, decision: Decision, datasets: Sequence[str]) -> _Column
     criterion, say = run.criteria.of(decision), run.say
 
     def cell(dataset: str, model: str) -> Cell:
-        measured = run.contender(decision, model, dataset)
-        point, totals = measured.point, measured.point.totals
+        measured = decision.rule(dataset, model)
+        point, shown = measured.point, merit(run, criterion, measured)
         is_pick = len(run.models) > 1 and model == decision.model and point.threshold is not None
         mark = "best" if is_pick else None
-        if criterion.judged == "index":
-            return Cell(say.value(point.tpr - point.fpr, "index"), None, mark)
-        if criterion.judged == "cost":
-            return Cell(say.total_cost(measured, criterion), None, mark)
+        if criterion.is_cost:
+            return Cell(shown, None, mark)
         # Each rule lands a little off its target on new cases, so the cell says where.
         held = say.value(measured.estimate(criterion.judged).value, criterion.judged)
         note = f"{held} {'sensitivity' if run.options.audience == 'clinical' else 'caught'}"
@@ -147,7 +144,7 @@ def _criterion(run: Run, decision: Decision, datasets: Sequence[str]) -> _Column
             note = f"{value_of(run, 'specificity', 1 - point.fpr)} specificity"
         elif criterion.judged != "tpr":
             note = f"{held} {_HELD[criterion.judged]}"
-        return Cell(count(totals.fp if criterion.metric == "fpr" else totals.tp), note, mark)
+        return Cell(shown, note, mark)
 
     hint = "higher is better"
     if criterion.judged == "cost":

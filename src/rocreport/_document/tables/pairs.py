@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from rocreport._document.tables import table as cell
 from rocreport._document.tables.table import Cell, PageTable, Row, only
 from rocreport._record.format import GIVEN, RATES, Comparison
-from rocreport._record.lookup import Decision
+from rocreport._record.reported import Decision
 from rocreport._text.evidence import difference_in
-from rocreport._text.grammar import number, quoted
+from rocreport._text.grammar import number, percent, quoted
 from rocreport._text.run import Run
 
 _Families = Mapping[str, Sequence[Comparison]]
@@ -20,7 +20,11 @@ def aucs(run: Run) -> PageTable:
 def rechosen(run: Run, decision: Decision) -> PageTable:
     asked = decision.criterion, decision.target
     families = {decision.chosen_on: run.comparisons(decision.chosen_on, *asked, decision.chosen_on)}
-    what = f"at {run.say.criterion(decision)}, each with its own best {run.terms.threshold}"
+    what = f"at {run.say.criterion(decision)}, each with its own {run.terms.threshold}"
+    if decision.ranking.without_margin:
+        what += " without a margin"
+        if (working := decision.ranking.working_target) is not None:
+            what = f"at {run.say.criterion(decision)}, or {percent(working)} with the margin"
     return _in_one_metric(run, families, what)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from rocreport._options.criteria import Criterion
-from rocreport._record.format import RATES, WORST_FIRST, Estimate, OperatingPoint, Point
+from rocreport._record.format import RATES, WORST_FIRST, Estimate, OperatingPoint, Point, worst
 from rocreport._text import grammar
 from rocreport._text.run import Run
 
@@ -112,10 +112,30 @@ def rates(run: Run, measured: OperatingPoint) -> Cells:
 
 
 def verdict(run: Run, measured: OperatingPoint) -> Cell:
-    """A rule's verdict as a cell. Nothing on training data is shown as met."""
-    if run.datasets[measured.measured_on].role == "train" and measured.verdict != "not_met":
+    """The worst of a rule's checks on a dataset that judges it. Training data judges nothing."""
+    checks = [check for check in run.checks_on(measured) if check.basis in ("judge", "shared")]
+    if run.datasets[measured.measured_on].role == "train":
         return Cell("not tested", mark="muted")
-    return Cell(grammar.VERDICTS[measured.verdict], mark=measured.verdict)
+    own = worst(check.verdict for check in checks) if checks else None
+    return Cell(grammar.VERDICTS[own], mark=own)
+
+
+def merit_column(run: Run, criterion: Criterion) -> str | None:
+    """The name of what page one compares the models by, unless that is a count of rows."""
+    if criterion.judged == "cost":
+        return cost_heading(run)
+    is_a_total = run.say.weighted and not criterion.is_cost
+    return only(is_a_total, f"estimated {'FP' if criterion.metric == 'fpr' else 'TP'}")
+
+
+def merit(run: Run, criterion: Criterion, measured: OperatingPoint) -> str:
+    """What the models are compared by: a rule's false alarms, its catch, its cost or its index."""
+    point = measured.point
+    if criterion.judged == "index":
+        return run.say.value(point.tpr - point.fpr, "index")
+    if criterion.judged == "cost":
+        return run.say.total_cost(measured, criterion)
+    return grammar.count(point.totals.fp if criterion.metric == "fpr" else point.totals.tp)
 
 
 def cost_heading(run: Run) -> str:

@@ -9,7 +9,7 @@ from rocreport._document.tidy import CsvFile, csv_files
 from rocreport._document.views import Section
 from rocreport._document.views.criteria import label_of
 from rocreport._record.format import ALL_PAIRS_UP_TO
-from rocreport._record.lookup import Decision
+from rocreport._record.reported import Decision
 from rocreport._text.limits import outcomes_of
 from rocreport._text.run import Run
 from rocreport._text.terms import glossary
@@ -52,7 +52,6 @@ class Detail(Section):
 def _behind(run: Run, decision: Decision) -> list[PageTable]:
     """The other rules and comparisons are in the workbook and the CSV files."""
     return [
-        criteria.ranking(run, decision, decision.judges if len(run.models) > 1 else ()),
         pairs.rechosen(run, decision),
         *([] if run.reviews_given_rules else [criteria.mixtures(run, decision)]),
     ]
@@ -89,7 +88,7 @@ class Methods(Section):
         self.several, self.compared = len(run.models) > 1, bool(run.record.comparisons)
         self.leader_only, self.assured = (
             len(run.models) > ALL_PAIRS_UP_TO,
-            any(run.assured(run.deployed(d)) for d in run.decisions),
+            any(d.ranking.without_margin or d.rule(d.chosen_on).is_assured for d in run.decisions),
         )
         self.cross_validated = any(advice.cross_validated for advice in run.recommendations)
         self.designed, self.has_verdict = run.options.is_designed, bool(run.record.verdict)
@@ -99,7 +98,7 @@ class Methods(Section):
         self.banded = any(result.bands for result in run.record.results)
         self.has_limits, self.has_grades = bool(outcomes_of(run)), bool(run.record.grades)
         self.has_amounts = bool(run.options.amount)
-        self.subgroups_tested = bool(run.options.by and run.criteria.targets)
+        self.subgroups_tested = any(check.is_look for check in run.record.checks)
 
 
 class Origin(Section):

@@ -1,6 +1,6 @@
 """The sections on choosing a rule: for a target, for the lowest cost, or as given."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rocreport._document.figures.catalogue import Figures
 from rocreport._document.page_one import PageOne
@@ -8,8 +8,8 @@ from rocreport._document.tables import audiences, criteria, deployment, zones
 from rocreport._document.views import Section
 from rocreport._options.criteria import Criterion
 from rocreport._record.format import OperatingPoint
-from rocreport._record.lookup import Decision
-from rocreport._text.grammar import expected, joined, quoted, sentence, short
+from rocreport._record.reported import Decision
+from rocreport._text.grammar import expected, joined, names, percent, quoted, sentence, short
 from rocreport._text.run import Run
 
 
@@ -17,20 +17,42 @@ class Choice:
     """The tables and figures of one criterion. It has the `card` too, if page one had no room."""
 
     def __init__(self, run: Run, figures: Figures, decision: Decision, page: PageOne):
-        self.card, self.label = page.untold(run.advice_for(decision)), label_of(run, decision)
+        self.card, self.label = page.untold(decision.advice), label_of(run, decision)
         self.dataset = run.say.dataset(decision.chosen_on)
-        self.ranking = criteria.ranking(run, decision, [decision.chosen_on])
-        self.frozen = deployment.frozen(run, decision, decision.judges)
-        plain = run.deployed(decision)
-        self.has_assured = run.with_margin(plain) is not None
-        own = [point for point in run.contenders(decision) if point.model == decision.model]
-        self.confusions = criteria.Confusions(run, own[::-1])
+        self.ranking, self.frozen = (
+            criteria.ranking(run, decision),
+            deployment.frozen(run, decision),
+        )
+        self.margin = " ".join(_about_the_margin(run, decision))
+        self.confusions = criteria.Confusions(run, [decision.rule(decision.shown_on)])
         criterion = run.criteria.of(decision)
-        self.is_cost = criterion.is_cost
+        self.objective, self.is_cost = criterion, criterion.is_cost
         self.slope = _slope(run, decision) if self.is_cost and not criterion.in_amounts else None
-        names = (f"{n}-{run.decisions.index(decision) + 1}" for n in ("target", "tangent", "cost"))
-        target, tangent, self.cost = map(figures.get, names)
+        plots = (f"{n}-{run.decisions.index(decision) + 1}" for n in ("target", "tangent", "cost"))
+        target, tangent, self.cost = map(figures.get, plots)
         self.figure = target or tangent
+
+
+def _about_the_margin(run: Run, decision: Decision) -> Iterator[str]:
+    """What the margin asks of the choosing data, and whether it decides the order of the models."""
+    ranking, criterion = decision.ranking, run.criteria.of(decision)
+    if not ranking.without_margin:
+        return
+    yield (
+        f"A {run.terms.threshold} that sits right on a limit falls short on new cases about half "
+        "of the time, so these rules leave a margin."
+    )
+    if (working := ranking.working_target) is None and not criterion.is_cost:
+        yield "An earlier release made this report, and ranked the models without it."
+    elif working is not None and working != criterion.target:
+        side = "at least" if criterion.limit.is_minimum else "at most"
+        yield (
+            f"On {run.say.dataset(ranking.dataset)}, the {run.say.quantity(criterion.judged)} of "
+            f"{quoted(ranking.models[0])} must be {side} {percent(working, [criterion.target])}."
+        )
+    if ranking.models_without_margin != ranking.models:
+        order = names(ranking.models_without_margin, most=8)
+        yield f"Without a margin, the order of the models would be {order}."
 
 
 def label_of(run: Run, decision: Decision) -> str:
@@ -61,14 +83,12 @@ class Targets(Section):
     id = "targets"
 
     def __init__(self, run: Run, choices: Sequence[Choice]):
-        self.title = sentence(
-            joined([*dict.fromkeys(run.say.title(c) for c in run.criteria.targets)])
-        )
-        self.methods = _methods(run, run.criteria.targets)
+        self.choices = [choice for choice in choices if not choice.is_cost]
+        objectives = [choice.objective for choice in self.choices]
+        self.title = sentence(joined([*dict.fromkeys(map(run.say.title, objectives))]))
+        self.methods = _methods(run, objectives)
         self.several, self.confidence = len(run.models) > 1, run.say.confidence
         self.for_comparison = run.reviews_given_rules
-        self.choices = [choice for choice in choices if not choice.is_cost]
-        self.has_assured = any(choice.has_assured for choice in self.choices)
         self.chooser = (
             run.say.dataset(run.plan.chooser or run.main) if run.plan.tests_the_choice else None
         )

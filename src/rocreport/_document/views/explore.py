@@ -4,6 +4,8 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from msgspec import UNSET
+
 from rocreport._document.palette import stroke
 from rocreport._errors import visible
 from rocreport._options.criteria import KINDS, Criterion
@@ -28,7 +30,7 @@ class Explore:
         first = run.plan.chooser or run.main
         self.datasets = [(run.say.dataset_title(name), name == first) for name in run.datasets]
         self._kinds = [kind for kind in KINDS if kind in run.frontiers[first].stops]
-        opening = next((c.kind for c in run.criteria if c.kind in self._kinds), None)
+        opening = next((decision.criterion for decision in run.decisions), None)
         titles = {kind: run.say.title(Criterion(kind, Fraction(1))) for kind in self._kinds}
         self.criteria = [(sentence(title), kind == opening) for kind, title in titles.items()]
 
@@ -51,13 +53,22 @@ class Explore:
 
 
 def _answer(run: Run, dataset: str, criterion: Criterion, stop: Stop) -> dict[str, Any]:
+    """At a target that was asked for, the report's own rule takes the plain optimum's place."""
+    aim = criterion.kind, criterion.target
+    decisions = (d for d in run.decisions if (d.criterion, d.target) == aim and d.advice)
+    own = next((d.rule(dataset) for d in decisions if (d.model, dataset) in d.points), None)
+    if own is not None:
+        held = own.amount_caught.value if own.amount_caught and criterion.in_amounts else None
+        stop = Stop(stop.target, (own.model,), own.point, UNSET if held is None else held)
     point, say = stop.point, run.say
     leader, *tied = stop.models
     choice = f"nothing beats {BASELINES.get(point.rule)}, which"
     if point.threshold is not None:
         at = run.say.rule(point).replace(" ", chr(0xA0))
         choice = f"{quoted(leader)} {'leads' if run.models[1:] else 'is best'} at {at}. It"
-        if tied:
+        if own is not None:
+            choice = f"the report’s rule is {quoted(leader)} at {at}. It"
+        elif tied:
             choice = f"{names(stop.models)} tie. One of them is {quoted(leader)} at {at}. It"
     rows = " rows" if say.weighted else ""
     caught, alarms = (

@@ -56,6 +56,7 @@ class Balance:
             "precision": ((per_tp, 0, 0), (per_tp, per_fp, 0)),
             "npv": ((0, -per_fp, 1 - share), (-per_tp, -per_fp, 1)),
             "flagged": ((per_tp, per_fp, 0), (0, 0, 1)),
+            "alerts": ((1, 1, 0), (0, 0, 1)),
             "accuracy": ((per_tp, -per_fp, 1 - share), (0, 0, 1)),
         }
         return forms[rate]

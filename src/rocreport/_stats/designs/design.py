@@ -63,15 +63,15 @@ def parts(side: ClassScores, cut: Any) -> tuple[Part, Part]:
 
 
 class Rechoice(NamedTuple):
-    """What a resample needs in order to choose a criterion's threshold again.
+    """What a resample needs in order to choose two models' thresholds again.
 
-    `cuts` returns each model's candidate cuts, in descending order and ending with one that flags
-    every case. `outcome` takes the true and false positives at those cuts, with a row for each
-    replicate, and returns the metric at each row's best cut.
+    `cuts` returns each tally's candidate cuts, in descending order and ending with one that flags
+    every case. `outcomes` takes each tally's true and false positives at those cuts, with a row for
+    each replicate. It returns the two models' metrics at each row's best cut.
     """
 
     cuts: Callable[[], Sequence[Scores]]
-    outcome: Callable[[Floats, Floats], Floats]
+    outcomes: Callable[[Sequence[tuple[Floats, Floats]]], Sequence[Floats]]
 
 
 @dataclass(frozen=True)
@@ -138,8 +138,11 @@ class Design:
         """
         return self.share(tally, *parts(tally.classes[1 - bound.side], rule.cut))
 
-    def assured(self, tally: Tally, side: ClassScores, bound: Bound) -> Cutoff | None:
-        """The best rule that meets the target with this design's confidence, or None."""
+    def working_share(self, tally: Tally, side: ClassScores, bound: Bound) -> Fraction | None:
+        """The share of `side` that a rule must get right here, to keep to `bound` on new cases.
+
+        Returns None if even getting all of them right would not give this design's confidence.
+        """
         return None
 
     def folds(self, tally: Tally, cuts: Scores) -> Integers | None:

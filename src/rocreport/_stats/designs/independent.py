@@ -38,12 +38,9 @@ class Independent(Sampled):
         )
         return variance**0.5, intervals.z_value(self.confidence)
 
-    def assured(self, tally: Tally, side: ClassScores, bound: Bound) -> Cutoff | None:
-        if (right := binomial.assured_rank(side.total, bound.due, self.confidence)) is None:
-            return None
-        return self._rule_from(
-            tally, bound, side.ranked(side.total + 1 - right if bound.side else right)
-        )
+    def working_share(self, tally: Tally, side: ClassScores, bound: Bound) -> Fraction | None:
+        right = binomial.assured_rank(side.total, bound.due, self.confidence)
+        return None if right is None else Fraction(right, side.total)
 
     def folds(self, tally: Tally, cuts: Scores) -> Integers:
         rng = np.random.default_rng(self.seed)
@@ -63,7 +60,7 @@ class Independent(Sampled):
     def searched_gap(self, pair: Sequence[Tally], search: Rechoice, value: float) -> Difference:
         def replicates(seed: int) -> Floats:
             batches = bootstrap.flagged_batches(pair, search.cuts(), seed)
-            return np.concatenate([search.outcome(*a) - search.outcome(*b) for a, b in batches])
+            return np.concatenate([a - b for a, b in map(search.outcomes, batches)])
 
         return self._resampled(pair, replicates, value)
 

@@ -4,14 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from fractions import Fraction
 from math import ceil
-from typing import Any
-
-import numpy as np
 
 from rocreport._record.format import Estimate
-from rocreport._stats.curves.rules import Bound, Cutoff, rules_flagging
+from rocreport._stats.curves.rules import Bound, Cutoff
 from rocreport._stats.curves.tally import Tally
-from rocreport._stats.designs.design import Design, Rechoice, Rows, parts
+from rocreport._stats.designs.design import Design, Part, Rechoice, Rows, parts
 from rocreport._stats.inference import binomial, intervals
 from rocreport._stats.inference.paired import Difference
 
@@ -70,6 +67,8 @@ class Sampled(Design, ABC):
     ) -> Difference:
         if min(pair[0].size) > 1 and any(self.tie_decides(tally, bound) for tally in pair):
             return Difference(Estimate(value, reason="large_tie"))
+        if min(pair[0].size) > 1 and any(_allows_no_mistake(tally, bound) for tally in pair):
+            return Difference(Estimate(value, reason="end_of_curve"))
         return self._untied_gap(pair, bound, search, value)
 
     def _untied_gap(
@@ -88,7 +87,13 @@ class Sampled(Design, ABC):
         first, last = binomial.plausible_ranks(trials, bound.value, self.confidence)
         return first * side.total // trials, -(-last * side.total // trials)
 
-    def _rule_from(self, tally: Tally, bound: Bound, last_right: Any) -> Cutoff:
-        """The rule that gets the target's class right as far as the score `last_right`."""
-        cut = tally.next_above(last_right) if bound.side else last_right
-        return rules_flagging(tally, np.array([cut]))[0]
+
+def _allows_no_mistake(tally: Tally, bound: Bound) -> bool:
+    """Whether a rule must get a whole class right, so that its single worst case sets the cut.
+
+    No resample has a worse case than the sample's own, so the bootstrap varies far too little.
+    """
+    side = tally.classes[bound.side]
+    row = len(side.rows) - 1 if bound.side else 0
+    worst = Part(side, row, row + 1)
+    return (1 - bound.due) * side.total < (worst.cases if tally.unit else 1)

@@ -114,8 +114,8 @@ class Weighted(Sampled):
         ]
         return sqrt(self._variance(tally, sums) or 0), self._t(min(self.effective(tally)))
 
-    def assured(self, tally: Tally, side: ClassScores, bound: Bound) -> Cutoff | None:
-        """The best rule whose rate has a lower confidence limit that meets the target, or None.
+    def working_share(self, tally: Tally, side: ClassScores, bound: Bound) -> Fraction | None:
+        """The least share whose lower confidence limit meets the target, or None.
 
         It starts from the rule that gets the whole class right, and gives up cases until the limit
         would fall short.
@@ -137,12 +137,11 @@ class Weighted(Sampled):
         holds = 2 * cases * (right - due) ** 2 >= -log(1 - self.confidence)
         chance = betainc((right * cases)[~holds], ((1 - right) * cases + 1)[~holds], due)
         holds[~holds] = chance <= 1 - self.confidence
-        passed = int(np.r_[holds, False].argmin())
-        return (
-            self._rule_from(tally, bound, scores[np.r_[0, stops + 1][passed - 1]])
-            if passed
-            else None
-        )
+        if not (passed := int(np.r_[holds, False].argmin())):
+            return None
+        given_up = int(np.r_[0, stops + 1][passed - 1])
+        kept = (0, len(scores) - given_up) if bound.side else (given_up, len(scores))
+        return Fraction(Part(side, *kept).cases, side.total)
 
     def auc(self, tally: Tally, auc: Auc) -> Estimate:
         placed = zip(tally.classes, _placed(tally, float(auc.value)), strict=True)
@@ -238,8 +237,8 @@ class Weighted(Sampled):
         """
         if min(self.units_holding(pair[0], side) for side in pair[0].classes) < 2:
             return Difference(Estimate(value, reason="single_case"))
-        first, second = grouped.resampled(pair, self.unit_of(pair[0]), search.cuts(), self.seed)
-        a, b = search.outcome(*first), search.outcome(*second)
+        units = self.unit_of(pair[0])
+        a, b = search.outcomes(grouped.resampled(pair, units, search.cuts(), self.seed))
         replicates = np.where(np.abs(a - b) <= 1e-13 * np.abs(a), 0, a - b)
         wider = self._t(min(self.effective(pair[0]))) / intervals.z_value(self.confidence)
         return bootstrap.percentile_test(

@@ -4,7 +4,7 @@ A second tally counts each positive as often as its amount says, in whole units.
 TPR is the share of the amount that is caught, and the usual search finds the cheapest rule.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 import numpy as np
@@ -23,11 +23,13 @@ from rocreport._stats.designs.weighted import Weighted
 class AmountBalance(Balance):
     """A balance whose positives together hold `total` units of amount.
 
-    A positive that counts once and holds one unit costs `worth` if it is missed.
+    A positive that counts once and holds one unit costs `worth` if it is missed. `units` has each
+    positive's own, in the input's order.
     """
 
     total: int = 0
     worth: Fraction = Fraction(1)
+    units: Integers | None = field(default=None, compare=False)
 
     def cost(self, alpha: Fraction) -> Cost:
         cases = super().cost(alpha)
@@ -40,6 +42,13 @@ def tally_by_amount(tally: Tally, units: Integers, worth: Fraction) -> Tally:
     clusters = None if own.clusters is None else own.clusters[held]
     positives = ClassScores.of(own.rows[held], units[held], clusters)
     return replace(tally, positives=positives, unit=worth * (tally.unit or 1))
+
+
+def cases_with_amounts(tally: Tally, units: Integers) -> ClassScores:
+    """The rows of `tally_by_amount`'s positives, counted as cases and not by their amounts."""
+    own, held = tally.positives, np.flatnonzero(units)
+    counts = np.ones(len(held), np.int64) if own.counts is None else own.counts[held]
+    return ClassScores.of(own.rows[held], counts)
 
 
 def design_by_amount(design: Design, tally: Tally) -> Design:

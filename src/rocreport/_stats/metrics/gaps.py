@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import permutations
 from math import comb, hypot
 
+from rocreport._options.metric_limits import Limit
 from rocreport._record.format import Estimate
 from rocreport._stats.inference.intervals import least_ratio
 from rocreport._stats.metrics.scored import Applied
@@ -34,6 +36,34 @@ class Groups:
             for value, applied in self.applied.items()
             if size(applied) < (SMALL_GROUP if applied.design.sampled else 1)
         ]
+
+    def break_by(self, group: str, rate: str, limit: Limit) -> tuple[float, float] | None:
+        """How one group stands against the others: its gap or ratio, and the exact test of that.
+
+        The p-value is two-sided, for the claim that this group alone puts the gap past the limit.
+        Each other group counts only with the end of its interval that is nearest to this one.
+        Returns None if the group's own estimate does not break the limit.
+        """
+        rates: dict[str, Estimate] = {g: getattr(own, rate) for g, own in self.applied.items()}
+        own, applied = rates.pop(group), self.applied[group]
+        others = [each for each in rates.values() if each.low is not None]
+        if own.value is None or not others or (applied.balance.prevalence and rate == "flagged"):
+            return None
+        highest, lowest = max(e.low or 0 for e in others), min(e.high or 0 for e in others)
+        values, bound = [each.value or 0 for each in others], float(limit.value)
+        if limit.is_minimum:
+            least, most = highest * bound, lowest / bound if bound > 0 else 1.0
+        else:
+            least, most = highest - bound, lowest + bound
+        tally, part, rest = applied.rows_of(rate)
+        if own.value < least:
+            ends, claim = (own.value, max(values)), (part, rest, Fraction(least))
+        elif own.value > most:
+            ends, claim = (min(values), own.value), (rest, part, 1 - Fraction(most))
+        else:
+            return None
+        apart = ends[0] / ends[1] if limit.is_minimum else ends[1] - ends[0]
+        return apart, min(2 * applied.design.shortfall_p(tally, *claim), 1.0)
 
     def gap(self, rate: str) -> Estimate:
         """The highest group's rate less the lowest's."""

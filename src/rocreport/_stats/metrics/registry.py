@@ -9,9 +9,10 @@ This module imports no NumPy, so that limits can be read and worded without it.
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from math import inf
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
-from rocreport._record.format import Estimate
+from rocreport._record.format import Edge, Estimate
 
 if TYPE_CHECKING:
     from rocreport._stats.curves.rules import Cutoff
@@ -24,9 +25,10 @@ Better = Literal["higher", "lower"] | None
 Need = Literal["labels", "both_classes", "probabilities", "reference", "amounts"]
 _RANKING: tuple[Need, ...] = ("labels", "both_classes")
 _RISKS: tuple[Need, ...] = ("labels", "probabilities")
+_NEVER_TINY = (0.01, inf)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Metric(Generic[_Subject]):
     """A number about a model, about a rule, or about a rule across groups.
 
@@ -34,6 +36,8 @@ class Metric(Generic[_Subject]):
     interval if the sample allows one. That interval is symmetric on `scale`. `exact` gives the
     value as a fraction, for where a limit goes by the value alone. It always does if the metric is
     judged `by_value`. `better` is the direction in which a model or rule improves, if there is one.
+
+    The other fields say how a limit on this metric is treated.
     """
 
     name: str
@@ -47,6 +51,24 @@ class Metric(Generic[_Subject]):
     by_value: bool = False
     other_names: tuple[str, ...] = ()
     better: Better = "higher"
+    #: No value lies further from 0, so a limit beyond this is refused.
+    most: float = 1
+    #: A limit outside this range, other than 0, probably has its % sign wrong.
+    plausible: tuple[float, float] = (0, inf)
+    #: A required limit on a whole dataset narrows the search for a threshold.
+    narrows: bool = False
+    #: The side on which a margin on the choosing data makes a limit hold on new cases.
+    margin: Literal["minimum", "maximum"] | None = None
+    #: It does not vary with a group's mix of cases, so a limit is also looked at in each group.
+    in_groups: bool = False
+    #: The threshold of two that answers for it: the low one, if it is about the cleared cases.
+    zone: Edge = "high"
+    #: A stated prevalence changes it.
+    is_projected: bool = True
+
+    @property
+    def is_of_a_rule(self) -> bool:
+        return self not in MODEL_METRICS
 
     def of(self, scored: "Scored", rule: "Cutoff | None" = None) -> Estimate:
         """This metric of a model, or of its rule. If it is not defined, the reason says why."""
@@ -84,13 +106,7 @@ def _twice(estimate: Estimate, less: float = 0) -> Estimate:
 
 
 def _share(
-    name: str,
-    label: str,
-    about: str,
-    estimate: Callable[["Applied"], Estimate],
-    other_names: tuple[str, ...] = (),
-    needs: tuple[Need, ...] = ("labels",),
-    better: Better = "higher",
+    name: str, label: str, about: str, estimate: Callable[["Applied"], Estimate], **more: Any
 ) -> Metric["Applied"]:
     """A rate of a rule, which is one part of its confusion table over a larger part."""
     return Metric(
@@ -98,12 +114,10 @@ def _share(
         label,
         about,
         estimate,
-        needs,
-        "share",
-        "logit",
-        lambda rule: rule.exact(name),
-        other_names=other_names,
-        better=better,
+        unit="share",
+        scale="logit",
+        exact=lambda rule: rule.exact(name),
+        **more,
     )
 
 
@@ -116,6 +130,8 @@ MODEL_METRICS: tuple[Metric["Scored"], ...] = (
         _RANKING,
         scale="logit",
         exact=lambda m: m.auc.value,
+        plausible=_NEVER_TINY,
+        is_projected=False,
     ),
     Metric(
         "gini",
@@ -125,8 +141,18 @@ MODEL_METRICS: tuple[Metric["Scored"], ...] = (
         _RANKING,
         scale="atanh",
         exact=lambda m: 2 * m.auc.value - 1,
+        plausible=_NEVER_TINY,
+        is_projected=False,
     ),
-    Metric("ks", "KS", "The highest TPR − FPR of any threshold", lambda m: m.ks, _RANKING),
+    Metric(
+        "ks",
+        "KS",
+        "The highest TPR − FPR of any threshold",
+        lambda m: m.ks,
+        _RANKING,
+        plausible=_NEVER_TINY,
+        is_projected=False,
+    ),
     Metric(
         "average_precision",
         "average precision",
@@ -152,6 +178,9 @@ MODEL_METRICS: tuple[Metric["Scored"], ...] = (
         _RISKS,
         scale="log",
         better=None,
+        most=inf,
+        plausible=(0, 10),
+        in_groups=True,
     ),
     Metric(
         "calibration_slope",
@@ -160,6 +189,8 @@ MODEL_METRICS: tuple[Metric["Scored"], ...] = (
         lambda m: m.risks.slope,
         (*_RISKS, "both_classes"),
         better=None,
+        most=inf,
+        plausible=(0, 10),
     ),
     Metric(
         "jeffreys_p",
@@ -178,6 +209,8 @@ MODEL_METRICS: tuple[Metric["Scored"], ...] = (
         ("reference",),
         by_value=True,
         better="lower",
+        most=inf,
+        plausible=(0, 5),
     ),
     Metric(
         "auc_drop",
@@ -186,6 +219,7 @@ MODEL_METRICS: tuple[Metric["Scored"], ...] = (
         lambda m: m.auc_drop,
         (*_RANKING, "reference"),
         better="lower",
+        is_projected=False,
     ),
     Metric(
         "gini_drop",
@@ -194,6 +228,8 @@ MODEL_METRICS: tuple[Metric["Scored"], ...] = (
         lambda m: _twice(m.auc_drop),
         (*_RANKING, "reference"),
         better="lower",
+        most=2,
+        is_projected=False,
     ),
 )
 RULE_METRICS: tuple[Metric["Applied"], ...] = (
@@ -202,7 +238,13 @@ RULE_METRICS: tuple[Metric["Applied"], ...] = (
         "{terms.tpr}",
         "The share of the positives that are flagged",
         lambda rule: rule.tpr,
-        ("sensitivity", "recall"),
+        other_names=("sensitivity", "recall"),
+        plausible=_NEVER_TINY,
+        narrows=True,
+        margin="minimum",
+        in_groups=True,
+        zone="low",
+        is_projected=False,
     ),
     _share(
         "fpr",
@@ -210,22 +252,38 @@ RULE_METRICS: tuple[Metric["Applied"], ...] = (
         "The share of the negatives that are flagged",
         lambda rule: rule.fpr,
         better="lower",
+        narrows=True,
+        margin="maximum",
+        in_groups=True,
+        is_projected=False,
     ),
     _share(
         "specificity",
         "specificity",
         "The share of the negatives that are not flagged",
         lambda rule: rule.fpr.complement,
+        plausible=_NEVER_TINY,
+        narrows=True,
+        margin="minimum",
+        in_groups=True,
+        is_projected=False,
     ),
     _share(
         "precision",
         "{terms.precision}",
         "The share of the flagged cases that are positive",
         lambda rule: rule.precision,
-        ("ppv",),
+        other_names=("ppv",),
+        narrows=True,
     ),
     _share(
-        "npv", "NPV", "The share of the unflagged cases that are negative", lambda rule: rule.npv
+        "npv",
+        "NPV",
+        "The share of the unflagged cases that are negative",
+        lambda rule: rule.npv,
+        plausible=_NEVER_TINY,
+        narrows=True,
+        zone="low",
     ),
     _share(
         "flagged",
@@ -234,6 +292,8 @@ RULE_METRICS: tuple[Metric["Applied"], ...] = (
         lambda rule: rule.flagged,
         needs=(),
         better=None,
+        narrows=True,
+        margin="maximum",
     ),
     Metric(
         "alerts",
@@ -244,12 +304,16 @@ RULE_METRICS: tuple[Metric["Applied"], ...] = (
         "count",
         by_value=True,
         better=None,
+        most=inf,
+        margin="maximum",
+        is_projected=False,
     ),
     _share(
         "accuracy",
         "accuracy",
         "The share of all cases that the rule gets right",
         lambda rule: rule.accuracy,
+        plausible=_NEVER_TINY,
     ),
     Metric(
         "f1",
@@ -273,9 +337,10 @@ RULE_METRICS: tuple[Metric["Applied"], ...] = (
         "The share of the positives' total amount that is flagged",
         lambda rule: rule.amount_caught,
         needs=("labels", "amounts"),
+        zone="low",
+        is_projected=False,
     ),
 )
-#: The rate that each of these compares is the part of its name before the underscore.
 GROUP_METRICS: tuple[Metric["Groups"], ...] = (
     Metric(
         "tpr_gap",
@@ -284,6 +349,8 @@ GROUP_METRICS: tuple[Metric["Groups"], ...] = (
         lambda groups: groups.gap("tpr"),
         unit="share",
         better="lower",
+        zone="low",
+        is_projected=False,
     ),
     Metric(
         "fpr_gap",
@@ -292,6 +359,7 @@ GROUP_METRICS: tuple[Metric["Groups"], ...] = (
         lambda groups: groups.gap("fpr"),
         unit="share",
         better="lower",
+        is_projected=False,
     ),
     Metric(
         "flagged_ratio",
@@ -304,3 +372,8 @@ AnyMetric = Metric["Scored"] | Metric["Applied"] | Metric["Groups"]
 _EVERY: tuple[AnyMetric, ...] = (*MODEL_METRICS, *RULE_METRICS, *GROUP_METRICS)
 #: Every metric, under its name and its other names.
 METRICS = {name: metric for metric in _EVERY for name in (metric.name, *metric.other_names)}
+
+
+def rate_of(metric: AnyMetric) -> str:
+    """The rate that a metric across groups compares: the part of its name before the underscore."""
+    return metric.name.partition("_")[0]

@@ -1,6 +1,9 @@
 """The search for the best rule under each kind of criterion."""
 
+from collections.abc import Sequence
+
 from rocreport._options.criteria import Criterion
+from rocreport._options.metric_limits import Limit
 from rocreport._record.format import CriterionKind
 from rocreport._stats.searches.alpha import Alpha, Youden
 from rocreport._stats.searches.amount import Amount
@@ -18,5 +21,5 @@ SEARCHES: dict[CriterionKind, type[Search]] = {
 }
 
 
-def search_for(criterion: Criterion) -> Search:
-    return (Amount if criterion.in_amounts else SEARCHES[criterion.kind])(criterion)
+def search_for(criterion: Criterion, limits: Sequence[Limit] = ()) -> Search:
+    return (Amount if criterion.in_amounts else SEARCHES[criterion.kind])(criterion, tuple(limits))

@@ -15,7 +15,8 @@ from rocreport._stats.curves.hull import Hull
 from rocreport._stats.curves.rules import measure_all, rules_flagging
 from rocreport._stats.inference.paired import Difference
 from rocreport._stats.metrics.scored import Scored
-from rocreport._stats.searches.search import SLACK, Corner, Merit, Search
+from rocreport._stats.searches.search import Corner, Merit, Search
+from rocreport._stats.searches.within import SLACK, Mask
 
 
 class Alpha(Search):
@@ -27,7 +28,7 @@ class Alpha(Search):
     def cost(self, balance: Balance) -> Cost:
         return balance.cost(self.criterion.alpha(balance.share))
 
-    def best(self, scored: Scored) -> Corner:
+    def optimum(self, scored: Scored) -> Corner:
         costed = self.costed(scored)
         hull, vertex = costed.hull, self._cheapest(costed)
         return Corner(hull.scores[vertex], int(hull.tp[vertex]), int(hull.fp[vertex]))
@@ -45,8 +46,9 @@ class Alpha(Search):
         order[:close] = sorted(order[:close], key=lambda corner: self.merit_at(scored, corner))
         return order
 
-    def pick(self, tp: Floats, fp: Floats, balance: Balance) -> Integers:
+    def _best_of(self, tp: Floats, fp: Floats, allowed: Mask, balance: Balance) -> Integers:
         costs = self._metric_at(tp / tp[:, -1:], fp / fp[:, -1:], balance)
+        costs[~allowed] = np.inf
         first: Integers = (costs <= costs.min(axis=1, keepdims=True) * SLACK).argmax(axis=1)
         return first
 
@@ -55,6 +57,8 @@ class Alpha(Search):
         return per_fpr * fpr + per_miss * (1 - tpr)
 
     def gap(self, a: Scored, b: Scored) -> Difference:
+        if self._is_narrowed(a, b):
+            return super().gap(a, b)
         pair, cost = (a.tally, b.tally), self.cost(a.balance)
         return a.design.cost_gap(pair, cost, self._rechoice(a, b), self._gap(a, b))
 

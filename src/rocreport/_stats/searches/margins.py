@@ -1,151 +1,61 @@
-"""Which points of a curve keep to a limit: by their estimate, or with a margin for new cases."""
+"""A margin is a stricter target: the one that the choosing data must meet for new cases to."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from math import lcm
+from math import floor
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rocreport._options.metric_limits import Limit
-from rocreport._stats.curves.exact import Integers
-from rocreport._stats.curves.rules import Bound, Cutoff, rules_flagging
-from rocreport._stats.inference.intervals import z_value
+from rocreport._stats.curves.rules import Bound
+from rocreport._stats.inference.binomial import at_most
 from rocreport._stats.metrics.registry import METRICS
 from rocreport._stats.metrics.scored import Scored
+from rocreport._stats.searches.within import first_where, rule_at, within_by_estimate
 
-Mask = NDArray[np.bool]
-# So many candidates are tried one by one, before the steps between them start to grow.
-_TRIED_IN_TURN = 32
-
-
-def rule_at(scored: Scored, corner: int) -> Cutoff:
-    return rules_flagging(scored.tally, scored.tally.corners.scores[[corner]])[0]
+_STEPS = 10**9
 
 
-def flag_some(scored: Scored) -> Mask:
-    """The corners of the curve that flag some cases, but not all."""
-    corners = scored.tally.corners
-    flagged = corners.tp + corners.fp
-    some: Mask = (flagged > 0) & (flagged < sum(scored.tally.size))
-    return some
+def can_be_assured(limit: Limit) -> bool:
+    """Whether a margin on the choosing data can make this limit hold on new cases."""
+    return METRICS[limit.metric].margin == ("minimum" if limit.is_minimum else "maximum")
 
 
-def within_by_estimate(scored: Scored, limit: Limit) -> Mask:
-    """The corners of the curve whose estimate satisfies the limit, exactly."""
-    corners, terms = scored.tally.corners, _excess(scored, limit)
-    per_tp, per_fp, constant = map(float, terms)
-    excess = per_tp * corners.tp + per_fp * corners.fp + constant
-    within: Mask = excess <= 0
-    # Floats decide all but the closest cases, and whole numbers decide those.
-    size = abs(per_tp) * corners.tp + abs(per_fp) * corners.fp + abs(constant)
-    close = np.flatnonzero(np.abs(excess) <= 1e-12 * size)
-    scale = lcm(*(term.denominator for term in terms))
-    a, b, c = (int(term * scale) for term in terms)
-    tp, fp = corners.tp[close].astype(object), corners.fp[close].astype(object)
-    within[close] = a * tp + b * fp + c <= 0
-    if limit.metric in ("precision", "npv"):
-        # Where the rule flags no case, or every case, that rate is not defined.
-        within[0 if limit.metric == "precision" else -1] = False
-    return within
+def working_limit(scored: Scored, limit: Limit, claims: int) -> Limit | None:
+    """The stricter limit to meet here, so that `limit` holds on new cases with the confidence.
 
-
-def _excess(scored: Scored, limit: Limit) -> tuple[Fraction, Fraction, Fraction]:
-    """(a, b, c) such that a rule satisfies the limit exactly if a TP + b FP + c <= 0."""
-    numerator, denominator = scored.balance.linear_form(limit.metric)
-    sign = -1 if limit.is_minimum else 1
-    a, b, c = (sign * (n - limit.value * d) for n, d in zip(numerator, denominator, strict=True))
-    return a, b, c
-
-
-def assured_rule(scored: Scored, limit: Limit, claims: int) -> Cutoff | None:
-    """The last rule that keeps to the limit on new cases, with the stated confidence.
-
-    The risk is shared equally among so many `claims`. Returns None if there are too few cases, or
-    if the metric has no such margin.
+    The risk is shared equally among so many `claims`. Returns None if there are too few cases.
     """
-    if not (limit.can_be_assured and scored.design.sampled):
-        return None
     design, tally, limit = scored.design.among(claims), scored.tally, limit.on_flags
-    if limit.metric != "flagged":
-        side = int(limit.metric == "fpr")
-        return design.assured(tally, tally.classes[side], Bound(side, limit.value))
-    if not scored.balance.prevalence:
-        return design.assured(tally, tally.pooled, Bound(1, limit.value))
-    # At another prevalence the cases are no random draw, so their order statistics do not apply.
-    wider = replace(scored, design=design)
+    if limit.metric == "flagged" and scored.balance.prevalence:
+        return _projected(replace(scored, design=design), limit)
+    side = int(not limit.is_minimum)
+    cases = tally.classes[side] if limit.metric in ("tpr", "fpr") else tally.pooled
+    # A number of alerts is a share of all cases, times their number.
+    scale = cases.total if limit.metric == "alerts" else 1
+    if (right := design.working_share(tally, cases, Bound(side, limit.value / scale))) is None:
+        return None
+    return replace(limit, value=scale * (1 - right if side else right))
+
+
+def _projected(scored: Scored, limit: Limit) -> Limit | None:
+    """At another prevalence the cases are no random draw, so the share's interval must do."""
     candidates = np.flatnonzero(within_by_estimate(scored, limit))[::-1]
     found = first_where(
-        candidates, lambda c: (wider.at(rule_at(wider, c)).flagged.high or 0) <= limit.value
+        candidates, lambda c: (scored.at(rule_at(scored, c)).flagged.high or 0) <= limit.value
     )
-    return None if found is None else rule_at(scored, found)
-
-
-def has_margin(scored: Scored, rule: Cutoff, limit: Limit, claims: int) -> bool:
-    """Whether a rule has at least the margin of the assured rule for this limit."""
-    if (assured := assured_rule(scored, limit, claims)) is None:
-        return False
-    ours, due = (
-        [int(side.at_least(each.cut)) for side in scored.tally.classes] for each in (rule, assured)
-    )
-    return bool(_as_safe(limit, ours[0], ours[1], due[0], due[1]))
-
-
-def within_by_margin(scored: Scored, limit: Limit, claims: int) -> Mask | None:
-    """The corners of the curve that have the margin of the assured rule, if there is one."""
-    if (assured := assured_rule(scored, limit, claims)) is None:
+    if found is None:
         return None
-    corners = scored.tally.corners
-    tp, fp = (int(side.at_least(assured.cut)) for side in scored.tally.classes)
-    return np.asarray(_as_safe(limit, corners.tp, corners.fp, tp, fp))
+    return replace(limit, value=scored.at(rule_at(scored, found)).exact("flagged"))
 
 
-def _as_safe(
-    limit: Limit, tp: int | Integers, fp: int | Integers, due_tp: int, due_fp: int
-) -> bool | Mask:
-    if limit.metric == "tpr":
-        return tp >= due_tp
-    return tp + fp <= due_tp + due_fp if limit.metric == "flagged" else fp <= due_fp
+def share_within_cap(alerts: Fraction, cases: int, risk: float) -> Fraction:
+    """The largest share flagged at which so many cases exceed `alerts` with at most this risk."""
 
+    def is_too_likely(step: int) -> bool:
+        return 1 - at_most(floor(alerts), cases, step / _STEPS) > risk
 
-def first_clearly_within(scored: Scored, limits: Sequence[Limit], corners: Integers) -> int | None:
-    """The first of these corners whose whole interval satisfies every one of the limits."""
-    for limit in limits if scored.design.is_simple and not scored.balance.prevalence else ():
-        # Wilson's interval in closed form rules out the other corners at once.
-        tp, fp = scored.tally.corners.tp[corners], scored.tally.corners.fp[corners]
-        scale = 1 if limit.metric in ("tpr", "fpr", "specificity") else sum(scored.tally.size)
-        part, base = (
-            float(a * scale) * tp + float(b * scale) * fp + float(c * scale)
-            for a, b, c in scored.balance.linear_form(limit.metric)
-        )
-        x, z = float(limit.value), z_value(scored.design.confidence) * (1 - 1e-9)
-        lead = (part - x * base) * (1 if limit.is_minimum else -1)
-        corners = corners[np.asarray(lead >= z * np.sqrt(np.maximum(base * x * (1 - x), 0)))]
-
-    def is_clear(corner: int) -> bool:
-        for limit in limits:
-            estimate = METRICS[limit.metric].of(scored, rule_at(scored, corner))
-            end = estimate.low if limit.is_minimum else estimate.high
-            if end is None or not limit.allows(end):
-                return False
-        return True
-
-    return first_where(corners, is_clear)
-
-
-def first_where(candidates: Integers, holds: Callable[[int], bool]) -> int | None:
-    """The first candidate that passes a slow test.
-
-    The first few are tried in turn. Further on the steps grow, and the last step is then halved
-    until it ends at a candidate that passes, right after one that does not.
-    """
-    failed, place = -1, 0
-    while failed < len(candidates) - 1:
-        if holds(int(candidates[place])):
-            between = candidates[failed + 1 : place].tolist()
-            return int(candidates[failed + 1 + bisect_left(between, True, key=holds)])
-        failed = place
-        place = min(place + 1 + place // _TRIED_IN_TURN, len(candidates) - 1)
-    return None
+    if alerts < 0:
+        return Fraction(0)
+    return Fraction(bisect_left(range(1, _STEPS + 1), True, key=is_too_likely), _STEPS)

@@ -13,12 +13,12 @@ from rocreport._stats.curves import areas
 from rocreport._stats.curves.cost import Balance
 from rocreport._stats.curves.exact import Floats, Integers
 from rocreport._stats.curves.frontier import lead_around
-from rocreport._stats.curves.rules import Bound, Cutoff, measure_all, rule_of, rules_flagging
+from rocreport._stats.curves.rules import Bound, measure_all, rule_of, rules_flagging
 from rocreport._stats.curves.tally import Tally
 from rocreport._stats.inference.paired import Difference
 from rocreport._stats.metrics.scored import Scored
-from rocreport._stats.searches.margins import assured_rule
-from rocreport._stats.searches.search import SLACK, Corner, Merit, Search, most_caught
+from rocreport._stats.searches.search import Corner, Merit, Search
+from rocreport._stats.searches.within import Mask
 
 
 class RateTarget(Search):
@@ -34,21 +34,18 @@ class RateTarget(Search):
     def allowed_fp(self, tally: Tally) -> int:
         """The most false positives that the best rule may have."""
 
-    def best(self, scored: Scored) -> Corner:
+    def optimum(self, scored: Scored) -> Corner:
         corners = scored.tally.corners
         most_tp = corners.tp[corners.fp.searchsorted(self.allowed_fp(scored.tally), "right") - 1]
         first = corners.tp.searchsorted(most_tp)
         return Corner(corners.scores[first], int(most_tp), int(corners.fp[first]))
 
     def gap(self, a: Scored, b: Scored) -> Difference:
+        if self._is_narrowed(a, b):
+            return super().gap(a, b)
         return a.design.price_gap(
             (a.tally, b.tally), self.bound, self._rechoice(a, b), self._gap(a, b)
         )
-
-    def assured(self, scored: Scored, models: int) -> Cutoff | None:
-        rule = assured_rule(scored, self.criterion.limit, models)
-        # Flagging every case or none holds trivially, and is no rule.
-        return rule if rule and rule.threshold is not None else None
 
     def where_chosen(self, measured: OperatingPoint, scored: Scored) -> OperatingPoint:
         price: Any = scored.design.price(scored.tally, self.bound, rule_of(measured.point))
@@ -58,6 +55,8 @@ class RateTarget(Search):
 
     def apart(self, a: Scored, b: Scored, models: int) -> bool:
         """Whether the models' own intervals leave a gap: cautious, but valid with any ties."""
+        if self._is_narrowed(a, b):
+            return False
         design = a.design.among(models)
         prices = [design.price(m.tally, self.bound, self.choose(m)) for m in (a, b)]
         return max(price.low or 0 for price in prices) > min(price.high or 1 for price in prices)
@@ -94,9 +93,9 @@ class MinTpr(RateTarget):
     def _merit(self, scored: Scored, tp: int, fp: int) -> Merit:
         return Fraction(fp, scored.balance.negatives), -tp
 
-    def pick(self, tp: Floats, fp: Floats, balance: Balance) -> Integers:
-        first = (tp * SLACK >= self.target * tp[:, -1:]).argmax(axis=1, keepdims=True)
-        return most_caught(tp, fp <= np.take_along_axis(fp, first, axis=1))
+    def _best_of(self, tp: Floats, fp: Floats, allowed: Mask, balance: Balance) -> Integers:
+        fewest = np.take_along_axis(fp, allowed.argmax(axis=1, keepdims=True), axis=1)
+        return super()._best_of(tp, fp, allowed & (fp <= fewest), balance)
 
     def partial_auc(self, tally: Tally) -> PartialAuc:
         raw = areas.partial_auc_above_tpr(tally, self.value)
@@ -110,9 +109,6 @@ class MaxFpr(RateTarget):
 
     def allowed_fp(self, tally: Tally) -> int:
         return floor(self.value * tally.negatives.total)
-
-    def pick(self, tp: Floats, fp: Floats, balance: Balance) -> Integers:
-        return most_caught(tp, fp <= self.target * fp[:, -1:] * SLACK)
 
     def partial_auc(self, tally: Tally) -> PartialAuc:
         raw = areas.partial_auc_below_fpr(tally, self.value)

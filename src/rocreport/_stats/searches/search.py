@@ -2,15 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import isqrt
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rocreport._options.criteria import Criterion
+from rocreport._options.metric_limits import Limit
 from rocreport._record.format import (
     OperatingPoint,
     PartialAuc,
@@ -22,12 +22,16 @@ from rocreport._stats.curves.tally import Tally
 from rocreport._stats.designs.design import Rechoice
 from rocreport._stats.inference.paired import Difference
 from rocreport._stats.metrics.scored import Scored
+from rocreport._stats.searches.within import (
+    Mask,
+    flag_some,
+    within_by_estimate,
+    within_in_resamples,
+)
 
 #: A key that sorts the models' best rules from best to worst: the metric, then a tie-breaker.
 Merit = tuple[Fraction, int]
-_MOST_RESAMPLED = 256
-#: Resampled counts are floats, and one that sits right on a target must still meet it.
-SLACK = 1 + 1e-12
+MOST_RESAMPLED = 256
 
 
 class Corner(NamedTuple):
@@ -40,9 +44,10 @@ class Corner(NamedTuple):
 
 @dataclass(frozen=True)
 class Search(ABC):
-    """The search for the best rule under one criterion."""
+    """The search for the best rule under one criterion, among those that keep to some `limits`."""
 
     criterion: Criterion
+    limits: tuple[Limit, ...] = ()
 
     #: The targets that the explorer offers for this kind of criterion.
     stops: ClassVar[Sequence[Fraction]] = [Fraction(percent, 100) for percent in range(1, 101)]
@@ -55,9 +60,33 @@ class Search(ABC):
     def target(self) -> float:
         return self.criterion.target
 
-    @abstractmethod
+    @property
+    def every_limit(self) -> tuple[Limit, ...]:
+        """The criterion's own target, if it has one, and then the other limits."""
+        return self.limits if self.criterion.is_cost else (self.criterion.limit, *self.limits)
+
+    def at(self, target: Fraction) -> Self:
+        """The same search for another target."""
+        return replace(self, criterion=replace(self.criterion, value=target))
+
+    def allowed(self, scored: Scored) -> Mask:
+        """The corners of the curve that keep to every limit, and are of use as a rule."""
+        allowed: Mask = flag_some(scored) | self.criterion.is_cost
+        for limit in self.every_limit:
+            allowed &= within_by_estimate(scored, limit)
+        return allowed
+
     def best(self, scored: Scored) -> Corner:
-        """The point of the curve that does best under the criterion."""
+        """The best point within the limits or, if there is none, under the criterion alone."""
+        if not (self.limits and len(allowed := np.flatnonzero(self.allowed(scored)))):
+            return self.optimum(scored)
+        first, corners = self.best_first(scored, allowed)[:1], scored.tally.corners
+        [caught] = self.caught_at(scored, first)
+        return Corner(corners.scores[first[0]], int(caught), int(corners.fp[first[0]]))
+
+    @abstractmethod
+    def optimum(self, scored: Scored) -> Corner:
+        """The point of the curve that does best under the criterion alone."""
 
     def merit(self, scored: Scored) -> Merit:
         """How good the model's best rule is. Less is better."""
@@ -89,28 +118,52 @@ class Search(ABC):
         """The difference in the metric between two models, each at its best rule."""
         return a.design.searched_gap((a.tally, b.tally), self._rechoice(a, b), self._gap(a, b))
 
+    def _is_narrowed(self, *models: Scored) -> bool:
+        """Whether the limits move any of these models from the criterion's own optimum."""
+        return any(self.limits and self.best(each) != self.optimum(each) for each in models)
+
     def _gap(self, a: Scored, b: Scored) -> float:
         gap = float(self.merit(a)[0] - self.merit(b)[0])
         return 0.0 - gap if self.criterion.metric == "tpr" else gap
 
     def _rechoice(self, a: Scored, b: Scored) -> Rechoice:
-        def outcome(tp: Floats, fp: Floats) -> Floats:
-            best = self.pick(tp, fp, a.balance)[:, None]
-            tpr, fpr = (np.take_along_axis(n, best, axis=1)[:, 0] / n[:, -1] for n in (tp, fp))
-            return self._metric_at(tpr, fpr, a.balance)
+        def outcomes(resamples: Sequence[tuple[Floats, Floats]]) -> list[Floats]:
+            return [self._best_metric(*own, own, a) for own in resamples]
 
-        return Rechoice(lambda: [self.cuts(scored, _MOST_RESAMPLED) for scored in (a, b)], outcome)
+        return Rechoice(lambda: [self.cuts(scored, MOST_RESAMPLED) for scored in (a, b)], outcomes)
+
+    def _best_metric(
+        self, tp: Floats, fp: Floats, cases: tuple[Floats, Floats], scored: Scored
+    ) -> Floats:
+        """The metric at each resample's best cut. `cases` has the counts that the limits go by."""
+        balance = self.costed(scored).balance
+        best = self._best_of(tp, fp, self._allowed_in(*cases, scored.balance), balance)[:, None]
+        tpr, fpr = (np.take_along_axis(n, best, axis=1)[:, 0] / n[:, -1] for n in (tp, fp))
+        return self._metric_at(tpr, fpr, balance)
 
     def _metric_at(self, tpr: Floats, fpr: Floats, balance: Balance) -> Floats:
         return tpr if self.criterion.metric == "tpr" else fpr
 
-    @abstractmethod
     def pick(self, tp: Floats, fp: Floats, balance: Balance) -> Integers:
         """The index of the best cut in each resample.
 
         `tp` and `fp` have a row for each resample and a column for each cut, from the strictest
         to the one that flags every case.
         """
+        return self._best_of(tp, fp, self._allowed_in(tp, fp, balance), balance)
+
+    def _allowed_in(self, tp: Floats, fp: Floats, balance: Balance) -> Mask:
+        """Each limit in turn narrows a resample's cuts, unless it would leave none."""
+        allowed = np.ones(tp.shape, bool)
+        for limit in self.every_limit:
+            fewer = allowed & within_in_resamples(limit, tp, fp, balance)
+            allowed = np.where(fewer.any(axis=1, keepdims=True), fewer, allowed)
+        return allowed
+
+    def _best_of(self, tp: Floats, fp: Floats, allowed: Mask, balance: Balance) -> Integers:
+        """Unless a search says otherwise: the strictest allowed cut that catches the most."""
+        best: Integers = np.where(allowed, tp, -1).argmax(axis=1)
+        return best
 
     def cuts(self, scored: Scored, most: int) -> Scores:
         """The thresholds that a resample may choose among, from strict to lenient.
@@ -118,7 +171,8 @@ class Search(ABC):
         A curve with more than `most` corners is thinned, keeping most of those near the best one.
         """
         corners = scored.tally.corners
-        last, best = len(corners.tp) - 1, int(corners.tp.searchsorted(self.best(scored).tp))
+        last = len(corners.tp) - 1
+        best = last - int(corners.scores[::-1].searchsorted(self.best(scored).score))
         kept = np.arange(last + 1)
         if last > most:
             reach = max(most // 4, 6 * isqrt(min(best, last - best)))
@@ -130,13 +184,6 @@ class Search(ABC):
 
     def choose(self, scored: Scored) -> Cutoff:
         return rules_flagging(scored.tally, np.array([self.best(scored).score]))[0]
-
-    def assured(self, scored: Scored, models: int) -> Cutoff | None:
-        """The rule with enough margin to meet the target on new cases, if the data allows one.
-
-        The margin allows for this model being picked as the best of `models`.
-        """
-        return None
 
     def cost(self, balance: Balance) -> Cost | None:
         return None
@@ -159,9 +206,3 @@ class Search(ABC):
 
     def partial_auc(self, tally: Tally) -> PartialAuc | None:
         return None
-
-
-def most_caught(tp: Floats, allowed: NDArray[np.bool]) -> Integers:
-    """For each resample, the index of the strictest allowed cut that catches the most."""
-    best: Integers = np.where(allowed, tp, -1).argmax(axis=1)
-    return best

@@ -1,22 +1,15 @@
-"""A rule of two thresholds: which one answers for what, and what `--zones` needs."""
+"""What `--zones` needs of the other options."""
 
 from rocreport._errors import Opt, RocReportError
+from rocreport._evaluation.limits import limits_of
 from rocreport._options.declared import Options
-from rocreport._record.format import Edge
 
-#: The metrics that are about the cases that a rule clears. All others are about those it flags.
-_OF_THE_CLEARED = ("tpr", "npv", "tpr_gap", "amount_caught")
 #: The criteria that set a target for the high zone.
 OF_THE_FLAGGED = ("max_fpr", "min_precision", "max_flagged")
 
 
-def edge_for(metric: str) -> Edge:
-    """The zone whose threshold answers for a metric."""
-    return "low" if metric in _OF_THE_CLEARED else "high"
-
-
-def check_zones(options: Options, required: list[str], models: list[str]) -> None:
-    """Refuse options that do not make zones. `required` has the metrics that rules must meet."""
+def check_zones(options: Options, models: list[str]) -> None:
+    """Refuse options that do not make zones."""
     zones = Opt("zones", True)
     if options.amount:
         raise RocReportError(
@@ -45,7 +38,7 @@ def check_zones(options: Options, required: list[str], models: list[str]) -> Non
             Opt("min_precision", 0.5),
             ".",
         )
-    edges = {edge_for(metric) for metric in required}
+    edges = {asked.metric.zone for asked in limits_of(options) if asked.narrows}
     if (has_low or "low" in edges) != (has_high or "high" in edges):
         raise RocReportError(
             "With ",

@@ -1,8 +1,4 @@
-"""Opening a record that an earlier release wrote. No other file knows about those releases.
-
-A stored record keeps its numbers, statuses and findings. It only gains the parts that are now
-needed to show it, worked out by the rules of the release that wrote it.
-"""
+"""What a record before 2.0.0 lacks: recommendations, a plan, checks and each input's schema."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,6 +7,7 @@ from dataclasses import replace
 from msgspec import UNSET
 
 from rocreport._record.format import (
+    ASSURED,
     GIVEN,
     Check,
     CostLine,
@@ -29,7 +26,7 @@ from rocreport._record.format import (
     Verdict,
     worst,
 )
-from rocreport._record.lookup import Lookup
+from rocreport._record.older.points import Points
 
 _STATUSES: dict[Verdict, Status] = {
     "not_met": "rejected",
@@ -57,14 +54,14 @@ def upgraded(record: Record) -> Record:
         record = replace(record, plan=_plan(record, reviews_given))
     else:
         given = _rules_under_review(record)
-        run = Lookup(record := replace(record, plan=_plan(record, bool(given))))
-        advice = [_given(run, rule) for rule in given] or _searched(run)
+        record = replace(record, plan=_plan(record, bool(given)))
+        advice = [_given(record, rule) for rule in given] or [*_searched(record)]
         record = replace(record, recommendations=tuple(advice))
     none_given = all(r.criterion in record.settings.defaults for r in record.rankings)
     if none_given and record.previous is None:
         advice = [replace(r, is_default=bool(r.requirements)) for r in record.recommendations]
         record = replace(record, recommendations=tuple(advice))
-    return replace(record, checks=tuple(_checks(Lookup(record))))
+    return replace(record, checks=tuple(_checks(record)))
 
 
 def _encoding(source: Input) -> str | None:
@@ -104,43 +101,38 @@ def _schema(source: Input, settings: Settings) -> Schema:
     )
 
 
-def _checks(run: Lookup) -> Iterator[Check]:
+def _checks(record: Record) -> Iterator[Check]:
     """Each stored verdict of a judge on a requirement, as a check."""
-    metrics = {"min_tpr": "tpr", "max_fpr": "fpr", "min_precision": "precision"}
-    for index, advice in enumerate(run.recommendations):
+    points = Points(record)
+    for index, advice in enumerate(record.recommendations):
         for judged in advice.judged:
-            point = run.recommended(advice, judged.dataset)
-            for asked in judged.target_verdicts:
-                if asked.criterion in ("alpha", "youden"):
-                    line = _cost_line(run, judged.dataset, asked.criterion, asked.target)
-                    metric, estimate = "cost", line.cost(point.tpr, point.fpr)
-                    limit = f"cost <= {line.baseline:.6g}"
-                else:
-                    metric = metrics.get(asked.criterion, "flagged")
-                    estimate = point.estimate(metrics.get(asked.criterion, "share_flagged"))
-                    limit = (
-                        f"{metric} {'>=' if asked.criterion.startswith('min') else '<='} "
-                        f"{asked.target}"
-                    )
-                where = advice.model, advice.threshold, judged.dataset, None
-                yield Check(
-                    limit,
-                    "require",
-                    metric,
-                    *where,
-                    estimate,
-                    asked.verdict,
-                    index,
-                    asked.criterion,
-                    asked.target,
-                    bound=None if metric == "cost" else asked.target,
-                    is_minimum=asked.criterion.startswith("min"),
-                )
+            point = points.recommended(advice, judged.dataset)
+            yield from (check_of(record, point, asked, index) for asked in judged.target_verdicts)
 
 
-def _cost_line(run: Lookup, dataset: str, criterion: str, alpha: float) -> CostLine:
+def check_of(
+    record: Record, point: OperatingPoint, asked: TargetVerdict, index: int | None
+) -> Check:
+    """A stored verdict on one point, as a check of the recommendation with this `index`."""
+    is_minimum, bound = asked.criterion.startswith("min"), None
+    if asked.criterion in ("alpha", "youden"):
+        line = _cost_line(record, point.measured_on, asked.criterion, asked.target)
+        metric, estimate = "cost", line.cost(point.tpr, point.fpr)
+        limit = f"cost <= {line.baseline:.6g}"
+    else:
+        metric, bound = asked.criterion.partition("_")[2], asked.target
+        estimate = point.estimate("share_flagged" if metric == "flagged" else metric)
+        limit = f"{metric} {'>=' if is_minimum else '<='} {bound}"
+    where = point.model, point.point.threshold, point.measured_on, point.subgroup
+    check = Check(limit, "require", metric, *where, estimate, asked.verdict, index)
+    return replace(
+        check, criterion=asked.criterion, target=asked.target, bound=bound, is_minimum=is_minimum
+    )
+
+
+def _cost_line(record: Record, dataset: str, criterion: str, alpha: float) -> CostLine:
     """Youden's line comes after those of the alphas."""
-    lines = run.frontiers[dataset].cost_lines
+    lines = next(each.cost_lines for each in record.frontiers if each.dataset == dataset)
     return lines[-1] if criterion == "youden" else next(c for c in lines if c.alpha == alpha)
 
 
@@ -168,41 +160,47 @@ def _rules_under_review(record: Record) -> list[OperatingPoint]:
     return rules
 
 
-def _given(run: Lookup, rule: OperatingPoint) -> Recommendation:
-    criteria = dict.fromkeys(Requirement(r.criterion, r.target) for r in run.record.rankings)
-    asked = [each for each in criteria if each.criterion not in run.settings.defaults]
-    judges = [run.given(name, rule.model, rule.target) for name in run.plan.judges]
-    return _recommendation(run, rule, judges, asked)
+def _given(record: Record, rule: OperatingPoint) -> Recommendation:
+    assert record.plan is not None
+    criteria = dict.fromkeys(Requirement(r.criterion, r.target) for r in record.rankings)
+    asked = [each for each in criteria if each.criterion not in record.settings.defaults]
+    points = Points(record)
+    judges = [points[GIVEN, rule.target, rule.model, None, name] for name in record.plan.judges]
+    return _recommendation(record, rule, judges, asked)
 
 
-def _searched(run: Lookup) -> list[Recommendation]:
-    advice = []
-    for decision in run.decisions:
-        own, asked = decision.chosen_on, Requirement(decision.criterion, decision.target)
+def _searched(record: Record) -> Iterator[Recommendation]:
+    """The first model of each ranking, at its assured threshold if that has more margin."""
+    assert record.plan is not None
+    points, roles = Points(record), {dataset.name: dataset.role for dataset in record.datasets}
+    for ranking in (r for r in record.rankings if r.dataset in record.plan.choosers):
+        own, kind, model = ranking.dataset, ranking.criterion, ranking.models[0]
         # A census that chose for itself was its own judge.
-        judges = run.plan.judges_of(own) or (() if run.sampled(own) else (own,))
-        plain = [run.deployed(decision, name) for name in (own, *judges)]
-        chosen, *judged = (run.with_margin(point) or point for point in plain)
-        advice.append(
-            replace(
-                _recommendation(run, chosen, judged, [asked]),
-                criterion=decision.criterion,
-                source="assured" if run.assured(plain[0]) else "plain",
-                rivals=decision.ranking.rivals,
-            )
+        judges = record.plan.judges_of(own) or ((own,) if roles[own] == "population" else ())
+        plain = points[kind, ranking.target, model, own, own]
+        if assured := points.like(plain, ASSURED.get(kind)):
+            more = assured.point.flagged - plain.point.flagged
+            kind = assured.criterion if (more if kind == "min_tpr" else -more) > 0 else kind
+        chosen, *judged = (points[kind, ranking.target, model, own, n] for n in (own, *judges))
+        yield replace(
+            _recommendation(
+                record, chosen, judged, [Requirement(ranking.criterion, ranking.target)]
+            ),
+            criterion=ranking.criterion,
+            source="assured" if assured else "plain",
+            rivals=ranking.rivals,
         )
-    return advice
 
 
 def _recommendation(
-    run: Lookup,
+    record: Record,
     rule: OperatingPoint,
     judges: Sequence[OperatingPoint],
     asked: Sequence[Requirement],
 ) -> Recommendation:
     judged = []
     for point in judges if asked else ():
-        each = [TargetVerdict(a.criterion, a.target, _verdict(run, point, a)) for a in asked]
+        each = [TargetVerdict(a.criterion, a.target, _verdict(record, point, a)) for a in asked]
         judged.append(Judged(point.measured_on, worst(v.verdict for v in each), tuple(each)))
     return Recommendation(
         criterion=GIVEN,
@@ -220,12 +218,12 @@ def _recommendation(
     )
 
 
-def _verdict(run: Lookup, point: OperatingPoint, asked: Requirement) -> Verdict:
+def _verdict(record: Record, point: OperatingPoint, asked: Requirement) -> Verdict:
     """The stored verdict on a rate. A cost had none, and is held to the cost with no model."""
     if asked.criterion != "alpha":
         stored = {Requirement(v.criterion, v.target): v.verdict for v in point.target_verdicts}
         return stored.get(asked, point.verdict) or "inconclusive"
-    line = _cost_line(run, point.measured_on, asked.criterion, asked.target)
+    line = _cost_line(record, point.measured_on, asked.criterion, asked.target)
     cost = line.cost(point.tpr, point.fpr)
     ends = [end for end in (cost.low, cost.high) if end is not None] or [cost.value or 0]
     # Equal costs can differ in their last bit.

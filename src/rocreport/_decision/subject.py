@@ -1,0 +1,60 @@
+"""What a limit can be about: a model, or one of its rules. And where that is checked."""
+
+from dataclasses import dataclass
+
+from rocreport._evaluation.limits import Asked
+from rocreport._evaluation.study import Study
+from rocreport._options.criteria import Criterion
+from rocreport._options.metric_limits import Limit
+from rocreport._record.format import Basis, Edge
+from rocreport._stats.curves.rules import Cutoff
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A model and, if it has one, a `rule` with the `criteria` that it answers for.
+
+    A given rule has no `chosen_on`. `assured` has the limits that its margin covers.
+    """
+
+    model: str
+    rule: Cutoff | None = None
+    chosen_on: str | None = None
+    criteria: tuple[Criterion, ...] = ()
+    zone: Edge | None = None
+    assured: tuple[Limit, ...] = ()
+
+    def limits(self, study: Study) -> list[Asked]:
+        """All that it is held to: its targets, and the limits on its rule and on its model."""
+        targets = [Asked.of(criterion) for criterion in self.criteria if not criterion.is_cost]
+        return [*targets, *filter(self._answers_for, study.limits)]
+
+    def required(self, study: Study) -> list[Asked]:
+        return [asked for asked in self.limits(study) if asked.level == "require"]
+
+    def has_requirement(self, study: Study) -> bool:
+        """Whether anything is required of the threshold itself, and not only of the model."""
+        return bool(self.criteria) or any(a.metric.is_of_a_rule for a in self.required(study))
+
+    def _answers_for(self, asked: Asked) -> bool:
+        if not asked.metric.is_of_a_rule:
+            return True
+        return self.rule is not None and self.zone in (None, asked.metric.zone)
+
+    def datasets(self, study: Study) -> list[str]:
+        """Where it is checked: on its judges or, with none, on the data that chose it."""
+        if self.chosen_on is None:
+            return study.final_datasets
+        return [*study.plan.judges_of(self.chosen_on)] or [self.chosen_on]
+
+
+def basis_of(study: Study, dataset: str, chosen_on: str | None) -> Basis:
+    """How much a dataset can show about what was chosen on `chosen_on`."""
+    sample, is_shared = study.sample(dataset), dataset in study.compromised
+    is_the_chooser = chosen_on == study.plan.chooser
+    if sample.summary.role == "train":
+        return "seen"
+    # A census is exact, so it can judge the rule that it chose.
+    if dataset != chosen_on or (is_the_chooser and not sample.design.sampled):
+        return "shared" if is_shared else "judge"
+    return "choice" if is_the_chooser and not is_shared else "seen"
