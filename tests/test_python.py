@@ -98,8 +98,12 @@ def test_predict_takes_what_evaluate_takes_and_refuses_a_gap():
 
 
 def test_rule_never_guesses(full):
-    with pytest.raises(RocReportError, match=r"rule\(min_tpr=0.9\) or rule\(alpha=0.1\)"):
-        full.rule()
+    data = {"y": [0, 1] * 9, "m": [1, 2] * 9}
+    two = rocreport.evaluate(test=data, label="y", score="m", alpha=[0.1, 2])
+    with pytest.raises(RocReportError, match=r"rule\(alpha=0.1\) or rule\(alpha=2\)"):
+        two.rule()
+    # A cost beside a target is only for comparison.
+    assert full.rule() == full.rule(min_tpr=0.9)
     assert [full.rule(min_tpr=0.9), full.rule(alpha="1/10")] == full.recommendations
     for asked in ({"min_tpr": 0.8}, {"model": "模型?"}, {"min_recall": 0.9}):
         with pytest.raises(RocReportError, match=r"No recommendation fits|no keyword"):

@@ -57,12 +57,14 @@ def test_an_assured_card_quotes_only_the_assured_threshold_s_counts():
     assert set(re.findall(r"(\d+)\sof\s300", found.summary())) == {str(caught)}
 
 
-def test_a_margin_that_would_flag_no_case_leaves_the_plain_rule():
+def test_a_margin_that_would_flag_no_case_ranks_last_or_leaves_the_plain_rule():
     # Simulated grades: the top one alone has too many negatives to assure an FPR of 10%.
     grades = np.arange(1, 6)
     grade = np.repeat(grades, [2, 12, 1, 8, 18]), np.repeat(grades, [37, 20, 3, 8, 4])
     marker = np.repeat(grades, [9, 10, 9, 8, 5]) / 10, np.repeat(grades, [30, 20, 10, 10, 2]) / 10
-    found = report(table(grade=grade, marker=marker), max_fpr=0.1)
+    beside = only_rule(report(table(grade=grade, marker=marker), max_fpr=0.1))
+    assert (beside["model"], beside["threshold"], beside["source"]) == ("marker", 0.5, "assured")
+    found = report(table(grade=grade), max_fpr=0.1)
     rule = only_rule(found)
     assert (rule["model"], rule["threshold"], rule["source"]) == ("grade", 5, "plain")
     assert "assurance_unavailable" in codes(found.to_dict())

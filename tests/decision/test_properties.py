@@ -47,6 +47,7 @@ def check_verdict(seed):
     setup, report, page = evaluated(seed)
     record = report.to_dict()
     asked = [r for r in record["recommendations"] if r["requirements"] and not r["is_default"]]
+    asked = [r for r in asked if not r["for_comparison"]]
     statuses = {r["status"] for r in asked}
     warnings = [f for f in record["findings"] if f["level"] == "warning"]
     is_undermined = any(
@@ -89,12 +90,11 @@ def check_advice(seed):
 
 
 def check_counts(seed):
-    setup, report, page = evaluated(seed)
+    setup, _, page = evaluated(seed)
     for card in page.cards:
         r = card.advice
         own = {name: setup.counts(name, r.model, r.rule, r.threshold) for name in setup.tables}
-        shown = report._run.shown_for(r)
-        for point, row in zip(shown, cells_of(card), strict=True):
+        for point, row in zip(r.shown, cells_of(card), strict=True):
             assert counts_in(" ".join(row[1:3])) == list(own[point.measured_on][:2])
         told = page.banner.text if page.banner and page.banner.about is r else ""
         quoted = counts_in(" ".join([told, card.headline, *card.notes]))

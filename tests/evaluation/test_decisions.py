@@ -24,7 +24,7 @@ def frozen(found, criterion="min_tpr", **where):
 def test_a_frozen_rule_is_applied_unchanged():
     validation, test = binormal(0, 200, 400, m=1.5), binormal(1, 150, 300, m=1.5)
     found = record(validation=validation, test=test, min_tpr=0.9, max_fpr=0.1, alpha=0.5)
-    for criterion in ("min_tpr", "assured_tpr", "max_fpr", "alpha"):
+    for criterion in ("min_tpr", "joint_tpr", "max_fpr", "alpha"):
         own = one(found, "operating_points", criterion=criterion, measured_on="validation")
         point = frozen(found, criterion)["point"]
         assert point["threshold"] == own["point"]["threshold"]
@@ -104,8 +104,8 @@ def test_reversal_says_whether_it_is_beyond_noise():
         code="ranking_reversal",
     )
     assert (large["level"], "too large to be luck" in large["text"]) == ("warning", True)
-    found = record(binormal(0, 100, 200, wide=(2.2, 1.5), narrow=(1.4, 0.8)), min_tpr=0.95)
-    small = one(found, "findings", code="ranking_reversal")
+    few = binormal(0, 100, 200, wide=(2.2, 1.5), narrow=(1.4, 0.8))
+    small = one(record(few, min_tpr=0.95, margin=False), "findings", code="ranking_reversal")
     assert (small["level"], "small enough to be luck" in small["text"]) == ("info", True)
     assert "ranking_reversal" not in codes(record(binormal(0, 500, 500, a=2.5, b=1)))
 
@@ -253,7 +253,7 @@ def test_perfect_against_constant_has_no_false_certainty_yet_a_winner():
 def test_a_deciding_tie_gets_no_interval_or_p():
     smooth = binormal(0, 100, 100, smooth=1.5)
     stepped = np.r_[[0.9] * 90, [0.1] * 10, [0.9] * 30, [0.1] * 70]
-    found = record(smooth | {"stepped": stepped}, min_tpr=0.9)
+    found = record(smooth | {"stepped": stepped}, min_tpr=0.9, margin=False)
     test = one(found, "comparisons", criterion="min_tpr")
     assert (test["p"], test["difference"]["low"], test["difference"]["reason"]) == (
         None,

@@ -48,7 +48,8 @@ def test_python_has_a_keyword_for_each_option():
     keywords = {
         "--" + name.replace("_", "-") for name in inspect.signature(rocreport.evaluate).parameters
     }
-    assert flags("build") - keywords == {"-o", "--output", "--figures", "--quiet", "--gate"}
+    options = {flag.replace("--no-", "--") for flag in flags("build")}
+    assert options - keywords == {"-o", "--output", "--figures", "--quiet", "--gate"}
 
 
 def test_the_manual_lists_the_findings_of_the_registry():

@@ -49,7 +49,6 @@ def test_a_limit_is_not_rounded():
         ("tpr_gap <= 0.1 in each group", {"by": "region"}, "Leave out 'in each group'"),
         ("tpr >= 0.8", {}, "about a rule, and there is none"),
         ("psi <= 0.1", {}, "cannot be judged anywhere.*training or validation"),
-        ("psi <= 0.1 in each period", {"date": "opened", "period": "day"}, "longer periods"),
         (
             "psi <= 0.1 in each grade",
             {"grade": "grade", "train": TRAIN},
@@ -122,9 +121,25 @@ def test_two_positives_prove_nothing(metric):
     assert (verdicts(report, metric), report.verdict) == ({None: "inconclusive"}, "caution")
 
 
-@pytest.mark.parametrize(
-    ("metric", "sign"), [("psi", "<="), ("jeffreys_p", ">="), ("alerts", "<=")]
-)
+def test_a_limit_that_the_periods_are_too_small_to_measure_is_a_caution():
+    report = review(BOOK, require="psi <= 0.1 in each period", date="opened", period="day")
+    assert report.to_dict()["verdict"] == {"result": "caution", "reasons": ["target_inconclusive"]}
+    assert "(PSI) in any day cannot be measured" in report.summary()
+
+
+def test_a_limit_on_a_p_value_in_each_slice_is_held_after_holm():
+    values = measured(review(BOOK, threshold=0.3, **MONTHS).to_dict(), "jeffreys_p")
+    steps = [p * (len(values) - rank) for rank, p in enumerate(sorted(values.values()))]
+    adjusted = dict(zip(sorted(values, key=values.get), np.maximum.accumulate(steps), strict=True))
+    bound = min(adjusted.values()) * 1.001
+    report = review(BOOK, require=f"jeffreys_p >= {bound:.9f} in each period", **MONTHS)
+    due = {name: "met" if p >= bound else "not_met" for name, p in adjusted.items()}
+    assert (verdicts(report, "jeffreys_p"), report.verdict) == (due, "fail")
+    found = sorted(check["p"] for check in report.to_dict()["checks"] if check["each"])
+    assert found == pytest.approx(np.minimum([*adjusted.values()], 1))
+
+
+@pytest.mark.parametrize(("metric", "sign"), [("psi", "<="), ("alerts", "<=")])
 def test_some_metrics_go_by_their_value_in_slices_too(metric, sign):
     options = {"train": TRAIN, "threshold": 0.3, **MONTHS}
     values = measured(review(BOOK, **options).to_dict(), metric)

@@ -23,7 +23,6 @@ def by_quarter(last):
         (NOISE, {"require": "auc >= 0.4"}),
         (NOISE, {"watch": "auc <= 0.8"}),
         (SOUND, {"threshold": 9, "watch": "alerts <= 50"}),
-        (SOUND, {"threshold": 9, "prevalence": 0.001, "require": "accuracy >= 99%"}),
         (binormal(0, 3, 3, m=9), {"watch": "auc >= 0.7"}),
     ],
 )
@@ -31,6 +30,12 @@ def test_limits_alone_do_not_pass_what_does_not_beat_chance(data, options):
     found = report(data, **options)
     assert found.verdict == "caution"
     assert "no_better_than_chance" in found.to_dict()["verdict"]["reasons"]
+
+
+def test_a_rule_that_meets_its_required_limit_by_flagging_nothing_is_rejected():
+    found = report(SOUND, threshold=9, prevalence=0.001, require="accuracy >= 99%")
+    failed = [c["kind"] for c in found.to_dict()["checks"] if c["verdict"] == "not_met"]
+    assert (found.verdict, failed) == ("fail", ["selective"])
 
 
 def as_risks(data, shift=0):

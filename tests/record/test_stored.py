@@ -141,7 +141,9 @@ DAMAGE = {
     "a negative count": lambda r: r["datasets"][0].update(positives=-1),
     "a rule": lambda r: r["results"][0]["hull"][0].update(rule="at_least"),
     "a lost result": lambda r: r["results"].pop(),
-    "a lost point": lambda r: r["operating_points"].pop(0),
+    "a lost point": lambda r: r["operating_points"].remove(
+        next(point for point in r["operating_points"] if point["for_aim"])
+    ),
     "a lost ranking": lambda r: r["rankings"].pop(),
     "a lost curve": lambda r: r["results"][0].pop("curve"),
     "lost stops": lambda r: r["frontiers"][0].update(tpr_stops=[]),

@@ -174,10 +174,13 @@ def test_the_assured_threshold_is_the_last_before_the_limit_fails(name, kind, la
             n = min(rate * (1 - rate) / (units / (units - 1) * (sums**2).sum()), kish(own.weight))
         if stats.beta.ppf(0.05, rate * n, (1 - rate) * n + 1) < 0.7:
             break
-        kept = right.sum()
+        kept = cut
+    # The other class gains nothing from giving up more than its own next case asks for.
+    others = sign * rows[rows.label != label].a
+    due = (sign * own.a > others[others < kept].max()).sum()
     found = record(VISITS, score="a", **{kind: 0.7 if label else 0.3}, **DESIGNS[name])
     [assured] = [p["point"] for p in found["operating_points"] if p["criterion"] != kind]
-    assert assured["tp" if label else "tn"] == kept
+    assert assured["tp" if label else "tn"] == due
 
 
 @pytest.mark.parametrize(

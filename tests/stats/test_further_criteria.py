@@ -91,17 +91,18 @@ def test_each_judges_a_given_rule_and_gates_on_it(asked, status):
     assert ("rule_rejected" in codes(found)) == (status == "rejected")
 
 
-def test_a_subgroup_that_misses_the_precision_is_flagged():
+def test_a_subgroup_is_held_to_a_precision_only_by_a_limit_in_each_group():
     data = table(m=([0.9] * 200, [0.8] * 100 + [0.1] * 100))
     groups = ["a"] * 150 + ["b"] * 50 + ["b"] * 100 + ["a"] * 100
     found = record(data | {"group": groups}, by="group", threshold=0.5, min_precision=0.6)
     parts = [
         p for p in found["operating_points"] if p["subgroup"] and p["criterion"] == "threshold"
     ]
-    assert {p["subgroup"]["value"]: p["standing"] for p in parts} == {
-        "a": None,
-        "b": "below_target",
-    }
+    assert {p["subgroup"]["value"]: p["standing"] for p in parts} == {"a": None, "b": None}
+    limit = "precision >= 0.6 in each group"
+    found = record(data | {"group": groups}, by="group", threshold=0.5, require=limit)
+    missed = every(found, "checks", metric="precision", verdict="not_met")
+    assert [check["subgroup"]["value"] for check in missed] == ["b"]
 
 
 @pytest.mark.parametrize(
@@ -113,13 +114,13 @@ def test_each_is_a_full_criterion(design, tmp_path):
     made = report(validation=early, test=late, score=["a", "b"], by="period", **asked | design)
     made.save(tmp_path / "report.html")
     page = page_text((tmp_path / "report.html").read_text("utf-8"))
-    assert {"target-1", "target-2", "tangent-3"} <= set(made.plot_names)
+    assert {"target-1", "tangent-2"} <= set(made.plot_names)
     # The two limits make one rule, which the precision leads.
     limits, youden = made.recommendations
     assert (limits.criterion, youden.criterion) == ("min_precision", "youden")
     for name, value in asked.items():
-        assert len(every(made.to_dict(), "rankings", criterion=name)) == 2
+        assert len(every(made.to_dict(), "rankings", criterion=name)) == 2 * (name != "max_flagged")
         rule = youden if name == "youden" else limits
         assert rule.status == "rejected" or made.rule(**{name: value}) == rule
-    for title in ("Required precision", "Limit on alerts", "Youden’s cut-off"):
+    for title in ("Required precision", "Youden’s cut-off"):
         assert f"\n{title}\n" in page

@@ -176,6 +176,7 @@ class Setup:
             ("brief", [True], 0.15),
             ("choose_on", held_out or list(self.roles), 0.08),
             ("confidence", [0.8, 0.99], 0.1),
+            ("margin", [False], 0.15),
         ]
         return {name: dice.pick(values) for name, values, share in switches if dice.chance(share)}
 

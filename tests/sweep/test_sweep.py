@@ -7,9 +7,9 @@ import pytest
 from sweep.run import run
 from sweep.setups import Setup
 
-QUICK = [0, 1, 2, 5, 7, 8, 9, 10, 11, 12, 16, 17, 18, 20, 21, 24, 25, 26, 35, 38, 51, 56]
+QUICK = [0, 1, 2, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 16, 17, 18, 20, 21, 24, 25, 35, 38, 51, 66, 75]
 DRAWN = [15]
-REFUSED = [4, 6, 29]
+REFUSED = [29]
 
 
 @pytest.mark.parametrize("seed", QUICK + DRAWN)

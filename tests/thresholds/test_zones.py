@@ -59,7 +59,8 @@ def test_the_search_finds_the_smallest_middle_zone_of_all(seed, is_required):
         )
         for model in "ab"
     }
-    middles = {model: sum(own[0]) - sum(own[1]) for model, own in best.items() if own}
+    # Thresholds that cross leave no case in the middle, however far they cross.
+    middles = {model: max(sum(own[0]) - sum(own[1]), 0) for model, own in best.items() if own}
     asked = {"min_tpr": str(tpr), "max_fpr": str(fpr), "require": REQUIRED if is_required else []}
     found = report(population=data, zones=True, weight=weight, **asked)
     if not middles:
@@ -280,7 +281,7 @@ def test_a_limit_in_each_period_is_held_against_its_own_threshold(limit, thresho
     found = report(
         test=simulated(1), zones=True, threshold=[0, 2], date="day", period="month", require=limit
     )
-    checks = every(found.to_dict(), "checks", kind="limit")
+    checks = every(found.to_dict(), "checks", limit=limit)
     assert [check["threshold"] for check in checks] == [threshold] * 4
     assert found.verdict == "pass"
 

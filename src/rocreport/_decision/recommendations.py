@@ -10,6 +10,7 @@ from rocreport._decision.repeated import judged_of
 from rocreport._decision.subject import Subject
 from rocreport._evaluation.limits import Asked
 from rocreport._evaluation.study import Study
+from rocreport._options.criteria import Criterion
 from rocreport._record.format import GIVEN, RATES, NoMargin, Recommendation, Requirement
 from rocreport._stats.inference.significance import cases_to_assure
 from rocreport._stats.searches import search_for
@@ -74,21 +75,34 @@ def _as_searched(
 
 
 def _lack_of_margin(study: Study, contest: Contest, model: str) -> NoMargin | None:
-    """Why a searched threshold has no margin for its target. A cost or a census needs none."""
-    objective, sample = contest.aim.objective, contest.sample
-    if objective.is_cost or not (sample.design.sampled and study.has_margins):
+    """Why a searched threshold has no margin for its target. A census needs none.
+
+    Nor does a cost, but the targets that bind it do.
+    """
+    aim, found = contest.aim, contest.entries[model].found
+    if not (contest.sample.design.sampled and study.has_margins):
         return None
+    if not aim.objective.is_cost:
+        return _why_no_margin(contest, model, aim.objective)
+    for target in (t for t in aim.targets if found.fits and t.limit not in found.with_margin):
+        binding = Requirement(target.kind, target.target)
+        return replace(_why_no_margin(contest, model, target), binding=binding)
+    return None
+
+
+def _why_no_margin(contest: Contest, model: str, criterion: Criterion) -> NoMargin:
     if contest.picks is None:
         return NoMargin("training_data")
-    if not can_be_assured(target := objective.limit):
+    if not can_be_assured(target := criterion.limit):
         return NoMargin("none_clear")
-    others = contest.limits if contest.entries[model].found.fits else ()
+    sample, fits = contest.sample, contest.entries[model].found.fits
+    others = [limit for limit in contest.limits if fits and limit != target]
     claims, scored = contest.picks * (1 + sum(map(can_be_assured, others))), sample.scored(model)
     if (working := working_limit(scored, target, claims)) is None:
         due = target.value if target.is_minimum else 1 - target.value
         needed = cases_to_assure(due, sample.design.among(claims).confidence)
-        return NoMargin("few_cases", needed if objective.judged in RATES else None)
-    is_a_rule = search_for(objective).at(working.value).choose(scored).threshold is not None
+        return NoMargin("few_cases", needed if criterion.judged in RATES else None)
+    is_a_rule = search_for(criterion).at(working.value).choose(scored).threshold is not None
     return NoMargin("other_limits" if is_a_rule and others else "all_or_none")
 
 

@@ -7,13 +7,14 @@ from rocreport._document.cards import Card
 from rocreport._document.tables import criteria, limits, models, zones
 from rocreport._document.tables.table import Cell, PageTable, Row
 from rocreport._options.criteria import Criterion
-from rocreport._record.format import Finding, Previous, Requirement
+from rocreport._record.format import Finding, Previous, Requirement, Version
 from rocreport._text import evidence
 from rocreport._text.cautions import cautions
 from rocreport._text.grammar import count, joined, number, quoted, rule, sentence
 from rocreport._text.limits import Outcome, is_of_a_model, outcomes_of
 from rocreport._text.run import Run
 from rocreport._text.verdict import banner_of
+from rocreport._version import VERSION
 
 _MOST_CARDS, _MOST_WARNINGS, _MOST_FIXED = 4, 3, 12
 
@@ -57,10 +58,14 @@ class PageOne:
         self.further = [
             finding
             for finding in run.record.findings
-            # One finding is the verdict again, word for word.
-            if finding.code != "review_failed"
-            if finding not in self.warnings and not (self.outcomes and _is_of_a_limit(finding))
+            if finding not in self.warnings and not self._says_the_same(run, finding)
         ]
+
+    def _says_the_same(self, run: Run, finding: Finding) -> bool:
+        """Whether the verdict or the limits have its very words. Another release had its own."""
+        if Version("rocreport", VERSION) not in run.record.provenance.versions:
+            return False
+        return finding.code == "review_failed" or bool(self.outcomes and _is_of_a_limit(finding))
 
     def untold(self, advice: object) -> Card | None:
         return next((card for card in self.cards[len(self.told) :] if card.advice is advice), None)

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import fields
 from types import SimpleNamespace as Fields
 from typing import Any, NamedTuple
 
@@ -71,7 +72,9 @@ def _value(row: Any, path: str) -> Any:
 
 def _within(parents: Iterable[Any], field: str, name: str) -> Iterator[object]:
     """Each entry of the parents' lists, under `name`, beside its parent's own fields."""
-    return (Fields(**vars(p) | {name: entry}) for p in parents for entry in getattr(p, field) or ())
+    for parent in parents:
+        own = {each.name: getattr(parent, each.name) for each in fields(parent)}
+        yield from (Fields(**own | {name: entry}) for entry in own[field] or ())
 
 
 def _wholes(run: Run) -> list[Result]:
@@ -165,7 +168,7 @@ _IF_ANY = {
         "Each metric that is held to a limit, with the outcome",
         lambda run: run.record.checks,
         f"dataset model threshold {_GROUP} limit level metric estimate* estimate:metric "
-        "verdict basis assured p",
+        "verdict basis assured p p:metric",
     ),
     "measures": Tidy(
         "Every metric of the models and rules under review, on each dataset and subgroup",

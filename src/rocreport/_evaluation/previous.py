@@ -26,6 +26,7 @@ from rocreport._record.format import (
     Previous,
     Result,
 )
+from rocreport._record.reported import ReportedRule
 from rocreport._record.stored import Stored, shown_from
 from rocreport._stats.measures.stability import nearest_deciles
 from rocreport._stats.metrics.scored import Applied
@@ -145,10 +146,10 @@ def _with_settings(options: Options, earlier: Run, models: Sequence[str]) -> Opt
 def values_of(stored: Stored, earlier: Run, options: Options, models: Sequence[str]) -> Previous:
     with shown_from(stored.path):
         rules: dict[tuple[str, float], EarlierRule] = {}
-        broken = {r.model for r in earlier.recommendations if r.zone and r.status == "rejected"}
+        broken = {r.model for r in earlier.recommendations if r.zone and _is_dropped(r)}
         for advice in earlier.recommendations:
             # One threshold of two is no rule, so a rejected one takes the other with it.
-            is_usable = advice.status != "rejected" and not (advice.zone and advice.model in broken)
+            is_usable = not (_is_dropped(advice) or (advice.zone and advice.model in broken))
             if is_usable and advice.threshold is not None and not advice.for_comparison:
                 same = rules.get(key := (advice.model, advice.threshold))
                 asked = (*(same.requirements if same else ()), *advice.requirements)
@@ -190,6 +191,16 @@ def values_of(stored: Stored, earlier: Run, options: Options, models: Sequence[s
         earlier.settings.require,
         earlier.settings.watch,
     )
+
+
+def _is_dropped(rule: ReportedRule) -> bool:
+    """A rejected rule is not reviewed again, unless it was given and only broke a `--require`.
+
+    Such a rule may well be in use, and its limits are carried over, so they need their rule.
+    """
+    failed = [check for check in rule.checks if check.verdict == "not_met"]
+    broke_only_limits = failed and all(c.bound is not None and not c.criterion for c in failed)
+    return rule.status == "rejected" and not (rule.source == "given" and broke_only_limits)
 
 
 def _datasets(earlier: Run, models: Sequence[str]) -> Iterator[EarlierDataset]:

@@ -868,10 +868,14 @@ class CasesNeeded:
 
 @dataclass(frozen=True)
 class NoMargin:
-    """Why a searched threshold has no margin, and how many effective `cases` would allow one."""
+    """Why a searched threshold has no margin, and how many effective `cases` would allow one.
+
+    For a cost's rule, `binding` is the target that lacks it.
+    """
 
     reason: Literal["training_data", "few_cases", "all_or_none", "other_limits", "none_clear"]
     cases: int | None = None
+    binding: Requirement | None = None
 
 
 @dataclass(frozen=True)

@@ -192,8 +192,9 @@ def lack_of_margin(run: Run, advice: ReportedRule) -> str | None:
     """Why a searched threshold leaves no margin for new cases."""
     if (lack := advice.no_margin) is None or advice.chosen_on is None:
         return None
-    criterion, where = run.criteria.of(advice), run.say.dataset(advice.chosen_on)
-    opening = f"The {run.terms.threshold} leaves no margin for {run.say.aim(advice)}, because"
+    target = lack.binding or advice
+    criterion, where = run.criteria.of(target), run.say.dataset(advice.chosen_on)
+    opening = f"The {run.terms.threshold} leaves no margin for {run.say.aim(target)}, because"
     if lack.reason == "few_cases" and lack.cases is not None:
         side = int(criterion.judged == "fpr")
         dataset, cases = (

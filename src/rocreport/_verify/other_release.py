@@ -122,6 +122,8 @@ def _recounted_curve(curve: Curve, tally: Tally) -> Curve:
         fp=tuple(point.fp for point in points),
         weighted_tp=tuple(point.totals.tp for point in points) if is_weighted else UNSET,
         weighted_fp=tuple(point.totals.fp for point in points) if is_weighted else UNSET,
+        # Amounts are no counts, so they are not checked here.
+        amount_caught=curve.amount_caught,
     )
 
 
@@ -193,14 +195,14 @@ def _in_operating_points(record: Record) -> Iterator[tuple[_Key, str, Point]]:
 
 
 def _in_rankings(record: Record) -> Iterator[tuple[_Key, str, Point]]:
+    """An older file has none of these. Opening it lends the rankings its operating points."""
+    lent = {id(measured.point) for measured in record.operating_points}
     for index, ranking in enumerate(record.rankings):
         pairs = zip(ranking.models, ranking.without_margin, strict=False)
         for place, (model, point) in enumerate(pairs):
-            yield (
-                (ranking.dataset, model, None),
-                f"rankings[{index}].without_margin[{place}]",
-                point,
-            )
+            if id(point) not in lent:
+                path = f"rankings[{index}].without_margin[{place}]"
+                yield (ranking.dataset, model, None), path, point
 
 
 def _in_frontiers(record: Record) -> Iterator[tuple[_Key, str, Point]]:

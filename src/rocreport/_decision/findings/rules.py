@@ -1,5 +1,7 @@
 """Findings about the recommended rules: their subgroups, their margins and their curves."""
 
+from dataclasses import replace
+
 from rocreport._decision.findings.registry import Evidence, Findings, Need, Raised, finding
 from rocreport._errors import Message, Opt
 from rocreport._record.format import ASSURED, RATES, Check, OperatingPoint
@@ -49,7 +51,10 @@ def subgroup_below_target(run: Evidence) -> Findings:
 _SEARCHED_ON_A_SAMPLE: Need = (
     Message("a target such as ", Opt("min_tpr"), " to search for, on data that is no population"),
     lambda run: any(
-        r.criterion in ASSURED and run.sampled(r.chosen_on or "") for r in run.recommendations
+        asked.criterion in ASSURED and run.sampled(rule.chosen_on)
+        for rule in run.recommendations
+        if rule.chosen_on
+        for asked in rule.requirements
     ),
 )
 
@@ -73,8 +78,9 @@ def assurance_unavailable(run: Evidence) -> Findings:
 def hull_gain(run: Evidence) -> Findings:
     """A randomised rule beats every single threshold of a model. Only the largest gain is named."""
     gains: dict[str, list[tuple[float, str, OperatingPoint]]] = {}
-    for own in (point for d in run.decisions for point in d.rules(d.chosen_on)):
+    for decision, own in ((d, point) for d in run.decisions for point in d.rules(d.chosen_on)):
         if mix := own.mixture:
+            aim = replace(own, criterion=decision.criterion)
             totals, (positives, negatives) = own.point.totals, run.datasets[own.measured_on].totals
             what, before, after = "misses", totals.fn, (1 - mix.tpr) * positives
             if run.criteria.of(own).metric == "fpr":
@@ -87,7 +93,7 @@ def hull_gain(run: Evidence) -> Findings:
                 "the cases and "
                 f"{quoted(run.say.rule(mix.strict))} on the rest."
             )
-            gains.setdefault(own.measured_on, []).append((before - after, text, own))
+            gains.setdefault(own.measured_on, []).append((before - after, text, aim))
     for each in gains.values():
         _, text, own = max(each, key=_size_of_gain)
         others = f" This is the largest of {len(each)} such gains." if len(each) > 1 else ""
