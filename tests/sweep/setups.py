@@ -9,6 +9,7 @@ To add an option, write a method that returns it, and list that in `Setup.__init
 
 import zlib
 from contextlib import chdir
+from copy import copy
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -70,6 +71,30 @@ class Setup:
             self._previous_report().save("previous.json")
             return self._evaluate(options | {"previous": "previous.json"})
 
+    def reordered(self):
+        """The same set-up, with its datasets, rows, columns and options in another order."""
+
+        def shuffled(table):
+            rows = np.random.default_rng(0).permutation(len(table["label"]))
+            return {name: [table[name][row] for row in rows] for name in reversed(table)}
+
+        other = copy(self)
+        other.models, other.roles = self.models[::-1], dict(reversed(self.roles.items()))
+        other.tables = {name: shuffled(table) for name, table in self.tables.items()}
+        other.options = {
+            name: value[::-1] if isinstance(value, list) else value
+            for name, value in reversed(self.options.items())
+        }
+        return other
+
+    def counts(self, dataset, rule):
+        """A rule's "flagged of all" for the positives, the negatives, the alerts and all cases."""
+        flagged, label = self.flags(dataset, rule), np.array(self.tables[dataset]["label"])
+        (tp, positives), (fp, negatives) = (
+            (int(flagged[label == side].sum()), int((label == side).sum())) for side in (1, 0)
+        )
+        return (tp, positives), (fp, negatives), (tp, tp + fp), (tp + fp, positives + negatives)
+
     def flags(self, dataset, rule):
         """Which of a table's rows a recommendation of the record flags."""
         scores, threshold = self.tables[dataset][rule["model"]], rule["threshold"]
@@ -119,15 +144,15 @@ class Setup:
         if dice.chance(0.1):
             options["youden"] = True
         if dice.chance(0.3):
-            options["threshold"] = self._thresholds(dice, dice.pick([1, 1, 2]))
+            options["threshold"] = self.thresholds(dice, dice.pick([1, 1, 2]))
         return options
 
     def _zones(self, dice):
         kinds = ["min_tpr", dice.pick(["max_fpr", "min_precision", "max_flagged"])]
         options = {"zones": True} | {kind: dice.pick(choices.TARGETS[kind]) for kind in kinds}
-        return options | ({"threshold": self._thresholds(dice, 2)} if dice.chance(0.4) else {})
+        return options | ({"threshold": self.thresholds(dice, 2)} if dice.chance(0.4) else {})
 
-    def _thresholds(self, dice, count):
+    def thresholds(self, dice, count):
         model = dice.pick(self.models)
         values = choices.RISK_THRESHOLDS if self.has_probabilities else choices.THRESHOLDS
         sign = -1 if model in self.lower else 1

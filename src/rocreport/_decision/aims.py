@@ -36,12 +36,24 @@ def aims_of(study: Study) -> list[Aim]:
     """
     targets, costs = study.criteria.targets, study.criteria.costs
     if study.options.amount:
+        binding = _strictest_first(targets)
         return [
-            Aim(cost, tuple(targets)) if cost.in_amounts else Aim(cost, for_comparison=True)
+            Aim(cost, binding) if cost.in_amounts else Aim(cost, for_comparison=True)
             for cost in costs
         ]
     is_beside = bool(targets) and not study.has_default_criteria
     return [*_of_targets(targets), *(Aim(cost, for_comparison=is_beside) for cost in costs)]
+
+
+def _strictest_first(targets: Sequence[Criterion]) -> tuple[Criterion, ...]:
+    """Limits get their margins in turn, so the order in which they were typed must not count."""
+    kinds = [target.kind for target in targets]
+    return tuple(
+        sorted(
+            targets,
+            key=lambda t: (kinds.index(t.kind), -t.value if t.limit.is_minimum else t.value),
+        )
+    )
 
 
 def _of_targets(targets: Sequence[Criterion]) -> list[Aim]:

@@ -120,9 +120,7 @@ def _listed(
 
 def _tried(study: Study, subject: Subject, contest: Contest | None, index: int) -> Tried:
     checks = [replace(check, recommendation=index) for check in required_checks(study, subject)]
-    is_required = any(a.metric.is_of_a_rule and not a.criterion for a in subject.required(study))
-    is_default = bool(subject.criteria) and study.has_default_criteria and not is_required
-    return Tried(subject, contest, checks, status_of(checks), is_default)
+    return Tried(subject, contest, checks, status_of(checks), subject.is_default(study))
 
 
 def _reviewed(study: Study, rules: Sequence[Tried]) -> dict[Subject, int | None]:
@@ -135,7 +133,7 @@ def _reviewed(study: Study, rules: Sequence[Tried]) -> dict[Subject, int | None]
         for index, rule in enumerate(rules)
         if rule.contest is None or not (rule.is_default or rule.for_comparison)
     }
-    if not any(rule.subject.has_requirement(study) and not rule.is_default for rule in rules):
+    if not any(rule.subject.is_asked(study) for rule in rules):
         model = study.options.champion or (study.models[0] if len(study.models) == 1 else None)
         if model and all(subject.model != model for subject in reviewed):
             reviewed[Subject(model)] = None

@@ -24,11 +24,10 @@ def safeguard_checks(
 ) -> list[Check]:
     """The safeguards that give a caution. `checks` are those of the rules and the limits."""
     has_limits = study.options.require or study.options.watch
-    is_asked = any(s.has_requirement(study) for s in reviewed) and not study.has_default_criteria
-    if not (has_limits or is_asked):
-        return []
     # A rule with a requirement has its own check against chance, which covers its model too.
-    covered = {s.model for s in reviewed if s.has_requirement(study) and is_asked}
+    covered = {s.model for s in reviewed if s.is_asked(study)}
+    if not (has_limits or covered):
+        return []
     weak = [
         replace(check, kind="chance", level="watch")
         for subject in reviewed

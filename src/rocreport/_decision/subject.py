@@ -36,6 +36,14 @@ class Subject:
         """Whether anything is required of the threshold itself, and not only of the model."""
         return bool(self.criteria) or any(a.metric.is_of_a_rule for a in self.required(study))
 
+    def is_default(self, study: Study) -> bool:
+        """Whether its threshold is held to the default criteria alone, which nobody asked for."""
+        is_required = any(a.metric.is_of_a_rule and not a.criterion for a in self.required(study))
+        return bool(self.criteria) and study.has_default_criteria and not is_required
+
+    def is_asked(self, study: Study) -> bool:
+        return self.has_requirement(study) and not self.is_default(study)
+
     def _answers_for(self, asked: Asked) -> bool:
         if not asked.metric.is_of_a_rule:
             return True

@@ -88,13 +88,17 @@ def _parts_at_half(scored: "Scored") -> bool:
 
 
 def _tested(run: Run) -> bool:
-    return bool(run.decisions and run.plan.tests_the_choice and run.plan.chooser in run.held_out)
+    is_tested = run.plan.tests_the_choice and run.plan.chooser in run.held_out
+    return is_tested and bool(run.decisions or run.asked)
 
 
 @finding(
     50,
     "warning",
-    ("a criterion, a dataset other than train to choose on and a judge", _tested),
+    (
+        "a requirement for a rule, a dataset other than train to choose on and a judge",
+        _tested,
+    ),
     caution="model",
 )
 def auc_drop(run: Evidence) -> Findings:
@@ -103,7 +107,8 @@ def auc_drop(run: Evidence) -> Findings:
         # The user's own limit on a drop takes the place of this one.
         return iter(())
     picked = {d.model for d in run.decisions} | {advice.model for advice in run.recommendations}
-    pairs = [(d.chosen_on, j) for d in run.decisions[:1] for j in d.judges if _tested(run)]
+    chooser = run.plan.choosers[0]
+    pairs = [(chooser, judge) for judge in run.plan.judges_of(chooser) if _tested(run)]
     advice = "The datasets differ, so a choice made on the first may not carry over."
     return (drop for drop in _clear_drops(run, pairs, advice) if drop.model in picked)
 
