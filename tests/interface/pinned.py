@@ -87,10 +87,13 @@ def snapshots():
     return {name: "\n".join(found) + "\n" for name, found in lines.items()}
 
 
+CAUTIONS = {"always": "yes", "model": "model", "dataset": "dataset", None: ""}
+
+
 def findings_manual():
     """The manual's page on findings, with its table as the registry has it."""
     rows = [
-        f"| `{code}` | {check.level} | {inspect.getdoc(check.look)} |\n"
+        f"| `{code}` | {check.level} | {CAUTIONS[check.caution]} | {inspect.getdoc(check.look)} |\n"
         for code, check in sorted(FINDINGS.items(), key=lambda item: item[1].rank)
     ]
     return re.sub(r"(?m)(^\| `.*\n)+", lambda _: "".join(rows), MANUAL.read_text("utf-8"))

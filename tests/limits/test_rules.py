@@ -147,7 +147,7 @@ def test_some_metrics_go_by_their_value_in_slices_too(metric, sign):
     report = review(BOOK, require=f"{metric} {sign} {bound!r} in each period", **options)
     found = verdicts(report, metric)
     assert sorted(found[name] for name in found if name) == ["met", "met", "not_met"]
-    assert (None in found, report.verdict) == (metric != "alerts", "fail")
+    assert (None in found, report.verdict) == (True, "fail")
 
 
 @pytest.mark.parametrize(

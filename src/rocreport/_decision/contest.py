@@ -9,7 +9,6 @@ from rocreport._decision.aims import Aim
 from rocreport._decision.limits import hold
 from rocreport._decision.subject import Subject, basis_of
 from rocreport._evaluation.comparisons import compare_searched
-from rocreport._evaluation.limits import Asked
 from rocreport._evaluation.rankings import in_order
 from rocreport._evaluation.samples import Sample
 from rocreport._evaluation.study import Study
@@ -44,13 +43,14 @@ class Entry(NamedTuple):
 class Contest:
     """The `entries` run from best to worst, and so do those that there would be `without_margin`.
 
-    `limits` narrowed the search, and `capped_share` stands for a cap on alerts among them. The
-    risk of the margins is shared among so many `picks`; None means that there are no margins.
+    `limits` narrowed the search, and among them `capped_share` stands for the `caps` on alerts in
+    each period. The risk of the margins is shared among so many `picks`; None means no margins.
     """
 
     aim: Aim
     sample: Sample
     limits: tuple[Limit, ...]
+    caps: tuple[Limit, ...]
     capped_share: Fraction | None
     picks: int | None
     entries: dict[str, Entry]
@@ -67,6 +67,8 @@ class Contest:
         # A margin counts only if it comes from the one choosing dataset, and that is held out.
         margins = found.with_margin if basis_of(study, name, name) == "choice" else ()
         assured = tuple(filter(can_be_assured, margins))
+        if any(limit.metric == "alerts" for limit in assured):
+            assured = (*(limit for limit in assured if limit.metric != "alerts"), *self.caps)
         return Subject(model, found.rule, name, self.aim.criteria, self.aim.zone, assured)
 
     def rivals_of(self, pick: str) -> tuple[str, ...]:
@@ -156,7 +158,8 @@ def contest_of(study: Study, sample: Sample, aim: Aim) -> Contest:
         key=lambda limit: (limit.metric, limit.is_minimum, limit.value),
     )
     limits = [*(target.limit for target in aim.targets), *narrowing]
-    if (share := _capped_share(sample, required)) is not None:
+    caps = tuple(asked.limit for asked in required if _is_a_cap(asked.limit))
+    if (share := _capped_share(sample, caps)) is not None:
         limits.append(Limit("alerts", False, share * sum(sample.models[0].tally.size)))
     own = () if aim.objective.is_cost else (aim.objective.limit,)
     search = search_for(aim.objective, [each for each in dict.fromkeys(limits) if each not in own])
@@ -178,7 +181,7 @@ def contest_of(study: Study, sample: Sample, aim: Aim) -> Contest:
     working = next(iter(ranked.values())).found.search
     comparisons = compare_searched(study, sample, topic, working, [*ranked])
     plain = entries(None) if picks else ranked
-    return Contest(aim, sample, search.limits, share, picks, ranked, plain, comparisons)
+    return Contest(aim, sample, search.limits, caps, share, picks, ranked, plain, comparisons)
 
 
 def _picks(study: Study, sample: Sample, aim: Aim) -> int | None:
@@ -190,15 +193,15 @@ def _picks(study: Study, sample: Sample, aim: Aim) -> int | None:
     return len(study.models) * (2 if aim.zone else 1) if can_have and study.has_margins else None
 
 
-def _capped_share(sample: Sample, required: Sequence[Asked]) -> Fraction | None:
+def _is_a_cap(limit: Limit) -> bool:
+    return (limit.metric, limit.each, limit.is_minimum) == ("alerts", "period", False)
+
+
+def _capped_share(sample: Sample, caps: Sequence[Limit]) -> Fraction | None:
     """The share flagged at which the busiest period is unlikely to have too many alerts."""
-    limits = (asked.limit for asked in required)
-    caps = [
-        e.value for e in limits if (e.metric, e.each, e.is_minimum) == ("alerts", "period", False)
-    ]
     if not caps or (traffic := sample.dataset.traffic) is None:
         return None
-    alerts = min(caps) * traffic.cases / Fraction(traffic.weight)
+    alerts = min(cap.value for cap in caps) * traffic.cases / Fraction(traffic.weight)
     return share_within_cap(alerts, traffic.cases, (1 - sample.design.confidence) / traffic.periods)
 
 

@@ -57,7 +57,8 @@ def on_basis(study: Study, subject: Subject, check: Check, asked: Asked | None =
     check = replace(check, basis=basis)
     if check.level == "watch" or check.subgroup or check.is_confirmed:
         return check
-    if check.kind in ("chance", "selective") or (asked and asked.metric.by_value):
+    is_a_plain_fact = is_of_a_model and asked is not None and asked.metric.by_value
+    if check.kind in ("chance", "selective") or is_a_plain_fact:
         return replace(check, assured=basis == "choice" and check.verdict == "met")
     if check.verdict == "met":
         check = replace(check, verdict="inconclusive")
@@ -81,22 +82,23 @@ def _on_slices(
     parts = _in_each([*filter(can_show, slices)], subject, asked, study.options.confidence)
     checks = []
     for whole in (sample.whole for sample in samples if can_show(sample.whole)):
-        check = limit_check(whole, subject, asked)
-        own = [part for part in parts if part.dataset == whole.dataset]
-        if each and all(part.estimate.value is None for part in own):
-            reason = min((part.estimate.reason or "" for part in own), default="no_slices")
+        own = [part.estimate for part in parts if part.dataset == whole.dataset]
+        measured = sorted((e for e in own if e.value is not None), key=lambda e: e.value or 0)
+        if each and not measured:
+            reason = min((estimate.reason or "" for estimate in own), default="no_slices")
             checks.append(check_of(Estimate(None, reason=reason), whole, subject, asked))
-        elif not each or _says_more(check, asked):
-            checks.append(check)
+        elif each and asked.metric.unit == "count":
+            # A count for the whole says nothing of a slice, so the worst slice stands for it.
+            worst = measured[0 if asked.limit.is_minimum else -1]
+            checks.append(check_of(worst, whole, subject, asked))
+        else:
+            check = limit_check(whole, subject, asked)
+            # A watch is settled by its slices, even if the whole cannot be measured.
+            is_needed = check.estimate.value is not None or not each or asked.level == "require"
+            checks += [check] if is_needed else []
     checks += parts
     is_p = each and asked.metric.unit == "p" and asked.limit.is_minimum
     return _after_holm(checks, asked) if is_p else checks
-
-
-def _says_more(whole: Check, asked: Asked) -> bool:
-    """Whether the whole dataset adds to its slices. A count for the whole says nothing of them."""
-    is_missing = whole.estimate.value is None and asked.level == "watch"
-    return not (is_missing or asked.metric.unit == "count")
 
 
 def _in_each(

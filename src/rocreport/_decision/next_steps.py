@@ -70,6 +70,10 @@ def cases_needed_of(study: Study, subject: Subject, checks: Sequence[Check]) -> 
     """
     positives: list[int] = []
     negatives: list[int] = []
+    mix, both = None, [0, 0]
+    if any(c.verdict == "inconclusive" and not c.assured and c.counts for c in checks):
+        # A test need only settle what stands in the way, which a margin may already cover.
+        checks = [check for check in checks if not check.assured]
     for check in checks:
         is_open = check.basis == "judge" and check.verdict == "inconclusive" and not check.subgroup
         if is_open and check.kind == "chance":
@@ -86,12 +90,18 @@ def cases_needed_of(study: Study, subject: Subject, checks: Sequence[Check]) -> 
             return None
         elif not study.options.prevalence:
             cases = _cases_to_confirm(rate, target, study.options.confidence)
-            both = _in_each_class(study.sample(check.dataset), subject, check.metric, cases)
+            sample = study.sample(check.dataset)
+            both, mix = _in_each_class(sample, subject, check.metric, cases), sample.balance.share
             positives.append(both[0])
             negatives.append(both[1])
     if not (positives or negatives):
         return None
-    return CasesNeeded(max(positives, default=None), max(negatives, default=None))
+    most = max(positives, default=None), max(negatives, default=None)
+    if mix is None or most == (both[0], both[1]):
+        return CasesNeeded(*most)
+    # Those rates change with the share of positives, so the test must keep it.
+    cases = ceil(max(max(positives) / mix, max(negatives) / (1 - mix)))
+    return CasesNeeded(ceil(cases * mix), ceil(cases * (1 - mix)))
 
 
 def _cases_to_confirm(

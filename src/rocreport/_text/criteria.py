@@ -68,7 +68,7 @@ WORDINGS: dict[CriterionKind, Wording] = {
         title="lowest cost",
         aim="The cheapest, if a {terms.alarm} and a {terms.miss} cost the same",
         purpose="keeping the cost low",
-        column="cost at its cheapest {terms.threshold}",
+        column="cost at its chosen {terms.threshold}",
     ),
     "youden": Wording(
         label="Youden’s cut-off",

@@ -10,7 +10,7 @@ from rocreport._text.run import Run
 
 _MOST_CONTESTS = 3
 #: What is said of a model that is passed over.
-UNFIT = "does not keep safely to every required limit"
+UNFIT = "misses a required limit or its margin"
 
 
 def difference_in(run: Run, metric: str) -> str:
@@ -79,7 +79,7 @@ def _contest(run: Run, decision: Decision, is_rejected: bool) -> str:
     if challenge.replaced:
         text = f"On {where} it clearly {lead} than {champion}, the model in use"
         if challenge.champion in decision.ranking.unfit:
-            text = f"On {where}, the model in use, {champion}, {UNFIT}. This one does"
+            text = f"On {where}, the model in use, {champion}, {UNFIT}. This one does not"
         elif decision.rule(decision.chosen_on, challenge.champion).point.threshold is None:
             text = f"On {where}, the model in use, {champion}, has no usable rule. This one has"
         return text + ("." if is_rejected else ", so we recommend it instead.")
@@ -104,7 +104,7 @@ def _replaced_rules(run: Run, advice: ReportedRule) -> Iterator[str]:
     criterion = run.criteria.of(advice)
     given = [p for p in run.fixed(run.main) if p.model == run.options.champion]
     outcomes = {
-        "met": "still meets the target",
+        "met": "still meets the target" + (", so keep it" if advice.status == "rejected" else ""),
         "inconclusive": "may or may not still meet the target",
         "not_met": "no longer meets the target",
     }

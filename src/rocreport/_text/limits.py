@@ -71,14 +71,17 @@ def required_of(run: Run, advice: ReportedRule, narrowing: bool = False) -> list
     texts = []
     for outcome in outcomes:
         check = outcome.first
-        is_a_cap = advice.capped_share is not None and (check.metric, check.each) == (
-            "alerts",
-            "period",
-        )
-        if not narrowing or is_a_cap or (METRICS[check.metric].narrows and not check.each):
+        if not narrowing or narrowed(advice, check):
             sign = "≥" if check.is_minimum else "≤"
             texts.append(f"{label_of(run, check.metric)} {sign} {bound_of(check)}{outcome.where}")
     return list(dict.fromkeys(texts))
+
+
+def narrowed(advice: ReportedRule, check: Check) -> bool:
+    """Whether a rule's search had to keep to this check's limit."""
+    if (check.metric, check.each) == ("alerts", "period"):
+        return advice.capped_share is not None
+    return METRICS[check.metric].narrows and not check.each
 
 
 def is_of_a_model(check: Check) -> bool:
@@ -140,6 +143,11 @@ class Outcome:
         """A slice can fail a limit, but can never leave it open."""
         whole = self.whole.verdict if self.whole else "met"
         return worst([whole, *(check.verdict for check in self.missed)])
+
+    @property
+    def stands_for_slices(self) -> bool:
+        """Whether the check of the whole has its worst slice's value, as it does for a count."""
+        return bool(self.judged) and METRICS[self.first.metric].unit == "count"
 
     @property
     def is_only_listed(self) -> bool:
@@ -208,7 +216,9 @@ class Outcome:
             periods = [(c.subgroup.value, not c.estimate_meets) for c in self.judged if c.subgroup]
         past = [name for name, _ in takewhile(lambda period: period[1], periods[::-1])]
         # One period is no run.
-        return past[-1] if past[1:] else None
+        if not past[1:]:
+            return None
+        return grammar.date(past[-1]) if self.run.options.period == "day" else past[-1]
 
     @property
     def unmeasured(self) -> str | None:
@@ -243,6 +253,7 @@ class Outcome:
                 "gives a warning"
             )
         claim = f"{label} of {self.subject} is {value_of(run, check.metric, value)}"
+        claim += " at worst" if self.stands_for_slices else ""
         if check.metric == "observed_expected":
             claim = (
                 f"there were {value_of(run, check.metric, value)} times as many "
@@ -251,8 +262,8 @@ class Outcome:
         yield f"On {where}, {claim}, and {due}."
         if check.verdict == "inconclusive":
             yield self._doubt(check)
-        elif self.since:
-            yield f"Each {self.run.options.period} since {self.since} is past the limit."
+        else:
+            yield from self._run_of_periods()
 
     def _doubt(self, check: Check) -> str:
         if check.basis != "judge":
@@ -313,7 +324,8 @@ class Outcome:
 
     def _run_of_periods(self) -> Iterator[str]:
         if self.since:
-            yield f"By its estimate, each {self.unit} since {self.since} is past the limit."
+            period = self.run.options.period
+            yield f"The value is past the limit for each {period} since {self.since}."
 
 
 def outcomes_of(run: Run) -> list[Outcome]:

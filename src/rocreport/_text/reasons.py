@@ -20,6 +20,7 @@ from rocreport._text.limits import (
     bound_of,
     is_of_a_model,
     label_of,
+    narrowed,
     outcomes_in,
     required_of,
     value_of,
@@ -60,9 +61,10 @@ def _conflict(run: Run, advice: ReportedRule) -> Iterator[str]:
     if advice.limits_conflict and advice.chosen_on:
         asked = (each for each in advice.requirements if not run.criteria.of(each).is_cost)
         limits = [*map(run.say.aim, asked), *required_of(run, advice, narrowing=True)]
+        meets = "meets" if advice.capped_share is None else "can be relied on to meet"
         together = "together" if len(limits) > 1 else "at all"
         yield (
-            f"On {run.say.dataset(advice.chosen_on)}, no {run.terms.threshold} meets "
+            f"On {run.say.dataset(advice.chosen_on)}, no {run.terms.threshold} {meets} "
             f"{joined(limits)} {together}."
         )
 
@@ -182,7 +184,12 @@ def _untested(run: Run, advice: ReportedRule, checks: Sequence[Check]) -> Iterat
     elif any(check.basis == "seen" for check in checks):
         yield "The only held-out data repeats cases that were used before, so it proves nothing."
     else:
-        yield "No separate dataset tests it, so its counts may flatter it."
+        uncovered = [c for c in checks if c.basis == "choice" and not c.assured and c.bound]
+        if uncovered and any(c.assured and c.criterion for c in checks):
+            labels = joined([*dict.fromkeys(label_of(run, c.metric) for c in uncovered)])
+            yield f"No margin covers the limit on its {labels}, and no separate dataset tests that."
+        else:
+            yield "No separate dataset tests it, so its counts may flatter it."
         unsure = (c for c in checks if c.verdict == "inconclusive" and not c.assured)
         unsure = (c for c in unsure if c.kind == "chance" or c.basis == "judge")
         yield from (doubt(run, advice, check) for check in unsure)
@@ -273,6 +280,14 @@ def next_step(run: Run, advice: ReportedRule) -> str | None:
         )
     if advice.status == "rejected" and run.auc(run.main, advice.model) < 0.5:
         return "Check whether its scores are read the right way round."
+    failed = [check for check in checks if check.verdict == "not_met"]
+    if advice.chosen_on and any(
+        c.limit in advice.limits and not narrowed(advice, c) for c in failed
+    ):
+        return (
+            f"That limit was checked after the search, so another {run.terms.threshold} may meet "
+            "it. Review one with --threshold, or find a better model."
+        )
     if advice.status == "rejected":
         other = "the other choice below" if advice.fallback else f"another {run.terms.threshold}"
         return f"Next, try {other} or a better model, and test it on new cases."

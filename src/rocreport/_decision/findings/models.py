@@ -17,7 +17,7 @@ _RANKED_TWICE: Need = (
 
 @finding(70, "warning", _RANKED_TWICE, caution="always")
 def test_favours_other(run: Evidence) -> Findings:
-    """Another model comes first on a judge. A note if neither dataset separates the two."""
+    """A judge would pick another model. A caution only if it clearly prefers the old champion."""
     for d in run.decisions:
         for judged in (run.rankings[name, d.criterion, d.target] for name in d.judges):
             if judged.place(d.model) > 1:

@@ -45,7 +45,7 @@ def reversal(run: Run, decision: Decision, best_auc: str) -> str:
         f"{noise}), but at {run.say.criterion(ranking)} it"
     )
     if best_auc in ranking.unfit:
-        return f"{opening} {UNFIT}, and {quoted(leader)} does."
+        return f"{opening} {UNFIT}, and {quoted(leader)} does not."
     return (
         f"{opening} {_shortfall(run, decision, best_auc)}. The reason is that "
         f"{_why(run, ranking)}. {_how_sure(run, ranking, best_auc)}"

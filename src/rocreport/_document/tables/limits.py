@@ -53,6 +53,8 @@ def _measure(run: Run, outcome: Outcome) -> Cell:
         notes.append(outcome.rule)
     if check.left_out:
         notes.append(f"without {_left_out(check, 3)}, too small to tell")
+    if outcome.result == "Not proven" and check.basis != "judge":
+        notes.append("these cases were used before")
     if check.is_default:
         notes.append("a default limit")
     return Cell(sentence(outcome.measure), "; ".join(notes) or None, "wraps")
@@ -70,7 +72,7 @@ def _value(run: Run, outcome: Outcome) -> Cell:
     """The whole dataset's value; for slices, how many are past the limit, and the worst."""
     metric, worst = outcome.first.metric, outcome.worst_slice
     since = f" since {outcome.since}" if outcome.since else ""
-    is_of_whole = outcome.verdict != "met" and not outcome.missed
+    is_of_whole = outcome.verdict != "met" and not (outcome.missed or outcome.stands_for_slices)
     if worst is None or worst.subgroup is None or is_of_whole:
         shown = measured(run, metric, outcome.whole.estimate if outcome.whole else None)
         note = "; ".join(filter(None, (shown.note, since and f"past the limit{since}"))) or None
@@ -88,7 +90,7 @@ def _value(run: Run, outcome: Outcome) -> Cell:
     if worst.metric == "jeffreys_p" and worst.p is not None:
         value += f" (adjusted: {value_of(run, worst.metric, worst.p)})"
     slices = f"{len(outcome.missed)} of {len(outcome.judged)} {outcome.unit}s"
-    lately = f"every estimate{since}; " if since else ""
+    lately = f"past it{since}; " if since else ""
     return Cell(
         f"{slices} {'clearly ' if worst.p is not None else ''}past the limit",
         f"{lately}worst: {value}, {place}",
