@@ -87,7 +87,7 @@ def hull_gain(run: Evidence) -> Findings:
                 what, before, after = "false alarms", totals.fp, mix.fpr * negatives
             text = (
                 f"On {run.say.dataset(own.measured_on)}, a random mix of two rules of "
-                f"{quoted(own.model)} reaches {run.say.criterion(own)} with fewer {what} than any "
+                f"{quoted(own.model)} reaches {run.say.aim(own)} with fewer {what} than any "
                 f"one: {expected(after)} expected against {run.say.amount(before)}, with "
                 f"{quoted(run.say.rule(mix.lenient))} on {percent(mix.lenient_share)} of "
                 "the cases and "
