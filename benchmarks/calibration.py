@@ -3,14 +3,14 @@
 Draws simulated datasets from populations whose truth is known, runs rocreport's own evaluation on
 them, and prints the tables of docs/calibration.md. Exits 1 if a promised setting falls short.
 
-    python benchmarks/calibration.py [--runs 1000] [--only PART]
+    python benchmarks/calibration.py [--runs 1000] [--only PART] [--processes N]
 """
 
 import argparse
 import sys
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from itertools import product
 from math import comb
@@ -19,14 +19,18 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import ndtr, ndtri
 
+from rocreport._decision.aims import aims_of
+from rocreport._decision.contest import contest_of
 from rocreport._evaluation import comparisons
 from rocreport._evaluation.points import operating_points
+from rocreport._evaluation.rankings import in_order
 from rocreport._inputs.read import read_data
 from rocreport._inputs.sources import Source
 from rocreport._options.parse import parse
 from rocreport._pipeline import study_of
 from rocreport._stats.inference.bootstrap import cost_batches
 from rocreport._stats.inference.cells import REPLICATES
+from rocreport._stats.searches import search_for
 
 TARGET, ALPHA, PREVALENCE = 0.9, 1 / 3, 0.25
 NEGATIVES_PER_POSITIVE = 3
@@ -185,23 +189,30 @@ def cut(point):
     return {"flag_none": np.inf, "flag_all": -np.inf}.get(point.rule, point.threshold)
 
 
+def on_the_test_set(study, contest):
+    """Compare the rules that a contest found, unchanged, on the test set."""
+    objective = contest.aim.objective
+    topic = objective.kind, objective.target, contest.sample.name
+    rules = {model: entry.found.rule for model, entry in contest.entries.items()}
+    test = study.sample("test")
+    return comparisons.compare_rules(study, test, topic, rules, search_for(objective))
+
+
 def coverage(setting, rng):
     """Whether each interval of one run holds its true value. The second model is the weaker."""
     a, b = truths = setting.truth, population(setting.shape, setting.auc - WEAKER_BY)
-    study = setting.study(rng, truths)
-    validation, test = study.samples
-    points = operating_points(study)
+    study = setting.study(rng, truths, margin=False)
+    validation = study.chooser
+    points = operating_points(study, rules=())
     found = {
         (p.criterion, p.model, p.measured_on): p for p in points if p.chosen_on == "validation"
     }
     cuts = {k: [cut(found[k, m, "test"].point) for m in ("m0", "m1")] for k in ("min_tpr", "alpha")}
     (tpr, fpr), (other_tpr, other_fpr) = map(Population.rates, truths, cuts["min_tpr"])
-    frozen = {(c.criterion, c.metric): c for c in comparisons.compare_frozen(study, test, points)}
     needed = [truth.rates(truth.target_threshold)[1] for truth in truths]
-    rechosen = [
-        comparisons.compare_rechosen(study, validation, criterion)[0]
-        for criterion in study.searches
-    ]
+    contests = [contest_of(study, validation, aim) for aim in aims_of(study)]
+    rechosen = [contest.comparisons[0] for contest in contests]
+    frozen = {(c.criterion, c.metric): c for own in contests for c in on_the_test_set(study, own)}
     deployed = found["min_tpr", "m0", "test"]
     estimates = [
         (validation.design.auc(validation.models[0].tally, validation.models[0].auc), a.auc),
@@ -224,26 +235,26 @@ def coverage(setting, rng):
     }
 
 
-def lowest_cost_tests(study):
+def lowest_cost_tests(study, aim):
     """The comparisons of lowest cost, or none if their first replicates show that none can reject.
 
     This changes no outcome and saves most of the time: a p-value only grows with each replicate
     that falls on the far side of zero.
     """
-    sample, criterion = study.chooser, study.searches[1]
+    sample, search = study.chooser, search_for(aim.objective)
     if not sample.design.is_simple:
-        return comparisons.compare_rechosen(study, sample, criterion)
-    pairs = comparisons.pairs_of(study, comparisons.leader_of(sample, criterion))
+        return contest_of(study, sample, aim).comparisons
+    pairs = comparisons.pairs_of(study, in_order(sample.models, search.merit)[0].model)
     for pair in pairs:
-        tallies = [sample.models[model].tally for model in pair]
+        tallies = [sample.scored(model).tally for model in pair]
         below = above = 0
-        for batch in cost_batches(tallies, criterion.cost(sample.balance), study.options.seed):
+        for batch in cost_batches(tallies, search.cost(sample.balance), study.options.seed):
             below, above = below + (batch <= 0).sum(), above + (batch >= 0).sum()
             least_p = 2 * min(below, above) / (REPLICATES + 1)
             if least_p * comb(len(sample.models), 2) >= 0.05:
                 break
         else:
-            return comparisons.compare_rechosen(study, sample, criterion)
+            return contest_of(study, sample, aim).comparisons
     return []
 
 
@@ -252,21 +263,23 @@ def among_equals(setting, rng, models):
     threshold = f"{setting.truth.target_threshold:.3f}"
     study = setting.study(rng, [setting.truth] * models, threshold=threshold)
     validation = study.chooser
-    fixed = list(comparisons.compare_fixed(study, validation))
+    target, cost = aims_of(study)
+    contest = contest_of(study, validation, target)
+    fixed = list(comparisons.compare_given(study, validation))
     families = [
         comparisons.compare_aucs(study, validation),
-        comparisons.compare_rechosen(study, validation, study.searches[0]),
-        lowest_cost_tests(study),
+        contest.comparisons,
+        lowest_cost_tests(study, cost),
         *([c for c in fixed if c.metric == metric] for metric in ("tpr", "fpr")),
     ]
     outcomes = {
         name: any(c.p_adjusted is not None and c.p_adjusted < 0.05 for c in family)
         for name, family in zip(TESTS, families, strict=True)
     }
-    picked = f"m{comparisons.leader_of(validation, study.searches[0])}"
-    for point in operating_points(replace(study, samples=[validation])):
-        if point.model == picked and point.criterion in ("min_tpr", "assured_tpr"):
-            outcomes[point.criterion] = setting.truth.rates(cut(point.point))[0] >= TARGET
+    for name, entries in {"plain": contest.without_margin, "assured": contest.entries}.items():
+        picked = next(iter(entries.values())).found
+        if name == "plain" or picked.with_margin:
+            outcomes[name] = setting.truth.rates(picked.rule.cut)[0] >= TARGET
     return outcomes
 
 
@@ -309,13 +322,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--runs", type=int, default=1000)
     parser.add_argument("--only", choices=list(PARTS), action="append")
+    parser.add_argument("--processes", type=int)
     options = parser.parse_args()
     sizes = (30, 100, 1000)
     core = [Setting(shape, 0.9, size) for shape, size in product(list(SHAPES)[:3], sizes)]
     wide = core + [Setting("coarse", 0.9, size) for size in sizes]
     wide += [Setting("equal", auc, size) for auc, size in product((0.75, 0.96), sizes)]
     tests = {name: (name, 0, 7) for name in TESTS}
-    tests |= {"Plain holds": ("min_tpr", 0, 100), "Assured holds": ("assured_tpr", 94, 100)}
+    tests |= {"Plain holds": ("plain", 0, 100), "Assured holds": ("assured", 94, 100)}
     tables = {
         "coverage": {
             "Coverage of one model's intervals": {n: (n, 92, 100) for n in INTERVALS[:6]},
@@ -327,12 +341,12 @@ def main():
     tables["design-coverage"] = {
         f"{title}, by design": columns for title, columns in tables["coverage"].items()
     }
-    looser = {name: (name, 0, 8) for name in TESTS} | {"Assured holds": ("assured_tpr", 92, 100)}
+    looser = {name: (name, 0, 8) for name in TESTS} | {"Assured holds": ("assured", 92, 100)}
     tables["design-two"] = {"Two equal models, by design": looser}
     drawn = {"weights": (140, 500), "clusters": (450, 1500), "both": (150, 450, 1500)}
     designed = [Designed("equal", 0.9, n, design) for design, each in drawn.items() for n in each]
     shortfalls = 0
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(options.processes) as pool:
         for part in options.only or PARTS:
             models, times = PARTS[part]
             settings, runs = core if part == "twelve" else wide, times * options.runs

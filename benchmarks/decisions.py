@@ -17,23 +17,10 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from calibration import PREVALENCE, TARGET, Designed, Population, Setting, cut
-from rocreport._decision.champion import challenges
-from rocreport._decision.recommend import with_recommendations
-from rocreport._decision.under_review import under_review
+from drawn import as_drawn, decided, evaluate
 from scipy.special import ndtri
 
-import rocreport
-from rocreport._decision.plan import appointed_chooser, plan_of
-from rocreport._evaluation.comparisons import compare
-from rocreport._evaluation.points import operating_points
-from rocreport._evaluation.samples import Sample, samples_of
-from rocreport._evaluation.study import Study
-from rocreport._inputs.cases import Cases
-from rocreport._inputs.dataset import Dataset
-from rocreport._inputs.design import whole_weights
-from rocreport._inputs.read import Data
-from rocreport._options.parse import parse
-from rocreport._record.format import FORMAT, DatasetSummary, Record
+from rocreport._decision.recommendations import recommendation_of
 from rocreport._stats.designs.design import parts
 
 #: With weights and clusters, these sizes give about 100 and 1,000 effective positives.
@@ -82,68 +69,6 @@ EVENTS = {
 }
 
 
-@dataclass(frozen=True)
-class Drawn:
-    """One simulated dataset: its columns, the options that name them, and its sorted scores."""
-
-    table: dict
-    columns: dict
-    sample: Sample
-
-
-def as_drawn(table, role):
-    """Sort a table's scores. It needs no parsing, so it bypasses the readers, which are slow."""
-    label, clusters = table["label"], table.get("cluster")
-    columns = {name: name for name in ("label", "weight", "cluster") if name in table}
-    columns["score"] = [name for name in table if name not in columns]
-    counts, unit = whole_weights(table["weight"] * 1.0) if "weight" in table else (None, None)
-
-    def cases(model, rows):
-        values = {} if clusters is None else {"cluster": clusters[rows]}
-        return Cases(table[model][rows], None if counts is None else counts[rows], (), unit, values)
-
-    summary = DatasetSummary(role, role, int(label.sum()), int((~label).sum()), 0, (), "rows")
-    models = {model: (cases(model, label), cases(model, ~label)) for model in columns["score"]}
-    data = Data([Dataset(summary, models)], {}, (), (), {}, (), {}, {}, None)
-    return Drawn(table, columns, *samples_of(data, parse(columns)))
-
-
-def recommendation(samples, options):
-    """The one recommended rule, by those steps of `_pipeline.py` that bear on it."""
-    given = under_review(options, list(samples[0].whole.models), None)
-    plan, chooser = (
-        plan_of(samples, options, bool(given), has_previous=False),
-        appointed_chooser(samples, options),
-    )
-    study = Study(replace(options, choose_on=chooser.name if chooser else None), samples, plan)
-    # Only the choosing data has a say in a search, and a given rule needs none.
-    choosing = replace(study, samples=[study.chooser])
-    points = () if given else operating_points(choosing)
-    comparisons, rankings = ((), ()) if given else compare(choosing, points)
-    record = Record(
-        format=FORMAT,
-        models=tuple(study.models),
-        datasets=tuple(sample.summary for sample in samples),
-        results=(),
-        operating_points=points,
-        comparisons=comparisons,
-        rankings=rankings,
-        frontiers=(),
-        findings=(),
-        settings=study.options.recorded(),
-        provenance=None,
-        challenges=challenges(study, comparisons),
-        plan=plan,
-    )
-    [rule] = with_recommendations(record, study, given, compromised=()).recommendations
-    return rule
-
-
-def evaluate(datasets, **options):
-    tables = {each.sample.name: each.table for each in datasets}
-    return rocreport.evaluate(**tables, **datasets[0].columns, **options)
-
-
 def passes(rule):
     """Whether the rule lets its report pass. A warning could still hold that report back."""
     return rule.status in ("confirmed", "assured")
@@ -161,7 +86,8 @@ class Run:
         return as_drawn(self.setting.table(self.rng, [truth or self.setting.truth] * models), role)
 
     def decide(self, *datasets, **options):
-        rule = recommendation([d.sample for d in datasets], parse(datasets[0].columns | options))
+        study, decision = decided(datasets, **options)
+        [rule] = (recommendation_of(study, tried) for tried in decision.rules)
         if self.is_checked:
             report = evaluate(datasets, **options)
             assert (rule,) == report._record.recommendations

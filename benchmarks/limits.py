@@ -20,6 +20,7 @@ from scipy.special import expit, ndtr, ndtri
 
 from rocreport._decision.checks import limit_check
 from rocreport._decision.limits import _in_each
+from rocreport._decision.subject import Subject
 from rocreport._evaluation.limits import Asked
 from rocreport._evaluation.slices import Slice
 from rocreport._inputs.design import whole_weights
@@ -191,10 +192,10 @@ def failures(name, runs):
         whole, *periods = (Slice("test", None, {"m": scored(p)}) for p in (None, *range(PERIODS)))
         threshold = fixed_rule(whole.models["m"].tally, book.threshold(flagged))
         for limit in limits:
-            rule = rule_for(limit.metric, threshold)
+            subject, asked = Subject("m", threshold), Asked(limit)
             checks = [
-                limit_check(whole, "m", rule, limit, "require"),
-                *_in_each(periods, Asked(limit, "require"), "m", rule, CONFIDENCE),
+                limit_check(whole, subject, asked),
+                *_in_each(periods, subject, asked, CONFIDENCE),
             ]
             words = f"{limit.metric} {'>=' if limit.is_minimum else '<='} {true[limit.metric]:.3g}"
             failed[words].append([check.verdict == "not_met" for check in checks])
