@@ -38,6 +38,9 @@ AIMS = {
     "A cost within `tpr >= 0.8`": {"alpha": 1, "require": "tpr >= 0.8"},
     "A cost within `flagged <= 0.15`": {"alpha": 1, "require": "flagged <= 0.15"},
     "Amounts within `tpr >= 0.8`": {"alpha": 165, "require": "tpr >= 0.8", "amount": "amount"},
+    # With 100 positives, the margin makes these rules catch every one of them.
+    "A cost within `tpr >= 0.96`": {"alpha": 1, "require": "tpr >= 0.96"},
+    "Amounts within `tpr >= 0.96`": {"alpha": 165, "require": "tpr >= 0.96", "amount": "amount"},
 }
 
 
