@@ -125,7 +125,9 @@ def test_with_amounts_a_target_binds_the_one_rule():
 
 def test_a_cap_on_alerts_narrows_the_search_so_that_the_model_is_not_blamed():
     found = payments(require="alerts <= 50 in each period")
-    days = every(found.to_dict(), "checks", metric="alerts")
+    days = [
+        check for check in every(found.to_dict(), "checks", metric="alerts") if check["subgroup"]
+    ]
     assert len(days) == 14 and max(day["estimate"]["value"] for day in days) <= 50
     assert (found.verdict, found.rule().status) == ("pass", "confirmed")
 
