@@ -43,6 +43,7 @@ speed: .venv/dev
 
 calibration: .venv/runtime
 	$(BIN)/python benchmarks/decisions.py
+	$(BIN)/python benchmarks/picks.py
 	$(BIN)/python benchmarks/limits.py
 	$(BIN)/python benchmarks/calibration.py
 	$(BIN)/python benchmarks/amounts.py

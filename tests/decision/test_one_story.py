@@ -45,3 +45,9 @@ def test_a_card_says_that_a_failed_limit_had_no_part_in_the_search():
     found = report(binormal(2, 300, 2700, m=2.2), alpha=0.05, require="f1 >= 0.62")
     assert found.verdict == "fail"
     assert "That limit was checked after the search" in found.summary()
+
+
+def test_a_cost_whose_limit_needs_every_positive_gets_no_p():
+    found = report(binormal(3, 100, 400, a=1.5, b=1.5), alpha=1, require="tpr >= 0.96").to_dict()
+    [test] = (c for c in found["comparisons"] if c["criterion"] == "alpha")
+    assert (test["p"], test["difference"]["reason"]) == (None, "end_of_curve")

@@ -67,8 +67,6 @@ class Sampled(Design, ABC):
     ) -> Difference:
         if min(pair[0].size) > 1 and any(self.tie_decides(tally, bound) for tally in pair):
             return Difference(Estimate(value, reason="large_tie"))
-        if min(pair[0].size) > 1 and any(_allows_no_mistake(tally, bound) for tally in pair):
-            return Difference(Estimate(value, reason="end_of_curve"))
         return self._untied_gap(pair, bound, search, value)
 
     def _untied_gap(
@@ -88,7 +86,7 @@ class Sampled(Design, ABC):
         return first * side.total // trials, -(-last * side.total // trials)
 
 
-def _allows_no_mistake(tally: Tally, bound: Bound) -> bool:
+def allows_no_mistake(tally: Tally, bound: Bound) -> bool:
     """Whether a rule must get a whole class right, so that its single worst case sets the cut.
 
     No resample has a worse case than the sample's own, so the bootstrap varies far too little.

@@ -56,9 +56,9 @@ class Alpha(Search):
         per_fpr, per_miss = self.cost(balance).per_rate
         return per_fpr * fpr + per_miss * (1 - tpr)
 
-    def gap(self, a: Scored, b: Scored) -> Difference:
+    def _resampled_gap(self, a: Scored, b: Scored) -> Difference:
         if self._is_narrowed(a, b):
-            return super().gap(a, b)
+            return super()._resampled_gap(a, b)
         pair, cost = (a.tally, b.tally), self.cost(a.balance)
         return a.design.cost_gap(pair, cost, self._rechoice(a, b), self._gap(a, b))
 

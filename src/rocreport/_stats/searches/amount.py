@@ -24,7 +24,7 @@ class Amount(Alpha):
     def costed(self, scored: Scored) -> Scored:
         return _by_amount(scored)
 
-    def gap(self, a: Scored, b: Scored) -> Difference:
+    def _resampled_gap(self, a: Scored, b: Scored) -> Difference:
         """Limits count cases and the cost counts amounts, so a resample then needs both tallies."""
         design, value = _by_amount(a).design, self._gap(a, b)
         tallies = [_for_tests(scored) for scored in (a, b)]

@@ -40,9 +40,9 @@ class RateTarget(Search):
         first = corners.tp.searchsorted(most_tp)
         return Corner(corners.scores[first], int(most_tp), int(corners.fp[first]))
 
-    def gap(self, a: Scored, b: Scored) -> Difference:
+    def _resampled_gap(self, a: Scored, b: Scored) -> Difference:
         if self._is_narrowed(a, b):
-            return super().gap(a, b)
+            return super()._resampled_gap(a, b)
         return a.design.price_gap(
             (a.tally, b.tally), self.bound, self._rechoice(a, b), self._gap(a, b)
         )

@@ -12,14 +12,16 @@ import numpy as np
 from rocreport._options.criteria import Criterion
 from rocreport._options.metric_limits import Limit
 from rocreport._record.format import (
+    Estimate,
     OperatingPoint,
     PartialAuc,
 )
 from rocreport._stats.curves.cost import Balance, Cost
 from rocreport._stats.curves.exact import Floats, Integers, Scores
-from rocreport._stats.curves.rules import Cutoff, rules_flagging
+from rocreport._stats.curves.rules import Bound, Cutoff, rules_flagging
 from rocreport._stats.curves.tally import Tally
 from rocreport._stats.designs.design import Rechoice
+from rocreport._stats.designs.sampled import allows_no_mistake
 from rocreport._stats.inference.paired import Difference
 from rocreport._stats.metrics.scored import Scored
 from rocreport._stats.searches.within import (
@@ -116,7 +118,22 @@ class Search(ABC):
 
     def gap(self, a: Scored, b: Scored) -> Difference:
         """The difference in the metric between two models, each at its best rule."""
+        if min(a.tally.size) > 1 and self._is_at_the_end(a, b):
+            return Difference(Estimate(self._gap(a, b), reason="end_of_curve"))
+        return self._resampled_gap(a, b)
+
+    def _resampled_gap(self, a: Scored, b: Scored) -> Difference:
         return a.design.searched_gap((a.tally, b.tally), self._rechoice(a, b), self._gap(a, b))
+
+    def _is_at_the_end(self, *models: Scored) -> bool:
+        """Whether a limit leaves a single case of a sample to set a threshold."""
+        bounds = [
+            Bound(int(limit.metric == "fpr"), limit.value)
+            for limit in (each.on_flags for each in self.every_limit)
+            if (limit.metric, limit.is_minimum) in (("tpr", True), ("fpr", False))
+        ]
+        sampled = (each for each in models if each.design.sampled)
+        return any(allows_no_mistake(each.tally, bound) for each in sampled for bound in bounds)
 
     def _is_narrowed(self, *models: Scored) -> bool:
         """Whether the limits move any of these models from the criterion's own optimum."""
