@@ -262,7 +262,8 @@ def test_the_reference_is_the_first_that_exists(tmp_path):
     assert reference(train=TRAIN, previous=full) == auc(TRAIN)
     assert reference(previous=full) == auc(older)
     assert reference(previous=lone) == auc(last)
-    assert reference() == auc(rows_of(BOOK, slice(0, None, 3)))
+    record = review(BOOK, **MONTHS).to_dict()
+    assert record["baselines"][0]["auc"]["value"] == auc(rows_of(BOOK, slice(0, None, 3)))
 
 
 def test_known_answer_for_doubled_defaults():

@@ -21,10 +21,11 @@ class Sharing(NamedTuple):
     - `many_scores`: more of the same scores than chance explains, and no ids to tell why;
     - `seen_input`: data that chose or fitted the rules of an earlier report;
     - `ids`: the same people or things, with other scores;
+    - `later_ids`: likewise, but all at later dates, as when customers return;
     - `input`: data that only tested the rules of the previous report.
     """
 
-    kind: Literal["rows", "all_scores", "seen_input", "ids", "many_scores", "input"]
+    kind: Literal["rows", "all_scores", "seen_input", "ids", "later_ids", "many_scores", "input"]
     dataset: str
     other: str | None
     column: str = ""
@@ -33,7 +34,7 @@ class Sharing(NamedTuple):
     @property
     def is_same_rows(self) -> bool:
         """Whether `dataset` can only reject a rule, and never confirm or assure one."""
-        return self.kind not in ("ids", "input")
+        return self.kind not in ("ids", "later_ids", "input")
 
 
 def sharings_of(study: Study, data: Data) -> tuple[Sharing, ...]:
@@ -52,8 +53,12 @@ def _between_datasets(study: Study, data: Data) -> Iterator[Sharing]:
         by_rows = study.options.weight is not None
         if all(are_the_same(*pair) for classes in models for pair in classes):
             yield Sharing("all_scores", name, other)
+        elif ids is not None and ids.same_rows:
+            yield Sharing("rows", name, other, ids.column, ids.size)
         elif ids is not None:
-            yield Sharing("rows" if ids.same_rows else "ids", name, other, ids.column, ids.size)
+            start, end = ours.summary.first_date, theirs.summary.last_date
+            is_later = start is not None and end is not None and start > end
+            yield Sharing("later_ids" if is_later else "ids", name, other, ids.column, ids.size)
         elif any(all(are_too_alike(*pair, by_rows) for pair in classes) for classes in models):
             yield Sharing("many_scores", name, other)
 

@@ -53,7 +53,9 @@ def on_basis(study: Study, subject: Subject, check: Check, asked: Asked | None =
     check needs no proof. Choosing a threshold does not use up the data for the model's own limits.
     """
     is_of_a_model = asked is not None and not asked.metric.is_of_a_rule
-    basis = basis_of(study, check.dataset, None if is_of_a_model else subject.chosen_on)
+    basis = basis_of(
+        study, check.dataset, None if is_of_a_model else subject.chosen_on, not is_of_a_model
+    )
     check = replace(check, basis=basis)
     if check.level == "watch" or check.subgroup or check.is_confirmed:
         return check

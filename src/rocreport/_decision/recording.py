@@ -11,7 +11,7 @@ from rocreport._evaluation.changes import changes_of
 from rocreport._evaluation.comparisons import compare_aucs, compare_given, compare_rules
 from rocreport._evaluation.frontiers import frontier_of
 from rocreport._evaluation.grades import grade_tables
-from rocreport._evaluation.measures import measures_of, periods_of
+from rocreport._evaluation.measures import measures_of, periods_of, shifts_of
 from rocreport._evaluation.points import Choice, operating_points
 from rocreport._evaluation.provenance import provenance_of
 from rocreport._evaluation.results import results_of
@@ -65,6 +65,7 @@ def record_of(study: Study, decided: Decided, data: Data) -> Record:
         periods=tuple(periods_of(study, next(iter(measured)))),
         grades=tuple(grade_tables(study, [*measured])),
         zones=tuple(_zones(study, decided)),
+        shifts=tuple(shifts_of(study, measured)),
         under_review=tuple(decided.under_review),
     )
 

@@ -56,11 +56,15 @@ class Subject:
         return [*study.plan.judges_of(self.chosen_on)] or [self.chosen_on]
 
 
-def basis_of(study: Study, dataset: str, chosen_on: str | None) -> Basis:
-    """How much a dataset can show about what was chosen on `chosen_on`."""
+def basis_of(study: Study, dataset: str, chosen_on: str | None, of_a_rule: bool = True) -> Basis:
+    """How much a dataset can show about a model, or about a rule that `chosen_on` chose."""
     sample, is_shared = study.sample(dataset), dataset in study.compromised
     is_the_chooser = chosen_on == study.plan.chooser
     if sample.summary.role == "train":
+        return "seen"
+    # The model that is refitted on all the data scores differently, so its rule needs a judge.
+    is_alone = dataset in study.plan.choosers and not study.plan.judges_of(dataset)
+    if of_a_rule and sample.summary.is_out_of_fold and is_alone:
         return "seen"
     # A census is exact, so it can judge the rule that it chose.
     if dataset != chosen_on or (is_the_chooser and not sample.design.sampled):

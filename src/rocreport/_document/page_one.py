@@ -113,7 +113,7 @@ def _remarks(run: Run) -> Iterator[str]:
         if not previous.rules and not run.is_anything_asked:
             yield f"The previous report recommends no {run.terms.threshold} that could be reviewed."
         yield from _dropped(run, previous)
-        if any(c.p is not None for c in run.record.changes) and not run.has_finding(
+        if any(c.p is not None for c in run.record.changes) and not run.has_warning(
             "worse_than_before", "cases_overlap"
         ):
             yield "Nothing is clearly worse than in the previous report."

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 from types import SimpleNamespace as Fields
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ Columns = dict[str, list[Any]]
 _POINT = "point.rule point.threshold point.tp point.fp point.fn point.tn"
 _WEIGHTED = " ".join(f"weighted_{cell}=point.weighted.{cell}" for cell in ("tp", "fp", "fn", "tn"))
 _RULE = "dataset=measured_on model criterion target chosen_on"
+_AMOUNTS = "$amount_caught* $amount_missed*"
 _GROUP = "subgroup_column=subgroup.column subgroup=subgroup.value"
 
 
@@ -31,7 +32,8 @@ class Tidy(NamedTuple):
 
     With a stated prevalence, a column `NAME_basis` follows each number that could be the sample's
     or projected. `NAME:sample` and `NAME:projected` say which; `NAME:metric` goes by the row's
-    metric. A field that starts with + is there only with a prevalence.
+    metric. A field that starts with + is there only with a prevalence, and one with $ only with
+    amounts.
     """
 
     about: str
@@ -44,11 +46,13 @@ class Tidy(NamedTuple):
         for field in self.fields.replace(_POINT, f"{_POINT} {weighted} counts:sample").split():
             if not run.options.prevalence and (":" in field or field.startswith("+")):
                 continue
+            if field.startswith("$") and not run.options.amount:
+                continue
             if ":" in field:
                 name, basis = field.split(":")
                 columns[f"{name}_basis"] = [_basis(row, basis) for row in rows]
                 continue
-            name, _, path = field.removeprefix("+").rpartition("=")
+            name, _, path = field.lstrip("+$").rpartition("=")
             name, path = (name or path.rpartition(".")[2]).rstrip("*"), path.rstrip("*")
             paths = {name: f"{path}.value" if field.endswith("*") else path}
             if field.endswith("*"):
@@ -79,6 +83,13 @@ def _within(parents: Iterable[Any], field: str, name: str) -> Iterator[object]:
 
 def _wholes(run: Run) -> list[Result]:
     return [result for result in run.record.results if result.subgroup is None]
+
+
+def _as_banded(run: Run, result: Result) -> Result:
+    """A PSI of the grades, or of the later periods alone, does not follow from a result's bands."""
+    is_graded = any(b.grades for b in run.record.baselines if b.model == result.model)
+    is_later = run.plan.reference_period and result.dataset == run.plan.reference
+    return replace(result, psi=UNSET) if is_graded or is_later else result
 
 
 def _verdicts(run: Run) -> Iterator[object]:
@@ -113,13 +124,13 @@ _ALWAYS = {
         _verdicts,
         f"{_RULE} {_POINT} tpr* fpr* precision* precision:sample "
         "+projected_precision=projection.precision* cost* cost:projected cost_with_no_model "
-        "cost_with_no_model:projected verdict",
+        f"cost_with_no_model:projected verdict {_AMOUNTS}",
     ),
     "datasets": Tidy(
         "Each dataset's role and size",
         lambda run: run.record.datasets,
         "dataset=name role positives negatives dropped clusters effective_positives "
-        "effective_negatives weighted_positives weighted_negatives counts:sample",
+        "effective_negatives weighted_positives weighted_negatives counts:sample $amount",
     ),
     "auc": Tidy(
         "Each model's areas on each dataset",
@@ -135,7 +146,7 @@ _ALWAYS = {
         "projected_precision=projection.precision* cost* cost:projected npv* npv:sample "
         "projected_npv=projection.npv* lr_positive* lr_negative* verdict "
         + " ".join(f"projected_{cell}=projection.{cell}" for cell in ("tp", "fp", "fn", "tn"))
-        + " for_aim",
+        + f" for_aim {_AMOUNTS}",
     ),
     "grid": Tidy(
         "The confusion table at each threshold of the grid",
@@ -173,7 +184,14 @@ _IF_ANY = {
     "measures": Tidy(
         "Every metric of the models and rules under review, on each dataset and subgroup",
         lambda run: run.record.measures,
-        f"dataset model threshold {_GROUP} metric estimate* estimate:metric",
+        f"dataset model threshold {_GROUP} metric estimate* estimate:metric across=column",
+    ),
+    "stability": Tidy(
+        "The bands behind each PSI, which is the sum of their psi. An empty one counts half a case",
+        lambda run: _within(run.record.shifts, "bands", "band"),
+        f"dataset model {_GROUP} band.grade band.low band.high cases reference_cases counts:sample "
+        "band.share share:projected band.reference_share reference_share:projected band.psi "
+        "psi:projected",
     ),
     "periods": Tidy(
         "The cases in each period. Their metrics are in measures",
@@ -230,8 +248,8 @@ _IF_ANY = {
         "flag_all:projected",
     ),
     "bands": Tidy(
-        "The score bands. With no psi_against, psi is against the previous report",
-        lambda run: _within(_wholes(run), "bands", "band"),
+        "The score bands and their psi. With no psi_against, that is against the previous report",
+        lambda run: _within((_as_banded(run, r) for r in _wholes(run)), "bands", "band"),
         "dataset model band.low band.high band.positives band.negatives counts:sample band.share "
         "share:projected band.observed observed:projected band.mean_score mean_score:projected "
         "band.jeffreys_p psi psi:projected psi_against",

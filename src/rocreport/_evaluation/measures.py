@@ -1,15 +1,22 @@
 """Every metric of the registry, on every slice, for the models and rules under review."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import product
 
 from rocreport._evaluation.samples import Sample
 from rocreport._evaluation.slices import Slice
 from rocreport._evaluation.study import Study
 from rocreport._parallel import parallel_map
-from rocreport._record.format import Measure, Period
+from rocreport._record.format import Measure, Period, Shift
 from rocreport._stats.curves.rules import Cutoff
 from rocreport._stats.metrics.gaps import Groups
-from rocreport._stats.metrics.registry import GROUP_METRICS, MODEL_METRICS, RULE_METRICS, rate_of
+from rocreport._stats.metrics.registry import (
+    GROUP_METRICS,
+    METRICS,
+    MODEL_METRICS,
+    RULE_METRICS,
+    rate_of,
+)
 from rocreport._stats.metrics.scored import Applied
 
 
@@ -72,6 +79,18 @@ def groups_of(sample: Sample, model: str, rule: Cutoff) -> dict[str, Groups]:
         applied = part.models[model].at(rule)
         columns.setdefault(part.subgroup.column, {})[part.subgroup.value] = applied
     return {column: Groups(applied) for column, applied in columns.items()}
+
+
+def shifts_of(study: Study, sliced: Collection[str]) -> Iterator[Shift]:
+    """The bands behind each PSI: every model's on a dataset, and on slices the `sliced` models'."""
+    for sample, model in product(study.samples, study.models):
+        parts = (*sample.parts, *study.periods(sample, model)) if model in sliced else ()
+        for cases in (sample.whole, *parts):
+            if METRICS["psi"].of(cases.models[model]).value is not None:
+                own = cases.models[model].drifting
+                assert own.baseline is not None
+                sizes = own.everyone.observations, own.baseline.cases
+                yield Shift(model, sample.name, cases.subgroup, *sizes, own.shift[1])
 
 
 def periods_of(study: Study, model: str) -> Iterator[Period]:

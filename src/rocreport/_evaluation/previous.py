@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from rocreport._errors import Opt, Placeholder, RocReportError, listing
+from rocreport._evaluation.baselines import is_too_tied
 from rocreport._evaluation.zone_options import OF_THE_FLAGGED
 from rocreport._inputs.read import Data
 from rocreport._inputs.table import folded
@@ -28,7 +29,7 @@ from rocreport._record.format import (
 )
 from rocreport._record.reported import ReportedRule
 from rocreport._record.stored import Stored, shown_from
-from rocreport._stats.measures.stability import nearest_deciles
+from rocreport._stats.measures.stability import MOST_VALUES_AS_BANDS, nearest_to
 from rocreport._stats.metrics.scored import Applied
 from rocreport._text.run import Run
 
@@ -173,7 +174,7 @@ def values_of(stored: Stored, earlier: Run, options: Options, models: Sequence[s
             for model in earlier.models
             if model in models
         ]
-        baselines = tuple(_baseline(earlier, each.model, options) for each in past)
+        baselines = tuple(_usable_baseline(earlier, each.model, options) for each in past)
     sha256 = hashlib.sha256(stored.content).hexdigest()
     made = stored.record.provenance
     inputs = tuple(source.sha256 for source in made.inputs)
@@ -246,6 +247,17 @@ def rates_of(
     return rates[0], rates[1]
 
 
+def _usable_baseline(earlier: Run, model: str, options: Options) -> Baseline:
+    """A tie may have swallowed the bands that come from a curve, or from an earlier release."""
+    baseline, curves = (
+        _baseline(earlier, model, options),
+        (earlier.result(n, model).curve for n in earlier.datasets),
+    )
+    has_many = any(curve and len(curve.tp) > MOST_VALUES_AS_BANDS + 1 for curve in curves)
+    is_tied = baseline.is_too_tied or is_too_tied(options, len(baseline.shares), has_many)
+    return replace(baseline, is_too_tied=is_tied)
+
+
 def _baseline(earlier: Run, model: str, options: Options) -> Baseline:
     """A model on the previous report's own reference, or else on its data."""
     stored = [each for each in earlier.record.baselines if each.model == model]
@@ -293,7 +305,7 @@ def _bands(
     ]
     points += [(p.threshold, p.tpr, p.fpr) for p in result.grid if grid]
     flagged = {t: share * tpr + (1 - share) * fpr for t, tpr, fpr in points if t is not None}
-    cuts = grid or sorted([*flagged][i] for i in nearest_deciles(np.array([*flagged.values()])))
+    cuts = grid or sorted([*flagged][i] for i in nearest_to(np.array([*flagged.values()])))
     if not flagged.keys() >= set(cuts):
         return (), ()
     below = [flagged[cut] for cut in cuts]

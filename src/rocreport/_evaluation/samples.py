@@ -6,9 +6,12 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any, Literal, TypeVar
 
+import numpy as np
+
 from rocreport._errors import Opt, RocReportError
 from rocreport._evaluation.slices import Scorer, Slice
 from rocreport._evaluation.tallies import by_group, split
+from rocreport._inputs.cases import Cases
 from rocreport._inputs.dataset import Dataset
 from rocreport._inputs.read import Data
 from rocreport._options.declared import Options
@@ -33,6 +36,8 @@ class Sample:
     parts: list[Slice]
     dataset: Dataset
     scorers: dict[str, Scorer]
+    #: For each --by column, each value's code.
+    groups: Mapping[str, Mapping[str, int]]
 
     @property
     def name(self) -> str:
@@ -60,6 +65,20 @@ class Sample:
         """A model's scores in some periods or grades. `values` has their names and codes."""
         parts = split(self.dataset.classes(model), attrgetter(f"{kind}s"), values)
         return {value: self.scorers[model].part(own, self.scored(model)) for value, own in parts}
+
+    def after_first_period(self, model: str, group: Subgroup | None = None) -> Scored:
+        """A model's scores in every period but the first, in one group or in all."""
+
+        def later(cases: Cases) -> Cases:
+            assert cases.periods is not None
+            is_kept = cases.periods > 0
+            if group is not None:
+                column = [*self.groups].index(group.column)
+                is_kept &= cases.groups[column] == self.groups[group.column][group.value]
+            return cases.take(np.flatnonzero(is_kept))
+
+        classes = [later(cases) for cases in self.dataset.classes(model)]
+        return self.scorers[model].part(classes, self.scored(model))
 
     def period(self, model: str, name: str) -> Scored:
         return self.cut(model, "period", {name: self.dataset.periods.index(name)})[name]
@@ -121,7 +140,7 @@ def _sample(dataset: Dataset, data: Data, options: Options) -> Sample:
         summary = replace(summary, amount=total, amount_in_largest=largest)
     if summary.clusters and design.sampled:
         _check_clusters(name, summary.effective, options)
-    return Sample(summary, design, whole, parts, dataset, scorers)
+    return Sample(summary, design, whole, parts, dataset, scorers, data.groups)
 
 
 def _check_clusters(name: str, effective: Sequence[float], options: Options) -> None:

@@ -1,7 +1,7 @@
 """A study: the samples, the plan for them, and what is asked of them."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 from rocreport._evaluation.limits import Asked, limits_of
 from rocreport._evaluation.samples import Sample, largest_first
@@ -40,6 +40,8 @@ class Study:
                 for cases in (sample.whole, *sample.parts):
                     for model, scored in cases.models.items():
                         scored.baseline = self.baselines.get(model)
+                        if sample.name == self.plan.reference:
+                            scored.later = partial(sample.after_first_period, model, cases.subgroup)
 
     @property
     def final_datasets(self) -> list[str]:

@@ -13,6 +13,7 @@ from rocreport._inputs.amounts import check_amounts, with_amounts
 from rocreport._inputs.blocks import Block, too_many_cases
 from rocreport._inputs.cases import Cases
 from rocreport._inputs.design import NO_KEY, whole_weights
+from rocreport._inputs.folds import is_out_of_fold
 from rocreport._inputs.labels import NEGATIVE, OTHER, POSITIVE, UNLABELLED
 from rocreport._inputs.periods import Traffic, cut, span_of, stamps_in, traffic_of
 from rocreport._options.sizes import MOST_CASES, MOST_GROUPS
@@ -90,6 +91,7 @@ def build_dataset(
     if pairing == "none":
         _check_unpaired(name, blocks, models, len(names) == 1)
     summary = max(summaries, key=lambda summary: summary.dropped)
+    summary = replace(summary, is_out_of_fold=is_out_of_fold(name, blocks))
     return Dataset(summary, models, unlabelled, names.pop(), traffic)
 
 

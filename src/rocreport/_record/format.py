@@ -214,6 +214,7 @@ class DatasetSummary:
     With weights or clusters, an effective size is Kish's, over the totals of the class's clusters.
     The `unlabelled` cases are those of periods that have no outcome yet. `amount` is the total of
     the positives' amounts, and `amount_in_largest` the share of it that the five largest hold.
+    The scores of one that `is_out_of_fold` come from a different fit in each fold.
     """
 
     name: str
@@ -233,6 +234,7 @@ class DatasetSummary:
     last_date: str | None = None
     amount: Total | None = None
     amount_in_largest: Share | None = None
+    is_out_of_fold: bool = False
 
     @property
     def totals(self) -> tuple[float, float]:
@@ -674,7 +676,10 @@ class Measure:
 
 @dataclass(frozen=True)
 class Baseline:
-    """One model on the reference: its AUC, and its shares of the cases in each band and grade."""
+    """One model on the reference: its AUC, and its shares of the cases in each band and grade.
+
+    It `is_too_tied` if ties leave a score of many values too few bands to show a shift.
+    """
 
     model: str
     auc: Estimate
@@ -683,6 +688,31 @@ class Baseline:
     cases: Count
     grades: tuple[str, ...] = ()
     grade_shares: tuple[Share, ...] = ()
+    is_too_tied: bool = False
+
+
+@dataclass(frozen=True)
+class ShiftBand:
+    """A `grade`, or the scores from `low` to `high`: its shares, and its part of PSI."""
+
+    grade: str | None
+    low: float | None
+    high: float | None
+    share: Share
+    reference_share: Share
+    psi: float
+
+
+@dataclass(frozen=True)
+class Shift:
+    """The bands behind one PSI, and the `cases` on each side."""
+
+    model: str
+    dataset: str
+    subgroup: Subgroup | None
+    cases: Count
+    reference_cases: Count
+    bands: tuple[ShiftBand, ...]
 
 
 @dataclass(frozen=True)
@@ -1243,4 +1273,5 @@ class Record:
     periods: tuple[Period, ...] = ()
     grades: tuple[GradeTable, ...] = ()
     zones: tuple[Zone, ...] = ()
+    shifts: tuple[Shift, ...] = ()
     under_review: tuple[str, ...] | None = None

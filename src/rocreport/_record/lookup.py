@@ -211,8 +211,8 @@ class Lookup:
         best = next(m for m in ranking.models if self.auc_rank(ranking.dataset, m) == 1)
         return best if ranking.place(best) > 1 else None
 
-    def has_finding(self, *codes: str, model: str | None = None) -> bool:
-        return any(f.code in codes and model in (None, f.model) for f in self.record.findings)
+    def has_warning(self, *codes: str) -> bool:
+        return any(f.code in codes and f.level == "warning" for f in self.record.findings)
 
     def comparisons(self, dataset: str, *asked: str | float | None) -> list[Comparison]:
         """The comparisons for a criterion, target and choosing dataset; with none, those of AUC."""

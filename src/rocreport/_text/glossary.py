@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rocreport._text.grammar import joined, names
 from rocreport._text.limits import outcomes_of
 from rocreport._text.run import Run
 
@@ -86,8 +87,7 @@ def _metrics(run: Run) -> Iterator[Entry]:
         "psi": (
             "",
             "PSI",
-            f" tells how far the {'grades' if run.options.grade else 'scores'} have moved "
-            f"from those of {reference}.",
+            f" tells how far the cases have moved {_bands(run)}. It is measured from {reference}.",
         ),
         "auc_drop": ("A ", "fall", f" is measured from {reference}."),
         "calibration_slope": (
@@ -118,11 +118,25 @@ def _metrics(run: Run) -> Iterator[Entry]:
         )
 
 
+def _bands(run: Run) -> str:
+    """What PSI counts the cases in, for each model that page one gives it for."""
+    models = run.models if run.options.audience == "credit" else run.models_under_review
+    kinds: dict[str, list[str]] = {}
+    for shift in (s for s in run.record.shifts if s.model in models and s.subgroup is None):
+        kind = "the grades" if shift.bands[0].grade else f"{len(shift.bands)} bands of scores"
+        kinds.setdefault(kind, []).append(shift.model)
+    if len(kinds) < 2:
+        return f"among {next(iter(kinds), 'the bands of scores')}"
+    return "among " + joined(
+        [f"{kind} for {names([*dict.fromkeys(own)])}" for kind, own in kinds.items()]
+    )
+
+
 def _has_risks(run: Run) -> bool:
     return any(run.calibration(run.result(run.main, model)) for model in run.models)
 
 
 def _reference(run: Run) -> str:
     if period := run.plan.reference_period:
-        return period
+        return f"{period}, which is itself left out"
     return run.say.dataset(run.plan.reference) if run.plan.reference else "the previous review"

@@ -24,6 +24,8 @@ REASONS = {
     "no_slices": "the data is not cut into any",
     "empty_band": "no cases",
     "extreme_scores": "scores of 0 or 1",
+    "few_bands": "ties leave too few bands of scores",
+    "no_later_period": "no period comes after the reference",
     "few_cases": "too few cases",
     "no_method": "no method for an interval",
     "few_groups": "under two groups that are large enough",

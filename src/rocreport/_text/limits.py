@@ -18,7 +18,7 @@ _RESULTS = {
 
 
 def label_of(run: Run, metric: str) -> str:
-    if metric == "psi" and run.options.grade:
+    if metric == "psi" and run.options.grade and all(b.grades for b in run.record.baselines):
         return "shift among grades (PSI)"
     return METRICS[metric].label.format(terms=run.terms)
 
@@ -266,6 +266,8 @@ class Outcome:
             yield from self._run_of_periods()
 
     def _doubt(self, check: Check) -> str:
+        if check.basis == "seen" and self.run.datasets[check.dataset].is_out_of_fold:
+            return "Out-of-fold predictions cannot prove it for the refitted model."
         if check.basis != "judge":
             return "These cases were used before, so they cannot prove it."
         if check.estimate.reason == "zero_variance":

@@ -181,6 +181,11 @@ def _untested(run: Run, advice: ReportedRule, checks: Sequence[Check]) -> Iterat
         yield "Each dataset chose a rule for itself, so none of them tests it."
     elif (advice.chosen_on or run.main) not in run.held_out:
         yield "It is measured only on the cases that the model was trained on."
+    elif run.datasets[advice.chosen_on or run.main].is_out_of_fold:
+        yield (
+            "It is measured only on out-of-fold predictions. The model that is refitted on all the "
+            "data scores differently, so its rule needs a test set."
+        )
     elif any(check.basis == "seen" for check in checks):
         yield "The only held-out data repeats cases that were used before, so it proves nothing."
     else:

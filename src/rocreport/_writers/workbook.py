@@ -41,7 +41,7 @@ def workbook_of(run: Run) -> bytes:
     about += [("Command", made.command)]
     about += [("Columns", "An estimate has _se, _low and _high beside it. Rates are shares of 1.")]
     about += [("Thresholds", "Each is exact. One with over 15 digits, or an exponent, is text.")]
-    about += [("Cost", "Per case: alpha × (1 − p) × FPR + p × (1 − TPR), for the prevalence p.")]
+    about += [("Cost", _cost_formula(run))]
     prevalence = "Each dataset's own share of positives."
     if run.say.prevalence:
         prevalence = f"{run.say.prevalence}, in each column whose name starts with projected_, or "
@@ -67,6 +67,18 @@ def workbook_of(run: Run) -> bytes:
         sheet.fit_to_pages(1 + (sheet.dim_colmax or 0) // 16, 0)
     book.close()
     return file.getvalue()
+
+
+def _cost_formula(run: Run) -> str:
+    plain = "alpha × (1 − p) × FPR + p × (1 − TPR)"
+    formula = f"Per case: {plain}, for the prevalence p."
+    if run.options.amount:
+        positives = "weighted_positives" if run.say.weighted else "positives"
+        missed = f"p × amount_missed / {positives}"
+        formula = f"Per case: alpha × (1 − p) × FPR + {missed}, for the prevalence p."
+    if run.options.youden:
+        formula += f" For youden it is {plain}, with alpha = p / (1 − p)."
+    return formula
 
 
 def _fill(sheet: Any, columns: Columns, looks: dict[str, Any]) -> None:

@@ -44,12 +44,14 @@ def cases_overlap(run: Evidence) -> Findings:
             "chosen or trained on, so it is no fair test. Give new cases.",
             "ids": f"shares {ids} with {theirs}. If those are the same cases, its results are "
             "optimistic.",
+            "later_ids": f"shares {ids} with {theirs}. Its cases are all from later dates, so they "
+            "are new cases of the same people or things.",
             "many_scores": f"has far more scores in common with {theirs} than chance explains. "
             "Some rows seem to be in both, so it is no fair test. Remove them from one.",
             "input": f"consists wholly or mostly of data that {theirs} already had, so it cannot "
             "show whether anything has changed. Give new cases.",
         }[shared.kind]
-        yield Raised(f"{ours} {text}", dataset=shared.dataset)
+        yield Raised(f"{ours} {text}", dataset=shared.dataset, minor=shared.kind == "later_ids")
 
 
 @finding(17, "warning", caution="dataset")
@@ -164,12 +166,12 @@ def _effective_cells(point: Point, effective: tuple[float, float]) -> Iterator[f
 
 @finding(130, "warning", caution="dataset")
 def rows_dropped(run: Evidence) -> Findings:
-    """Cases were left out, for a missing value or a third label. Over 5% of a class: caution."""
+    """Cases were left out. A caution only past 5% of a class, or of all the labels."""
     for name, dataset in run.datasets.items():
         yield from _gaps_in_outcomes(run, name)
         if dataset.dropped:
             reasons = ", ".join(f"{d.reason}: {count(d.cases)}" for d in dataset.drops if d.cases)
-            lost = _class_that_lost_most(run, dataset)
+            lost = _class_that_lost_most(run, dataset) or _labels_lost(run, dataset)
             yield Raised(
                 f"{count(dataset.dropped)} of {count(run.size(name) + dataset.dropped)} "
                 f"{'rows' if run.say.weighted else 'cases'} in {run.say.dataset(name)} are left "
@@ -192,6 +194,17 @@ def _gaps_in_outcomes(run: Evidence, dataset: str) -> Findings:
             dataset=dataset,
             harmless=cases <= _MOST_LOST * run.size(dataset),
         )
+
+
+def _labels_lost(run: Evidence, dataset: DatasetSummary) -> str | None:
+    """A sentence on a dataset that lost over 5% of its labels, which is rarely at random."""
+    lost = sum(drop.cases for drop in dataset.drops if drop.reason == "missing label")
+    if lost <= _MOST_LOST * (lost + run.size(dataset.name)):
+        return None
+    return (
+        " Labels are rarely missing at random, so the rates of the others may be far off. Label a "
+        "random sample of all the cases."
+    )
 
 
 def _class_that_lost_most(run: Evidence, dataset: DatasetSummary) -> str | None:

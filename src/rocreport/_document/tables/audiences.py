@@ -85,7 +85,7 @@ def discrimination(run: Run) -> PageTable:
         )
         psi = Cell("–", "the reference")
         if basis := run.say.psi_basis(result):
-            psi = Cell("–", REASONS["few_cases"])
+            psi = Cell("–", "cannot be measured")
             if isinstance(result.psi, float):
                 psi = Cell(value_of(run, "psi", result.psi), f"against {basis}")
         return Row([result.model, gini, run.say.value(result.ks or 0.0, "index"), psi])
@@ -97,8 +97,9 @@ def discrimination(run: Run) -> PageTable:
     caption = (
         f"Gini is 2 × AUC − 1, and KS the highest {run.terms.tpr_less_fpr}. PSI measures how "
         "far the cases have "
-        "moved among the score bands, so compare only values against the same reference. By a "
-        "rule of thumb, under 0.1 is stable and over 0.25 a large shift."
+        "moved among a model's grades or bands of scores, so compare only values "
+        "against the same reference. By a rule of thumb, under 0.1 is stable and over 0.25 a "
+        "large shift."
     )
     return PageTable(run, caption, ["Model", "Gini", "KS", "PSI"], groups)
 

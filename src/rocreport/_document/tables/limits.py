@@ -54,7 +54,8 @@ def _measure(run: Run, outcome: Outcome) -> Cell:
     if check.left_out:
         notes.append(f"without {_left_out(check, 3)}, too small to tell")
     if outcome.result == "Not proven" and check.basis != "judge":
-        notes.append("these cases were used before")
+        is_folded = run.datasets[check.dataset].is_out_of_fold
+        notes.append("out-of-fold predictions" if is_folded else "these cases were used before")
     if check.is_default:
         notes.append("a default limit")
     return Cell(sentence(outcome.measure), "; ".join(notes) or None, "wraps")

@@ -11,6 +11,7 @@ from rocreport._text.limits import label_of, range_of, value_of
 from rocreport._text.run import Run
 
 MOST_MODELS_SHOWN = 6
+_PERIODS = {False: "all periods together", True: "the later periods together"}
 _MOST_CRITERIA, _MOST_ACROSS, _MOST_ROWS = 3, 4, 8
 
 
@@ -89,7 +90,9 @@ def _auc(run: Run, dataset: str, model: str) -> Cell:
 def _audience(run: Run) -> Iterator[_Column]:
     hints = {
         "gini": "higher is better",
-        "psi": "all periods together" if run.record.periods else "under 0.1 is stable",
+        "psi": _PERIODS[bool(run.plan.reference_period)]
+        if run.record.periods
+        else "under 0.1 is stable",
         "observed_expected": "1 is ideal",
         "calibration_slope": "1 is ideal",
         "brier": "lower is better",

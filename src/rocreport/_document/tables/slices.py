@@ -57,7 +57,8 @@ def _why_undefined(run: Run, series: Series, period: Period) -> str:
         return "no_cases"
     is_reference = (series.dataset, period.name) == (run.plan.reference, run.plan.reference_period)
     if series.metric == "psi":
-        return "the_reference" if is_reference else "few_cases"
+        is_tied = any(b.is_too_tied for b in run.record.baselines if b.model == series.model)
+        return "the_reference" if is_reference else "few_bands" if is_tied else "few_cases"
     if not (period.positives or period.negatives):
         return "no_outcomes"
     if not (period.positives and period.negatives):

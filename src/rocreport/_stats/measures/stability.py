@@ -1,12 +1,13 @@
 """Bands of scores, and how far the cases have moved among them (the population stability index)."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from math import log
 from typing import NamedTuple
 
 import numpy as np
 
-from rocreport._record.format import Baseline, Estimate
+from rocreport._record.format import Baseline, Estimate, ShiftBand
 from rocreport._stats.curves.cost import Balance
 from rocreport._stats.curves.exact import Floats, Scores
 from rocreport._stats.curves.rules import rules_flagging
@@ -17,6 +18,9 @@ BANDS = 10
 MOST_VALUES_AS_BANDS = 25
 #: With fewer cases than this to a band, on average, PSI is mostly noise.
 FEWEST_TO_A_BAND = 30
+#: A score with many values needs so many bands. With fewer, a shift within one would go unseen.
+FEWEST_BANDS = 3
+_TENTHS = np.arange(1, BANDS) / BANDS
 
 
 class Volume(NamedTuple):
@@ -38,36 +42,66 @@ class Volume(NamedTuple):
 
 
 def natural_cuts(tally: Tally, balance: Balance) -> list[float]:
-    """Ascending cuts between bands: at each distinct score if they are few, else at deciles."""
+    """Ascending cuts between bands: at each distinct score if they are few, else at quantiles."""
     few = tally.few_distinct(MOST_VALUES_AS_BANDS)
-    rules = rules_flagging(tally, _deciles(tally, balance) if few is None else few[:-1])
+    scores = _Quantiles(tally, balance).cuts() if few is None else few[:-1]
+    rules = rules_flagging(tally, scores)
     return sorted(rule.threshold for rule in rules if rule.threshold is not None)
 
 
-def _deciles(tally: Tally, balance: Balance) -> Scores:
-    """The scores that come nearest to flagging each tenth of the cases. No tie is split."""
-    per_tp, per_fp = map(float, balance.per_case)
+class _Quantiles(NamedTuple):
+    """Finds the scores that flag given shares of the cases. No tie is split."""
 
-    def flagged(scores: Scores) -> Floats:
-        return per_tp * tally.positives.at_least(scores) + per_fp * tally.negatives.at_least(scores)
+    tally: Tally
+    balance: Balance
 
-    tenths, near = np.arange(1, BANDS) / BANDS, []
-    for scores in (side.ascending for side in tally.classes if side.total):
-        # Bisect for the last score that flags more than each tenth, and the first that does not.
-        low, high = np.zeros(len(tenths), int), np.full(len(tenths), len(scores) - 1)
-        while (high - low > 1).any():
-            is_over = flagged(scores[middle := (low + high) // 2]) > tenths
-            low, high = np.where(is_over, middle, low), np.where(is_over, high, middle)
-        near += [scores[low], scores[high]]
-    candidates = np.unique(np.concatenate(near))[::-1]
-    candidates = candidates[candidates > tally.extent[0]]
-    return candidates[nearest_deciles(flagged(candidates))]
+    def cuts(self) -> Scores:
+        """The deciles, unless a tie swallows several of them.
+
+        Such a tie gets a band of its own. Each stretch of other scores is then cut at its own
+        quantiles, into its part of the remaining bands, as far as those keep enough cases.
+        """
+        near = self._near(_TENTHS)
+        ends = self._flagged(near, "above"), self._flagged(near)
+        swallowed = (ends[0][:, None] < _TENTHS) & (ends[1][:, None] >= _TENTHS)
+        is_large = swallowed.sum(axis=1) > 1
+        if not is_large.any():
+            return self._nearest(_TENTHS)
+        ties = near[is_large]
+        starts, stops = np.r_[0, ends[1][is_large]], np.r_[ends[0][is_large], 1]
+        widths, cases = (stops - starts).round(12), sum(self.tally.observed)
+        spare = (BANDS - len(ties)) * widths / (widths.sum() or 1)
+        bands = (np.minimum(spare, widths * cases / FEWEST_TO_A_BAND) + 1e-6).astype(int)
+        spans = zip(starts, stops, bands, strict=True)
+        inner = [np.linspace(start, stop, n + 1)[1:-1] for start, stop, n in spans]
+        edges = [*ties, *map(self.tally.next_above, ties), *self._nearest(np.concatenate(inner))]
+        return np.unique(np.array(edges, near.dtype))
+
+    def _flagged(self, scores: Scores, how: str = "at_least") -> Floats:
+        pairs = zip(self.tally.classes, self.balance.per_case, strict=True)
+        shares: Floats = np.sum([float(w) * getattr(side, how)(scores) for side, w in pairs], 0)
+        return shares.round(12)
+
+    def _near(self, shares: Floats) -> Scores:
+        """The scores on either side of each share, highest first."""
+        near = []
+        for scores in (side.ascending for side in self.tally.classes if side.total):
+            low, high = np.zeros(len(shares), int), np.full(len(shares), len(scores) - 1)
+            while (high - low > 1).any():
+                is_over = self._flagged(scores[middle := (low + high) // 2]) > shares
+                low, high = np.where(is_over, middle, low), np.where(is_over, high, middle)
+            near += [scores[low], scores[high]]
+        return np.unique(np.concatenate(near))[::-1]
+
+    def _nearest(self, shares: Floats) -> Scores:
+        candidates = self._near(shares)
+        candidates = candidates[candidates > self.tally.extent[0]]
+        return candidates[nearest_to(self._flagged(candidates), shares)]
 
 
-def nearest_deciles(shares: Floats) -> list[int]:
-    """The indices of the shares that lie nearest to each tenth."""
-    tenths = np.arange(1, BANDS) / BANDS if len(shares) else ()
-    return sorted({int(np.abs(shares - tenth).round(12).argmin()) for tenth in tenths})
+def nearest_to(shares: Floats, wanted: Floats = _TENTHS) -> list[int]:
+    """The indices of the shares that lie nearest to each wanted one; by default, to each tenth."""
+    return sorted({int(np.abs(shares - w).round(12).argmin()) for w in wanted if len(shares)})
 
 
 def band_shares(tally: Tally, balance: Balance, cuts: Sequence[float]) -> list[float]:
@@ -97,35 +131,40 @@ def counted_in(volume: Volume, labelled: Tally, balance: Balance) -> tuple[Tally
     )
 
 
-def psi_of(volume: Volume, labelled: Tally, balance: Balance, baseline: Baseline) -> Estimate:
-    """PSI over the grades if both sides have them, and otherwise over the baseline's bands."""
-    tally, balance = counted_in(volume, labelled, balance)
-    if not sum(tally.size):
-        return Estimate(None, reason="no_cases")
-    if volume.grades is not None and baseline.grades:
-        ours, theirs = (
-            grade_shares(volume.grades, balance),
-            dict(zip(baseline.grades, baseline.grade_shares, strict=True)),
-        )
-        names = sorted(
-            name for name in ours.keys() | theirs.keys() if ours.get(name) or theirs.get(name)
-        )
-        shares, expected = ([each.get(name, 0.0) for name in names] for each in (ours, theirs))
-    elif baseline.shares:
-        shares, expected = band_shares(tally, balance, baseline.cuts), list(baseline.shares)
-    else:
-        return Estimate(None, reason="no_reference")
-    if min(volume.observations, baseline.cases) < FEWEST_TO_A_BAND * len(shares):
-        return Estimate(None, reason="few_cases")
-    return Estimate(psi(shares, volume.observations, expected, baseline.cases), reason="no_method")
-
-
-def psi(shares: Sequence[float], cases: int, expected: Sequence[float], of: int) -> float:
-    """PSI of `shares`, from so many `cases`, against the `expected` ones, from `of` cases.
+def shift_of(
+    volume: Volume, labelled: Tally, balance: Balance, baseline: Baseline
+) -> tuple[Estimate, tuple[ShiftBand, ...]]:
+    """PSI, and the bands that add up to it. They are the grades, if both sides have them.
 
     A band that is empty on one side counts as half a case there.
     """
-    pairs = (
-        (a or 0.5 / cases, e or 0.5 / of) for a, e in zip(shares, expected, strict=True) if a or e
-    )
-    return sum((a - e) * log(a / e) for a, e in pairs)
+    tally, balance = counted_in(volume, labelled, balance)
+    if not sum(tally.size):
+        return Estimate(None, reason="no_cases"), ()
+    bands: list[tuple[str | None, float | None, float | None, float, float]]
+    if volume.grades is not None and baseline.grades:
+        ours = grade_shares(volume.grades, balance)
+        theirs = dict(zip(baseline.grades, baseline.grade_shares, strict=True))
+        names = sorted(name for name in {*ours, *theirs} if ours.get(name) or theirs.get(name))
+        bands = [(name, None, None, ours.get(name, 0.0), theirs.get(name, 0.0)) for name in names]
+    elif baseline.shares:
+        spans, shares = (
+            pairwise([None, *baseline.cuts, None]),
+            band_shares(tally, balance, baseline.cuts),
+        )
+        bands = [
+            (None, *span, a, e) for span, a, e in zip(spans, shares, baseline.shares, strict=True)
+        ]
+    else:
+        return Estimate(None, reason="no_reference"), ()
+    if min(volume.observations, baseline.cases) < FEWEST_TO_A_BAND * len(bands):
+        return Estimate(None, reason="few_cases"), ()
+    if len(bands) == 1 or (baseline.is_too_tied and bands[0][0] is None):
+        return Estimate(None, reason="few_bands"), ()
+
+    def term(share: float, expected: float) -> float:
+        a, e = share or 0.5 / volume.observations, expected or 0.5 / baseline.cases
+        return (a - e) * log(a / e) if share or expected else 0.0
+
+    parts = tuple(ShiftBand(*band, term(*band[3:])) for band in bands)
+    return Estimate(sum(part.psi for part in parts), reason="no_method"), parts

@@ -72,6 +72,10 @@ class Metric(Generic[_Subject]):
 
     def of(self, scored: "Scored", rule: "Cutoff | None" = None) -> Estimate:
         """This metric of a model, or of its rule. If it is not defined, the reason says why."""
+        if "reference" in self.needs and scored.later:
+            scored = scored.drifting
+            if not sum(scored.everyone.tally.size):
+                return Estimate(None, reason="no_later_period")
         for need in self.needs:
             if reason := _lack_of(need, scored):
                 return Estimate(None, reason=reason)
@@ -205,7 +209,7 @@ MODEL_METRICS: tuple[Metric["Scored"], ...] = (
         "psi",
         "score shift (PSI)",
         "How far the scores have moved from the reference",
-        lambda m: m.psi,
+        lambda m: m.shift[0],
         ("reference",),
         by_value=True,
         better="lower",

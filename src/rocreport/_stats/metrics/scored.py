@@ -3,12 +3,13 @@
 Each number is worked out when it is first needed, and then kept.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from rocreport._options.criteria import Criterion
 from rocreport._parallel import kept
-from rocreport._record.format import Baseline, Calibration, Estimate, Point
+from rocreport._record.format import Baseline, Calibration, Estimate, Point, ShiftBand
 from rocreport._stats.curves import areas
 from rocreport._stats.curves.cost import Balance
 from rocreport._stats.curves.hull import Hull
@@ -29,8 +30,9 @@ class Scored:
     """A model's tally, with the balance of the classes and the design of the sample.
 
     `volume` also has the cases whose outcome is not known yet. `baseline` is what drift is measured
-    against; it is set once the plan is made, and never for the reference itself. `by_amount` has
-    the same scores with each positive counted by its amount.
+    against; it is set once the plan is made, and never for the reference itself. If the reference
+    is a period of these very cases, `later` gives the others. `by_amount` has the same scores with
+    each positive counted by its amount.
     """
 
     model: str
@@ -40,6 +42,7 @@ class Scored:
     volume: Volume | None = None
     baseline: Baseline | None = None
     by_amount: "Scored | None" = None
+    later: "Callable[[], Scored] | None" = None
     _applied: dict[Cutoff, "Applied"] = field(default_factory=dict, init=False, repr=False)
 
     def at(self, rule: Cutoff) -> "Applied":
@@ -73,10 +76,16 @@ class Scored:
         assert self.baseline is not None
         return summaries.drop(self.baseline.auc, self.auc_estimate)
 
-    @property
-    def psi(self) -> Estimate:
+    @kept
+    def drifting(self) -> "Scored":
+        """The cases whose drift is measured. The reference is never on both sides."""
+        return replace(self.later(), baseline=self.baseline) if self.later else self
+
+    @kept
+    def shift(self) -> tuple[Estimate, tuple[ShiftBand, ...]]:
+        """PSI, and its bands."""
         assert self.baseline is not None
-        return stability.psi_of(self.everyone, self.tally, self.balance, self.baseline)
+        return stability.shift_of(self.everyone, self.tally, self.balance, self.baseline)
 
     @kept
     def ks(self) -> Estimate:
