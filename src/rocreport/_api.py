@@ -1,5 +1,6 @@
 """`evaluate`: predictions in, a report out."""
 
+import datetime
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -74,6 +75,7 @@ def evaluate(
     watch: Names | None = None,
     date: Any = None,
     period: str | None = None,
+    outcomes_until: str | datetime.date | None = None,
     grade: Any = None,
     amount: Any = None,
     zones: bool | None = None,

@@ -203,6 +203,8 @@ class Setup:
             ("confidence", [0.8, 0.99], 0.1),
             ("margin", [False], 0.15),
         ]
+        if "date" in self.options:
+            switches.append(("outcomes_until", ["2025-01-15", "2025-02-15", "2025-03-31"], 0.25))
         return {name: dice.pick(values) for name, values, share in switches if dice.chance(share)}
 
     def _quirks(self, name, dice):

@@ -130,7 +130,8 @@ _ALWAYS = {
         "Each dataset's role and size",
         lambda run: run.record.datasets,
         "dataset=name role positives negatives dropped clusters effective_positives "
-        "effective_negatives weighted_positives weighted_negatives counts:sample $amount",
+        "effective_negatives weighted_positives weighted_negatives unlabelled counts:sample "
+        "$amount",
     ),
     "auc": Tidy(
         "Each model's areas on each dataset",

@@ -113,5 +113,6 @@ def check_limits(options: Options) -> None:
                 Opt("alpha", 1),
                 ".",
             )
-    if options.period is not None and options.date is None:
-        raise RocReportError(Opt("period"), " needs ", Opt("date", COLUMN), ".")
+    for option in ("period", "outcomes_until"):
+        if getattr(options, option) is not None and options.date is None:
+            raise RocReportError(Opt(option), " needs ", Opt("date", COLUMN), ".")

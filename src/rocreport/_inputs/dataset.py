@@ -15,7 +15,8 @@ from rocreport._inputs.cases import Cases
 from rocreport._inputs.design import NO_KEY, whole_weights
 from rocreport._inputs.folds import is_out_of_fold
 from rocreport._inputs.labels import NEGATIVE, OTHER, POSITIVE, UNLABELLED
-from rocreport._inputs.periods import Traffic, cut, span_of, stamps_in, traffic_of
+from rocreport._inputs.periods import Traffic, cut, later_than, span_of, stamps_in, traffic_of
+from rocreport._options.declared import Options
 from rocreport._options.sizes import MOST_CASES, MOST_GROUPS
 from rocreport._parallel import parallel_map
 from rocreport._record.format import DatasetSummary, Drop, Pairing, PeriodKind, Role
@@ -32,7 +33,7 @@ class Dataset:
 
     summary: DatasetSummary
     models: dict[str, tuple[Cases, Cases]]
-    #: Each model's cases in the periods that have no outcome yet, if there are any.
+    #: Each model's cases that have no outcome yet, if there are any.
     unlabelled: dict[str, Cases] = field(default_factory=dict)
     #: The names of its periods from the first to the last, if it is cut into any.
     periods: tuple[str, ...] = ()
@@ -49,7 +50,7 @@ def build_dataset(
     role: Role,
     blocks: Sequence[Block],
     pairing: Pairing,
-    drop_missing: bool,
+    options: Options,
     period: PeriodKind | None,
     is_cut: bool,
 ) -> Dataset:
@@ -63,9 +64,16 @@ def build_dataset(
     summaries, names = [], set()
     for together in [[block] for block in blocks] if pairing == "none" else [list(blocks)]:
         stamps = together[0].values.get("date")
+        young = undated = None
+        if options.outcomes_until and stamps is not None:
+            young, undated = later_than(stamps, options.outcomes_until), stamps == NO_KEY
+            classes = np.where(young, np.int8(UNLABELLED), together[0].classes)
+            together[0] = replace(together[0], classes=classes)
         together, periods = _with_periods(together, period if is_cut else None)
         first, pending = together[0], _without_outcomes(together[0])
-        kept, drops = _rows_to_keep(together, drop_missing, pending)
+        if young is not None:
+            pending = young if pending is None else pending | young
+        kept, drops = _rows_to_keep(together, options.drop_missing, pending, undated)
         if periods and drops and kept.any():
             # A period at either end whose rows are all dropped is no part of the dataset.
             codes = first.values["date"]
@@ -74,14 +82,16 @@ def build_dataset(
         masks = [(first.classes == side) & kept for side in (POSITIVE, NEGATIVE)]
         masks += [pending & kept] if pending is not None and (pending & kept).any() else []
         sizes = [_cases(first, mask) for mask in masks]
-        _check_size(name, first, sizes[:2], drops)
+        _check_size(name, first, sizes, drops, options)
         if "amount" in first.values:
             check_amounts(first, masks[0], sum(sizes))
         dropped = sum(drop.cases for drop in drops)
-        summary = DatasetSummary(name, role, sizes[0], sizes[1], dropped, drops, pairing)
+        summary = DatasetSummary(
+            name, role, sizes[0], sizes[1], dropped, drops, pairing, unlabelled=sum(sizes[2:])
+        )
         if stamps is not None and (dates := stamps_in(stamps if kept.all() else stamps[kept])):
             start, end = span_of(dates)
-            summary = replace(summary, unlabelled=sum(sizes[2:]), first_date=start, last_date=end)
+            summary = replace(summary, first_date=start, last_date=end)
         summaries.append(summary)
         names.add(periods)
         for model, (positives, negatives, *rest) in _by_class(together, masks).items():
@@ -183,12 +193,15 @@ def _check_subgroups(blocks: Sequence[Block], models: dict[str, tuple[Cases, Cas
 
 
 def _rows_to_keep(
-    blocks: Sequence[Block], drop_missing: bool, pending: NDArray[np.bool] | None
+    blocks: Sequence[Block],
+    drop_missing: bool,
+    pending: NDArray[np.bool] | None,
+    undated: NDArray[np.bool] | None,
 ) -> tuple[Any, tuple[Drop, ...]]:
     """Return a mask of the usable rows, and counts of the dropped rows by reason.
 
     A row with several reasons to be dropped is counted under the first. The `pending` rows
-    need no label.
+    need no label. The `undated` ones lack a date that is needed to tell whether they are pending.
     """
     first = blocks[0]
     reasons = [("other label", first.classes == OTHER)]
@@ -201,6 +214,8 @@ def _rows_to_keep(
     if pending is not None:
         unlabelled &= ~pending
     gaps = [("missing label", first, first.reading.named["label"], unlabelled)]
+    if undated is not None:
+        gaps.append(("missing date", first, first.reading.named["date"], undated))
     for role, own in first.values.items():
         missing = np.isnan(own) if own.dtype.kind == "f" else own == NO_KEY
         if role == "amount":
@@ -255,15 +270,20 @@ def _cases(block: Block, mask: NDArray[np.bool]) -> int:
     return int(np.count_nonzero(mask) if block.counts is None else block.counts[mask].sum())
 
 
-def _check_size(name: str, block: Block, sizes: Sequence[int], drops: Sequence[Drop]) -> None:
+def _check_size(
+    name: str, block: Block, sizes: Sequence[int], drops: Sequence[Drop], options: Options
+) -> None:
     if sum(sizes) + sum(drop.cases for drop in drops) > MOST_CASES:
         raise too_many_cases(block.origin)
-    if min(sizes) == 0:
+    if min(sizes[:2]) == 0:
         lacking = " and no ".join(("positives", "negatives")[i] for i in (0, 1) if not sizes[i])
         dropped = "".join(f", {drop.rows:,} dropped ({drop.reason})" for drop in drops)
+        pending = f", {sizes[2]:,} with no outcome yet" if sizes[2:] else ""
         raise RocReportError(
             f"The dataset {name!r} in {block.origin} has no {lacking}: {sizes[0]:,} positive, "
-            f"{sizes[1]:,} negative{dropped}. An ROC curve needs both classes. Check the rows, ",
+            f"{sizes[1]:,} negative{pending}{dropped}. An ROC curve needs both classes. Check the "
+            "rows, ",
+            Message(Opt("outcomes_until"), ", ") if options.outcomes_until else "",
             Opt("label"),
             " and ",
             Opt("positive"),

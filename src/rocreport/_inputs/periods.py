@@ -106,9 +106,17 @@ def cut(numbers: NDArray[Any], kind: PeriodKind) -> Periods:
 
 def span_of(stamps: Sequence[Stamp]) -> tuple[str, str]:
     """Return the first and the last day that some stamps cover."""
-    last = stamps[-1]
-    after = _start(_index(last.start, last.kind) + 1, last.kind)
-    return stamps[0].start.isoformat(), (after - timedelta(1)).isoformat()
+    return stamps[0].start.isoformat(), _last_day(stamps[-1]).isoformat()
+
+
+def later_than(numbers: NDArray[Any], day: str) -> NDArray[np.bool]:
+    """Return a mask of the stamps that end after a day, as a month does after its 15th."""
+    last = date.fromisoformat(day)
+    return np.isin(numbers, [s.number for s in stamps_in(numbers) if _last_day(s) > last])
+
+
+def _last_day(stamp: Stamp) -> date:
+    return _start(_index(stamp.start, stamp.kind) + 1, stamp.kind) - timedelta(1)
 
 
 def _index(day: date, kind: PeriodKind) -> int:

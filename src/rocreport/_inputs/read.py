@@ -99,9 +99,7 @@ def data_from(
         _check_distinct_models(name, blocks[name, role])
         aligned, pairing = align(blocks.pop((name, role)), vocabulary)
         aligned = [_with_decimals(block, options) for block in aligned]
-        datasets.append(
-            build_dataset(name, role, aligned, pairing, options.drop_missing, period, name in final)
-        )
+        datasets.append(build_dataset(name, role, aligned, pairing, options, period, name in final))
     groups = {column: vocabulary.subgroups(column) for column in vocabulary.groups}
     grades = {
         name: vocabulary.grades[name] for name in sorted(vocabulary.grades, key=natural_order)

@@ -126,6 +126,9 @@ class Options:
     period: PeriodKind | None = _option(
         "limits", "NAME", "day, week, month, quarter or year.", one_of(*get_args(PeriodKind))
     )
+    outcomes_until: str | None = _option(
+        "limits", "DATE", "Later cases have no outcome yet.", values.day
+    )
     grade: str | None = _option("limits", "COLUMN", "Each case's rating grade.")
     champion: str | None = _option("review", "MODEL", "It stays unless another clearly beats it.")
     previous: str | None = _option("review", "REPORT", "Review an earlier report's rules.")

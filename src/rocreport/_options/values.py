@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import datetime
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from typing import Any, Generic, TypeVar, get_args
@@ -77,6 +78,16 @@ def decimals(text: str, option: str) -> int:
     if len(text) != 1 or text not in "0123456789":
         raise RocReportError(Opt(option), f" takes a whole number from 0 to 9, not {text!r}.")
     return int(text)
+
+
+def day(text: str, option: str) -> str:
+    """Return a day as year-month-day. As in a column of dates, a time of day is passed over."""
+    try:
+        return datetime.fromisoformat(text.strip()).date().isoformat()
+    except ValueError:
+        raise RocReportError(
+            Opt(option), f" takes a day as year-month-day, such as 2026-01-31, not {text[:80]!r}."
+        ) from None
 
 
 def threshold(text: str, option: str) -> Threshold:

@@ -212,7 +212,7 @@ class DatasetSummary:
     """A dataset's role and size. `pairing` says how the models' cases were matched.
 
     With weights or clusters, an effective size is Kish's, over the totals of the class's clusters.
-    The `unlabelled` cases are those of periods that have no outcome yet. `amount` is the total of
+    The `unlabelled` cases are those whose outcome is not known yet. `amount` is the total of
     the positives' amounts, and `amount_in_largest` the share of it that the five largest hold.
     The scores of one that `is_out_of_fold` come from a different fit in each fold.
     """
@@ -1169,6 +1169,7 @@ class Settings:
     amount: str | None = None
     zones: bool = False
     margin: bool = True
+    outcomes_until: str | None = None
 
 
 @dataclass(frozen=True)

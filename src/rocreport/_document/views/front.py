@@ -10,7 +10,7 @@ from rocreport._errors import counted
 from rocreport._options.sizes import MOST_MODELS
 from rocreport._record.format import LARGEST_AMOUNTS
 from rocreport._text.glossary import terms_on_page_one
-from rocreport._text.grammar import count, names, percent, quoted, sentence
+from rocreport._text.grammar import count, date, joined, names, percent, quoted, sentence
 from rocreport._text.run import Run
 
 
@@ -32,6 +32,12 @@ def _about_data(run: Run) -> Iterator[str]:
         f"{say.negative}."
     )
     yield from _uses(run)
+    if until := run.options.outcomes_until:
+        dated = [say.dataset(d.name) for d in run.record.datasets if d.first_date]
+        yield (
+            f"In {joined(dated)}, cases after {date(until)} count as having no outcome yet, "
+            "whatever their labels say."
+        )
     if say.prevalence:
         yield (
             f"Costs and alerts are rescaled, as {say.prevalence} of real cases are "

@@ -136,7 +136,10 @@ def _period(sql: str, kind: str, options: Options) -> str:
         "quarter": f"concat(year({sql}), '-Q', quarter({sql}))",
         "month": f"date_format({sql}, 'yyyy-MM')",
         "week": f"concat(extract(YEAROFWEEK FROM {sql}), '-W', weekofyear({sql}))",
-    }.get(options.period or "day", f"date_format({sql}, 'yyyy-MM-dd')")
+    }.get(
+        "day" if options.outcomes_until else options.period or "day",
+        f"date_format({sql}, 'yyyy-MM-dd')",
+    )
 
 
 def _check_countable(asked: Options | Schema) -> None:
