@@ -74,9 +74,11 @@ def run_of(
 
 
 def study_of(data: Data, options: Options, previous: Previous | None = None) -> Study:
-    samples = samples_of(data, options)
+    every = samples_of(data, options)
+    samples = [sample for sample in every if sample.summary.has_both_classes]
+    incomplete = [sample for sample in every if not sample.summary.has_both_classes]
     plan, chooser = (
-        plan_of(samples, options, previous is not None),
+        plan_of(samples, incomplete, options, previous is not None),
         appointed_chooser(samples, options),
     )
     return Study(
@@ -85,4 +87,5 @@ def study_of(data: Data, options: Options, previous: Previous | None = None) -> 
         plan,
         previous,
         baselines_of(samples, plan, options, previous),
+        incomplete=incomplete,
     )

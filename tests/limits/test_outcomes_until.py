@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 import rocreport
-from rocreport.cli import main
 
 LIMIT = "observed_expected <= 1.25"
 
@@ -49,7 +48,7 @@ def test_young_loans_coded_0_no_longer_flatter_a_model():
 
 def test_early_defaults_alone_do_not_damn_a_model():
     loans, _ = book(1, lambda truth: truth or None)
-    asked = {"test": loans, "date": "day", "require": LIMIT}
+    asked = {"test": loans, "date": "day", "require": "observed_expected <= 1.4"}
     assert rocreport.evaluate(**asked, drop_missing=True).to_dict()["verdict"]["result"] == "fail"
     report = rocreport.evaluate(**asked, outcomes_until=date(2025, 6, 15))
     assert report.to_dict()["verdict"]["result"] == "pass"
@@ -87,14 +86,13 @@ def test_refusals(options, message):
         rocreport.evaluate(test=book(1, lambda _: 0)[0], **options)
 
 
-def test_it_is_a_config_key_is_verified_and_is_not_carried_over(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_it_is_a_config_key_is_verified_and_is_not_carried_over(tmp_path, cli):
     loans, _ = book(1, lambda _: 0)
     with (tmp_path / "loans.csv").open("w", newline="") as file:
         csv.writer(file).writerows([loans, *zip(*loans.values(), strict=True)])
     (tmp_path / "c.toml").write_text('date = "day"\noutcomes-until = 2025-06-15\nbrief = true\n')
     rocreport.evaluate(test="loans.csv", config="c.toml").save("r.json", "r.md")
     assert "cases after 15 June 2025 count as having no outcome" in (tmp_path / "r.md").read_text()
-    assert main(["verify", "r.json"]) == 0
+    assert cli("verify", "r.json").exit_code == 0
     later = rocreport.evaluate(test="loans.csv", previous="r.json")
     assert later.table("datasets")["unlabelled"] == [0]

@@ -60,6 +60,7 @@ class Setup:
         self._shifts = {model: dice.pick([1, 2, 2, 3, 3, 4]) for model in self.models}
         self.quirks = {}
         self.tables = {name: self._table(name, year=2025) for name in self.roles}
+        self._withhold_outcomes(Dice(seed, "outcomes"))
         self._last_year = self._table("last_year", year=2024) if self.has_previous else None
 
     def report(self, **changes):
@@ -75,7 +76,7 @@ class Setup:
         """The same set-up, with its datasets, rows, columns and options in another order."""
 
         def shuffled(table):
-            rows = np.random.default_rng(0).permutation(len(table["label"]))
+            rows = np.random.default_rng(0).permutation(len(table["a"]))
             return {name: [table[name][row] for row in rows] for name in reversed(table)}
 
         other = copy(self)
@@ -103,12 +104,23 @@ class Setup:
         return scores >= threshold if rule["rule"] == "at_least" else scores <= threshold
 
     def __str__(self):
-        sizes = {name: len(table["label"]) for name, table in self.tables.items()}
+        sizes = {name: len(table["a"]) for name, table in self.tables.items()}
         previous = ", with a previous report" if self.has_previous else ""
         return (
             f"Seed {self.seed}: models {self.models}{previous}\n"
             f"  rows: {sizes}\n  quirks: {self.quirks}\n  options: {self.options}"
         )
+
+    def _withhold_outcomes(self, dice):
+        """Perhaps leave the last of several datasets with no label column, or with one class."""
+        *others, name = self.roles
+        if self.awkward and others and self.roles[name] != "train" and dice.chance(0.2):
+            table, kept = self.tables[name], dice.pick([None, None, 0, 0, 1])
+            if kept is None:
+                del table["label"]
+            else:
+                table["label"] = [kept] * len(table["label"])
+            self.quirks[name].append(f"only the class {kept}")
 
     def _evaluate(self, options):
         data = {}

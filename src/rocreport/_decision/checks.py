@@ -19,6 +19,10 @@ from rocreport._stats.measures.linearised import FEWEST_IN_CLASS
 from rocreport._stats.metrics.scored import Applied, Scored
 from rocreport._stats.metrics.shortfall import shortfall_p
 
+#: Some cases must be due so many alerts for none to be a sign. They must be due as many unflagged
+#: cases for alerts on all of them to be one.
+EXPECTED = 10
+
 
 def limit_check(cases: Slice, subject: Subject, asked: Asked) -> Check:
     """Hold a metric of a model, or of its rule, to a limit."""
@@ -142,6 +146,9 @@ def selective_check(cases: Slice, subject: Subject) -> Check:
     """A rule must flag some cases and leave others. One that does not is no use of a model."""
     applied = _applied(cases, subject)
     selects = 0 < applied.point.flagged < applied.point.positives + applied.point.negatives
+    if not sum(applied.tally.size):
+        _, flagged, others = applied.rows_of("flagged")
+        selects = flagged.cases > 0 and others.cases > 0
     verdict: Verdict = "met" if selects else "not_met"
     found = "0 < flagged < 1", "flagged", applied.flagged, verdict, selects
     return _of_a_rule("selective", cases, subject, *found)

@@ -147,7 +147,7 @@ def _further_checks(study: Study, subject: Subject) -> list[Check]:
         for asked in subject.limits(study)
         if asked.level == "watch" or subject.rule is None
         if can_be_measured(study, asked, subject.model)
-        for check in hold(study, subject, asked, subject.datasets(study))
+        for check in hold(study, subject, asked, subject.datasets_for(study, asked))
     ]
 
 

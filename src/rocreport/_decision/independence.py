@@ -66,7 +66,7 @@ def _between_datasets(study: Study, data: Data) -> Iterator[Sharing]:
 def _with_previous(study: Study, inputs: tuple[Input, ...]) -> Iterator[Sharing]:
     if (previous := study.previous) is None:
         return
-    for name in study.plan.judges or study.plan.choosers:
+    for name in study.plan.judges or (() if study.incomplete else study.plan.choosers):
         own = [source for source in inputs if source.dataset in (None, name)]
         # With a file for each model, the file of the true classes may be the same in every year.
         hashes = {source.sha256 for source in own if source.scores}

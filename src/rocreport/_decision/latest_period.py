@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 
 from rocreport._decision.checks import (
+    EXPECTED,
     beyond_chance,
     cost_check,
     has_enough_outcomes,
@@ -22,9 +24,6 @@ from rocreport._stats.curves.rules import Cutoff
 from rocreport._stats.metrics.registry import GROUP_METRICS
 from rocreport._stats.metrics.scored import Scored
 
-# Going by the whole dataset, a period must be due so many alerts for none to be a sign. It must be
-# due as many unflagged cases for alerts on all of them to be one.
-_EXPECTED = 10
 # A period is a stub if it has less than this share of an average period's cases.
 _STUB = 0.5
 
@@ -46,6 +45,12 @@ def latest_period_checks(
         if subject.rule and subject.rule.threshold is not None:
             found += _still_pays(sample, periods, subject)
             found += _still_selects(sample, periods, subject, subject.rule)
+        new = (c for c in found if (c.limit, c.model, c.threshold, c.dataset) not in told)
+        failed += (replace(check, kind="latest", level="watch") for check in new)
+    for subject, sample in product(reviewed, study.incomplete):
+        periods = study.periods(sample, subject.model)
+        limits = (a for a in subject.required(study) if not study.obstacle(sample, a.metric))
+        found = [check for asked in limits for check in _still_meets(periods, subject, asked)]
         new = (c for c in found if (c.limit, c.model, c.threshold, c.dataset) not in told)
         failed += (replace(check, kind="latest", level="watch") for check in new)
     # A collapse is news only where nothing else shows it.
@@ -126,7 +131,7 @@ def _still_selects(
     for period in _latest(periods, subject.model, lambda own: own.everyone.observations > 0):
         scored = period.models[subject.model]
         flagged = scored.at(rule).sample_flagged.value
-        if flagged in (0, 1) and scored.everyone.observations * abs(usual - flagged) >= _EXPECTED:
+        if flagged in (0, 1) and scored.everyone.observations * abs(usual - flagged) >= EXPECTED:
             text = "alerts < cases" if flagged else "alerts > 0"
             alerts = Fraction(scored.at(rule).alerts.value or 0)
             check = limit_check(period, subject, Asked(Limit("alerts", not flagged, alerts, text)))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rocreport._decision.checks import (
+    EXPECTED,
     Tested,
     beyond_chance,
     chance_check,
@@ -27,22 +28,47 @@ from rocreport._stats.metrics.registry import GROUP_METRICS, METRICS, rate_of
 def required_checks(study: Study, subject: Subject) -> list[Check]:
     """Every check that counts in a subject's status: its required limits, and being of any use."""
     datasets = subject.datasets(study)
-    checks = [c for asked in subject.required(study) for c in hold(study, subject, asked, datasets)]
+    checks = [
+        c
+        for asked in subject.required(study)
+        for c in hold(study, subject, asked, subject.datasets_for(study, asked))
+    ]
     for whole in (study.sample(n).whole for n in datasets if subject.has_requirement(study)):
         picks = len(study.models) if whole.dataset == subject.chosen_on else 1
         own = [cost_check(whole, subject, c) for c in subject.criteria if c.is_cost]
         own += [chance_check(whole, subject, picks).check, selective_check(whole, subject)]
         checks += (on_basis(study, subject, check) for check in own)
+    if subject.has_requirement(study):
+        checks += (on_basis(study, subject, check) for check in _without_outcomes(study, subject))
     return checks
+
+
+def _without_outcomes(study: Study, subject: Subject) -> Iterator[Check]:
+    """Scores alone can show that a rule flags every case or none, if there are enough of them."""
+    assert subject.rule is not None
+    before = study.sample(subject.datasets(study)[0]).scored(subject.model).at(subject.rule)
+    usual = before.sample_flagged.value or 0
+    for sample in study.incomplete:
+        summary = sample.summary
+        is_telling = summary.unlabelled * min(usual, 1 - usual) >= EXPECTED
+        if is_telling and not (summary.positives or summary.negatives):
+            yield selective_check(sample.whole, subject)
 
 
 def hold(study: Study, subject: Subject, asked: Asked, datasets: Sequence[str]) -> list[Check]:
     """Hold a model or a rule to one limit, on each of these datasets and on the slices it names."""
     samples = [study.sample(name) for name in datasets]
+    obstacles = {sample: study.obstacle(sample, asked.metric) for sample in samples}
+    samples = [sample for sample in samples if not obstacles[sample]]
     if asked.metric in GROUP_METRICS:
         checks = [c for sample in samples for c in _across_groups(sample, subject, asked)]
     else:
         checks = _on_slices(study, samples, subject, asked)
+    checks += (
+        check_of(Estimate(None, reason=reason), sample.whole, subject, asked)
+        for sample, reason in obstacles.items()
+        if reason
+    )
     return [on_basis(study, subject, check, asked) for check in checks]
 
 
@@ -56,6 +82,9 @@ def on_basis(study: Study, subject: Subject, check: Check, asked: Asked | None =
     basis = basis_of(
         study, check.dataset, None if is_of_a_model else subject.chosen_on, not is_of_a_model
     )
+    if basis == "judge" and subject.chosen_on is None and check.dataset not in study.final_datasets:
+        # It stands in for a judge that lacks a class, and may well have chosen the given rule.
+        basis = "choice"
     check = replace(check, basis=basis)
     if check.level == "watch" or check.subgroup or check.is_confirmed:
         return check

@@ -80,6 +80,8 @@ def cases_needed_of(study: Study, subject: Subject, checks: Sequence[Check]) -> 
             return None
         if not is_open or check.metric == "cost":
             continue
+        if not study.sample(check.dataset).summary.has_both_classes:
+            return None
         rate, target = check.estimate.value, check.bound
         if not check.estimate_meets or rate is None or target is None or rate == target:
             return None

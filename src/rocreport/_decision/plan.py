@@ -9,22 +9,33 @@ from rocreport._options.declared import Options
 from rocreport._record.format import Plan, Role, final_datasets
 
 
-def plan_of(samples: Sequence[Sample], options: Options, has_previous: bool) -> Plan:
+def plan_of(
+    samples: Sequence[Sample], incomplete: Sequence[Sample], options: Options, has_previous: bool
+) -> Plan:
     """Decide each dataset's part.
 
     With no appointed chooser, each held-out dataset chooses for itself. Training data chooses only
     if it is all there is. A searched rule is judged by every held-out dataset but its chooser. A
     given rule is judged by the test and population datasets, or else by the validation ones.
+
+    The `incomplete` datasets lack a class. They only judge, each limit that they can measure.
     """
+    if options.choose_on in _names(incomplete):
+        raise RocReportError(
+            Opt("choose_on"), f" names {options.choose_on!r}, but choosing takes both classes."
+        )
     chooser = appointed_chooser(samples, options)
     held_out = [sample for sample in samples if sample.summary.role != "train"]
     if options.threshold:
-        final = final_datasets({sample.name: sample.summary.role for sample in held_out})
+        final = final_datasets(
+            {sample.name: sample.summary.role for sample in (*held_out, *incomplete)}
+        )
         judges = [sample for sample in held_out if sample.name in final]
     else:
         judges = [sample for sample in held_out if chooser not in (None, sample)]
     choosers = _names([chooser] if chooser else held_out)
-    return Plan(choosers, _names(judges), *_reference(samples, chooser, judges, has_previous))
+    reference = _reference(samples, chooser, [*judges, *incomplete], has_previous)
+    return Plan(choosers, _names(judges), *reference)
 
 
 def _reference(

@@ -67,6 +67,7 @@ def record_of(study: Study, decided: Decided, data: Data) -> Record:
         zones=tuple(_zones(study, decided)),
         shifts=tuple(shifts_of(study, measured)),
         under_review=tuple(decided.under_review),
+        incomplete=tuple(sample.summary for sample in study.incomplete),
     )
 
 

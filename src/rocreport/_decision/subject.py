@@ -50,10 +50,29 @@ class Subject:
         return self.rule is not None and self.zone in (None, asked.metric.zone)
 
     def datasets(self, study: Study) -> list[str]:
-        """Where it is checked: on its judges or, with none, on the data that chose it."""
+        """Where it is checked: on its judges with both classes, or else on the choosing data."""
+        return self._judges(study) or ([self.chosen_on] if self.chosen_on else [*study.plan.shown])
+
+    def datasets_for(self, study: Study, asked: Asked) -> list[str]:
+        """Where it is held to one limit. A judge that lacks a class takes part if it can.
+
+        If no judge can, a target or a searched rule falls back on the choosing data. Any other
+        limit stays with the judges, where it shows as not measured.
+        """
+        if not study.incomplete:
+            return self.datasets(study)
+        able = [s.name for s in study.incomplete if not study.obstacle(s, asked.metric)]
+        names = [*self._judges(study), *able]
+        if not names and (self.chosen_on or asked.criterion):
+            names = self.datasets(study)
+        if "reference" in asked.metric.needs:
+            names = [name for name in names if not study.is_reference(study.sample(name).whole)]
+        return names or [sample.name for sample in study.incomplete]
+
+    def _judges(self, study: Study) -> list[str]:
         if self.chosen_on is None:
-            return study.final_datasets
-        return [*study.plan.judges_of(self.chosen_on)] or [self.chosen_on]
+            return [sample.name for sample in study.samples if sample.name in study.final_datasets]
+        return [*study.plan.judges_of(self.chosen_on)]
 
 
 def basis_of(study: Study, dataset: str, chosen_on: str | None, of_a_rule: bool = True) -> Basis:

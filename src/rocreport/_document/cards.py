@@ -164,7 +164,9 @@ def _notes(run: Run, advice: ReportedRule, told: int) -> Iterator[str]:
     if not is_example:
         yield from reasons.why(run, advice)[told:_MOST_REASONS]
         if advice.status == "assured" and advice.judged:
-            unsure = [run.say.dataset(j.dataset) for j in advice.judged if j.verdict != "met"]
+            unsure = [
+                *dict.fromkeys(run.say.dataset(c.dataset) for c in advice.checks if c.assured)
+            ]
             yield (
                 f"The result on {joined(unsure, most=3)} agrees, but has too few cases to prove it."
             )
@@ -173,10 +175,24 @@ def _notes(run: Run, advice: ReportedRule, told: int) -> Iterator[str]:
         yield from filter(None, [reasons.next_step(run, advice)])
     elif advice.status == "rejected":
         yield from reasons.why(run, advice)[:1]
+    yield from _on_incomplete(run, advice)
     yield from filter(None, [reasons.price_of_margin(run, advice)])
     if advice.status != "rejected":
         yield from _caveats(run, advice)
     yield from _threshold_notes(run, advice)
+
+
+def _on_incomplete(run: Run, advice: ReportedRule) -> Iterator[str]:
+    """What the rule flags on the judges that lack a class, which have no counts on its card."""
+    for name in run.incomplete if advice.threshold is not None else ():
+        if flagged := run.measure(name, advice.model, "flagged", advice.threshold):
+            share = value_of(run, "flagged", flagged.value)
+            shares = [f"{share} of all cases"]
+            for metric, cases in (("tpr", run.say.positives), ("fpr", run.say.negatives)):
+                if rate := run.measure(name, advice.model, metric, advice.threshold):
+                    shares.append(f"{value_of(run, metric, rate.value)} of {cases}")
+            shares = shares if run.incomplete[name].unlabelled else shares[-1:]
+            yield f"On {run.say.dataset(name)} it flags {joined(shares)}."
 
 
 def _caveats(run: Run, advice: ReportedRule) -> Iterator[str]:

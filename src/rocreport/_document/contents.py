@@ -23,6 +23,7 @@ class Contents:
         subgroups = body.Subgroups(run, figures) if options.by else None
         of_limits = [
             limits.Checks(run, page) if page.outcomes else None,
+            limits.Incomplete(run) if run.incomplete else None,
             limits.Periods(run, figures) if run.record.periods else None,
             limits.Grades(run, figures) if run.record.grades else None,
         ]

@@ -17,6 +17,7 @@ from rocreport._text.verdict import banner_of
 from rocreport._version import VERSION
 
 _MOST_CARDS, _MOST_WARNINGS, _MOST_FIXED = 4, 3, 12
+_LACKS = ("no_outcomes", "one_class")
 
 
 class PageOne:
@@ -42,7 +43,7 @@ class PageOne:
         self.outcomes = outcomes_of(run)
         self.limits = limits.results(run, self.outcomes)
         places = {limits.judged_on(run, outcome) for outcome in self.outcomes}
-        self.limits_advice = _advice(self.outcomes)
+        self.limits_advice = _advice(run, self.outcomes)
         self.limits_where = places.pop() if len(places) == 1 else ""
 
         self.models = models.side_by_side(run)
@@ -71,13 +72,15 @@ class PageOne:
         return next((card for card in self.cards[len(self.told) :] if card.advice is advice), None)
 
 
-def _advice(outcomes: Sequence[Outcome]) -> str | None:
+def _advice(run: Run, outcomes: Sequence[Outcome]) -> str | None:
     """What to do about the first limit that does not hold."""
     unmet = [o for o in outcomes if o.verdict != "met" and not o.is_only_listed]
     # A card says what to do about a limit on its rule.
     unmet = [o for o in unmet if o.first.recommendation is None or is_of_a_model(o.first)]
     if (worst := min(unmet, key=lambda o: o.first.level != "require", default=None)) is None:
         return None
+    if worst.first.dataset in run.incomplete and worst.first.estimate.reason in _LACKS:
+        return "Next, measure it again when there are outcomes of both classes."
     if worst.verdict == "inconclusive":
         return "Next, measure the model on more cases, and on ones that were not used before."
     if worst.first.metric in ("observed_expected", "jeffreys_p", "calibration_slope", "brier"):

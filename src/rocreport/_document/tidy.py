@@ -128,7 +128,7 @@ _ALWAYS = {
     ),
     "datasets": Tidy(
         "Each dataset's role and size",
-        lambda run: run.record.datasets,
+        lambda run: run.every_dataset.values(),
         "dataset=name role positives negatives dropped clusters effective_positives "
         "effective_negatives weighted_positives weighted_negatives unlabelled counts:sample "
         "$amount",
@@ -263,7 +263,7 @@ def tidy_tables(run: Run) -> dict[str, Tidy]:
 
 
 def metrics_of(run: Run) -> dict[str, float]:
-    datasets, models = _keys(run.datasets), _keys(run.models)
+    datasets, models = _keys(run.every_dataset), _keys(run.models)
     metrics: dict[str, float | None] = {}
     for result in _wholes(run):
         stem = f"{datasets[result.dataset]}/{models[result.model]}"

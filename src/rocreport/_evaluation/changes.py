@@ -33,6 +33,9 @@ def _changes(study: Study, previous: Previous) -> Iterator[Change]:
     ruled = {rule.model for rule in previous.rules} & {*study.models}
     confidence = study.options.confidence
     for name in study.plan.shown:
+        if study.incomplete and name not in study.final_datasets:
+            # The new cases have no AUC, and the older ones cannot stand in for them.
+            continue
         sample = study.sample(name)
         for past in (past for past in previous.models if not ruled or past.model in ruled):
             auc = sample.scored(past.model).auc_estimate

@@ -24,7 +24,7 @@ def measures_of(study: Study, rules: Mapping[str, Sequence[Cutoff]]) -> tuple[Me
     """`rules` has each model to measure, with its rules. An undefined metric is left out."""
     jobs = [
         (cases, model)
-        for sample in study.samples
+        for sample in study.every_sample
         for model in rules
         for cases in (
             sample.whole,
@@ -36,7 +36,7 @@ def measures_of(study: Study, rules: Mapping[str, Sequence[Cutoff]]) -> tuple[Me
     found = parallel_map(lambda job: list(_measures(*job, rules[job[1]])), jobs)
     found += [
         list(group_measures(sample, model, rule))
-        for sample in study.samples
+        for sample in study.every_sample
         for model, own in rules.items()
         for rule in own
     ]
@@ -46,6 +46,7 @@ def measures_of(study: Study, rules: Mapping[str, Sequence[Cutoff]]) -> tuple[Me
         for each in found
         for m in each
         if m.estimate.value is not None
+        and not study.obstacle(study.sample(m.dataset), METRICS[m.metric])
         # A slice with one class does not know the stated prevalence, which rules this test out.
         and not (m.metric == "jeffreys_p" and study.options.prevalence)
     }
@@ -83,7 +84,9 @@ def groups_of(sample: Sample, model: str, rule: Cutoff) -> dict[str, Groups]:
 
 def shifts_of(study: Study, sliced: Collection[str]) -> Iterator[Shift]:
     """The bands behind each PSI: every model's on a dataset, and on slices the `sliced` models'."""
-    for sample, model in product(study.samples, study.models):
+    for sample, model in product(study.every_sample, study.models):
+        if study.obstacle(sample, METRICS["psi"]):
+            continue
         parts = (*sample.parts, *study.periods(sample, model)) if model in sliced else ()
         for cases in (sample.whole, *parts):
             if METRICS["psi"].of(cases.models[model]).value is not None:
@@ -95,7 +98,7 @@ def shifts_of(study: Study, sliced: Collection[str]) -> Iterator[Shift]:
 
 def periods_of(study: Study, model: str) -> Iterator[Period]:
     """The size of each period. It is the same for every model."""
-    for sample in study.samples:
+    for sample in study.every_sample:
         for cases in study.periods(sample, model):
             assert cases.subgroup is not None
             scored = cases.models[model]

@@ -86,7 +86,7 @@ class Sample:
 
 def samples_of(data: Data, options: Options) -> list[Sample]:
     """Sort the scores. The options' model names must be spelled as in the data."""
-    return [_sample(dataset, data, options) for dataset in data.datasets]
+    return [_sample(dataset, data, options) for dataset in (*data.datasets, *data.incomplete)]
 
 
 def largest_first(samples: Iterable[Sample]) -> list[Sample]:
@@ -108,7 +108,8 @@ def sorted_with_ties(
 
 def _sample(dataset: Dataset, data: Data, options: Options) -> Sample:
     name, design = dataset.summary.name, design_of(dataset.summary, options)
-    prevalence = options.prevalence.value if options.prevalence else None
+    is_complete = dataset.summary.has_both_classes
+    prevalence = options.prevalence.value if options.prevalence and is_complete else None
     scorers = {
         m: Scorer(m, m in options.lower_is_positive, design, data.grades) for m in dataset.models
     }
@@ -116,8 +117,9 @@ def _sample(dataset: Dataset, data: Data, options: Options) -> Sample:
     def score(model: str) -> dict[Subgroup | None, Scored]:
         scorer, classes = scorers[model], dataset.classes(model)
         whole = scorer.whole(classes, prevalence)
-        # Every later step needs these two, so they are worked out while the models run in parallel.
-        _ = whole.hull, whole.auc
+        if is_complete:
+            # Every later step needs these two, so they are worked out while models run in parallel.
+            _ = whole.hull, whole.auc
         return {None: whole} | {
             group: scorer.part(own, whole) for group, own in by_group(classes, data.groups)
         }
@@ -138,7 +140,7 @@ def _sample(dataset: Dataset, data: Data, options: Options) -> Sample:
         total = float(held.tally.positives.total * (held.tally.unit or 1))
         largest = share_of_largest(held.tally, LARGEST_AMOUNTS)
         summary = replace(summary, amount=total, amount_in_largest=largest)
-    if summary.clusters and design.sampled:
+    if summary.clusters and design.sampled and is_complete:
         _check_clusters(name, summary.effective, options)
     return Sample(summary, design, whole, parts, dataset, scorers, data.groups)
 

@@ -1,5 +1,6 @@
 """A study: the samples, the plan for them, and what is asked of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
@@ -17,6 +18,7 @@ from rocreport._record.format import (
     final_datasets,
 )
 from rocreport._stats.designs import sampling_design
+from rocreport._stats.metrics.registry import AnyMetric
 from rocreport._stats.searches import search_for
 from rocreport._stats.searches.search import Search
 
@@ -30,12 +32,14 @@ class Study:
     baselines: dict[str, Baseline] = field(default_factory=dict)
     #: The datasets that share rows with the training or the choosing data.
     compromised: frozenset[str] = frozenset()
+    #: The judges that lack a class or both. They are not among the `samples`, nor in the plan.
+    incomplete: Sequence[Sample] = ()
     _cuts: dict[tuple[str, str, str], list[Slice]] = field(
         default_factory=dict, init=False, repr=False
     )
 
     def __post_init__(self) -> None:
-        for sample in self.samples:
+        for sample in self.every_sample:
             if sample.name != self.plan.reference or self.plan.reference_period is not None:
                 for cases in (sample.whole, *sample.parts):
                     for model, scored in cases.models.items():
@@ -44,9 +48,24 @@ class Study:
                             scored.later = partial(sample.after_first_period, model, cases.subgroup)
 
     @property
+    def every_sample(self) -> list[Sample]:
+        return [*self.samples, *self.incomplete]
+
+    def obstacle(self, sample: Sample, metric: AnyMetric) -> str | None:
+        """The reason why a dataset that lacks a class is no judge of a metric, if it is none."""
+        sizes = sample.summary.positives, sample.summary.negatives
+        if all(sizes):
+            return None
+        if not any(sizes) and "labels" in metric.needs:
+            return "no_outcomes"
+        if not all(sizes[side] for side in metric.sides):
+            return "one_class"
+        return "projected" if self.options.prevalence and metric.is_projected else None
+
+    @property
     def final_datasets(self) -> list[str]:
         """Where limits are judged, and results are cut into periods and grades."""
-        return final_datasets({sample.name: sample.summary.role for sample in self.samples})
+        return final_datasets({sample.name: sample.summary.role for sample in self.every_sample})
 
     def is_reference(self, cases: Slice) -> bool:
         """Whether these cases, or the dataset that they are part of, is what drift is against."""
@@ -99,7 +118,7 @@ class Study:
         return list(self.samples[0].whole.models)
 
     def sample(self, name: str) -> Sample:
-        return next(sample for sample in self.samples if sample.name == name)
+        return next(sample for sample in self.every_sample if sample.name == name)
 
     @property
     def chooser(self) -> Sample | None:

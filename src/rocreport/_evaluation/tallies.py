@@ -43,12 +43,16 @@ def split(
 def by_group(
     classes: Sequence[Cases], groups: Mapping[str, Mapping[str, int]]
 ) -> Iterator[tuple[Subgroup, list[Cases]]]:
-    """Each subgroup that has a case here. `groups` has, for each --by column, each value's code."""
+    """Each subgroup that has a case here. `groups` has, for each --by column, each value's code.
+
+    Where the cases have both classes, only those with an outcome make a subgroup.
+    """
+    counted = 2 if all(len(cases.scores) for cases in classes[:2]) else len(classes)
     for index, (column, codes) in enumerate(groups.items()):
 
         def codes_of(cases: Cases, index: int = index) -> NDArray[Any]:
             return cases.groups[index]
 
         for value, own in split(classes, codes_of, codes):
-            if any(len(cases.scores) for cases in own[:2]):
+            if any(len(cases.scores) for cases in own[:counted]):
                 yield Subgroup(column, value), own

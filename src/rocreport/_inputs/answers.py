@@ -20,7 +20,7 @@ def answer_key(tables: Sequence[Table], options: Options) -> tuple[Table, int] |
     """Return the table and column of the true classes, if just one of several tables has them."""
     if len(tables) < 2 or options.class_counts:
         return None
-    labelled = [(table, c) for table in tables if (c := _label(table, options)) is not None]
+    labelled = [(table, c) for table in tables if (c := label_in(table, options)) is not None]
     if len(labelled) == 1 and options.id is None:
         raise _without_id(tables, *labelled[0])
     bare = [table for table, column in labelled if _has_only_classes(table, column, options)]
@@ -77,7 +77,7 @@ def has_scores(table: Table) -> bool:
     return any(names.says_output(table.columns[column]) for column in table.distinct())
 
 
-def _label(table: Table, options: Options) -> int | None:
+def label_in(table: Table, options: Options) -> int | None:
     """Return the table's label column, or None if it has none.
 
     A column that holds fractions does not count: scores are sometimes saved under the label's name.

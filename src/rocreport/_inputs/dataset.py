@@ -53,6 +53,7 @@ def build_dataset(
     options: Options,
     period: PeriodKind | None,
     is_cut: bool,
+    may_lack_a_class: bool,
 ) -> Dataset:
     """Check a dataset's rows and split them by class. If it `is_cut`, split it by `period` too."""
     days, weights = (blocks[0].values.get(role) for role in ("date", "weight"))
@@ -71,7 +72,9 @@ def build_dataset(
             together[0] = replace(together[0], classes=classes)
         together, periods = _with_periods(together, period if is_cut else None)
         first, pending = together[0], _without_outcomes(together[0])
-        if young is not None:
+        if may_lack_a_class and (first.classes == UNLABELLED).all():
+            pending = np.ones(len(first.classes), bool)
+        elif young is not None:
             pending = young if pending is None else pending | young
         kept, drops = _rows_to_keep(together, options.drop_missing, pending, undated)
         if periods and drops and kept.any():
@@ -82,8 +85,15 @@ def build_dataset(
         masks = [(first.classes == side) & kept for side in (POSITIVE, NEGATIVE)]
         masks += [pending & kept] if pending is not None and (pending & kept).any() else []
         sizes = [_cases(first, mask) for mask in masks]
-        _check_size(name, first, sizes, drops, options)
-        if "amount" in first.values:
+        if sum(sizes) + sum(drop.cases for drop in drops) > MOST_CASES:
+            raise too_many_cases(first.origin)
+        if min(sizes[:2]) == 0 and not (may_lack_a_class and _truly_lacks(sizes, drops)):
+            raise _lack_of_a_class(name, first, sizes, drops, options)
+        if not sizes[0]:
+            # Only positives have amounts.
+            values = {r: own for r, own in together[0].values.items() if r != "amount"}
+            together[0] = replace(together[0], values=values)
+        elif "amount" in first.values:
             check_amounts(first, masks[0], sum(sizes))
         dropped = sum(drop.cases for drop in drops)
         summary = DatasetSummary(
@@ -270,25 +280,35 @@ def _cases(block: Block, mask: NDArray[np.bool]) -> int:
     return int(np.count_nonzero(mask) if block.counts is None else block.counts[mask].sum())
 
 
-def _check_size(
+def _truly_lacks(sizes: Sequence[int], drops: Sequence[Drop]) -> bool:
+    """Return whether there are cases, and no dropped one could be of the class that they lack."""
+    return sum(sizes) > 0 and not any(
+        drop.reason in ("other label", "missing label")
+        or (drop.positives and not sizes[0])
+        or (drop.negatives and not sizes[1])
+        for drop in drops
+    )
+
+
+def _lack_of_a_class(
     name: str, block: Block, sizes: Sequence[int], drops: Sequence[Drop], options: Options
-) -> None:
-    if sum(sizes) + sum(drop.cases for drop in drops) > MOST_CASES:
-        raise too_many_cases(block.origin)
-    if min(sizes[:2]) == 0:
-        lacking = " and no ".join(("positives", "negatives")[i] for i in (0, 1) if not sizes[i])
-        dropped = "".join(f", {drop.rows:,} dropped ({drop.reason})" for drop in drops)
-        pending = f", {sizes[2]:,} with no outcome yet" if sizes[2:] else ""
-        raise RocReportError(
-            f"The dataset {name!r} in {block.origin} has no {lacking}: {sizes[0]:,} positive, "
-            f"{sizes[1]:,} negative{pending}{dropped}. An ROC curve needs both classes. Check the "
-            "rows, ",
-            Message(Opt("outcomes_until"), ", ") if options.outcomes_until else "",
-            Opt("label"),
-            " and ",
-            Opt("positive"),
-            ".",
-        )
+) -> RocReportError:
+    lacking = " and no ".join(("positives", "negatives")[i] for i in (0, 1) if not sizes[i])
+    dropped = "".join(f", {drop.rows:,} dropped ({drop.reason})" for drop in drops)
+    pending = f", {sizes[2]:,} with no outcome yet" if sizes[2:] else ""
+    return RocReportError(
+        f"The dataset {name!r} in {block.origin} has no {lacking}: {sizes[0]:,} positive, "
+        f"{sizes[1]:,} negative{pending}{dropped}. An ROC curve needs both classes. Check the "
+        "rows, ",
+        Message(Opt("outcomes_until"), ", ") if options.outcomes_until else "",
+        Opt("label"),
+        " and ",
+        Opt("positive"),
+        "."
+        if drops
+        else ". If they are right, give these cases as the test set, and add last "
+        "year's file as the validation set.",
+    )
 
 
 def _by_class(blocks: Sequence[Block], masks: Sequence[Any]) -> dict[str, tuple[Cases, ...]]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from rocreport._errors import COLUMN, Message, Opt, RocReportError, listing, nearest, printable
 from rocreport._inputs.align import align
 from rocreport._inputs.ambiguous import AmbiguousError
-from rocreport._inputs.answers import Joined, answer_key, has_scores, recorded_key
+from rocreport._inputs.answers import Joined, answer_key, has_scores, label_in, recorded_key
 from rocreport._inputs.blocks import Block, Vocabulary, blocks_of
 from rocreport._inputs.class_counts import ByClass
 from rocreport._inputs.columns.asked import split_score
@@ -18,11 +18,13 @@ from rocreport._inputs.columns.reading.schema import find_score, read_by
 from rocreport._inputs.columns.stopping.commands import with_commands
 from rocreport._inputs.dataset import Dataset, build_dataset
 from rocreport._inputs.decimals import cut
+from rocreport._inputs.formats.header import one_column
+from rocreport._inputs.new_cases import Labelled, WithoutLabels, for_one_class, lacks_labels
 from rocreport._inputs.opening import OpenTables, count_in_spark, open_tables
 from rocreport._inputs.overlap import Overlap, overlaps_of
 from rocreport._inputs.periods import period_for, stamps_in
 from rocreport._inputs.shapes import refuse_unread_shapes
-from rocreport._inputs.sources import Source
+from rocreport._inputs.sources import Source, dataset_named
 from rocreport._inputs.spark.counting import Counted
 from rocreport._inputs.table import Table, folded, natural_order
 from rocreport._options.declared import Options
@@ -56,6 +58,8 @@ class Data:
     period: PeriodKind | None
     #: The periods and grades of all the datasets together.
     slices: int = 0
+    #: The judges that lack a class or both. They are not among the `datasets`.
+    incomplete: Sequence[Dataset] = ()
 
     def hashed_inputs(self) -> tuple[Input, ...]:
         pairs = zip(self.inputs, self.hashes, strict=True)
@@ -94,12 +98,15 @@ def data_from(
     period = _period_of(
         replace(options, **kept), [b for d in blocks if d[0] in final for b in blocks[d]]
     )
-    datasets = []
+    datasets, has_others = [], len(blocks) > 1
     for name, role in sorted(blocks, key=lambda d: (ROLES.index(d[1]), natural_order(d[0]))):
         _check_distinct_models(name, blocks[name, role])
         aligned, pairing = align(blocks.pop((name, role)), vocabulary)
         aligned = [_with_decimals(block, options) for block in aligned]
-        datasets.append(build_dataset(name, role, aligned, pairing, options, period, name in final))
+        may_lack = has_others and name in final and role != "train"
+        datasets.append(
+            build_dataset(name, role, aligned, pairing, options, period, name in final, may_lack)
+        )
     groups = {column: vocabulary.subgroups(column) for column in vocabulary.groups}
     grades = {
         name: vocabulary.grades[name] for name in sorted(vocabulary.grades, key=natural_order)
@@ -107,7 +114,16 @@ def data_from(
     doubts = tuple(dict.fromkeys(hint for i in inputs if i.schema for hint in i.schema.hints))
     datasets = [_with_models_of(datasets[0], dataset) for dataset in datasets]
     slices = sum(len(d.periods) + len(grades) for d in datasets if d.summary.name in final)
-    return Data(datasets, groups, inputs, doubts, overlaps, hashes, kept, grades, period, slices)
+    complete = [dataset for dataset in datasets if dataset.summary.has_both_classes]
+    incomplete = [dataset for dataset in datasets if not dataset.summary.has_both_classes]
+    if not complete:
+        raise RocReportError(
+            "No dataset has both classes, which an ROC curve needs. Add one that has, such as last "
+            "year's file as the validation set."
+        )
+    return Data(
+        complete, groups, inputs, doubts, overlaps, hashes, kept, grades, period, slices, incomplete
+    )
 
 
 def _period_of(options: Options, blocks: Sequence[Block]) -> PeriodKind | None:
@@ -193,6 +209,15 @@ def _read(
     if options.class_counts:
         table = ByClass(table, options)
         options = table.reading(options)
+    elif not (key or counted):
+        others = _labelled_beside(one, every)
+        if source.schema.label is None if source.schema else lacks_labels(table, others, options):
+            table = WithoutLabels(table, options)
+            options = table.reading(options)
+        else:
+            options = for_one_class(table, others, options)
+    if len(table.columns) == 1:
+        raise one_column(table.name, repr(table.columns[0][:40]))
     schema, values = counted.reading if counted else source.schema, None
     if schema is None and key and key[0] is table and not has_scores(table):
         schema = Schema(label=table.columns[key[1]])
@@ -200,6 +225,9 @@ def _read(
         schema, values = choose(table, source, options)
     # An answer key has no scores, and may lack the columns of the other roles.
     own = schema if schema.scores else Schema(label=schema.label)
+    added = {table.label} if isinstance(table, WithoutLabels) else set()
+    if added:
+        own, schema = replace(own, label=options.label), replace(schema, label=None)
     reading, labels, scores = read_by(table, own, options, values)
     if scores:
         parts = blocks_of(source, reading, labels.classes, scores, options, vocabulary)
@@ -213,14 +241,29 @@ def _read(
         format=table.format,
         sha256="",
         rows=len(labels.classes) // (2 if options.class_counts else 1),
-        label=table.columns[reading.named["label"]],
+        label="" if added else table.columns[reading.named["label"]],
         positive=labels.positive,
         negative=labels.negative,
         scores=tuple(score.column for score in schema.scores),
         schema=schema,
         notes=tuple(table.notes),
     )
-    return described, in_background(partial(sha256, reading.used))
+    return described, in_background(partial(sha256, reading.used - added))
+
+
+def _labelled_beside(one: _Opened, every: Sequence[_Opened]) -> list[Labelled]:
+    """Return the other datasets' tables that have labels, if this table may be of new cases."""
+    named = dataset_named(one.source.dataset or one.options.dataset or "", one.options)
+    if named is None or named[1] == "train":
+        return []
+    found = []
+    for other in (other for other in every if other.source.dataset != one.source.dataset):
+        if schema := other.source.schema:
+            columns = other.table.matches(schema.label)[:1] if schema.label else []
+        else:
+            columns = [c for c in [label_in(other.table, other.options)] if c is not None]
+        found += [(other.table, column) for column in columns]
+    return found
 
 
 def _key_for(one: _Opened, every: Sequence[_Opened]) -> tuple[Table, int] | None:

@@ -33,16 +33,17 @@ def refuse_unread_shapes(opened: Iterable[tuple[Source, Table]], options: Option
     for tables in files.values():
         if len(tables) > 1:
             _refuse_a_list_of_positives(tables, options)
-            _refuse_a_file_for_each_class(tables, options)
+            # Beside a dataset that has labels, these are each model's scores for new cases.
+            if all(_has_scores_alone(table, options) for own in files.values() for table in own):
+                raise _a_file_for_each_class(tables)
 
 
-def _refuse_a_file_for_each_class(tables: Sequence[Table], options: Options) -> None:
-    if all(_has_scores_alone(table, options) for table in tables):
-        raise RocReportError(
-            f"None of {listing([table.name for table in tables])} has a column of true classes. "
-            "If each file holds the scores of one class, stack them into one table with a label "
-            f"column: {_RECIPE} If each holds a model's scores, add a file with the true classes."
-        )
+def _a_file_for_each_class(tables: Sequence[Table]) -> RocReportError:
+    return RocReportError(
+        f"None of {listing([table.name for table in tables])} has a column of true classes. "
+        "If each file holds the scores of one class, stack them into one table with a label "
+        f"column: {_RECIPE} If each holds a model's scores, add a file with the true classes."
+    )
 
 
 def _refuse_a_list_of_positives(tables: Sequence[Table], options: Options) -> None:

@@ -219,8 +219,8 @@ class DatasetSummary:
 
     name: str
     role: Role
-    positives: Annotated[int, Meta(ge=1, le=10**15)]
-    negatives: Annotated[int, Meta(ge=1, le=10**15)]
+    positives: Count
+    negatives: Count
     dropped: Count
     drops: tuple[Drop, ...]
     pairing: Pairing
@@ -235,6 +235,10 @@ class DatasetSummary:
     amount: Total | None = None
     amount_in_largest: Share | None = None
     is_out_of_fold: bool = False
+
+    @property
+    def has_both_classes(self) -> bool:
+        return self.positives > 0 and self.negatives > 0
 
     @property
     def totals(self) -> tuple[float, float]:
@@ -1210,7 +1214,7 @@ class Input:
     """One table as it was read. A table in memory has no path; its hash is of the columns used.
 
     `dataset` is the name that it was given under, if any; `model` is the name that it lends.
-    `encoding` is one that an earlier release chose by itself.
+    `encoding` is one that an earlier release chose by itself. With no label column, `label` is "".
     """
 
     path: str | None
@@ -1248,7 +1252,11 @@ class Provenance:
 
 @dataclass(frozen=True)
 class Record:
-    """Every number of a rocreport report."""
+    """Every number of a rocreport report.
+
+    Each of the `datasets` has both classes. An `incomplete` one has one class, or no outcomes yet.
+    It has no curve, so it appears only in `checks`, `measures`, `periods` and `grades`.
+    """
 
     format: int
     models: Annotated[tuple[str, ...], Meta(min_length=1)]
@@ -1276,3 +1284,4 @@ class Record:
     zones: tuple[Zone, ...] = ()
     shifts: tuple[Shift, ...] = ()
     under_review: tuple[str, ...] | None = None
+    incomplete: tuple[DatasetSummary, ...] = ()

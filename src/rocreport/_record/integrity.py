@@ -67,7 +67,8 @@ def _faults(run: Lookup, goals: Collection[tuple[CriterionKind, float]]) -> Iter
             decision.rule(name)
             decision.rules(name)
     for advice in run.recommendations:
-        points = (*advice.shown, *(advice.points[check.dataset] for check in advice.checks))
+        checked = (c.dataset for c in advice.checks if c.dataset not in run.incomplete)
+        points = (*advice.shown, *(advice.points[name] for name in checked))
         if any(
             (p.point.rule, p.point.threshold) != (advice.rule, advice.threshold) for p in points
         ):
@@ -135,7 +136,9 @@ def contradiction(run: Lookup) -> str | None:
     good = [advice for advice in run.asked if advice.status in ("confirmed", "assured")]
     for advice in good:
         for measured in advice.shown:
-            for asked in advice.requirements:
+            # A target that only a dataset with one class judges need not hold where it is shown.
+            elsewhere = {c.criterion for c in advice.checks if c.dataset in run.incomplete}
+            for asked in (each for each in advice.requirements if each.criterion not in elsewhere):
                 tpr, fpr = (float(measured.point.exact(side)) for side in (0, 1))
                 shortfalls = {"min_tpr": asked.target - tpr, "max_fpr": fpr - asked.target}
                 if shortfalls.get(asked.criterion, 0) > 1e-9:

@@ -27,6 +27,9 @@ class Lookup:
         self.record, self.settings, self.plan = record, record.settings, record.plan
         self.models, self.models_under_review = record.models, record.under_review or ()
         self.datasets = {dataset.name: dataset for dataset in record.datasets}
+        #: The judges that lack a class or both, and so have no results.
+        self.incomplete = {dataset.name: dataset for dataset in record.incomplete}
+        self.every_dataset = self.datasets | self.incomplete
         self.frontiers = {frontier.dataset: frontier for frontier in record.frontiers}
         self.rankings = {(r.dataset, r.criterion, r.target): r for r in record.rankings}
         self._results = {(r.dataset, r.model, r.subgroup): r for r in record.results}
@@ -179,7 +182,7 @@ class Lookup:
 
     def sampled(self, *datasets: str) -> bool:
         """Whether any of these datasets is a sample, whose numbers carry sampling error."""
-        return any(self.datasets[name].role != "population" for name in datasets)
+        return any(self.every_dataset[name].role != "population" for name in datasets)
 
     @property
     def held_out(self) -> list[str]:
@@ -228,7 +231,7 @@ class Lookup:
         return PROJECTED_CASES if self.settings.prevalence else sum(self.datasets[dataset].totals)
 
     def size(self, dataset: str) -> int:
-        return self.datasets[dataset].positives + self.datasets[dataset].negatives
+        return self.every_dataset[dataset].positives + self.every_dataset[dataset].negatives
 
 
 def _identity(p: OperatingPoint) -> tuple[object, ...]:

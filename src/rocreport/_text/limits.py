@@ -266,7 +266,7 @@ class Outcome:
             yield from self._run_of_periods()
 
     def _doubt(self, check: Check) -> str:
-        if check.basis == "seen" and self.run.datasets[check.dataset].is_out_of_fold:
+        if check.basis == "seen" and self.run.every_dataset[check.dataset].is_out_of_fold:
             return "Out-of-fold predictions cannot prove it for the refitted model."
         if check.basis != "judge":
             return "These cases were used before, so they cannot prove it."

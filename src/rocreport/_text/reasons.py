@@ -71,10 +71,13 @@ def _conflict(run: Run, advice: ReportedRule) -> Iterator[str]:
 
 def failure(run: Run, advice: ReportedRule, check: Check) -> str:
     """How a rule fails one check."""
-    measured, where = advice.points[check.dataset], run.say.dataset(check.dataset)
+    where = run.say.dataset(check.dataset)
     if check.kind == "selective":
-        flags = "every case" if measured.point.flagged else "no case"
+        flags = "every case" if check.estimate.value else "no case"
         return f"On {where} it flags {flags}, so it makes no use of the scores."
+    if check.dataset in run.incomplete:
+        return _as_a_limit(run, advice, check)
+    measured = advice.points[check.dataset]
     if check.kind == "chance":
         return f"On {where} it does clearly worse than chance: {both_rates(run, measured)}."
     if check.metric == "cost":
@@ -100,7 +103,7 @@ def _as_a_limit(run: Run, advice: ReportedRule, check: Check) -> str:
 def success(run: Run, advice: ReportedRule) -> str | None:
     """How a confirmed rule meets its requirement, if that is one rate on one dataset."""
     checks = [check for check in advice.checks if check.kind == "requirement"]
-    if len(checks) != 1 or not _is_a_rate(checks[0]):
+    if len(checks) != 1 or not _is_a_rate(checks[0]) or checks[0].dataset in run.incomplete:
         return None
     check = _as_stated(run, checks[0])
     side = "above the required" if check.is_minimum else "under the limit of"
@@ -137,6 +140,8 @@ def shortfall(run: Run, advice: ReportedRule | None, check: Check) -> str:
 
 def doubt(run: Run, advice: ReportedRule, check: Check) -> str:
     """Why one check leaves a rule unconfirmed."""
+    if check.dataset in run.incomplete:
+        return _as_a_limit(run, advice, check)
     measured, where = advice.points[check.dataset], run.say.dataset(check.dataset)
     if check.basis == "shared":
         return (
@@ -165,8 +170,16 @@ def doubt(run: Run, advice: ReportedRule, check: Check) -> str:
 
 def assurance(run: Run, advice: ReportedRule) -> str:
     """What an assured rule promises, and what that promise takes for granted."""
-    assert advice.chosen_on is not None
     targets = "targets" if len(advice.requirements) + len(advice.limits) > 1 else "target"
+    if not any(check.assured for check in advice.checks if check.kind == "requirement"):
+        # Its judges lack a class, so only the check against chance is left to other data.
+        judges = (c.dataset for c in advice.checks if c.dataset in run.incomplete)
+        if met := joined([*map(run.say.dataset, dict.fromkeys(judges))] or [""]):
+            return (
+                f"On {met} it meets its {targets}. That it beats chance is known only from "
+                f"{run.say.dataset(advice.shown[0].measured_on)}."
+            )
+    assert advice.chosen_on is not None
     return (
         f"Its {run.terms.threshold} leaves a margin, so it will meet its {targets} with "
         f"{run.say.confidence} confidence, provided that new cases are like those of "
@@ -188,6 +201,10 @@ def _untested(run: Run, advice: ReportedRule, checks: Sequence[Check]) -> Iterat
         )
     elif any(check.basis == "seen" for check in checks):
         yield "The only held-out data repeats cases that were used before, so it proves nothing."
+    elif run.incomplete:
+        yield "No separate dataset with both classes tests it."
+        unsure = (c for c in checks if c.verdict == "inconclusive" and not c.assured)
+        yield from (doubt(run, advice, c) for c in unsure if c.basis == "judge")
     else:
         uncovered = [c for c in checks if c.basis == "choice" and not c.assured and c.bound]
         if uncovered and any(c.assured and c.criterion for c in checks):
@@ -300,6 +317,8 @@ def next_step(run: Run, advice: ReportedRule) -> str | None:
         return (
             "Name the dataset that should choose with --choose-on; the others then test its rule."
         )
+    if advice.status == "untested" and run.incomplete:
+        return "Test it on new cases that have both classes before you rely on it."
     if advice.status == "untested" or any(check.basis == "shared" for check in checks):
         return "Test it on new cases before you use it."
     if any(c.estimate_meets is False for c in checks if c.verdict == "inconclusive"):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rocreport._record.format import Finding
 from rocreport._record.reported import ReportedRule
-from rocreport._text import reasons
+from rocreport._text import incomplete, reasons
 from rocreport._text.grammar import joined, names, number, percent, quoted, sentence
 from rocreport._text.limits import Outcome, outcomes_of
 from rocreport._text.run import Run
@@ -52,6 +52,8 @@ def banner_of(run: Run) -> Banner | None:
         gap := next(filter(None, (o.unmeasured for o in limits)), None)
     ):
         sentences.append(f"Note that {gap}.")
+    if verdict.result == "pass":
+        sentences += (incomplete.lack(run, name) for name in run.incomplete)
     return Banner(verdict.result, _NAMES[verdict.result], " ".join(sentences), about)
 
 
@@ -146,7 +148,7 @@ def _approval_of_zones(run: Run, judges: str | None) -> list[str]:
     each = f"each {run.terms.threshold}"
     proof = f"On {judges} {each} meets its target{_how_surely(run)}."
     if judges is None:
-        where = run.say.dataset(next(r.chosen_on for r in run.asked if r.chosen_on))
+        where = run.say.dataset(run.asked[0].chosen_on or run.main)
         proof = f"{sentence(each)} will meet its target if new cases are like those of {where}."
     return [f"You can deploy {whole}.", proof, *_middle_share(run)]
 
@@ -187,5 +189,5 @@ def _approval(run: Run) -> tuple[ReportedRule | None, list[str]]:
             opening,
             f"On {judges} each meets its requirements{_how_surely(run)}.",
         ]
-    where = run.say.dataset(assured[0].chosen_on or "")
+    where = run.say.dataset(assured[0].chosen_on or run.main)
     return None, [opening, f"An assured rule holds only if new cases are like those of {where}."]

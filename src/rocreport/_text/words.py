@@ -99,7 +99,7 @@ class Words:
         return quantity_name(quantity, self._terms)
 
     def dataset(self, name: str) -> str:
-        role = self._run.datasets[name].role
+        role = self._run.every_dataset[name].role
         kind = {"train": "training set", "population": "population"}.get(role, f"{role} set")
         return f"the {kind}" if name == role else f"the {kind} {quoted(name)}"
 

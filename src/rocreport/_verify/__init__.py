@@ -272,7 +272,7 @@ def _compare_schemas(record: Record, outcome: Outcome) -> None:
             for role in COLUMN_ROLES
             if (role not in found or getattr(settings, role))
             and not (role == "split" and source.dataset)
-            and not (role == "date" and schema.date is None)
+            and not (role in ("date", "label") and getattr(schema, role) is None)
         ]
         pairs.append(([*settings.by], [*schema.by]))
         differs = any(

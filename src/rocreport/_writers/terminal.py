@@ -9,6 +9,7 @@ from rocreport._document.tables.table import PageTable
 from rocreport._errors import visible
 from rocreport._record.format import OperatingPoint
 from rocreport._text.grammar import VERDICTS, count, joined, quoted, sentence
+from rocreport._text.limits import value_of
 from rocreport._text.run import Run
 
 
@@ -22,17 +23,16 @@ def _lines(run: Run) -> Iterator[str]:
         yield from (f"{page.banner.name}. {page.banner.text}", "")
     for source in run.record.provenance.inputs:
         yield reading(run, source)
-    for name, dataset in run.datasets.items():
+    for name, dataset in run.every_dataset.items():
         dropped = f", {count(dataset.dropped)} dropped" if dataset.dropped else ""
         if dataset.unlabelled:
             dropped += f", {count(dataset.unlabelled)} with no outcome yet"
         design = " rows" if run.say.weighted else ""
         if dataset.effective_positives:
             design += f" (effectively {joined([*map(count, dataset.effective)])})"
-        aucs = ", ".join(f"{quoted(m)} {run.say.auc(run.auc(name, m))}" for m in run.by_auc(name))
         yield (
             f"{sentence(run.say.dataset(name))}: P = {count(dataset.positives)}, "
-            f"N = {count(dataset.negatives)}{design}{dropped}. AUC: {aucs}."
+            f"N = {count(dataset.negatives)}{design}{dropped}.{_headline(run, name)}"
         )
     for card in page.cards:
         yield from ("", *_card(card))
@@ -53,6 +53,16 @@ def _lines(run: Run) -> Iterator[str]:
     warnings = [f"Warning ({f.code}): {f.text}" for f in page.all_warnings]
     if page.remarks or warnings:
         yield from ("", *page.remarks, *warnings)
+
+
+def _headline(run: Run, dataset: str) -> str:
+    """Each model's AUC or, on a dataset that lacks a class, any PSI."""
+    if dataset in run.datasets:
+        aucs = (f"{quoted(m)} {run.say.auc(run.auc(dataset, m))}" for m in run.by_auc(dataset))
+        return f" AUC: {', '.join(aucs)}."
+    shifts = {model: run.measure(dataset, model, "psi") for model in run.models}
+    told = [f"{quoted(m)} {value_of(run, 'psi', psi.value)}" for m, psi in shifts.items() if psi]
+    return f" PSI: {', '.join(told)}." if told else ""
 
 
 def _card(card: Card) -> Iterator[str]:

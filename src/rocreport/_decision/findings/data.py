@@ -7,6 +7,7 @@ from math import floor
 from rocreport._decision.findings.registry import Evidence, Findings, Need, Raised, finding
 from rocreport._errors import Message, Opt, counted
 from rocreport._record.format import LARGEST_AMOUNTS, DatasetSummary, Point
+from rocreport._text import incomplete
 from rocreport._text.grammar import count, joined, percent, quoted, sentence
 
 # The intervals are shown to keep their promise from this many cases in a class, and in a cell.
@@ -77,10 +78,17 @@ def rows_repeated(run: Evidence) -> Findings:
             )
 
 
+@finding(85, "warning")
+def outcomes_missing(run: Evidence) -> Findings:
+    """A judge has [no outcomes yet](limits.md#outcomes-that-are-not-in-yet), or one class."""
+    for name in run.incomplete:
+        yield Raised(f"{incomplete.lack(run, name)} {incomplete.consequence(run, name)}")
+
+
 @finding(90, "warning", caution="always")
 def train_only(run: Evidence) -> Findings:
     """Every dataset is training data."""
-    if all(dataset.role == "train" for dataset in run.datasets.values()):
+    if all(dataset.role == "train" for dataset in run.every_dataset.values()):
         yield Raised(
             "Only training data was given. The models have seen these cases, so every number may "
             "flatter them. Measure on held-out data before deciding."
@@ -167,13 +175,14 @@ def _effective_cells(point: Point, effective: tuple[float, float]) -> Iterator[f
 @finding(130, "warning", caution="dataset")
 def rows_dropped(run: Evidence) -> Findings:
     """Cases were left out. A caution only past 5% of a class, or of all the labels."""
-    for name, dataset in run.datasets.items():
+    for name, dataset in run.every_dataset.items():
         yield from _gaps_in_outcomes(run, name)
         if dataset.dropped:
             reasons = ", ".join(f"{d.reason}: {count(d.cases)}" for d in dataset.drops if d.cases)
             lost = _class_that_lost_most(run, dataset) or _labels_lost(run, dataset)
+            read = run.size(name) + dataset.unlabelled + dataset.dropped
             yield Raised(
-                f"{count(dataset.dropped)} of {count(run.size(name) + dataset.dropped)} "
+                f"{count(dataset.dropped)} of {count(read)} "
                 f"{'rows' if run.say.weighted else 'cases'} in {run.say.dataset(name)} are left "
                 f"out ({reasons}). No number here says how the models treat them.{lost or ''}",
                 dataset=name,
@@ -212,7 +221,8 @@ def _class_that_lost_most(run: Evidence, dataset: DatasetSummary) -> str | None:
     drops = [drop for drop in dataset.drops if drop.reason != "weight of zero"]
     lost = sum(drop.positives for drop in drops), sum(drop.negatives for drop in drops)
     shares = [
-        n / (n + kept) for n, kept in zip(lost, (dataset.positives, dataset.negatives), strict=True)
+        n and n / (n + kept)
+        for n, kept in zip(lost, (dataset.positives, dataset.negatives), strict=True)
     ]
     if max(shares) <= _MOST_LOST:
         return None

@@ -56,7 +56,14 @@ def _users_texts(run: Run) -> list[str]:
     options, inputs = run.options, run.record.provenance.inputs
     groups = [result.subgroup.value for result in run.record.results if result.subgroup]
     read = [text for i in inputs for text in (i.path, i.label, *i.positive, *i.negative, *i.scores)]
-    texts = [options.title, options.author, *options.note, *run.models, *run.datasets, *options.by]
+    texts = [
+        options.title,
+        options.author,
+        *options.note,
+        *run.models,
+        *run.every_dataset,
+        *options.by,
+    ]
     return [*filter(None, [*texts, *groups, *read, options.weight, options.cluster, options.count])]
 
 

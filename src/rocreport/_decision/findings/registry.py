@@ -130,7 +130,7 @@ def _gives_caution(run: Run, caution: Caution, raised: Raised) -> bool:
     applies = {
         "always": True,
         "model": raised.model in run.models_under_review,
-        "dataset": raised.dataset in (*run.plan.choosers, *run.shown),
+        "dataset": raised.dataset in (*run.plan.choosers, *run.shown, *run.incomplete),
         None: False,
     }
     return applies[caution] and not raised.harmless

@@ -24,7 +24,7 @@ _TOO_WIDE_TO_PAIR = 10**6
 
 def datasets(run: Run) -> PageTable:
     rows = []
-    for name, d in run.datasets.items():
+    for name, d in run.every_dataset.items():
         why = ", ".join(f"{drop.reason}: {counted(drop.rows, 'row')}" for drop in d.drops)
         cases = run.size(name) + d.dropped + d.unlabelled
         read = count(cases), Cell(count(d.dropped), why or None), count(d.unlabelled)
@@ -38,7 +38,7 @@ def datasets(run: Run) -> PageTable:
     ]
     if run.say.weighted:
         columns = ["Rows read", "Dropped", "Positive rows", "Negative rows"]
-    unknown = only(any(d.unlabelled for d in run.datasets.values()), "Outcome not known")
+    unknown = only(any(d.unlabelled for d in run.every_dataset.values()), "Outcome not known")
     columns = ["Dataset", "Use", *columns[:2], unknown, *columns[2:]]
     columns.append(run.heads.weighted("share positive"))
     caption = "What became of every case that was read."
@@ -47,7 +47,7 @@ def datasets(run: Run) -> PageTable:
 
 def in_short(run: Run) -> PageTable:
     """The datasets as page one shows them."""
-    every = run.datasets.values()
+    every = run.every_dataset.values()
     rows = [
         Row(
             [
@@ -93,6 +93,10 @@ def design(run: Run) -> PageTable:
 
 def use_of(run: Run, dataset: str) -> str:
     """What the report uses a dataset for."""
+    if dataset in run.incomplete:
+        return "tests what it can measure"
+    if run.incomplete and dataset == run.plan.reference and not run.recommendations:
+        return "the reference"
     if not run.recommendations and not run.options.threshold:
         is_reference = dataset == run.plan.reference and dataset not in run.shown
         use = "the reference" if is_reference else "shown for comparison"
@@ -115,7 +119,9 @@ def reading(run: Run, source: Input) -> str:
     classes = f"positive {names(source.positive, 'or')}" if source.positive else "no positives"
     parts = [
         counted(source.rows, "row"),
-        f"true class in {quoted(source.label)}{how('label')}, {classes}",
+        f"true class in {quoted(source.label)}{how('label')}, {classes}"
+        if source.label or (source.schema and source.schema.label is not None)
+        else "no column for the true class",
         f"scores in {names(source.scores, most=24)}{how('score')}"
         if source.scores
         else "no scores",

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from rocreport._document.tables import table as cell
 from rocreport._document.tables.table import Cell, PageTable, Row, only
 from rocreport._record.format import Check, Estimate
-from rocreport._text.grammar import REASONS, joined, quoted, sentence
-from rocreport._text.limits import Outcome, place_of, range_of, slice_name, value_of
+from rocreport._text.grammar import REASONS, joined, number, quoted, sentence
+from rocreport._text.limits import Outcome, label_of, place_of, range_of, slice_name, value_of
 from rocreport._text.run import Run
 
 
@@ -46,6 +46,24 @@ def results(run: Run, outcomes: Sequence[Outcome]) -> PageTable:
     return PageTable(run, "", columns, groups)
 
 
+def on_incomplete(run: Run, dataset: str) -> PageTable:
+    """Every metric that a judge without both classes can measure, beside the reference's."""
+    reference, groups = run.plan.reference, dict[str, list[Row]]()
+    for each in run.record.measures:
+        if each.dataset == dataset and each.subgroup is None and each.column is None:
+            heading = quoted(each.model)
+            if each.threshold is not None:
+                heading += f" at the {run.terms.threshold} {number(each.threshold)}"
+            before = run.measure(reference or "", each.model, each.metric, each.threshold)
+            values = (measured(run, each.metric, value) for value in (before, each.estimate))
+            groups.setdefault(heading, []).append(
+                Row([sentence(label_of(run, each.metric)), *values])
+            )
+    title = run.say.dataset_title
+    columns = ["Measure", reference and title(reference), title(dataset)]
+    return PageTable(run, f"What can be measured on {run.say.dataset(dataset)}.", columns, groups)
+
+
 def _measure(run: Run, outcome: Outcome) -> Cell:
     check = outcome.first
     notes = []
@@ -54,7 +72,7 @@ def _measure(run: Run, outcome: Outcome) -> Cell:
     if check.left_out:
         notes.append(f"without {_left_out(check, 3)}, too small to tell")
     if outcome.result == "Not proven" and check.basis != "judge":
-        is_folded = run.datasets[check.dataset].is_out_of_fold
+        is_folded = run.every_dataset[check.dataset].is_out_of_fold
         notes.append("out-of-fold predictions" if is_folded else "these cases were used before")
     if check.is_default:
         notes.append("a default limit")

@@ -17,7 +17,7 @@ def by_period(run: Run, series: Sequence[Series]) -> Iterator[PageTable]:
     dataset, model = series[0].dataset, series[0].model
     periods = periods_of(run, dataset)
     counts = [run.heads.of_rows("P"), run.heads.of_rows("N")]
-    unknown = only(run.datasets[dataset].unlabelled, "Outcome not known")
+    unknown = only(run.every_dataset[dataset].unlabelled, "Outcome not known")
     for start in range(0, len(series), _MOST_ACROSS):
         shown = series[start : start + _MOST_ACROSS]
         rows = [

@@ -33,7 +33,7 @@ def _about_data(run: Run) -> Iterator[str]:
     )
     yield from _uses(run)
     if until := run.options.outcomes_until:
-        dated = [say.dataset(d.name) for d in run.record.datasets if d.first_date]
+        dated = [say.dataset(d.name) for d in run.every_dataset.values() if d.first_date]
         yield (
             f"In {joined(dated)}, cases after {date(until)} count as having no outcome yet, "
             "whatever their labels say."

@@ -9,6 +9,7 @@ from rocreport._document.tables import limits, slices
 from rocreport._document.views import Section
 from rocreport._record.format import GradeTable
 from rocreport._text.grammar import fixed, joined, quoted, short
+from rocreport._text.incomplete import lack
 from rocreport._text.run import Run
 
 
@@ -23,6 +24,13 @@ class Checks(Section):
         texts = (text for o in page.outcomes for text in (o.text(), limits.left_out(o)))
         self.explanations = list(filter(None, texts))
         self.tables = [limits.slices(run, outcome) for outcome in page.outcomes]
+
+
+class Incomplete(Section):
+    id, title = "incomplete", "Where outcomes are missing"
+
+    def __init__(self, run: Run):
+        self.parts = [(lack(run, name), limits.on_incomplete(run, name)) for name in run.incomplete]
 
 
 class Periods(Section):

@@ -167,7 +167,7 @@ def _find_header(
     for delimiter in (*usable, *_DELIMITERS):
         if (index := header.header_by_name(rows[delimiter], label)) is not None:
             return delimiter, index, rows[delimiter][index]
-    for delimiter in usable:
+    for delimiter in usable or [","]:
         if (index := header.header_by_shape(rows[delimiter])) is not None:
             return delimiter, index, rows[delimiter][index]
     raise header.no_header(name, rows[usable[0] if usable else ","])

@@ -51,7 +51,7 @@ def header_by_shape(rows: Rows) -> int | None:
         index
         for index in _above_data(rows)
         if len(row := rows[index]) == width
-        and _filled(row) > 1
+        and (_filled(row) > 1 or (width == 1 and numeric_columns(rows)))
         and all(_is_name(cell) for cell in row if cell.strip())
         and not any(_recurs(rows, index, column) for column, cell in enumerate(row) if cell.strip())
     ]
@@ -108,12 +108,7 @@ def no_header(name: str, rows: Rows) -> RocReportError:
         return RocReportError(f"{name} is empty. It needs a header and one row for each case.")
     first = ", ".join(repr(cell[:40]) for cell in rows[0][:6])
     if usual_width(rows) < 2:
-        return RocReportError(
-            f"{name} has only one column (it begins with {first}). It needs a label and a score, "
-            "separated by a comma, semicolon, tab or pipe, or by spaces. If it holds the scores of "
-            "one class, or lists the positives alone, make one table with a label for every case: "
-            "docs/formats.md shows how."
-        )
+        return one_column(name, first)
     return RocReportError(
         f"{name} has no header: its first row is {first}. Name its {usual_width(rows)} columns in "
         "order with ",
@@ -123,6 +118,16 @@ def no_header(name: str, rows: Rows) -> RocReportError:
         ". If it has a header, name the true class with ",
         Opt("label"),
         ", and remove any figures above the header.",
+    )
+
+
+def one_column(name: str, first: str) -> RocReportError:
+    return RocReportError(
+        f"{name} has only one column (it begins with {first}). It needs a label and a score, "
+        "separated by a comma, semicolon, tab or pipe, or by spaces. If it holds the scores of "
+        "one class, or lists the positives alone, make one table with a label for every case: "
+        "docs/formats.md shows how. New scores with no outcomes yet need a header, and last "
+        "year's file as the validation set."
     )
 
 

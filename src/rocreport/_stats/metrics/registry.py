@@ -65,6 +65,8 @@ class Metric(Generic[_Subject]):
     zone: Edge = "high"
     #: A stated prevalence changes it.
     is_projected: bool = True
+    #: The classes without which a dataset is no judge of it: 0 is the positives, 1 the negatives.
+    sides: tuple[int, ...] = (0, 1)
 
     @property
     def is_of_a_rule(self) -> bool:
@@ -173,6 +175,7 @@ MODEL_METRICS: tuple[Metric["Scored"], ...] = (
         _RISKS,
         scale="log",
         better="lower",
+        sides=(),
     ),
     Metric(
         "observed_expected",
@@ -185,6 +188,7 @@ MODEL_METRICS: tuple[Metric["Scored"], ...] = (
         most=inf,
         plausible=(0, 10),
         in_groups=True,
+        sides=(),
     ),
     Metric(
         "calibration_slope",
@@ -203,6 +207,7 @@ MODEL_METRICS: tuple[Metric["Scored"], ...] = (
         lambda m: m.jeffreys_p,
         _RISKS,
         "p",
+        sides=(),
         by_value=True,
     ),
     Metric(
@@ -211,6 +216,7 @@ MODEL_METRICS: tuple[Metric["Scored"], ...] = (
         "How far the scores have moved from the reference",
         lambda m: m.shift[0],
         ("reference",),
+        sides=(),
         by_value=True,
         better="lower",
         most=inf,
@@ -242,6 +248,7 @@ RULE_METRICS: tuple[Metric["Applied"], ...] = (
         "{terms.tpr}",
         "The share of the positives that are flagged",
         lambda rule: rule.tpr,
+        sides=(0,),
         other_names=("sensitivity", "recall"),
         plausible=_NEVER_TINY,
         narrows=True,
@@ -255,6 +262,7 @@ RULE_METRICS: tuple[Metric["Applied"], ...] = (
         "{terms.fpr}",
         "The share of the negatives that are flagged",
         lambda rule: rule.fpr,
+        sides=(1,),
         better="lower",
         narrows=True,
         margin="maximum",
@@ -266,6 +274,7 @@ RULE_METRICS: tuple[Metric["Applied"], ...] = (
         "specificity",
         "The share of the negatives that are not flagged",
         lambda rule: rule.fpr.complement,
+        sides=(1,),
         plausible=_NEVER_TINY,
         narrows=True,
         margin="minimum",
@@ -295,6 +304,7 @@ RULE_METRICS: tuple[Metric["Applied"], ...] = (
         "The share of all cases that are flagged",
         lambda rule: rule.flagged,
         needs=(),
+        sides=(),
         better=None,
         narrows=True,
         margin="maximum",
@@ -306,6 +316,7 @@ RULE_METRICS: tuple[Metric["Applied"], ...] = (
         lambda rule: rule.alerts,
         (),
         "count",
+        sides=(),
         by_value=True,
         better=None,
         most=inf,
@@ -340,6 +351,7 @@ RULE_METRICS: tuple[Metric["Applied"], ...] = (
         "share of the amount caught",
         "The share of the positives' total amount that is flagged",
         lambda rule: rule.amount_caught,
+        sides=(0,),
         needs=("labels", "amounts"),
         zone="low",
         is_projected=False,
@@ -351,6 +363,7 @@ GROUP_METRICS: tuple[Metric["Groups"], ...] = (
         "gap in {terms.tpr}",
         "The highest group's TPR, less the lowest's",
         lambda groups: groups.gap("tpr"),
+        sides=(0,),
         unit="share",
         better="lower",
         zone="low",
@@ -361,6 +374,7 @@ GROUP_METRICS: tuple[Metric["Groups"], ...] = (
         "gap in {terms.fpr}",
         "The highest group's FPR, less the lowest's",
         lambda groups: groups.gap("fpr"),
+        sides=(1,),
         unit="share",
         better="lower",
         is_projected=False,
@@ -370,6 +384,8 @@ GROUP_METRICS: tuple[Metric["Groups"], ...] = (
         "lowest ÷ highest share flagged",
         "The lowest group's share flagged, over the highest's",
         lambda groups: groups.ratio("flagged"),
+        needs=(),
+        sides=(),
     ),
 )
 AnyMetric = Metric["Scored"] | Metric["Applied"] | Metric["Groups"]

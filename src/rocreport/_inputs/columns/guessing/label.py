@@ -45,7 +45,10 @@ def find_label(table: Table, taken: Collection[int]) -> int:
         )
     _check_class_counts(table, [*free])
     raise RocReportError(
-        f"{cause} Name it with ", Opt("label", COLUMN), f". The columns are {table.listed}."
+        f"{cause} Name it with ",
+        Opt("label", COLUMN),
+        f". The columns are {table.listed}. If these cases have no outcomes yet, give them as the "
+        "test set, and add last year's file as the validation set.",
     )
 
 
