@@ -61,7 +61,7 @@ def test_a_table_of_scores_for_each_class(save):
 def test_a_bare_list_of_positives(save):
     scores = save(text("id,score", "{i},{p}"), "scores.csv")
     listed = save(lines("id", *POSITIVES), "positives.csv")
-    assert_says(refusal([scores, listed], id="id"), "positives.csv", "lists the positives alone")
+    assert_says(refusal([scores, listed], id="id"), "positives.csv", "lists only some")
     exec(recipe("A list of the positives alone"), {})
     assert_twelve(read("preds.csv"))
 
