@@ -57,7 +57,8 @@ def lacks_labels(table: Table, others: Sequence[Labelled], options: Options) -> 
 
     A column that an option names, or that the other tables have beside their label, is not one.
     """
-    if not others or any(table.matches(other.columns[label]) for other, label in others):
+    usual = [options.label, *(other.columns[label] for other, label in others)]
+    if not others or any(table.matches(name) for name in usual if name is not None):
         return False
     known = [name for other, _ in others for name in other.columns]
     known += [*options.by, *(getattr(options, role) or "" for role in COLUMN_ROLES)]
