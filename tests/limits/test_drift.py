@@ -150,3 +150,11 @@ def test_the_workbook_s_formula_gives_its_own_cost_with_amounts():
     [row] = pd.DataFrame(report.table("verdicts")).itertuples()
     positives, p = book["default"].sum(), book["default"].mean()
     assert row.cost == pytest.approx(20 * (1 - p) * row.fpr + p * row.amount_missed / positives)
+
+
+@pytest.mark.parametrize("role", ["train", "validation"])
+def test_last_year_s_scores_without_their_labels_do_not_pass_against_themselves(role):
+    def verdict(book):
+        return review({"pd": book["pd"]}, **{role: loans(13)}, require="psi <= 0.1").verdict
+
+    assert (verdict(loans(13)), verdict(loans(14))) == ("caution", "pass")

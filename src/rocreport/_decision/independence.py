@@ -1,6 +1,7 @@
 """Whether a dataset is a fair test: what it has in common with the data that was seen before."""
 
 from collections.abc import Iterator
+from itertools import product
 from math import isclose
 from typing import Literal, NamedTuple
 
@@ -9,6 +10,8 @@ from rocreport._evaluation.study import Study
 from rocreport._inputs.read import Data
 from rocreport._record.format import EarlierDataset, Input
 from rocreport._stats.curves.copies import are_the_same, are_too_alike, follows_too_closely
+from rocreport._stats.curves.tally import ClassScores
+from rocreport._stats.metrics.scored import Scored
 
 
 class Sharing(NamedTuple):
@@ -43,13 +46,12 @@ def sharings_of(study: Study, data: Data) -> tuple[Sharing, ...]:
 
 def _between_datasets(study: Study, data: Data) -> Iterator[Sharing]:
     held_out = [sample.name for sample in study.samples if sample.summary.role != "train"]
-    for name, other in study.plan.kept_apart(held_out, [s.name for s in study.samples]):
+    pairs = study.plan.kept_apart(held_out, [sample.name for sample in study.samples])
+    earlier = [s.name for s in study.samples if s.name not in held_out or s is study.chooser]
+    for name, other in (*pairs, *product([sample.name for sample in study.incomplete], earlier)):
         ours, theirs = study.sample(name), study.sample(other)
         ids = data.overlaps.get(frozenset((name, other)))
-        models = [
-            list(zip(a.tally.classes, b.tally.classes, strict=True))
-            for a, b in zip(ours.models, theirs.models, strict=True)
-        ]
+        models = list(map(_like_with_like, ours.models, theirs.models))
         by_rows = study.options.weight is not None
         if all(are_the_same(*pair) for classes in models for pair in classes):
             yield Sharing("all_scores", name, other)
@@ -61,6 +63,13 @@ def _between_datasets(study: Study, data: Data) -> Iterator[Sharing]:
             yield Sharing("later_ids" if is_later else "ids", name, other, ids.column, ids.size)
         elif any(all(are_too_alike(*pair, by_rows) for pair in classes) for classes in models):
             yield Sharing("many_scores", name, other)
+
+
+def _like_with_like(ours: Scored, theirs: Scored) -> list[tuple[ClassScores, ClassScores]]:
+    """Two datasets' scores in each class that ours has or, if it has no outcomes, all together."""
+    pairs = zip(ours.tally.classes, theirs.tally.classes, strict=True)
+    by_class = [(own, other) for own, other in pairs if own.total]
+    return by_class or [(ours.everyone.tally.pooled, theirs.everyone.tally.pooled)]
 
 
 def _with_previous(study: Study, inputs: tuple[Input, ...]) -> Iterator[Sharing]:

@@ -25,7 +25,9 @@ def column_ignored(run: Evidence) -> Findings:
 
 _KEPT_APART: Need = (
     Message("two datasets that must share no case, or ", Opt("previous")),
-    lambda run: run.record.previous or run.plan.kept_apart(run.held_out, run.datasets),
+    lambda run: (
+        run.record.previous or run.incomplete or run.plan.kept_apart(run.held_out, run.datasets)
+    ),
 )
 
 
