@@ -158,3 +158,33 @@ def test_last_year_s_scores_without_their_labels_do_not_pass_against_themselves(
         return review({"pd": book["pd"]}, **{role: loans(13)}, require="psi <= 0.1").verdict
 
     assert (verdict(loans(13)), verdict(loans(14))) == ("caution", "pass")
+
+
+@pytest.mark.parametrize("kind", [np.float64, np.float32])
+@pytest.mark.parametrize("tie", [0, 0.1])
+def test_scores_that_move_off_a_tie_by_a_little_leave_its_band(kind, tie):
+    before, book = loans(15, 3000), loans(16, 3000)
+    before["pd"] = np.r_[np.full(2700, tie), np.linspace(0.3, 0.9, 300)].astype(kind)
+    book["pd"] = np.r_[
+        np.full(1800, tie), np.linspace(0.11, 0.29, 900), before["pd"][2700:]
+    ].astype(kind)
+    report = review(book, train=before, require="psi <= 0.1")
+    assert report.verdict == "fail" and report.table("stability")["share"][0] == pytest.approx(0.6)
+
+
+def test_a_latest_month_that_was_never_scored_gives_a_caution():
+    book = loans(17, 12000, months=24)
+    book["pd"][month_of(book) == "2027-12"] = np.nan
+    report = review(
+        book, train=loans(18), drop_missing=True, require="gini >= 0.3 in each period", **MONTHS
+    )
+    assert report.verdict == "caution" and "latest period, 2027-12" in report.summary()
+
+
+@pytest.mark.parametrize(
+    ("defaults", "verdict"), [(0, "not_met"), (1, "not_met"), (9, "inconclusive")]
+)
+def test_a_few_defaults_can_be_far_too_few(defaults, verdict):
+    book = {"default": np.arange(1000) < defaults, "pd": np.linspace(0.02, 0.002, 1000)}
+    record = review(book, train=loans(19), require="observed_expected >= 0.8").to_dict()
+    assert [c["verdict"] for c in record["checks"] if c["kind"] == "limit"] == [verdict]

@@ -10,7 +10,9 @@ from rocreport._decision.subject import Subject
 from rocreport._evaluation.limits import Asked
 from rocreport._evaluation.slices import Slice
 from rocreport._options.criteria import Criterion
+from rocreport._options.metric_limits import Limit
 from rocreport._record.format import Check, CheckKind, Estimate, Verdict
+from rocreport._stats.curves.rules import Cutoff
 from rocreport._stats.designs import as_sample
 from rocreport._stats.inference.intervals import without_interval
 from rocreport._stats.inference.significance import holm
@@ -36,10 +38,22 @@ def limit_check(cases: Slice, subject: Subject, asked: Asked) -> Check:
     if needs_interval and not has_enough_outcomes(scored):
         estimate = without_interval(estimate, "few_cases")
     check = check_of(estimate, cases, subject, asked, exact)
+    if check.verdict == "inconclusive" and estimate.reason == "few_cases":
+        return replace(check, verdict=_by_exact_test(scored, rule, asked.limit))
     if metric.name == "precision" and rule is not None and rule.kind == "flag_none":
         # A rule that can never flag a case has no precision, and never will.
         return replace(check, verdict="not_met")
     return check
+
+
+def _by_exact_test(scored: Scored, rule: Cutoff | None, limit: Limit) -> Verdict:
+    """Too few outcomes for an interval can still be telling: no default, where 190 were due."""
+    opposite = replace(limit, is_minimum=not limit.is_minimum)
+    missed, met = (shortfall_p(scored, rule, each) for each in (limit, opposite))
+    risk = (1 - scored.design.confidence) / 2
+    if missed is not None and missed < risk:
+        return "not_met"
+    return "met" if met is not None and met < risk else "inconclusive"
 
 
 def check_of(

@@ -78,9 +78,13 @@ def build_dataset(
             pending = young if pending is None else pending | young
         kept, drops = _rows_to_keep(together, options.drop_missing, pending, undated)
         if periods and drops and kept.any():
-            # A period at either end whose rows are all dropped is no part of the dataset.
+            # A period at either end whose rows are all dropped is no part of the dataset, but a
+            # last one whose cases went unscored is a gap that the report must show.
             codes = first.values["date"]
-            periods = periods[(skipped := codes[kept].min()) : codes[kept].max() + 1]
+            unscored = np.logical_or.reduce(
+                [np.isnan(s) for b in together for s in b.scores.values()]
+            )
+            periods = periods[(skipped := codes[kept].min()) : codes[kept | unscored].max() + 1]
             together[0] = replace(first, values=first.values | {"date": codes - skipped})
         masks = [(first.classes == side) & kept for side in (POSITIVE, NEGATIVE)]
         masks += [pending & kept] if pending is not None and (pending & kept).any() else []

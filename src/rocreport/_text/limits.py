@@ -223,9 +223,18 @@ class Outcome:
     @property
     def unmeasured(self) -> str | None:
         """How many slices say nothing about the limit, if any."""
-        if not (missing := len(self.slices) - len(self.judged)):
+        if not (missing := [c.subgroup for c in self.slices if c.estimate.value is None]):
             return None
-        return f"{missing} of the {len(self.slices)} {self.unit}s could not be measured"
+        # The latest periods matter most, so those are named first.
+        which = joined([slice_name(self.run, each) for each in missing[::-1] if each], most=3)
+        part = f"{len(missing)} of the {len(self.slices)} {self.unit}s"
+        return f"{part} could not be measured: {which}"
+
+    @property
+    def left_out(self) -> list[str]:
+        """The groups that were too small to count toward a gap, and did not break it either."""
+        broke = {check.subgroup.value for check in self.missed if check.subgroup}
+        return [group for group in self.first.left_out if group not in broke]
 
     def text(self) -> str:
         """Why the limit is not simply met, in a sentence or two."""
@@ -274,7 +283,7 @@ class Outcome:
             return "Such a result has no margin of error to go by, so it proves nothing."
         if (ends := range_of(self.run, check.metric, check.estimate)) is None:
             return "This data is too thin to prove it either way."
-        return f"That is too close to be sure: the likely range is {ends}."
+        return f"This data cannot settle that: the likely range is {ends}."
 
     def _periods_of_whole(self, check: Check) -> list[tuple[str, bool]]:
         """Each period that has the metric, and whether its estimate is past the limit."""

@@ -30,10 +30,10 @@ def _lines(run: Run) -> Iterator[str]:
         design = " rows" if run.say.weighted else ""
         if dataset.effective_positives:
             design += f" (effectively {joined([*map(count, dataset.effective)])})"
-        yield (
-            f"{sentence(run.say.dataset(name))}: P = {count(dataset.positives)}, "
-            f"N = {count(dataset.negatives)}{design}{dropped}.{_headline(run, name)}"
-        )
+        sizes = f"P = {count(dataset.positives)}, N = {count(dataset.negatives)}{design}{dropped}"
+        if not run.size(name):
+            sizes = dropped.removeprefix(", ")
+        yield f"{sentence(run.say.dataset(name))}: {sizes}.{_headline(run, name)}"
     for card in page.cards:
         yield from ("", *_card(card))
     for heading, rows in page.zones.groups.items():

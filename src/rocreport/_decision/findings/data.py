@@ -195,6 +195,12 @@ def rows_dropped(run: Evidence) -> Findings:
 def _gaps_in_outcomes(run: Evidence, dataset: str) -> Findings:
     """Outcomes that are still to come are the latest ones. An earlier gap may hide the misses."""
     periods = [period for period in run.record.periods if period.dataset == dataset]
+    if periods and not (periods[-1].positives or periods[-1].negatives or periods[-1].unlabelled):
+        yield Raised(
+            f"In {run.say.dataset(dataset)}, every case of the latest period, {periods[-1].name}, "
+            "is left out. Check that the latest cases were scored.",
+            dataset=dataset,
+        )
     last = max((at for at, p in enumerate(periods) if p.positives or p.negatives), default=0)
     if gaps := [period for period in periods[:last] if period.unlabelled]:
         cases = sum(period.unlabelled for period in gaps)

@@ -69,8 +69,8 @@ def _measure(run: Run, outcome: Outcome) -> Cell:
     notes = []
     if check.threshold is not None and len(run.recommendations) > 1:
         notes.append(outcome.rule)
-    if check.left_out:
-        notes.append(f"without {_left_out(check, 3)}, too small to tell")
+    if outcome.left_out:
+        notes.append(f"without {_left_out(outcome, 3)}, too small to tell")
     if outcome.result == "Not proven" and check.basis != "judge":
         is_folded = run.every_dataset[check.dataset].is_out_of_fold
         notes.append("out-of-fold predictions" if is_folded else "these cases were used before")
@@ -149,13 +149,13 @@ def slices(run: Run, outcome: Outcome) -> PageTable:
 
 def left_out(outcome: Outcome) -> str | None:
     """The groups that a comparison of groups could not use."""
-    if not outcome.first.left_out:
+    if not outcome.left_out:
         return None
     return (
-        f"The {outcome.measure} leaves out {_left_out(outcome.first, 12)}: too small to tell, "
+        f"The {outcome.measure} leaves out {_left_out(outcome, 12)}: too small to tell, "
         "unless an exact test puts it past the limit."
     )
 
 
-def _left_out(check: Check, most: int) -> str:
-    return joined([quoted(group or "(empty)") for group in check.left_out], most=most)
+def _left_out(outcome: Outcome, most: int) -> str:
+    return joined([quoted(group or "(empty)") for group in outcome.left_out], most=most)

@@ -1,9 +1,10 @@
 """Bands of scores, and how far the cases have moved among them (the population stability index)."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from decimal import Decimal
+from itertools import count, pairwise
 from math import log
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -44,9 +45,20 @@ class Volume(NamedTuple):
 def natural_cuts(tally: Tally, balance: Balance) -> list[float]:
     """Ascending cuts between bands: at each distinct score if they are few, else at quantiles."""
     few = tally.few_distinct(MOST_VALUES_AS_BANDS)
-    scores = _Quantiles(tally, balance).cuts() if few is None else few[:-1]
-    rules = rules_flagging(tally, scores)
-    return sorted(rule.threshold for rule in rules if rule.threshold is not None)
+    scores, ties = _Quantiles(tally, balance).cuts() if few is None else (few[:-1], few[:0])
+    cuts = [rule.threshold for rule in rules_flagging(tally, scores)]
+    cuts += (_just_past(tally, tie) for tie in ties)
+    return sorted({cut for cut in cuts if cut is not None})
+
+
+def _just_past(tally: Tally, tie: Any) -> float | None:
+    """A short threshold right above a tie, so that later scores beside it are not in its band."""
+    if (above := tally.next_above(tie)) == np.inf:
+        return None
+    start = Decimal(str(tie))
+    steps = (Decimal(10) ** n for n in count((Decimal(str(above)) - start).adjusted() - 6))
+    cuts = (float(start + step) for step in steps)
+    return tally.as_given(min(next(cut for cut in cuts if type(tie)(cut) > tie), float(above)))
 
 
 class _Quantiles(NamedTuple):
@@ -55,8 +67,8 @@ class _Quantiles(NamedTuple):
     tally: Tally
     balance: Balance
 
-    def cuts(self) -> Scores:
-        """The deciles, unless a tie swallows several of them.
+    def cuts(self) -> tuple[Scores, Scores]:
+        """The scores at which bands start, and the ties that swallow several deciles.
 
         Such a tie gets a band of its own. Each stretch of other scores is then cut at its own
         quantiles, into its part of the remaining bands, as far as those keep enough cases.
@@ -66,7 +78,7 @@ class _Quantiles(NamedTuple):
         swallowed = (ends[0][:, None] < _TENTHS) & (ends[1][:, None] >= _TENTHS)
         is_large = swallowed.sum(axis=1) > 1
         if not is_large.any():
-            return self._nearest(_TENTHS)
+            return self._nearest(_TENTHS), near[:0]
         ties = near[is_large]
         starts, stops = np.r_[0, ends[1][is_large]], np.r_[ends[0][is_large], 1]
         widths, cases = (stops - starts).round(12), sum(self.tally.observed)
@@ -74,8 +86,7 @@ class _Quantiles(NamedTuple):
         bands = (np.minimum(spare, widths * cases / FEWEST_TO_A_BAND) + 1e-6).astype(int)
         spans = zip(starts, stops, bands, strict=True)
         inner = [np.linspace(start, stop, n + 1)[1:-1] for start, stop, n in spans]
-        edges = [*ties, *map(self.tally.next_above, ties), *self._nearest(np.concatenate(inner))]
-        return np.unique(np.array(edges, near.dtype))
+        return np.union1d(ties, self._nearest(np.concatenate(inner))), ties
 
     def _flagged(self, scores: Scores, how: str = "at_least") -> Floats:
         pairs = zip(self.tally.classes, self.balance.per_case, strict=True)
