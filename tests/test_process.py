@@ -73,6 +73,7 @@ sys.meta_path.insert(0, Finder())
     [
         ("click", "SIGINT", "raise"),
         ("click", "SIGTERM", "raise"),
+        ("click", "SIGHUP", "raise"),
         ("rocreport._errors", "SIGINT", "raise"),
         ("numpy", "SIGINT", "raise"),
         ("duckdb", "SIGINT", "raise ImportError('initialization failed')"),

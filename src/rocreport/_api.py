@@ -4,13 +4,14 @@ import datetime
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from rocreport._errors import Opt, RocReportError
 from rocreport._inputs.formats.arrays import Pair, is_column
 from rocreport._inputs.sources import gather, named_datasets
-from rocreport._options.config import with_config
+from rocreport._options.config import as_recorded, with_config
 from rocreport._options.parse import parse
 from rocreport._options.values import ROLES, Given
 from rocreport._pipeline import run_of
@@ -137,7 +138,8 @@ def report_of(given: Mapping[str, Any], with_pages: bool = False, gated: bool = 
     # Standard input may be redirected from a file, to which this path then leads.
     paths = ("/dev/stdin" if source.path == "-" else source.path for source in sources)
     inputs = [given.get("config"), options.previous, *paths]
-    run = run_of(sources, options, with_pages=with_pages)
+    shortened = partial(as_recorded, config=given.get("config"))
+    run = run_of(sources, options, with_pages=with_pages, as_recorded=shortened)
     if gated and not run.is_anything_asked:
         raise RocReportError(
             Opt("gate", True),

@@ -74,6 +74,8 @@ def embedded(face: Face, characters: frozenset[str]) -> str:
     from fontTools import subset
 
     options = subset.Options(flavor="woff", hinting=False, layout_features=["kern"])
+    # The licence must go with the font, and older releases of fontTools drop it unless told.
+    options.name_IDs = ["*"]
     cutter = subset.Subsetter(options)
     cutter.populate(unicodes=map(ord, characters))
     with subset.load_font(face.path, options) as font:

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, NoReturn
 
+from rocreport._process import STOPS
+
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
-
-_STOPS = (signal.SIGINT, signal.SIGTERM)
 
 
 def can_fork() -> bool:
@@ -33,7 +33,7 @@ def forked(work: Callable[["Connection"], object]) -> Iterator["Connection"]:
 
     (ours, theirs), child = Pipe(), None
     # Signals wait until each process is ready for them.
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, _STOPS)
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, STOPS)
     with suppress(OSError), theirs:
         if (child := os.fork()) == 0:
             ours.close()
@@ -54,9 +54,9 @@ def _work_and_exit(work: Callable[["Connection"], object], pipe: "Connection") -
     """However the work ends, this never returns to its caller, whose job the parent does."""
     try:
         try:
-            for number in _STOPS:
+            for number in STOPS:
                 signal.signal(number, _stop)
-            signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPS)
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, STOPS)
             work(pipe)
         finally:
             _hush()
@@ -75,5 +75,5 @@ def _stop(*_: object) -> NoReturn:
 def _hush() -> None:
     """Ignore further signals, and drop what an interrupted library may print."""
     sys.stderr = io.StringIO()
-    for number in _STOPS:
+    for number in STOPS:
         signal.signal(number, signal.SIG_IGN)

@@ -1,7 +1,7 @@
 """The steps of a run, in order: read, plan, decide, record, and last put it into words."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from rocreport._decision.decide import decide
@@ -32,15 +32,18 @@ def run_of(
     given: Options,
     previous: Previous | None = None,
     with_pages: bool = False,
+    as_recorded: Callable[[str], str] = str,
 ) -> Run:
     """Evaluate the sources under the given options.
 
     `verify` passes the stored `previous`, whose settings the options then have already. A report
-    that is to be laid out `with_pages` is refused at once if it would have too many.
+    that is to be laid out `with_pages` is refused at once if it would have too many. `as_recorded`
+    gives a path as the record is to have it.
     """
     check_codes(given.fail_on)
     # A misspelt metric is refused before any data is read.
     limits_of(given)
+    sources = [replace(s, short_path=s.path and as_recorded(s.path)) for s in sources]
     if given.previous is not None and previous is None:
         earlier = reopened(stored := read_stored(given.previous))
         data = read_data(sources, given, carried_columns(given, earlier))
@@ -48,6 +51,8 @@ def run_of(
     else:
         data = read_data(sources, given)
         options = resolved(given, data)
+    last, style = (path and as_recorded(path) for path in (options.previous, options.templates))
+    options = replace(options, previous=last, templates=style)
     check_against(options, data)
     subgroups = sum(map(len, data.groups.values()))
     size = options.size(len(data.datasets[0].models), len(data.datasets), subgroups)

@@ -15,11 +15,13 @@ if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
 BAD_INPUT, FAILED, INTERRUPTED = 2, 3, 130
+#: The signals that end a run. Windows has no SIGHUP.
+STOPS = tuple(n for n in signal.Signals if n.name in ("SIGINT", "SIGTERM", "SIGHUP"))
 
 
 @contextmanager
 def interruptible() -> Iterator[None]:
-    """Turn Ctrl-C, or the SIGTERM that cancels a pipeline, into a line and an exit code.
+    """Turn Ctrl-C, a cancelled pipeline or a closed terminal into a line and an exit code.
 
     A library that is interrupted may raise an error of its own, such as an ImportError. So after
     a signal, any error counts as the interruption.
@@ -30,8 +32,8 @@ def interruptible() -> Iterator[None]:
         received.append(number)
         raise KeyboardInterrupt
 
-    # A shell starts a background job with Ctrl-C ignored, and it must stay so.
-    numbers = [n for n in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(n) != signal.SIG_IGN]
+    # A background job starts with Ctrl-C ignored, and nohup ignores SIGHUP. They must stay so.
+    numbers = [n for n in STOPS if signal.getsignal(n) != signal.SIG_IGN]
     try:
         for number in numbers:
             signal.signal(number, stop)

@@ -126,8 +126,8 @@ class Report:
             raise RocReportError('Give a file to write, as in report.save("report.html").')
         targets = [Path(path) for path in paths]
         folder = None if figures is None else Path(figures)
-        check_outputs(targets, folder)
         check_not_inputs([*targets, *([folder] if folder else [])], self._inputs)
+        check_outputs(targets, folder)
         if has_pages(targets) and not self._run.options.brief:
             subgroups = {result.subgroup for result in self._record.results} - {None}
             size = len(self._record.models), len(self._record.datasets), len(subgroups)

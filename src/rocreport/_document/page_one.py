@@ -7,14 +7,14 @@ from rocreport._document.cards import Card
 from rocreport._document.tables import criteria, limits, models, zones
 from rocreport._document.tables.table import Cell, PageTable, Row
 from rocreport._options.criteria import Criterion
-from rocreport._record.format import Finding, Previous, Requirement, Version
+from rocreport._record.format import Finding, Previous, Requirement
 from rocreport._text import evidence
 from rocreport._text.cautions import cautions
 from rocreport._text.grammar import count, joined, number, quoted, rule, sentence
 from rocreport._text.limits import Outcome, is_of_a_model, outcomes_of
 from rocreport._text.run import Run
 from rocreport._text.verdict import banner_of
-from rocreport._version import VERSION
+from rocreport._version import is_of_this_major
 
 _MOST_CARDS, _MOST_WARNINGS, _MOST_FIXED = 4, 3, 12
 _LACKS = ("no_outcomes", "one_class")
@@ -63,8 +63,8 @@ class PageOne:
         ]
 
     def _says_the_same(self, run: Run, finding: Finding) -> bool:
-        """Whether the verdict or the limits have its very words. Another release had its own."""
-        if Version("rocreport", VERSION) not in run.record.provenance.versions:
+        """Whether the verdict or the limits have its very words. An older release had its own."""
+        if not is_of_this_major(run.record.provenance.release):
             return False
         return finding.code == "review_failed" or bool(self.outcomes and _is_of_a_limit(finding))
 

@@ -1,9 +1,10 @@
 """What the models together offer on a dataset, for every required TPR and every alpha."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from math import log10
 
+import numpy as np
 from msgspec import UNSET
 
 from rocreport._evaluation.rankings import in_order
@@ -27,7 +28,8 @@ MOST_TPR_LEADS = 12
 
 def frontier_of(study: Study, sample: Sample, results: Iterable[Result]) -> Frontier:
     names, balance = [scored.model for scored in sample.models], sample.balance
-    hulls = [r.hull for r in results if r.dataset == sample.name and r.subgroup is None]
+    own = {r.model: r for r in results if r.dataset == sample.name and r.subgroup is None}
+    hulls = [result.hull for result in own.values()]
     corners = [
         JointCorner(
             tuple(names[model] for model, _ in vertex.owners),
@@ -41,9 +43,9 @@ def frontier_of(study: Study, sample: Sample, results: Iterable[Result]) -> Fron
         for cost in study.criteria.costs
     ]
     kinds: list[CriterionKind] = ["min_tpr", "alpha", *(c.kind for c in study.criteria)]
-    stops = {kind: tuple(_stops(study, sample, kind)) for kind in dict.fromkeys(kinds)}
+    stops = {kind: tuple(_stops(study, sample, kind, own)) for kind in dict.fromkeys(kinds)}
     tprs, alphas = stops.pop("min_tpr"), stops.pop("alpha")
-    further = tuple(Stops(kind, own) for kind, own in stops.items())
+    further = tuple(Stops(kind, each) for kind, each in stops.items())
     leads = tuple(_tpr_leads(sample))
     return Frontier(sample.name, (*corners,), leads, (*lines,), tprs, alphas, further or UNSET)
 
@@ -59,7 +61,9 @@ def _tpr_leads(sample: Sample) -> Iterator[TprLead]:
         yield TprLead(bounds[index], bounds[index + 1], models, bool(leads.alternating[index]))
 
 
-def _stops(study: Study, sample: Sample, kind: CriterionKind) -> Iterator[Stop]:
+def _stops(
+    study: Study, sample: Sample, kind: CriterionKind, results: Mapping[str, Result]
+) -> Iterator[Stop]:
     """The leading models and their rule at each target that the explorer offers.
 
     Models tie as they do in a ranking: on the first part of their merit.
@@ -76,5 +80,13 @@ def _stops(study: Study, sample: Sample, kind: CriterionKind) -> Iterator[Stop]:
         order = in_order(merits, merits.__getitem__)
         leaders = [scored for scored in order if merits[scored][0] == merits[order[0]][0]]
         best = leaders[0].at(search.choose(leaders[0]))
-        caught = float(best.exact("amount_caught")) if in_amounts else UNSET
+        caught = _amount_at(results[leaders[0].model], best.point.tp) if in_amounts else UNSET
         yield Stop(search.target, tuple(scored.model for scored in leaders), best.point, caught)
+
+
+def _amount_at(result: Result, tp: int) -> float:
+    """Only from the curve's steps, since exact totals at many stops would give single amounts."""
+    assert result.curve and result.curve.amount_caught
+    pairs = zip(result.curve.tp, result.curve.amount_caught, strict=True)
+    steps = {caught: share for caught, share in pairs if share is not None}
+    return float(np.interp(tp, [*steps], [*steps.values()]))

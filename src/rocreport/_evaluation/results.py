@@ -21,6 +21,8 @@ from rocreport._stats.curves.rules import (
 )
 from rocreport._stats.metrics.scored import Scored
 
+FEWEST_TO_A_STEP = 5
+
 
 def results_of(study: Study, points: Sequence[OperatingPoint]) -> tuple[Result, ...]:
     grids = {model: _grid(study, model) for model in study.models}
@@ -83,7 +85,23 @@ def _curve(scored: Scored, chosen: list[Cutoff]) -> Curve:
         return curve
     cuts = [fixed_rule(scored.tally, t).cut for t in curve.threshold[1:-1] if t is not None]
     held = scored.by_amount.tally.positives
-    return replace(curve, amount_caught=(0.0, *(held.at_least(cuts) / held.total).tolist(), 1.0))
+    shares = 0.0, *(held.at_least(cuts) / held.total).tolist(), 1.0
+    steps = _steps(curve.tp, [scored.at(rule).point.tp for rule in chosen])
+    kept = (share if tp in steps else None for tp, share in zip(curve.tp, shares, strict=True))
+    return replace(curve, amount_caught=tuple(kept))
+
+
+def _steps(caught: Sequence[int], of_rules: Sequence[int]) -> set[int]:
+    """The counts of caught positives at which the curve may give the amount.
+
+    Two totals that are only a case apart would give away that case's amount. The record has the
+    rules' totals anyway, so the other steps keep their distance from those too.
+    """
+    steps = {0, caught[-1], *of_rules}
+    for tp in caught:
+        if all(abs(tp - step) >= FEWEST_TO_A_STEP for step in steps):
+            steps.add(tp)
+    return steps
 
 
 def _reversed_rules(study: Study, scored: Scored) -> Iterator[ReversedRule]:

@@ -51,7 +51,7 @@ def _open(source: Source, options: Options, stack: ExitStack) -> OpenTable:
         from rocreport._inputs.formats.files import open_file
 
         encoded = replace(options, encoding=source.encoding or options.encoding)
-        table, sha256 = open_file(source.path, encoded, stack)
+        table, sha256 = open_file(source.path, source.short_path or source.path, encoded, stack)
         return OpenTable(table, lambda _: sha256())
     if isinstance(source.data, Pair):
         frame, named = pair_table(source.data, _called(source), options)

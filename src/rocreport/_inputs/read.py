@@ -235,7 +235,7 @@ def _read(
             blocks.setdefault((name, role), []).append(block)
     schema = counted.schema if counted else schema
     described = Input(
-        path=None if source.path is None else printable(source.path),
+        path=None if source.path is None else printable(source.short_path or source.path),
         dataset=source.dataset,
         model=source.model,
         format=table.format,

@@ -25,6 +25,7 @@ class Source:
     """One input: a path or a table, its dataset's name, and the name to give its model.
 
     An input of a stored report has its `schema` and `encoding`, and is read with nothing guessed.
+    A report calls a file by its path, or by its `short_path` if it has one.
     """
 
     data: Any
@@ -32,6 +33,7 @@ class Source:
     model: str | None = None
     schema: Schema | None = None
     encoding: str | None = None
+    short_path: str | None = None
 
     @property
     def path(self) -> str | None:

@@ -28,6 +28,18 @@ def with_config(given: Mapping[str, Any]) -> dict[str, Any]:
     return stored | dict(given)
 
 
+def as_recorded(path: str, config: str | PathLike[str] | None) -> str:
+    """Return a path without the folders that only an absolute path to the config file added.
+
+    It is relative to the current folder if the config file is in there, and else to that file.
+    """
+    folder, here = Path(config or "").parent, Path.cwd()
+    if not (folder.is_absolute() and Path(path).is_relative_to(folder)):
+        return path
+    is_here = folder.is_relative_to(here) and here != here.parent
+    return str(Path(path).relative_to(here if is_here else folder))
+
+
 def _read(file: str | PathLike[str]) -> dict[str, Any]:
     """Return the file's options by their Python names. Decimals are read exactly, not as floats."""
     path = Path(file)

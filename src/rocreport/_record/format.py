@@ -255,14 +255,18 @@ class DatasetSummary:
 
 @dataclass(frozen=True)
 class Curve:
-    """Exact ROC points, thinned for drawing, from flag-none to flag-all (threshold null)."""
+    """Exact ROC points, thinned for drawing, from flag-none to flag-all (threshold null).
+
+    So that no single amount can be worked out, `amount_caught` is null between steps of five
+    positives or more.
+    """
 
     threshold: tuple[float | None, ...]
     tp: tuple[Count, ...]
     fp: tuple[Count, ...]
     weighted_tp: tuple[Total, ...] | UnsetType = UNSET
     weighted_fp: tuple[Total, ...] | UnsetType = UNSET
-    amount_caught: tuple[Share, ...] | UnsetType = UNSET
+    amount_caught: tuple[Share | None, ...] | UnsetType = UNSET
 
     @property
     def totals(self) -> tuple[tuple[float, ...], tuple[float, ...]]:
@@ -584,7 +588,10 @@ class TprLead:
 
 @dataclass(frozen=True)
 class Stop:
-    """The leading models at one value of a criterion, and the first one's rule."""
+    """The leading models at one value of a criterion, and the first one's rule.
+
+    `amount_caught` is interpolated between the steps of that model's curve.
+    """
 
     target: float
     models: tuple[str, ...]
@@ -1248,6 +1255,11 @@ class Provenance:
     versions: tuple[Version, ...]
     time: Annotated[str, Meta(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")]
     command: str
+
+    @property
+    def release(self) -> str:
+        """The version of rocreport that made the record, or "" if that is not known."""
+        return next((each.version for each in self.versions if each.name == "rocreport"), "")
 
 
 @dataclass(frozen=True)

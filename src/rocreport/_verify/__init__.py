@@ -24,7 +24,7 @@ from rocreport._inputs.sources import Source, gather
 from rocreport._inputs.table import folded
 from rocreport._options.declared import SEARCHES, Options
 from rocreport._pipeline import run_of
-from rocreport._record.format import Input, Record, Schema, Version
+from rocreport._record.format import Input, Record, Schema
 from rocreport._record.integrity import contradiction
 from rocreport._record.named_files import located
 from rocreport._record.stored import Stored, read_stored, shown_from
@@ -34,7 +34,7 @@ from rocreport._verify.numbers import compare_form, compare_missing_glyphs, comp
 from rocreport._verify.other_release import compare_counts_and_auc
 from rocreport._verify.outcome import Outcome
 from rocreport._verify.page import compare_page
-from rocreport._version import VERSION
+from rocreport._version import VERSION, is_of_this_major
 
 _MOST_SHOWN = 20
 
@@ -86,18 +86,31 @@ def verify(
 
     The inputs are looked for where the record says: from the current folder, then from the
     report's. Give them as for `evaluate` if they have moved or were tables in memory. A page made
-    with custom templates is checked only if they are given again. Of a report that another release
-    made, only the hashes, the counts and AUC are checked. A partial check fails, unless `strict`
-    is False.
+    with custom templates is checked only if they are given again. A report of another release
+    is checked in full if it has the same major version and all of it matches. Otherwise only the
+    hashes, the counts and AUC are. A partial check fails, unless `strict` is False.
     """
     stored = read_stored(path)
     run = run_in(stored)
     options = _to_repeat(run)
     by_role = {"train": train, "validation": validation, "test": test, "population": population}
     sources = _sources(stored, gather(data, by_role, options))
+    release = stored.record.provenance.release
+    outcome = _compare_record(stored, run, sources, options, in_full=is_of_this_major(release))
+    if outcome.differences and is_of_this_major(release) and release != VERSION:
+        # A fix may have changed a result, which is no fault of the report's.
+        outcome = _compare_record(stored, run, sources, options, in_full=False)
+    compare_page(stored, run, None if templates is None else fspath(templates), outcome)
+    checked, not_checked, differences, left_out = map(tuple, astuple(outcome))
+    return Verification(checked, not_checked, differences, left_out, strict)
+
+
+def _compare_record(
+    stored: Stored, run: Run, sources: Sequence[Source], options: Options, in_full: bool
+) -> Outcome:
     outcome = Outcome()
     try:
-        if _is_of_this_release(stored.record):
+        if in_full:
             _compare_in_full(stored, sources, options, outcome)
         else:
             _compare_in_part(stored.record, sources, options, outcome)
@@ -109,14 +122,8 @@ def verify(
             f"the report cannot be recomputed from these inputs. {error.with_flags}"
         )
     _compare_schemas(stored.record, outcome)
-    _compare_previous(stored, run, outcome)
-    compare_page(stored, run, None if templates is None else fspath(templates), outcome)
-    checked, not_checked, differences, left_out = map(tuple, astuple(outcome))
-    return Verification(checked, not_checked, differences, left_out, strict)
-
-
-def _is_of_this_release(record: Record) -> bool:
-    return Version("rocreport", VERSION) in record.provenance.versions
+    _compare_previous(stored, run, outcome, in_full)
+    return outcome
 
 
 def _compare_in_full(
@@ -221,8 +228,8 @@ def _as_recorded(stored: Stored, recorded: Input) -> str:
     )
 
 
-def _compare_previous(stored: Stored, run: Run, outcome: Outcome) -> None:
-    """Check the hash of the --previous report and, for this release, the values taken from it."""
+def _compare_previous(stored: Stored, run: Run, outcome: Outcome, in_full: bool) -> None:
+    """Check the hash of the --previous report and, `in_full`, the values taken from it."""
     if (previous := stored.record.previous) is None:
         if run.options.previous is not None:
             outcome.differences.append("the record names a previous report, but has none of it.")
@@ -236,7 +243,7 @@ def _compare_previous(stored: Stored, run: Run, outcome: Outcome) -> None:
         earlier = read_stored(path)
         if hashlib.sha256(earlier.content).hexdigest() != previous.sha256:
             outcome.differences.append(f"the bytes of the previous report, {path}.")
-        elif not _is_of_this_release(stored.record):
+        elif not in_full:
             outcome.checked.append(f"the SHA-256 of {path}.")
         elif values_of(earlier, reopened(earlier), run.options, run.models) == previous:
             outcome.checked.append(f"the SHA-256 of {path}, and the values taken from it.")

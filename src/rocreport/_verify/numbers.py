@@ -16,7 +16,7 @@ from rocreport._verify.differences import TOLERANCE, differences
 from rocreport._verify.outcome import Outcome
 
 # A version is printed on the page, so it may hold no words.
-_VERSION = (
+A_VERSION = (
     r"[0-9]+(\.[0-9]+)*((a|b|rc)[0-9]+)?(\.post[0-9]+)?(\.dev[0-9]+)?(\+(git[0-9]+\.|g)?[0-9a-f]*)?"
 )
 _NOT_NUMBERS = ("settings", "provenance")
@@ -36,7 +36,7 @@ def compare_form(stored: Stored, fresh: Record, outcome: Outcome) -> None:
     if as_written(stored.json) != as_written(msgspec.json.encode(stored.record)):
         outcome.differences.append("the record repeats, lacks or adds a field.")
     ours, claimed = fresh.provenance.versions, stored.record.provenance.versions
-    is_plain = all(re.fullmatch(_VERSION, entry.version) for entry in claimed)
+    is_plain = all(re.fullmatch(A_VERSION, entry.version) for entry in claimed)
     if not is_plain or [entry.name for entry in claimed] != [entry.name for entry in ours]:
         outcome.differences.append("the list of versions is not one that rocreport writes.")
 

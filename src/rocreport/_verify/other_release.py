@@ -37,10 +37,9 @@ def compare_counts_and_auc(record: Record, data: Data, outcome: Outcome) -> None
             "each dataset's P and N, the counts at every stored threshold, and every AUC, "
             f"recomputed from the inputs: counts exactly, the rest within {TOLERANCE:g}."
         )
-    versions = {entry.name: entry.version for entry in record.provenance.versions}
     outcome.skip(
         "the choice of thresholds, the statuses, the findings and all other numbers",
-        f"the report was made with rocreport {versions.get('rocreport', 'of no known version')} "
+        f"the report was made with rocreport {record.provenance.release or 'of no known version'} "
         f"(here {VERSION}). To check them, run verify with the version that made it.",
     )
 

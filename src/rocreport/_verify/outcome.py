@@ -19,3 +19,9 @@ class Outcome:
         """Note that something was not checked, and why."""
         self.left_out.append(what)
         self.not_checked.append(f"{what}: {why}")
+
+    def add(self, other: "Outcome") -> None:
+        self.checked += other.checked
+        self.not_checked += other.not_checked
+        self.differences += other.differences
+        self.left_out += other.left_out

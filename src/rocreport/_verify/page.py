@@ -1,5 +1,6 @@
 """Checking that a page shows what its own record says, by laying the record out again."""
 
+import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from unicodedata import bidirectional
@@ -8,9 +9,11 @@ from rocreport._evaluation.reopen import fault_of
 from rocreport._record.stored import Stored, shown_from
 from rocreport._report import content_of
 from rocreport._text.run import Run
+from rocreport._verify.numbers import A_VERSION
 from rocreport._verify.outcome import Outcome
 from rocreport._verify.pdf_text import PdfText, generator_of_pdf, read_pdf
 from rocreport._verify.reading import read_html, squeezed
+from rocreport._version import VERSION, is_of_this_major
 from rocreport._writers.pdf import PangoMissingError
 
 _MOST_NAMED = 5
@@ -24,7 +27,7 @@ _RENDER = "To see what its record says, run rocreport render on it."
 def compare_page(stored: Stored, run: Run, templates: str | None, outcome: Outcome) -> None:
     if stored.kind == "json":
         return
-    from rocreport._writers.html import CUSTOM, Document, generator
+    from rocreport._writers.html import CUSTOM
 
     if fault := fault_of(run):
         outcome.differences.append(f"the record is damaged, so it gives no page: {fault}.")
@@ -38,30 +41,41 @@ def compare_page(stored: Stored, run: Run, templates: str | None, outcome: Outco
     program, version, *_ = *claim.split(), "", ""
     if program != "rocreport" or not version:
         outcome.differences.append("the page no longer says that rocreport made it.")
-    elif version != generator(custom=False).split()[1]:
-        outcome.skip(
-            _TEXT,
-            f"the page says that rocreport {version} made it, and only that version lays it out "
-            f"the same way. To check the page, run verify with that version. {_RENDER}",
-        )
-    elif CUSTOM in claim and templates is None:
+    elif CUSTOM in claim and templates is None and is_of_this_major(version):
         why = "the page says that it was made with custom templates."
         outcome.skip(_TEXT, f"{why} Give their folder with --templates.")
     else:
         # The caller may give the same templates for many reports, some made without them.
-        templates = templates if CUSTOM in claim else None
-        try:
-            with shown_from(stored.path):
-                content = content_of(Document(run, templates), f".{stored.kind}")
-        except PangoMissingError as error:
-            outcome.skip(_TEXT, str(error))
+        found, templates = Outcome(), templates if CUSTOM in claim else None
+        if is_of_this_major(version) and re.fullmatch(A_VERSION, version):
+            _compare_with_a_fresh_page(stored, run, templates, version, found)
+        if version == VERSION or (found.checked and not found.differences):
+            outcome.add(found)
         else:
-            if content == stored.content:
-                outcome.checked += [_TEXT_MATCHES, _DRAWINGS_MATCH]
-            elif is_html:
-                _compare_html(stored.content, content, outcome)
-            else:
-                _compare_pdf(stored, content, outcome)
+            outcome.skip(
+                _TEXT,
+                f"the page says that rocreport {version} made it, which lays it out in its own "
+                f"way. To check the page, run verify with that version. {_RENDER}",
+            )
+
+
+def _compare_with_a_fresh_page(
+    stored: Stored, run: Run, templates: str | None, release: str, outcome: Outcome
+) -> None:
+    from rocreport._writers.html import Document
+
+    try:
+        with shown_from(stored.path):
+            content = content_of(Document(run, templates, release=release), f".{stored.kind}")
+    except PangoMissingError as error:
+        outcome.skip(_TEXT, str(error))
+        return
+    if content == stored.content:
+        outcome.checked += [_TEXT_MATCHES, _DRAWINGS_MATCH]
+    elif stored.kind == "html":
+        _compare_html(stored.content, content, outcome)
+    else:
+        _compare_pdf(stored, content, outcome)
 
 
 def _unreadable(error: Exception) -> str:

@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path, PurePath, PureWindowsPath
 
 from rocreport._errors import Opt, RocReportError
+from rocreport._writers.foreign import is_foreign
 
 SUFFIXES = (".html", ".pdf", ".json", ".docx", ".xlsx", ".md")
 
@@ -23,6 +24,11 @@ def check_outputs(paths: Iterable[Path], figures: Path | None = None) -> None:
             fix = f"End its name in {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}."
             raise RocReportError(f"Cannot tell which format to write {path} in. {fix}")
         _check_target(path)
+        if is_foreign(path):
+            raise RocReportError(
+                f"Writing {path} would replace a file that rocreport did not write, and that may "
+                "hold your predictions. Choose another output, or remove that file first."
+            )
         if not os.path.isdir(path.parent):
             raise RocReportError(
                 f"Cannot write {path}: there is no folder {path.parent}. Create it first."

@@ -34,17 +34,27 @@ Medium = Literal["screen", "pdf", "word", "markdown"]
 _UNNUMBERED = re.compile(r'(?<=<b class="label">)(Table|Figure)(?=\.</b>)')
 
 
-def generator(custom: bool) -> str:
+def generator(custom: bool, release: str = VERSION) -> str:
     """What made a page. Only the same can make it again, which is how `verify` checks it."""
     style = f"; {CUSTOM}" if custom else ""
-    return f"rocreport {VERSION} (matplotlib {version('matplotlib')}{style})"
+    return f"rocreport {release} (matplotlib {version('matplotlib')}{style})"
 
 
 class Document:
-    """One record's pages. HTML and PDF share the figures, which are drawn once."""
+    """One record's pages. HTML and PDF share the figures, which are drawn once.
 
-    def __init__(self, run: Run, templates: str | None = None, figures: Figures | None = None):
+    `verify` gives the `release` that a stored page names, to make that page again.
+    """
+
+    def __init__(
+        self,
+        run: Run,
+        templates: str | None = None,
+        figures: Figures | None = None,
+        release: str = VERSION,
+    ):
         self.run, self.figures = run, figures or figures_of(run)
+        self._release = release
         self._style = None if templates is None else HouseStyle(templates)
 
     @property
@@ -79,7 +89,7 @@ class Document:
             "title": record.settings.title,
             "date": contents.date,
             "contents": contents,
-            "generator": generator(custom=self._style is not None),
+            "generator": generator(self._style is not None, self._release),
             "custom_stylesheet": None,
             "script": Markup(script),
             "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -33,9 +33,10 @@ def cost_by_threshold(run: Run, decision: Decision, axes: Axes) -> Frame:
         curve = run.result(name, decision.model).curve
         assert curve is not None
         fpr, tpr = (rate[1:-1] for rate in rates(run, name, decision.model))
-        if run.criteria.of(decision).in_amounts and curve.amount_caught:
-            tpr = np.array(curve.amount_caught[1:-1])
         thresholds = np.array(curve.threshold[1:-1], float)
+        if run.criteria.of(decision).in_amounts and curve.amount_caught:
+            held = np.array(curve.amount_caught[1:-1], float)
+            fpr, tpr, thresholds = (each[~np.isnan(held)] for each in (fpr, held, thresholds))
         line = run.cost_line(name, run.criteria.of(decision))
         order = np.argsort(thresholds)
         steps = "steps-post" if decision.model in run.options.lower_is_positive else "steps-pre"

@@ -82,14 +82,14 @@ def _answer(run: Run, dataset: str, criterion: Criterion, stop: Stop) -> dict[st
     return {
         "target": stop.target,
         "label": (sentence(say.label(criterion))),
-        "text": visible(text + _outcome(run, dataset, criterion, stop)),
+        "text": visible(text + _outcome(run, dataset, criterion, stop, own is not None)),
         "cells": [count(n) + rows for n in (point.tp, point.fn, point.fp, point.tn)],
         "at": [round(point.fpr, 4), round(point.tpr, 4)],
         "leaders": [run.models.index(model) for model in stop.models],
     }
 
 
-def _outcome(run: Run, dataset: str, criterion: Criterion, stop: Stop) -> str:
+def _outcome(run: Run, dataset: str, criterion: Criterion, stop: Stop, is_exact: bool) -> str:
     """The quantity that the criterion is about, if the two rates do not show it."""
     point, balance, say = stop.point, run.balances[dataset], run.say
     share, cases = float(balance.share), run.cases_costed(dataset)
@@ -98,9 +98,9 @@ def _outcome(run: Run, dataset: str, criterion: Criterion, stop: Stop) -> str:
             line = run.cost_line(dataset, replace(criterion, in_amounts=True))
             cost = money(cases * line.at(stop.amount_caught, point.fpr))
             per = " per 100,000 cases" if say.prevalence else ""
-            return (
-                f" It catches {percent(stop.amount_caught)} of the amount, and costs {cost}{per}."
-            )
+            about = "" if is_exact else "about "
+            share_held = f"{about}{percent(stop.amount_caught)}"
+            return f" It catches {share_held} of the amount, and costs {about}{cost}{per}."
         per_fpr, per_miss = balance.cost(criterion.value).per_rate
         cost = expected(cases * (per_fpr * point.fpr + per_miss * (1 - point.tpr)))
         per = " per 100,000 cases" if say.prevalence else ""

@@ -32,12 +32,14 @@ _GZIP = b"\x1f\x8b"
 _JSON = re.compile(r'(?:(?:#|//|```).*\n)?\s*(?:(?:\[\s*)?\{\s*["}]|\[\s*[\[\]])')
 
 
-def open_file(path: str, options: Options, stack: ExitStack) -> tuple[Table, Callable[[], str]]:
-    """Return the file's table, and a function that gives its SHA-256.
+def open_file(
+    path: str, shown: str, options: Options, stack: ExitStack
+) -> tuple[Table, Callable[[], str]]:
+    """Return the file's table, named as `shown`, and a function that gives its SHA-256.
 
     Closing `stack` removes the temporary files that the table reads.
     """
-    name = "standard input" if path == "-" else printable(path)
+    name = "standard input" if path == "-" else printable(shown)
     try:
         scratch = Path(stack.enter_context(TemporaryDirectory(prefix="rocreport-")))
         if path != "-" and (parts := parquet_parts(Path(path))):
