@@ -14,6 +14,7 @@ from limits.loans import review
 
 from rocreport import RocReportError, _pipeline
 from rocreport._inputs import dates
+from rocreport._inputs.formats.sql import connect
 
 DAYS = [date(2026, 1, 31), date(2026, 1, 31), date(2026, 2, 1), date(2026, 2, 3)]
 #: Some are on another day in UTC, whichever side of it they are written on.
@@ -46,6 +47,11 @@ def periods(data, **options):
 
 
 @pytest.fixture
+def early_2027(monkeypatch):
+    monkeypatch.setattr(dates, "latest_day", lambda: date(2027, 1, 1))
+
+
+@pytest.fixture
 def csv(tmp_path):
     def write(cells):
         pd.DataFrame(CASES | {"opened": cells}).to_csv(tmp_path / "book.csv", index=False)
@@ -70,6 +76,11 @@ def csv(tmp_path):
         "%m/%d/%Y",
         "%m/%d/%y",
         "%m/%d/%Y %I:%M %p",
+        "%d/%m/%y",
+        "%d.%m.%y",
+        "%d%b%y",
+        "%A, %B %d, %Y",
+        "%a, %d %b %Y %H:%M:%S GMT",
         "%d-%b-%y",
         "%d %B %Y",
         "%b %d, %Y",
@@ -83,7 +94,8 @@ def test_dates_as_text(form, csv):
 def test_dates_as_numbers(csv):
     seconds = [int(time.replace(tzinfo=UTC).timestamp()) for time in TIMES]
     excel = [(time - datetime(1899, 12, 30)) / timedelta(1) for time in TIMES]
-    for cells in (seconds, [1000 * each for each in seconds], excel, [*map(int, excel)]):
+    commas = [str(each).replace(".", ",") for each in excel]
+    for cells in (seconds, [1000 * each for each in seconds], excel, [*map(int, excel)], commas):
         assert periods(csv(cells)) == periods(CASES | {"opened": cells}) == DUE
 
 
@@ -96,6 +108,8 @@ def test_dates_as_numbers(csv):
         ("202512", "202601", ["2025-12", "2026-01"]),
         ("2025.10", "2026.01", ["2025-10", "2026-01"]),
         ("Dec 2025", "01/2026", ["2025-12", "2026-01"]),
+        ("Dec-25", "JAN2026", ["2025-12", "2026-01"]),
+        ("4Q2025", "1Q26", ["2025-Q4", "2026-Q1"]),
         ("2026-W01", "2026-W05", ["2026-W01", "2026-W05"]),
     ],
 )
@@ -110,6 +124,50 @@ def test_excel(tmp_path):
             workbook.active.append(row)
         workbook.save(tmp_path / "book.xlsx")
         assert periods(tmp_path / "book.xlsx") == DUE
+
+
+def test_serial_numbers_in_a_workbook_that_counts_from_1904(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.epoch = datetime(1904, 1, 1)
+    serials = [(day - date(1904, 1, 1)).days for day in DAYS]
+    for row in [(*CASES, "opened"), *zip(*CASES.values(), [DAYS[0], *serials[1:]], strict=True)]:
+        workbook.active.append(row)
+    workbook.save(tmp_path / "book.xlsx")
+    assert periods(tmp_path / "book.xlsx") == DUE
+
+
+def test_a_bare_number_in_the_future_is_refused(csv, early_2027):
+    sas = (date(2019, 6, 1) - date(1960, 1, 1)).days * 86400
+    with pytest.raises(RocReportError, match=r"line 2.*would be 2029-06-01.*future.*SAS"):
+        periods(csv([sas] * 4))
+    with pytest.raises(RocReportError, match=r"line 5.*'50000' would be 2036-11-21"):
+        periods(csv([46053] * 3 + [50000]))
+
+
+def test_the_future_is_by_the_clock_whatever_date_the_report_bears(csv, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
+    assert periods(csv([46053] * 4)) == {"2026-01-31": 4}
+    assert dates.latest_day() >= date.today()
+
+
+@pytest.mark.parametrize("frequency", ["Y", "Q", "Q-MAR", "M", "W", "D", "h", "min", "s"])
+def test_pandas_periods_in_parquet(frequency, tmp_path):
+    frame = pd.DataFrame(CASES | {"opened": pd.PeriodIndex(TIMES, freq=frequency)})
+    frame.to_parquet(path := tmp_path / "book.parquet")
+    assert periods(path) == periods(frame)
+
+
+@pytest.mark.parametrize("int96", [False, True])
+@pytest.mark.parametrize("zone", ["Europe/Berlin", "America/Los_Angeles", "+05:30", None])
+def test_nanoseconds_in_parquet_keep_their_zone_on_any_machine(zone, int96, tmp_path, monkeypatch):
+    def elsewhere():
+        (connection := connect()).execute("SET TimeZone = 'Pacific/Auckland'")
+        return connection
+
+    monkeypatch.setattr("rocreport._inputs.formats.files.connect", elsewhere)
+    table = pa.table(CASES | {"opened": zoned(zone).dt.as_unit("ns")})
+    pq.write_table(table, path := tmp_path / "book.parquet", use_deprecated_int96_timestamps=int96)
+    assert periods(path) == DUE
 
 
 def zoned(zone):
@@ -168,11 +226,13 @@ def test_a_missing_time_is_a_missing_date():
         (["2026-01-31", "17", "2026-02-01", "2026-02-01"], "line 3.*'17' is not a date"),
         (["2026-01-31"] * 3 + ["9999-12-31"], "line 5.*'9999-12-31' is not a date"),
         (["2026-01-31"] * 3 + ["2026"], "line 5.*'2026' names a year"),
-        (["01/01/2026", "01/02/2026", "01/03/2026", "01/04/2026"], "line 3.*two orders"),
+        (["01/01/2026", "01/02/2026", "01/03/2026", "01/04/2026"], "2 January 2026 or 1 Feb"),
+        (["31-01-26"] * 4, "line 2.*31 January 2026 or 26 January 2031"),
+        (["Oct-01", "Oct-31"] * 2, "line 3.*or a day with no year"),
         (["31/01/2026", "30/01/2026", "01/29/2026", "01/02/2026"], "line 4.*another order"),
     ],
 )
-def test_a_bad_date_names_its_row(cells, message, csv):
+def test_a_bad_date_names_its_row(cells, message, csv, early_2027):
     with pytest.raises(RocReportError, match=message):
         periods(csv(cells))
 

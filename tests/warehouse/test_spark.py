@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from datetime import date
 
 import checkers
 import numpy as np
@@ -218,3 +219,51 @@ def test_periods_and_grades_are_counted_in_spark(spark, tmp_path, opened, period
     for field in ("periods", "grades", "measures", "checks"):
         ours, theirs = (counting.leaves({field: record[field]}) for record in (found, due))
         assert ours == pytest.approx(theirs)
+
+
+@pytest.fixture(scope="module")
+def book(spark, tmp_path_factory):
+    """A loan book's file, and its frame in a session whose zone is behind UTC."""
+    table = loans(1, 2000)
+    table["opened"] = table["opened"].astype("datetime64[D]")
+    pq.write_table(pa.table(table), path := tmp_path_factory.mktemp("book") / "book.parquet")
+    spark.conf.set("spark.sql.session.timeZone", "America/Los_Angeles")
+    yield path, spark.read.parquet(str(path))
+    spark.conf.unset("spark.sql.session.timeZone")
+
+
+SECONDS = "(unix_date(opened) * 86400L + pmod(hash(pd), 86400))"
+
+
+@pytest.mark.parametrize(
+    ("opened", "options", "most_rows"),
+    [
+        (SECONDS, {}, 66),
+        (f"{SECONDS} * 1000D", {"outcomes_until": "2026-02-14"}, 1500),
+        ("CAST(date_format(opened, 'yyyyMMdd') AS DOUBLE)", {}, 1500),
+        ("CAST(opened AS TIMESTAMP) + INTERVAL 23 HOURS", {"outcomes_until": "2026-02-14"}, 1500),
+    ],
+)
+def test_times_are_cut_before_they_are_collected(book, opened, options, most_rows):
+    path, frame = book
+    options = options | {"date": "opened", "period": "month", "decimals": 1}
+    frame = frame.selectExpr("default", "pd", f"{opened} AS opened")
+    found, due = (review(data, **options).to_dict() for data in (frame, path))
+    assert found["provenance"]["inputs"][0]["rows"] <= most_rows
+    ours, theirs = (counting.leaves(record["periods"]) for record in (found, due))
+    assert ours == pytest.approx(theirs)
+
+
+def test_a_frames_unix_time_in_the_future_is_refused(book, monkeypatch):
+    for module in ("dates", "spark.columns"):
+        monkeypatch.setattr(f"rocreport._inputs.{module}.latest_day", lambda: date(2026, 2, 1))
+    frame = book[1].selectExpr("default", "pd", f"{SECONDS} AS opened")
+    with pytest.raises(rocreport.RocReportError, match="in the future"):
+        review(frame, date="opened", period="month", decimals=1)
+
+
+def test_a_frame_whose_label_column_is_empty_has_no_outcomes_yet(book):
+    path, frame = book
+    new = frame.selectExpr("CAST(NULL AS INT) AS default", "pd")
+    found = review(new, validation=path, decimals=2, require="psi <= 0.1").to_dict()
+    assert "outcomes_missing" in codes(found)

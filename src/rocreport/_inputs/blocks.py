@@ -100,7 +100,9 @@ def blocks_of(
     table, named = reading.table, reading.named
     values = {r: read(table, named[r], vocabulary) for r, read in PER_ROW.items() if r in named}
     if "amount" in named:
-        values["amount"] = read_numbers(table, named["amount"], needed=classes == POSITIVE)
+        values["amount"] = read_numbers(
+            table, named["amount"], "amount", needed=classes == POSITIVE
+        )
     whole = Block(table.name, reading, None, classes, scores, counts, ids, groups, values)
     models = None
     if (column := reading.named.get("model_column")) is not None:

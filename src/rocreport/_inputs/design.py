@@ -20,7 +20,7 @@ _MOST_DECIMALS = 9
 
 def read_weights(table: Table, column: int) -> NDArray[np.float64]:
     """Return a column of sampling weights, with NaN where missing. Negative ones are refused."""
-    weights = read_numbers(table, column).astype(np.float64, copy=False)
+    weights = read_numbers(table, column, "weight").astype(np.float64, copy=False)
     if (wrong := (weights < 0) | (weights > 1e100)).any():
         row = int(wrong.argmax())
         raise RocReportError(

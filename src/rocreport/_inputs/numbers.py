@@ -1,8 +1,8 @@
-"""Read scores and counts, allowing for percentages, decimal commas and thousands separators."""
+"""Read numbers, allowing for percentages, currencies, decimal commas and thousands separators."""
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,14 @@ VECTOR = re.compile(rf"(?:{{'type': 1,.*'values': )?\[{_FLOAT}[, ]{_FLOAT}\]}}?"
 _TYPOGRAPHY = str.maketrans("\u2212\xa0\u202f\u2009\u2019", "-   '")
 _WORDS = {"true": "1", "false": "0"}
 _OTHER_MARK = {".": ",", ",": "."}
+_MONTH = re.compile(r"\d\d?\.(19|20)\d\d|(19|20)\d\d\.\d\d")
+_CURRENCY = (
+    r"[A-Z]{0,3}[$£¥\u20a0-\u20c0]|kr\.?|zł|Kč|Ft|Fr\.|円|元|"
+    r"USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|INR|BRL|MXN|ZAR|SGD|HKD|KRW"
+)
+_MONEY = re.compile(rf"([+-]?)(?:({_CURRENCY}) *(.+)|(.+?) *({_CURRENCY}))")
+
+_Kind = Literal["score", "count", "weight", "amount"]
 
 
 def looks_numeric(cell: str) -> bool:
@@ -32,12 +40,33 @@ def is_vector(cells: Sequence[str]) -> bool:
 
 
 def decimal_mark(cells: Sequence[str]) -> str | None:
-    """Return the decimal mark of the first cell that clearly shows one, or None.
+    """Return the decimal mark of the first cell that clearly shows one, or None."""
+    return next(filter(None, map(_mark_shown, cells)), None)
 
-    A cell such as 1,234 is skipped, because its comma may separate thousands.
-    """
-    plain = (cell for cell in cells if _PLAIN.fullmatch(cell) and not _EITHER.fullmatch(cell))
-    return next((mark for cell in plain for mark in ".," if mark in cell), None)
+
+def _mark_shown(text: str) -> str:
+    """Return the decimal mark that a number shows, or "". The comma of 1,234 may be none."""
+    if _EITHER.fullmatch(text):
+        return ""
+    if _PLAIN.fullmatch(text):
+        return "," if "," in text else "." if "." in text else ""
+    if grouped := _GROUPED.fullmatch(text):
+        return grouped[3][0] if grouped[3] else _OTHER_MARK.get(grouped[1], "")
+    return ""
+
+
+def _marks_of_file(table: Table) -> set[str]:
+    """Return the decimal marks that the first rows show, in all columns of numbers as text."""
+    marks = set()
+    for column in range(len(table.columns)):
+        cells = (cell for cell in table.sample(column) if cell.casefold() not in MISSING)
+        texts = [_without_currency(_bare(cell))[0] for cell in cells]
+        if all(map(looks_numeric, texts)) and not all(map(_MONTH.fullmatch, texts)):
+            shown = {*map(_mark_shown, texts)} - {""}
+            # A number that is stored as one has no mark, though its sample shows a point.
+            if shown and (table.format == "text" or table.floats([column])[0] is None):
+                marks |= shown
+    return marks
 
 
 def read_scores(
@@ -58,7 +87,7 @@ def read_scores(
             second = _is_second(table, column, positive) if second is None else second
             scores = _from_vectors(table, column, second)
         elif scores is None:
-            scores = _parse(table, column, False)
+            scores = _parse(table, column, "score")
         if (infinite := np.isinf(scores)).any():
             raise _infinite(table, int(infinite.argmax()), column, str(scores[infinite][0]))
         read.append(scores)
@@ -66,11 +95,11 @@ def read_scores(
 
 
 def read_numbers(
-    table: Table, column: int, needed: NDArray[np.bool] | None = None
+    table: Table, column: int, kind: _Kind, needed: NDArray[np.bool] | None = None
 ) -> NDArray[np.floating[Any]]:
     """Return a column's numbers. In a row that is not `needed`, other text counts as missing."""
     [numbers] = table.floats([column])
-    return _parse(table, column, False, needed) if numbers is None else numbers
+    return _parse(table, column, kind, needed) if numbers is None else numbers
 
 
 def loose_number(cell: str) -> float:
@@ -117,7 +146,7 @@ def read_counts(table: Table, column: int) -> NDArray[np.float64]:
     """Return a column of whole numbers from 0 up. They are floats, so their sum cannot overflow."""
     plain = all(cell.isdigit() for cell in table.sample(column)) and table.format != "text"
     typed = table.floats([column])[0] if plain else None
-    counts = (_parse(table, column, whole=True) if typed is None else typed).astype(np.float64)
+    counts = (_parse(table, column, "count") if typed is None else typed).astype(np.float64)
     wrong = ~((counts >= 0) & (counts == np.floor(counts)) & np.isfinite(counts))
     if wrong.any():
         row = int(wrong.argmax())
@@ -138,50 +167,88 @@ def _bare(cell: str) -> str:
     return text.removesuffix("%").rstrip()
 
 
-def _parse(
-    table: Table, column: int, whole: bool, needed: NDArray[np.bool] | None = None
-) -> NDArray[np.float64]:
-    """Return the numbers in a column of text, with NaN where missing.
+def _without_currency(text: str) -> tuple[str, str]:
+    """Split a sum of money into its number and its currency. Other text has the currency ""."""
+    if (money := _MONEY.fullmatch(text)) and looks_numeric(money[3] or money[4]):
+        return money[1] + (money[3] or money[4]), money[2] or money[5]
+    return text, ""
 
-    An ambiguous cell such as 1,234 is read in the style of the column's other cells, and refused if
-    they do not settle it.
-    """
+
+def _in_one_currency(table: Table, column: int, cells: Categories, texts: list[str]) -> list[str]:
+    """Return the texts of a column's values without their currency, which must be the same."""
+    split = [*map(_without_currency, texts)]
+    currencies = sorted({currency for _, currency in split} - {""})
+    if len(currencies) > 1:
+        row = cells.first_row(code for code, own in enumerate(split) if own[1] == currencies[1])
+        raise RocReportError(
+            f"{table.at(row, column)}: {cells.values[cells.codes[row]]!r} is in {currencies[1]}, "
+            f"but other amounts are in {currencies[0]}. Convert them all to one currency."
+        )
+    return [number for number, _ in split]
+
+
+def _parse(
+    table: Table, column: int, kind: _Kind, needed: NDArray[np.bool] | None = None
+) -> NDArray[np.float64]:
+    """Return the numbers in a column of text, with NaN where missing."""
     cells = table.categories(column)
     texts = [_WORDS.get(cell.casefold()) or _bare(cell) for cell in cells.values]
+    if kind == "amount":
+        texts = _in_one_currency(table, column, cells, texts)
     numbers = np.full(len(texts), np.nan)
-    decimals, thousands, unsure, wrong = set(), set(), [], []
+    shown, unsure, wrong = set(), [], []
     for code, (text, cell) in enumerate(zip(texts, cells.values, strict=True)):
         if _EITHER.fullmatch(text) and not cell.endswith("%"):
             unsure.append(code)
         elif _PLAIN.fullmatch(text):
-            decimals.add("," if "," in text else "." if "." in text else "")
+            shown.add("," if "," in text else "." if "." in text else "")
             numbers[code] = _value(text, cell)
         elif grouped := _GROUPED.fullmatch(text):
-            thousands.add(grouped[1])
-            decimals.add(grouped[3][0] if grouped[3] else _OTHER_MARK.get(grouped[1], ""))
+            shown.add(_mark_shown(text))
             numbers[code] = _value(text.replace(grouped[1], ""), cell)
         elif cell.casefold() not in MISSING:
             wrong.append(code)
     refused = cells if needed is None else _only(cells, needed)
     if wrong and np.isin(refused.codes, wrong).any():
         raise _not_a_number(table, column, refused, wrong)
-    usual = "," if table.expects_decimal_comma else "."
-    if whole and "" in decimals and len(decimals) == 1:
-        # If the other counts are whole numbers such as 12, read 1,234 as 1234.
-        thousands.add(_OTHER_MARK[usual])
-    elif not whole and decimals <= {""}:
-        decimals.add(usual)
+    meanings = _meanings(table, kind, texts, shown) if unsure else {}
+    if unsettled := [code for code in unsure if texts[code][-4] not in meanings]:
+        row = cells.first_row(unsettled)
+        text, cell = texts[cells.codes[row]], cells.values[cells.codes[row]]
+        raise RocReportError(
+            f"{table.at(row, column)}: {cell!r} could be {text.replace(text[-4], '')} or a number "
+            "with three decimals, and the file's other numbers do not settle which. Save the "
+            "column without thousands separators, or with another number of decimals."
+        )
     for code in unsure:
-        text, mark = texts[code], texts[code][-4]
-        if (mark in decimals) == (mark in thousands):
-            raise RocReportError(
-                f"{table.at(cells.first_row([code]), column)}: {cells.values[code]!r} could be "
-                f"{text.replace(mark, '')} or a number with three decimals. Save the column "
-                "without thousands separators, or with another number of decimals."
-            )
-        numbers[code] = _value(text if mark in decimals else text.replace(mark, ""), text)
+        text = texts[code]
+        numbers[code] = float(text.replace(text[-4], meanings[text[-4]]))
     _check_percentages(table, column, cells, numbers)
     return numbers.take(cells.codes)
+
+
+def _meanings(table: Table, kind: _Kind, texts: list[str], shown: set[str]) -> dict[str, str]:
+    """Return what replaces each mark in a cell such as 1,234: a point, or nothing for thousands.
+
+    A mark that stays in doubt is left out. `shown` has the decimal marks of the column's other
+    cells, and "" if some are whole numbers. If they show no mark, the file's other columns decide.
+    """
+    own = shown - {""}
+    marks = own or _marks_of_file(table)
+    # The delimiter is a weak sign. It does for counts beside whole numbers, and for scores that all
+    # have three decimals, but never for amounts.
+    if not marks and (kind, bool(shown)) in (("count", True), ("score", False)):
+        marks = {"," if table.expects_decimal_comma else "."}
+    if len(marks) != 1:
+        return {}
+    [mark] = marks
+    if kind == "count" and shown == {""}:
+        return {_OTHER_MARK[mark]: ""}
+    # Among scores such as 0,5, a lone 1.234 is more likely a slip than a thousand.
+    is_grouped = any(_GROUPED.fullmatch(text) and not _EITHER.fullmatch(text) for text in texts)
+    if kind == "score" and shown != {""} and not is_grouped:
+        return {mark: "."}
+    return {mark: ".", _OTHER_MARK[mark]: ""}
 
 
 def _only(cells: Categories, rows: NDArray[np.bool]) -> Categories:

@@ -5,6 +5,7 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from typing import Any, Self
 
@@ -70,6 +71,8 @@ class Table(ABC):
 
     # Semicolons come from locales that write 0,5 and 1.000.
     expects_decimal_comma = False
+    # The day from which a spreadsheet's serial numbers count.
+    day_zero = date(1899, 12, 30)
     # Whether these are only some of the rows, as of a Spark frame.
     is_partial = False
 

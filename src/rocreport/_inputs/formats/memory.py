@@ -3,6 +3,7 @@
 import hashlib
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from rocreport._errors import Opt, RocReportError
 from rocreport._inputs.formats.cells import as_array, cell_text
-from rocreport._inputs.table import SAMPLED_ROWS, Categories, Table
+from rocreport._inputs.table import MISSING, SAMPLED_ROWS, Categories, Table
 
 
 class MemoryTable(Table):
@@ -156,7 +157,16 @@ def _not_flat(column: str, name: str, shape: Sequence[int]) -> RocReportError:
 def _floats(cells: NDArray[Any]) -> NDArray[np.floating[Any]] | None:
     if cells.dtype.kind == "f":
         return cells if cells.itemsize <= 8 else cells.astype(np.float64)
+    if cells.dtype == object and all(map(_is_number_or_gap, cells)):
+        texts = (cell_text(cell).strip().casefold() for cell in cells)
+        return np.array([np.nan if text in MISSING else float(text) for text in texts])
     return cells.astype(np.float64) if cells.dtype.kind in "biu" else None
+
+
+def _is_number_or_gap(cell: Any) -> bool:
+    if isinstance(cell, int | float | np.integer | np.floating | Decimal):
+        return not isinstance(cell, bool)
+    return cell_text(cell).strip().casefold() in MISSING
 
 
 def is_spark(data: Any) -> bool:

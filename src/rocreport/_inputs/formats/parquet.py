@@ -10,10 +10,11 @@ from duckdb import DuckDBPyConnection
 
 from rocreport._errors import RocReportError, printable
 from rocreport._inputs.formats.arrow_schema import time_zones
+from rocreport._inputs.formats.pandas_periods import frequencies, period_text
 from rocreport._inputs.formats.sql import SqlTable, fetch, literal, path_literal
 
 MAGIC = b"PAR1"
-_ZONED = "TIMESTAMP WITH TIME ZONE"
+_ZONED = ("TIMESTAMP WITH TIME ZONE", "TIMESTAMPTZ_NS")
 _OFFSET = re.compile(r"([+-])([0-9]{2}):?([0-9]{2})")
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 # These logs mark table formats whose Parquet files still hold deleted rows.
@@ -53,16 +54,27 @@ def parquet_table(
     DuckDB's own partition reading looks at the folders above `root` too, and lets one named
     `label=1` overwrite the labels.
     """
+    # Otherwise DuckDB uses this machine's zone wherever it converts a timestamp.
+    fetch(name, connection, "SET TimeZone = 'UTC'; SELECT 1")
     paths = [path_literal(_reachable(part, scratch / str(i))) for i, part in enumerate(parts)]
     described, types = fetch(name, connection, f"DESCRIBE FROM {_scan(paths)}")[:2]
     stored = _stored_types(name, connection, paths)
     columns = _as_stored(list(described), list(stored))
     kinds = [_in_any_case(stored, column) for column in columns]
-    zones = _zones(name, connection, paths) if _ZONED in types else {}
-    selected = [
-        f"{_wall_clock(f'c{i}', zones.get(column, 'UTC'))} AS c{i}" if kind == _ZONED else f"c{i}"
-        for i, (column, kind) in enumerate(zip(columns, types, strict=True))
-    ]
+    has_times = any(kind.startswith("TIMESTAMP") for kind in types)
+    zones = _zones(name, connection, paths) if has_times else {}
+    periods = frequencies(_metadata(name, connection, paths, "pandas"))
+    selected = []
+    for i, (column, kind) in enumerate(zip(columns, types, strict=True)):
+        cell = f"c{i}"
+        if kind in _ZONED:
+            cell = _wall_clock(cell, zones.get(column, "UTC"))
+        elif "INT96" in kinds[i] and column in zones:
+            # This older type is in UTC too, but does not say so.
+            cell = _wall_clock(f"{cell}::TIMESTAMPTZ", zones[column])
+        elif kind == "BIGINT" and column in periods:
+            cell = period_text(cell, periods[column])
+        selected.append(f"{cell} AS c{i}")
     # DuckDB unites float32 with integers or decimals as float32, which would round them. One more
     # part, with no rows, makes it unite them as float64.
     united = zip(described, types, kinds, strict=True)
@@ -125,11 +137,16 @@ def _in_any_case(stored: dict[str, set[str]], column: str) -> set[str]:
     }
 
 
+def _metadata(name: str, connection: DuckDBPyConnection, paths: list[str], key: str) -> list[str]:
+    """Return the distinct texts that the parts keep under a key."""
+    entries = f"parquet_kv_metadata([{', '.join(paths)}])"
+    query = f"SELECT DISTINCT coalesce(try(decode(value)), '') FROM {entries} WHERE key = '{key}'"
+    return list(fetch(name, connection, query)[0])
+
+
 def _zones(name: str, connection: DuckDBPyConnection, paths: list[str]) -> dict[str, str]:
     """Return the time zone of each column for which the parts name one, and all the same one."""
-    entries = f"parquet_kv_metadata([{', '.join(paths)}])"
-    query = f"SELECT DISTINCT value::VARCHAR FROM {entries} WHERE key = 'ARROW:schema'"
-    [schemas] = fetch(name, connection, query)
+    schemas = _metadata(name, connection, paths, "ARROW:schema")
     [known] = fetch(name, connection, "SELECT name FROM pg_timezone_names()")
     named: dict[str, set[str]] = defaultdict(set)
     for schema in schemas:
@@ -139,7 +156,7 @@ def _zones(name: str, connection: DuckDBPyConnection, paths: list[str]) -> dict[
 
 
 def _wall_clock(cell: str, zone: str) -> str:
-    """Return SQL for a timestamp by the clock of `zone`. DuckDB would use this machine's."""
+    """Return SQL for a timestamp by the clock of `zone`."""
     if offset := _OFFSET.fullmatch(zone):
         minutes = 60 * int(offset[2]) + int(offset[3])
         return f"timezone('UTC', {cell}) {offset[1]} to_minutes({minutes})"

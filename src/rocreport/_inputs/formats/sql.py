@@ -139,7 +139,8 @@ class SqlTable(Table):
         if mark == ",":
             # In a column with decimal commas, turn a point into a letter so that the cast fails.
             text = f"replace(replace({text}, '.', 'x'), ',', '.')"
-        elif mark is None and self.expects_decimal_comma:
+        elif mark is None and kind == "VARCHAR":
+            # The point of 1.234 may separate thousands, which is for the caller to settle.
             text = f"replace({text}, '.', 'x')"
         missing = ", ".join(map(literal, sorted(MISSING)))
         is_missing = f"lower(trim({self._as_text(column)})) IN ({missing})"

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import date
 from io import BytesIO
 from typing import Any
 from xml.etree import ElementTree
@@ -22,6 +23,12 @@ from rocreport._options.declared import Options
 _HUGE = rb"<(?:\w+:)?v>-?(?:\d{9}|[\d.]+[eE]\+?\d)"
 _FORMULA = rb"(?:<(?:\w+:)?f\b[^>]*>(?:[^<]*</(?:\w+:)?f>)?\s*)?"
 _STYLE_OF_HUGE = re.compile(rb' s="\d+"(?=[^<>]*>\s*' + _FORMULA + _HUGE + rb")")
+# How a workbook says that it counts days from 1904: by its part, or as two records of an .xls file.
+_FROM_1904 = {
+    "xl/workbook.xml": rb"""\bdate1904=["'](1|true)""",
+    "content.xml": rb"""<table:null-date [^>]*date-value=["']1904-01-01""",
+}
+_XLS_FROM_1904 = bytes.fromhex("2200 0200 0100 0e00 0200")
 
 
 @dataclass(frozen=True)
@@ -65,7 +72,19 @@ def workbook_table(name: str, data: bytes, options: Options) -> MemoryTable:
     def place(row: int) -> str:
         return f"sheet {sheet.name!r}, row {sheet.numbers[first + row]}"
 
-    return MemoryTable(name, "workbook", list(zip(columns, cells, strict=True)), place, notes)
+    table = MemoryTable(name, "workbook", list(zip(columns, cells, strict=True)), place, notes)
+    if _counts_from_1904(data):
+        table.day_zero = date(1904, 1, 1)
+    return table
+
+
+def _counts_from_1904(data: bytes) -> bool:
+    """Calamine allows for this in date cells, but has no way to ask, which bare numbers need."""
+    if not data.startswith(b"PK"):
+        return _XLS_FROM_1904 in data
+    with ZipFile(BytesIO(data)) as book:
+        parts = _FROM_1904.keys() & book.namelist()
+        return any(re.search(_FROM_1904[part], book.read(part)) for part in parts)
 
 
 def _with_huge_numbers_plain(data: bytes) -> bytes:

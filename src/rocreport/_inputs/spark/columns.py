@@ -10,7 +10,7 @@ from rocreport._inputs.columns.asked import asked_for, split_score
 from rocreport._inputs.columns.choose import choose, label_column
 from rocreport._inputs.columns.reading.schema import COLUMN_ROLES, columns_in, score_at
 from rocreport._inputs.contents import labels_in
-from rocreport._inputs.dates import TIME
+from rocreport._inputs.dates import EXCEL_DAYS, TIME, UNIX_SECONDS, latest_day
 from rocreport._inputs.formats.memory import MemoryTable
 from rocreport._inputs.labels import label_key
 from rocreport._inputs.sources import Source
@@ -128,9 +128,33 @@ def plan_of(source: Source, name: str, options: Options) -> Plan:
 
 
 def _period(sql: str, kind: str, options: Options) -> str:
+    """Return SQL for a cell of the date column, with no more detail than the report needs."""
+    if kind.startswith(("date", "timestamp")):
+        return _period_of_date(sql, options)
+    text = f"CAST({sql} AS STRING)"
+    number = f"try_cast(replace({text}, ',', '.') AS DOUBLE)"
+
+    def within(value: str, ends: tuple[float, float]) -> str:
+        return f"{value} >= {ends[0]} AND {value} < {ends[1]}"
+
+    cases = {within(number, EXCEL_DAYS): f"CAST(floor({number}) AS STRING)"}
+    for seconds in (number, f"{number} / 1000"):
+        days = f"floor({seconds} / 86400)"
+        day = f"date_from_unix_date(CAST({days} AS INT))"
+        # A time in the future stays a number, so that it is refused as it is in a file.
+        cases[within(seconds, UNIX_SECONDS)] = (
+            f"IF({day} > DATE '{latest_day()}', CAST({days} * 86400 AS STRING), "
+            f"{_period_of_date(day, options)})"
+        )
+    if kind == "double":
+        # As text, 20260131 would be 2.0260131E7.
+        cases[f"{sql} = rint({sql}) AND abs({sql}) < 1e15"] = f"CAST(floor({sql}) AS STRING)"
+    whens = " ".join(f"WHEN {test} THEN {value}" for test, value in cases.items())
+    return f"CASE {whens} ELSE regexp_replace({text}, '{TIME}', '') END"
+
+
+def _period_of_date(sql: str, options: Options) -> str:
     """Return SQL for the period that was asked for or, with none, for the day."""
-    if not kind.startswith(("date", "timestamp")):
-        return f"regexp_replace(CAST({sql} AS STRING), '{TIME}', '')"
     return {
         "year": f"date_format({sql}, 'yyyy')",
         "quarter": f"concat(year({sql}), '-Q', quarter({sql}))",
