@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from rocreport._errors import Opt, RocReportError
+from rocreport._inputs.ambiguous import AmbiguousError
+from rocreport._inputs.columns.stopping.commands import Call, with_commands
 from rocreport._inputs.formats.arrays import Pair, is_column
 from rocreport._inputs.sources import gather, named_datasets
 from rocreport._options.config import as_recorded, with_config
@@ -122,13 +124,19 @@ def evaluate(
         # Beside bare arrays there is no column to name, so these options take arrays too.
         others = {option: given[option] for option in _COLUMNS if is_column(given.get(option))}
         given |= {option: option for option in others} | {"data": Pair(data, scores, others)}
-    return report_of(with_config(given))
+    return report_of(with_config(given), given)
 
 
-def report_of(given: Mapping[str, Any], with_pages: bool = False, gated: bool = False) -> Report:
+def report_of(
+    given: Mapping[str, Any],
+    typed: Mapping[str, Any],
+    with_pages: bool = False,
+    gated: bool = False,
+) -> Report:
     """The report for the options and data that were given, by their Python names.
 
-    A `gated` run is refused if it asks for nothing that could pass.
+    `typed` is the part of `given` that is not from a config file; a stop repeats it in the commands
+    that it prints. A `gated` run is refused if it asks for nothing that could pass.
     """
     options = parse(given)
     for role in ROLES:
@@ -139,7 +147,10 @@ def report_of(given: Mapping[str, Any], with_pages: bool = False, gated: bool = 
     paths = ("/dev/stdin" if source.path == "-" else source.path for source in sources)
     inputs = [given.get("config"), options.previous, *paths]
     shortened = partial(as_recorded, config=given.get("config"))
-    run = run_of(sources, options, with_pages=with_pages, as_recorded=shortened)
+    try:
+        run = run_of(sources, options, with_pages=with_pages, as_recorded=shortened)
+    except AmbiguousError as stop:
+        raise with_commands(stop, Call(typed, sources, options)) from None
     if gated and not run.is_anything_asked:
         raise RocReportError(
             Opt("gate", True),

@@ -173,14 +173,15 @@ def build(**flags: Any) -> None:
     ROLE: train, validation, test or population. With no criterion, --min-tpr 0.9 --alpha 1 is used.
     """
     with _running(quiet=True):
-        given = with_config(_given(flags))
+        typed = _given(flags)
+        given = with_config(typed)
         paths, figures = given.get("output") or ["report.html"], given.get("figures")
         check_outputs(map(Path, paths), None if figures is None else Path(figures))
     quiet, gated = given.get("quiet", False), given.get("gate", False)
     with _drawing(paths), _running(quiet):
         from rocreport._api import report_of
 
-        report = report_of(given, has_pages(paths), gated)
+        report = report_of(given, typed, has_pages(paths), gated)
         report.save(*paths, figures=figures)
     if not quiet:
         click.echo(report.summary() + "\n")

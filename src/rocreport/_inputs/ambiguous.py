@@ -11,7 +11,7 @@ Choice = tuple[str, Sequence[Opt]]
 class AmbiguousError(RocReportError):
     """A table has several readings.
 
-    `read_data` catches this and adds a command for each reading, as only it knows the whole run.
+    `report_of` catches this and adds a command for each reading, as only it knows the whole run.
     """
 
     def __init__(self, cause: Part, *choices: Choice):

@@ -2,6 +2,7 @@
 
 import re
 
+from rocreport._options.values import ROLE_SPELLINGS as ROLE_SPELLINGS
 from rocreport._record.format import Role
 
 # A name that says "true" wins over one such as `label`, which is sometimes the prediction.
@@ -52,7 +53,9 @@ _QUANTITY = _set(
     "age amount amt balance chf cost days debt dollars duration eur euro euros fee gbp hours "
     "income minutes months payment price refund revenue salary seconds spend tenure usd weeks years"
 )
-_TOTAL = _set("all average gesamt gesamtergebnis mean overall sum summe total totals")
+_SUM = _set("all gesamt gesamtergebnis overall sum summe total totals")
+_TOTAL = _SUM | {"average", "mean"}
+_OF_A_COUNT = _set("anzahl cases cnt count grand n num number obs of rows")
 _OUTCOME = _set(
     "bad churn churned converted dead death default defaulted died disease event fraud "
     "fraudulent malignant positive readmitted spam survived"
@@ -72,12 +75,6 @@ _MODEL_COLUMN = _set(
     "algorithm checkpoint classifier estimator model model_id model_name model_version"
 )
 
-ROLE_SPELLINGS: dict[str, Role] = {
-    **dict.fromkeys(("train", "training", "trn"), "train"),
-    **dict.fromkeys(("validation", "validate", "valid", "val", "dev", "cv", "oof"), "validation"),
-    **dict.fromkeys(("test", "testing", "holdout", "hold-out", "hold_out", "heldout"), "test"),
-    "population": "population",
-}
 # These have other meanings too, so they get a role only from the user.
 _LOOSE_ROLES: dict[str, Role] = {
     **dict.fromkeys(("fit", "fitting", "in-sample", "in_sample"), "train"),
@@ -135,6 +132,17 @@ def says_total(cell: str) -> bool:
     """Return whether a cell names a row that sums up the others, as `Grand Total` does."""
     parts = set(words(cell))
     return bool(parts & _TOTAL) and parts <= _TOTAL | {"grand"}
+
+
+def counts_all(name: str) -> bool:
+    """Return whether a column of counts is named like a total, as `total` and `n_all` are."""
+    parts = set(words(name))
+    return bool(parts & _SUM) and parts <= _SUM | _OF_A_COUNT
+
+
+def may_count_all(name: str) -> bool:
+    """Return whether a name may be that of a total: `n` and `total_paid`, but not `total_good`."""
+    return bool(set(words(name)) & _SUM or says_count(name)) and counted_class(name) != 0
 
 
 def says_scale(name: str) -> bool:

@@ -8,14 +8,12 @@ from typing import Any, NamedTuple
 
 from rocreport._errors import COLUMN, Message, Opt, RocReportError, listing, nearest, printable
 from rocreport._inputs.align import align
-from rocreport._inputs.ambiguous import AmbiguousError
 from rocreport._inputs.answers import Joined, answer_key, has_scores, label_in, recorded_key
 from rocreport._inputs.blocks import Block, Vocabulary, blocks_of
 from rocreport._inputs.class_counts import ByClass
 from rocreport._inputs.columns.asked import split_score
 from rocreport._inputs.columns.choose import choose
 from rocreport._inputs.columns.reading.schema import find_score, read_by
-from rocreport._inputs.columns.stopping.commands import with_commands
 from rocreport._inputs.dataset import Dataset, build_dataset
 from rocreport._inputs.decimals import cut
 from rocreport._inputs.formats.header import one_column
@@ -70,12 +68,8 @@ def read_data(
     sources: Sequence[Source], options: Options, carried: Mapping[str, Any] | None = None
 ) -> Data:
     """Read every source. `carried` has the previous report's columns, by their option."""
-    try:
-        with open_tables(sources, options) as tables:
-            return data_from(tables, options, carried)
-    except AmbiguousError as stop:
-        paths = [(source.dataset, source.path or "TABLE") for source in sources]
-        raise with_commands(stop, paths, options) from None
+    with open_tables(sources, options) as tables:
+        return data_from(tables, options, carried)
 
 
 def data_from(

@@ -11,10 +11,9 @@ from typing import Any
 
 from rocreport._errors import COLUMN, Opt, Placeholder, RocReportError, listing, nearest, printable
 from rocreport._inputs.formats.arrays import Pair, is_pair, is_table
-from rocreport._inputs.names import ROLE_SPELLINGS
 from rocreport._inputs.table import folded
 from rocreport._options.declared import Options
-from rocreport._options.values import ROLES
+from rocreport._options.values import ROLE_SPELLINGS, ROLES
 from rocreport._record.format import Role, Schema
 
 _EXTENSIONS = re.compile(r"(?<=.)(\.[A-Za-z]\w{1,6})?(\.gz)?$", re.IGNORECASE)
@@ -47,6 +46,16 @@ def gather(data: Any, by_role: Mapping[str, Any], options: Options) -> list[Sour
         named = named_datasets(given) or {role: given}
         sources += [Source(item, name) for name, own in named.items() for item in _items(own)]
     return [replace(source, data=item) for source in sources for item in _expanded(source)]
+
+
+def as_arguments(typed: Mapping[str, Any]) -> list[str]:
+    """Return the data among the typed options as the command line's `[ROLE=]FILE` arguments."""
+    prefixes = {"data": "", **{str(role): f"{role}=" for role in ROLES}}
+    return [
+        prefix + (item if isinstance(item, str) else "TABLE")
+        for key, prefix in prefixes.items()
+        for item in _items(typed.get(key))
+    ]
 
 
 def named_datasets(given: Any) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from typing import Any, Self, get_args
 from rocreport._options import values
 from rocreport._options.metric_limits import Limit, parse_limit
 from rocreport._options.sizes import Size
-from rocreport._options.values import ROLES, Exact, Given, Threshold, between, one_of
+from rocreport._options.values import Exact, Given, Threshold, between, one_of
 from rocreport._record.format import Audience, Paper, PeriodKind, Role, Settings
 
 #: The groups of the help, in its order.
@@ -54,7 +54,7 @@ _USUAL_GRID = 21
 class Options:
     """The options that shape a report, as typed values. `defaults` names those not given."""
 
-    dataset: Role | None = _option("data", "ROLE", "Role of files with no prefix.", one_of(*ROLES))
+    dataset: Role | None = _option("data", "ROLE", "Role of files with no prefix.", values.role)
     split: str | None = _option("data", "COLUMN", "The column that names each row's dataset.")
     role: tuple[Given[tuple[str, Role]], ...] = _option(
         "data", "VALUE=ROLE*", "The role of a split value or prefix.", values.named_role

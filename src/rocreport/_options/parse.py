@@ -32,6 +32,7 @@ def parse(given: Mapping[str, Any]) -> Options:
         typed |= {name: _typed(name, text) for name, text in _DEFAULT_CRITERIA.items()}
     options = Options(**typed, defaults=defaults)
     _check(options)
+    _check_dataset(str(given.get("dataset")).strip().casefold(), options)
     return options
 
 
@@ -77,6 +78,20 @@ def _no_array(name: str, value: object) -> RocReportError:
         f" takes one name or number here, not a {type(value).__name__}. Arrays belong in the "
         "data: evaluate(y, scores, ...), or a table with such a column.",
     )
+
+
+def _check_dataset(word: str, options: Options) -> None:
+    """Refuse a word such as `oof` for the dataset, if the user also gave it an unusual role."""
+    for name, role in options.roles.items() if options.dataset not in (None, word) else ():
+        if name.casefold() == word and role != options.dataset:
+            raise RocReportError(
+                Opt("dataset", word, bare=True),
+                f" means {options.dataset}, but ",
+                Opt("role"),
+                f" makes {name!r} {role} data. Use ",
+                Opt("dataset", role, bare=True),
+                ".",
+            )
 
 
 def _check(options: Options) -> None:

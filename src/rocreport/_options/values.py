@@ -12,6 +12,12 @@ from rocreport._options.sizes import MOST_GRID
 from rocreport._record.format import Role
 
 ROLES: tuple[Role, ...] = get_args(Role)
+ROLE_SPELLINGS: dict[str, Role] = {
+    **dict.fromkeys(("train", "training", "trn"), "train"),
+    **dict.fromkeys(("validation", "validate", "valid", "val", "dev", "cv", "oof"), "validation"),
+    **dict.fromkeys(("test", "testing", "holdout", "hold-out", "hold_out", "heldout"), "test"),
+    "population": "population",
+}
 _LONGEST_NUMBER = 60
 _Value = TypeVar("_Value")
 
@@ -39,6 +45,11 @@ def one_of(*choices: str) -> Callable[[str, str], Any]:
         return choice
 
     return parse
+
+
+def role(text: str, option: str) -> Role:
+    """Return the role that a word stands for: its own name, or a usual one such as `oof`."""
+    return ROLE_SPELLINGS.get(text.strip().casefold()) or one_of(*ROLES)(text, option)
 
 
 def switch(text: str, option: str) -> bool:
@@ -97,12 +108,12 @@ def threshold(text: str, option: str) -> Threshold:
 
 
 def named_role(text: str, option: str) -> Given[tuple[str, Role]]:
-    name, equals, role = (part.strip() for part in text.rpartition("="))
+    name, equals, word = (part.strip() for part in text.rpartition("="))
     if not (name and equals):
         raise RocReportError(
             Opt("role"), f" takes VALUE=ROLE, such as oot_2025=test, not {text!r}."
         )
-    return Given(text, (name, one_of(*ROLES)(role, option)))
+    return Given(text, (name, role(word, option)))
 
 
 def grid(text: str, option: str) -> Given[list[Decimal]]:

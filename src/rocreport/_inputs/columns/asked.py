@@ -87,6 +87,16 @@ def _asked_scores(table: Table, source: Source, options: Options) -> dict[str, S
     return dict(models)
 
 
+def called_models(table: Table, source: Source, options: Options) -> set[int]:
+    """Return the columns that options such as `champion` name as models."""
+    if source.model is not None or options.model_column is not None:
+        # The models are named after files or values here, and not after columns.
+        return set()
+    owners = (threshold.value[0] for threshold in options.threshold)
+    called = filter(None, (options.champion, *options.lower_is_positive, *owners))
+    return {column for name in called for column in table.matches(name)}
+
+
 def with_names(table: Table, scores: Iterable[Score], source: Source) -> dict[str, Score]:
     """Return the scores by model. A model is named after its file, or else after its column."""
     own = {score_name(table, score): score for score in scores}

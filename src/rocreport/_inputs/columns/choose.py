@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from rocreport._errors import listing
 from rocreport._inputs import names
-from rocreport._inputs.columns.asked import Asked, asked_for, with_names
+from rocreport._inputs.columns.asked import Asked, asked_for, called_models, with_names
 from rocreport._inputs.columns.guessing.label import find_label
 from rocreport._inputs.columns.guessing.models import find_models
 from rocreport._inputs.columns.guessing.passed_over import further_models, notes_on
@@ -38,8 +39,12 @@ def choose(table: Table, source: Source, options: Options) -> tuple[Schema, Valu
     hints = check_unused(values, free, named, options)
     output, notes = tool_output(table, named["label"], values.labels), []
     if not models:
-        found, passed_over = find_models(values, free, output, options)
+        certain = called_models(table, source, options)
+        found, passed_over = find_models(values, free, output, certain, options)
         models = with_names(table, found, source)
+        spare = [table.columns[c] for c in free if c in passed_over - {*columns_in(found)}]
+        if spare:
+            notes.append(f"not used, as further outputs of a model: {listing(spare, len(spare))}")
         free = [c for c in free if c not in (*columns_in(found), *passed_over)]
         if any(minus is not None for _, minus in found):
             notes.append("logits for the two classes are one model, their difference")

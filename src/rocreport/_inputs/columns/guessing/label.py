@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from rocreport._errors import COLUMN, Opt, RocReportError
 from rocreport._inputs import names
 from rocreport._inputs.ambiguous import AmbiguousError, Choice
+from rocreport._inputs.columns.guessing.outputs import is_for_a_class
 from rocreport._inputs.columns.reading.predicted import has_two_values
 from rocreport._inputs.columns.reading.vectors import listed_classes
 from rocreport._inputs.contents import could_be_classes, is_numeric, is_serial, is_whole, labels_in
@@ -18,6 +19,7 @@ def find_label(table: Table, taken: Collection[int]) -> int:
     if any(is_vector(table.sample(c)) and not listed_classes(table, c) for c in table.distinct()):
         free = {c: name for c, name in free.items() if not listed_classes(table, c)}
     usual = [c for c, name in free.items() if names.is_label_name(name)]
+    usual = [c for c in usual if not is_for_a_class(table, c)]
     # SAS numbers its rows in a column called Obs.
     usual = [c for c in usual if not is_serial(table.sample(c))] or usual
     plain = [c for c, name in free.items() if c not in usual and not names.says_output(name)]
@@ -74,7 +76,7 @@ def _check_class_counts(table: Table, free: Sequence[int]) -> None:
         raise AmbiguousError(cause, (when, [Opt("class_counts", f"{positives},{negatives}")]))
     if len(counts) > 1:
         raise RocReportError(
-            f"{cause} If so, name the columns that count the positives and the negatives (not "
+            f"{cause} If so, name the columns that count the positives and the negatives (or "
             "the total), as in ",
             Opt("class_counts", "POSITIVES,NEGATIVES", bare=True),
             ". If not, name the true class with ",

@@ -1,17 +1,17 @@
 """Finding the models' columns by their names and kinds of value, never by how well they predict."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from rocreport._errors import COLUMN, Message, Opt, RocReportError, listing
 from rocreport._inputs import names
 from rocreport._inputs.ambiguous import AmbiguousError, Choice, several
-from rocreport._inputs.columns.guessing.outputs import Columns, one_for_each_model
+from rocreport._inputs.columns.guessing.outputs import Columns, is_for_a_class, one_for_each_model
 from rocreport._inputs.columns.guessing.tools import Output
 from rocreport._inputs.columns.reading.predicted import predicted_classes
-from rocreport._inputs.columns.reading.schema import Score, Values, score_name
+from rocreport._inputs.columns.reading.schema import Score, Values, columns_in, score_name
 from rocreport._inputs.columns.scales import Numbers, is_share, retells
 from rocreport._inputs.contents import is_numeric, is_row_number, is_whole, is_words, labels_in
 from rocreport._inputs.numbers import is_vector, looks_numeric
@@ -24,19 +24,23 @@ _FEW = 6
 
 
 def find_models(
-    values: Values, free: Sequence[int], output: Output | None, options: Options
+    values: Values, free: Sequence[int], output: Output | None, certain: set[int], options: Options
 ) -> tuple[list[Score], set[int]]:
-    """Return the models among the `free` columns, and the other outputs of those models."""
+    """Return the models among the `free` columns, and the other outputs of those models.
+
+    The `certain` columns are models because an option such as `champion` names them.
+    """
     table, name = values.table, values.table.columns
     own, passed = ({output.score}, output.others) if output else (set(), set())
-    left = [c for c in free if c in own or (c not in passed and not names.is_no_model(name[c]))]
+    ruled_out = {c for c in free if names.is_no_model(name[c]) and not is_for_a_class(table, c)}
+    left = [c for c in free if c in own | certain or c not in passed | ruled_out]
     outputs = [c for c in left if c in own or names.says_output(name[c])]
     outputs = [c for c in outputs if is_vector(table.sample(c)) or not is_words(table.sample(c))]
     fewer = Message("Choose some with ", Opt("score"), ".")
     check_limit(len(outputs), 3 * MOST_MODELS, "score columns", fewer)
     named = _graded(values, outputs)
     others = [c for c in left if c not in outputs and _could_be_scores(table, c)]
-    known = [c for c in others if names.says_model(name[c])]
+    known = [c for c in others if c in certain or names.says_model(name[c])]
     if known and named and all(names.says_scale(name[c]) for c in named):
         # A column such as `logit` that ranks the rows as `pd` does is the same model.
         shown = [scores for scores in values.scores(known).values() if is_share(scores)]
@@ -47,10 +51,11 @@ def find_models(
     if not named:
         # Read scores in brackets now. If they fail, no feature must be taken in their place.
         values.scores([c for c in left if names.says_output(name[c]) and _is_nested(table, c)])
-        others = [c for c in others if not (known and names.says_feature(name[c]))]
+        others = [c for c in others if c in known or not (known and names.says_feature(name[c]))]
         if len(others) - len(known) > _FEW:
             raise _no_scores(values, left)
-    columns = named or _graded(values, others)
+    columns = _graded(values, [c for c in others if c in certain or not named])
+    columns = dict(sorted((named | columns).items()))
     # A tuning parameter has one value throughout.
     columns = {c: s for c, s in columns.items() if named or (s != s[0]).any()} or columns
     # As a last resort, take a column called "score" even if it holds only 0 and 1.
@@ -65,19 +70,28 @@ def find_models(
                 " is ambiguous. Rename or remove all but one.",
             )
     models = one_for_each_model(table, columns, values.labels, options)
+    if output and output.score in columns and output.score not in columns_in(models):
+        raise _which_version(table, output, models)
     shares = {c for c, _ in models if is_share(columns[c])}
     if named:
         # Points such as a `credit_score` are as often a model's input as its output.
-        points = [name[c] for c, b in models if c not in (*shares, *own) and b is None]
-        is_foreign = not all(map(names.is_plain_score, points))
-        rivals = [c for c in others if not names.says_feature(name[c])] if is_foreign else known
-        rivals = [c for c in rivals if points and len(labels_in(table.sample(c))) > 2]
-        if rivals or (is_foreign and len(models) > 1):
-            raise _which(table, [*models, *((c, None) for c in rivals)])
-    elif len(models) > 1 and not all(c in known for c, _ in models):
-        says_more = any(c in known or names.says_feature(name[c]) for c, _ in models)
-        if says_more or len(shares) < len(models):
-            raise _which(table, models)
+        points = [c for c, b in models if c in named and c not in (*shares, *own) and b is None]
+        unsure = [c for c in points if c not in certain]
+        foreign = [c for c in unsure if not names.is_plain_score(name[c])]
+        if shares:
+            # Whole numbers beside a probability may be the score of a game or a test.
+            whole = [c for c in unsure if is_whole(table.sample(c))]
+            foreign += [c for c in whole if c not in foreign and not names.says_model(name[c])]
+        rivals = [c for c in others if not names.says_feature(name[c])] if foreign else known
+        rivals = [c for c in rivals if points and c not in columns]
+        rivals = [c for c in rivals if len(labels_in(table.sample(c))) > 2]
+        if rivals or (foreign and len(models) > 1):
+            could_be = [*models, *((c, None) for c in rivals)]
+            raise _which(table, could_be, certain, options, foreign)
+    elif len(models) > 1 and (unknown := [c for c, _ in models if c not in known]):
+        has_feature = any(names.says_feature(name[c]) for c in unknown)
+        if has_feature or not shares.issuperset(unknown):
+            raise _which(table, models, certain, options)
     return models, passed | set(columns)
 
 
@@ -108,22 +122,48 @@ def _graded(values: Values, columns: Sequence[int]) -> Columns:
     return {c: scores for c, scores in values.scores(columns).items() if is_graded(scores)}
 
 
-def _which(table: Table, models: Sequence[Score]) -> AmbiguousError:
+def _which_version(table: Table, output: Output, models: Sequence[Score]) -> AmbiguousError:
+    """Return the stop for a tool's score that another column repeats, as a calibrated one does."""
+    could_be = [table.columns[output.score], *(score_name(table, score) for score in models)]
+    return AmbiguousError(
+        f"In {table.name}, {could_be[0]!r} is the score that {output.tool} writes, and another "
+        f"column may be a calibrated copy of it. The model could be {listing(could_be)}.",
+        *((f"If it is {name!r}", [Opt("score", name)]) for name in could_be[:8]),
+        ("To compare them", [several("score", could_be)]),
+    )
+
+
+def _which(
+    table: Table,
+    models: Sequence[Score],
+    certain: Collection[int],
+    options: Options,
+    points: Sequence[int] = (),
+) -> AmbiguousError:
+    """Return the stop for columns that may be features. Each reading keeps the `certain` ones."""
     could_be = [score_name(table, score) for score in models]
-    likely = [name for name in could_be if not names.says_feature(name)]
-    choices: list[Choice] = [
-        (f"If only {name!r} is a model", [Opt("score", name)]) for name in (likely or could_be)[:8]
-    ]
+    kept = [score_name(table, score) for score in models if score[0] in certain]
+    doubted = [table.columns[column] for column in points]
+    rest = [name for name in could_be if name not in kept]
+    likely = [name for name in rest if not names.says_feature(name)]
     known = [n for n in likely if names.says_model(n) or names.is_plain_score(n)]
-    if len(known) > 1:
-        choices = [(f"If the models are {listing(known)}", [several("score", known)])]
+    known = [name for name in known if name not in doubted]
+    readings = [known] if len(known) > 1 else [[name] for name in (likely or rest)[:8]]
     if len(known) < len(likely) > 1:
-        choices.append((f"If each of {listing(likely)} is a model", [several("score", likely)]))
+        readings.append(likely)
+    if kept and (len(kept) > 1 or options.champion is None):
+        readings.insert(0, [])
+    why = f" {listing(doubted)} may be points, not a model." if doubted else ""
     return AmbiguousError(
         f"Cannot tell which columns of {table.name} are models, and which are features. They "
-        f"could be {listing(could_be, 30)}.",
-        *choices,
+        f"could be {listing(could_be, 30)}.{why}",
+        *(_as_models([*kept, *reading]) for reading in readings),
     )
+
+
+def _as_models(columns: Sequence[str]) -> Choice:
+    when = "If only {} is a model" if len(columns) == 1 else "If the models are {}"
+    return when.format(listing(columns)), [several("score", columns)]
 
 
 def _no_scores(values: Values, free: Sequence[int]) -> RocReportError:

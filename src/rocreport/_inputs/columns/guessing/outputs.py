@@ -10,6 +10,7 @@ from rocreport._inputs import names
 from rocreport._inputs.ambiguous import AmbiguousError
 from rocreport._inputs.columns.reading.schema import Score
 from rocreport._inputs.columns.scales import Numbers, correlation, is_share, retells
+from rocreport._inputs.contents import is_numeric, is_whole, labels_in
 from rocreport._inputs.labels import Labels, label_key
 from rocreport._inputs.numbers import is_vector
 from rocreport._inputs.table import SAMPLED_ROWS, Table
@@ -70,6 +71,22 @@ def one_for_each_model(
                 ("If they are two models", [Opt("score", [name[c] for c in pair])]),
             )
     return [(c, minus.get(c)) for c in columns if c not in dropped]
+
+
+def is_for_a_class(table: Table, column: int) -> bool:
+    """Return whether a column has fractions under the name of a class, as `True` or `gold` may.
+
+    It then holds that class's probabilities, although its name is also a usual one for the label.
+    """
+    cells, name = table.sample(column), table.columns[column]
+    if not is_numeric(cells) or is_whole(cells):
+        return False
+    parts, others = names.words(name), [c for c in table.distinct() if c != column]
+    opposite = [*parts[:-1], "false"] if parts[-1:] == ["true"] else None
+    return any(
+        names.words(table.columns[c]) == opposite or label_key(name) in labels_in(table.sample(c))
+        for c in others
+    )
 
 
 def _may_be_outputs(table: Table, pair: Sequence[int], columns: Columns, is_pair: bool) -> bool:

@@ -1,57 +1,70 @@
 """The commands that a stop prints: the user's own, with the options that settle the doubt."""
 
 import shlex
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
-from rocreport._errors import NEW_LINE, Opt, Part, RocReportError, Together
+from rocreport._errors import NEW_LINE, ON_BY_DEFAULT, Opt, Part, RocReportError, Together, flag
 from rocreport._inputs.ambiguous import AmbiguousError, several
-from rocreport._options.declared import OPTIONS, Options
+from rocreport._inputs.sources import Source, as_arguments
+from rocreport._options.declared import DELIVERY, OPTIONS, Options
 
 
-def with_commands(
-    stop: AmbiguousError, paths: Sequence[tuple[str | None, str]], options: Options
-) -> RocReportError:
-    """Return the error with a command for each reading. `paths` has each input's dataset."""
-    is_one_dataset = len({dataset for dataset, _ in paths}) == 1
+class Call(NamedTuple):
+    """What the user typed, by Python name, and what that came to once a config file was read."""
+
+    typed: Mapping[str, Any]
+    sources: Sequence[Source]
+    options: Options
+
+
+def with_commands(stop: AmbiguousError, call: Call) -> RocReportError:
+    """Return the error with a command for each reading."""
+    is_one_dataset = len({source.dataset for source in call.sources}) == 1
     parts: list[Part] = [stop.message]
     for when, added in stop.choices:
-        if is_one_dataset or all(option.name != "split" for option in added):
-            parts += [NEW_LINE, f"{when}:", NEW_LINE, "  ", _Command(paths, options, added)]
+        splits = any(option.name == "split" for option in added)
+        if splits and not is_one_dataset:
+            continue
+        # A flag can replace a key of the config file, but cannot take one away.
+        clashes = splits and call.options.dataset and "dataset" not in call.typed
+        first = f", remove dataset from {call.typed['config']}, and then" if clashes else ""
+        parts += [NEW_LINE, f"{when}{first}:", NEW_LINE, "  ", _Command(call, added)]
     return RocReportError(*parts)
 
 
 class _Command(Together):
     """The user's command with options added. In Python it is the added keywords alone."""
 
-    def __init__(
-        self, paths: Sequence[tuple[str | None, str]], given: Options, added: Sequence[Opt]
-    ):
+    def __init__(self, call: Call, added: Sequence[Opt]):
+        ignored = call.options.ignore
         super().__init__(
             *(
-                several("ignore", [*given.ignore, *_values(o.value)]) if o.name == "ignore" else o
+                several("ignore", [*ignored, *_values(o.value)]) if o.name == "ignore" else o
                 for o in added
             )
         )
-        self._paths, self._given = paths, given
+        self._call = call
 
     def as_flags(self) -> str:
-        replaced = {option.name for option in self.options}
-        if splits := "split" in replaced:
+        typed, sources, options = self._call
+        replaced, data = {option.name for option in self.options}, as_arguments(typed)
+        if "split" in replaced:
+            # The column now gives the roles, so the files lose theirs.
             replaced.add("dataset")
-        words = ["rocreport", "build"]
-        words += [path if splits or not name else f"{name}={path}" for name, path in self._paths]
-        settings = self._given.recorded()
-        for name in (n for n in OPTIONS if n not in (*replaced, *settings.defaults)):
-            value = getattr(settings, name)
-            if value is True:
-                words.append(Opt(name).as_flags())
-            elif value is not None and value is not False:
-                items = _values(value) if OPTIONS[name].repeats else [",".join(_values(value))]
-                words += [word for item in items for word in (Opt(name).as_flags(), item)]
-        added = (
-            f"{Opt(o.name).as_flags()} {_quoted(v)}" for o in self.options for v in _values(o.value)
-        )
+            data = [source.path or "TABLE" for source in sources]
+        words = ["rocreport", "build", *data]
+        values = {**typed, **vars(options.recorded())}
+        for name, option in (OPTIONS | DELIVERY).items():
+            if name not in typed or name in replaced:
+                continue
+            spelled, value = "-o" if name == "output" else flag(name), values[name]
+            if option.value:
+                items = _values(value) if option.repeats else [",".join(_values(value))]
+                words += [word for item in items for word in (spelled, item)]
+            elif value != (name in ON_BY_DEFAULT):
+                words.append(spelled)
+        added = (f"{flag(o.name)} {_quoted(v)}" for o in self.options for v in _values(o.value))
         return " ".join([shlex.join(words), *added])
 
 
