@@ -25,6 +25,7 @@ class ByClass(Table):
         super().__init__(table.name, table.format, table.columns, table.notes)
         self.ignore(options.ignore)
         self.expects_decimal_comma = table.expects_decimal_comma
+        self.day_zero = table.day_zero
         self._table = table
         self._label, self._count = (table.find(n, "class_counts") for n in options.class_counts)
         if self._label == self._count:

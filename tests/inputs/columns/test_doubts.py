@@ -1,8 +1,10 @@
 """Columns that look like something else, and the commands that a stop prints for them."""
 
+from datetime import datetime
 from itertools import pairwise
 from pathlib import Path
 
+import openpyxl
 import pandas as pd
 import pytest
 from inputs.twelve import AUC, LABELS, SCORES, assert_says, commands, read, refusal, text
@@ -125,3 +127,14 @@ def test_a_pasted_command_works_with_the_data_of_a_config_file(cli, save):
     assert [cli(*command).exit_code for command in (as_split, ignoring)] == [0, 0]
     save('data = "p.csv"\ndataset = "test"\n', "in/c.toml")
     assert "remove dataset from in/c.toml" in cli("build", "--config", "in/c.toml").stderr
+
+
+def test_class_counts_keep_the_dates_of_a_workbook_that_counts_from_1904(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.epoch = datetime(1904, 1, 1)
+    serial = (datetime(2024, 3, 5) - workbook.epoch).days
+    for row in [("pd", "bads", "goods", "day"), (0.1, 2, 20, serial), (0.4, 8, 9, serial + 31)]:
+        workbook.active.append(row)
+    workbook.save(tmp_path / "b.xlsx")
+    options = {"score": "pd", "class_counts": "bads,goods", "date": "day", "period": "month"}
+    assert_says(str(read(tmp_path / "b.xlsx", **options)["periods"]), "2024-03", "2024-04")
