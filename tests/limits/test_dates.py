@@ -136,6 +136,18 @@ def test_serial_numbers_in_a_workbook_that_counts_from_1904(tmp_path):
     assert periods(tmp_path / "book.xlsx") == DUE
 
 
+def test_a_workbook_with_no_labels_keeps_its_dates_from_1904(csv, tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.epoch = datetime(1904, 1, 1)
+    serial = (date(2025, 3, 5) - date(1904, 1, 1)).days
+    for row in [("pd", "opened"), *((score, serial) for score in CASES["pd"])]:
+        workbook.active.append(row)
+    workbook.save(tmp_path / "new.xlsx")
+    with pytest.raises(ReadError) as stopped:
+        review(tmp_path / "new.xlsx", validation=csv(["2024-01-05"] * 4), date="opened")
+    assert stopped.value.args[0].datasets[-1].periods[-1].startswith("2025")
+
+
 def test_a_bare_number_in_the_future_is_refused(csv, early_2027):
     sas = (date(2019, 6, 1) - date(1960, 1, 1)).days * 86400
     with pytest.raises(RocReportError, match=r"line 2.*would be 2029-06-01.*future.*SAS"):
@@ -229,6 +241,7 @@ def test_a_missing_time_is_a_missing_date():
         (["01/01/2026", "01/02/2026", "01/03/2026", "01/04/2026"], "2 January 2026 or 1 Feb"),
         (["31-01-26"] * 4, "line 2.*31 January 2026 or 26 January 2031"),
         (["Oct-01", "Oct-31"] * 2, "line 3.*or a day with no year"),
+        (["Oct-01", "Oct-15"] * 2, "line 2.*one month in several years, or a day with no year"),
         (["31/01/2026", "30/01/2026", "01/29/2026", "01/02/2026"], "line 4.*another order"),
     ],
 )

@@ -108,6 +108,7 @@ class Joined(Table):
         self.ignore(options.ignore)
         self.notes.append(f"the true class is from {key.name}")
         self.expects_decimal_comma = scores.expects_decimal_comma
+        self.day_zero = (key if options.date in lacking else scores).day_zero
         self._scores, self._key, self._width = scores, key, len(own)
         self._rows = _rows_in(key, scores, options.id or "")
 

@@ -120,9 +120,12 @@ def read_dates(table: Table, column: int) -> NDArray[np.int32]:
         unread = (code for code, number in enumerate(commonest) if number is None)
         raise refused(unread, "has its day and month in another order than the other dates")
     numbers = [number or NO_KEY for number in complete.pop()]
-    short = (code for code, text in enumerate(days.values) if _SHORT_MONTH.fullmatch(text))
+    short = [code for code, text in enumerate(days.values) if _SHORT_MONTH.fullmatch(text)]
     if future := [code for code in short if Stamp.of(numbers[code]).start > latest]:
         raise refused(future, "could be a month in the future, or a day with no year")
+    starts = [Stamp.of(numbers[code]).start for code in short]
+    if len({day.year for day in starts}) > len({day.month for day in starts}) == 1:
+        raise refused(short, "could be one month in several years, or a day with no year")
     # One stray "2026" among days would otherwise turn every period into a year.
     kinds = {code: Stamp.of(n).kind for code, n in enumerate(numbers) if n != NO_KEY}
     if len({*kinds.values()}) > 1:

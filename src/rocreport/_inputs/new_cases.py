@@ -25,7 +25,7 @@ class WithoutLabels(Table):
     def __init__(self, table: Table, options: Options):
         super().__init__(table.name, table.format, [*table.columns, "(no label)"], table.notes)
         self.ignore(options.ignore)
-        self.expects_decimal_comma = table.expects_decimal_comma
+        self.expects_decimal_comma, self.day_zero = table.expects_decimal_comma, table.day_zero
         self._table, self.label = table, len(table.columns)
 
     def reading(self, options: Options) -> Options:
