@@ -145,7 +145,7 @@ def test_a_workbook_with_no_labels_keeps_its_dates_from_1904(csv, tmp_path):
     workbook.save(tmp_path / "new.xlsx")
     with pytest.raises(ReadError) as stopped:
         review(tmp_path / "new.xlsx", validation=csv(["2024-01-05"] * 4), date="opened")
-    assert stopped.value.args[0].datasets[-1].periods[-1].startswith("2025")
+    assert stopped.value.args[0].incomplete[0].periods[-1].startswith("2025")
 
 
 def test_a_bare_number_in_the_future_is_refused(csv, early_2027):
