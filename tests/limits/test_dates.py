@@ -241,6 +241,7 @@ def test_a_missing_time_is_a_missing_date():
         (["01/01/2026", "01/02/2026", "01/03/2026", "01/04/2026"], "2 January 2026 or 1 Feb"),
         (["31-01-26"] * 4, "line 2.*31 January 2026 or 26 January 2031"),
         (["Oct-01", "Oct-31"] * 2, "line 3.*or a day with no year"),
+        (["26/09/13", "26/10/31"] * 2, "line 3.*in the future, unless it starts with the year"),
         (["Oct-01", "Oct-15"] * 2, "line 2.*one month in several years, or a day with no year"),
         (["31/01/2026", "30/01/2026", "01/29/2026", "01/02/2026"], "line 4.*another order"),
     ],

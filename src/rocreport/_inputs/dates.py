@@ -34,6 +34,7 @@ _WEEK = re.compile(r"(\d{4}) ?W(\d\d?)", re.IGNORECASE)
 _FIRST_AND_LAST = re.compile(r"(\d{4}-\d\d-\d\d)/(\d{4}-\d\d-\d\d)")
 # Oct-26 is how Excel shows a month, but it could be a day with no year.
 _SHORT_MONTH = re.compile(r"[A-Za-z]{3,}\W?\d\d")
+_SHORT_DATE = re.compile(r"\d\d?[./]\d\d?[./]\d\d")
 _FORMATS: dict[PeriodKind, tuple[str, ...]] = {
     "day": (
         *("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"),
@@ -123,6 +124,9 @@ def read_dates(table: Table, column: int) -> NDArray[np.int32]:
     short = [code for code, text in enumerate(days.values) if _SHORT_MONTH.fullmatch(text)]
     if future := [code for code in short if Stamp.of(numbers[code]).start > latest]:
         raise refused(future, "could be a month in the future, or a day with no year")
+    slashed = (code for code, text in enumerate(days.values) if _SHORT_DATE.fullmatch(text))
+    if future := [code for code in slashed if Stamp.of(numbers[code]).start > latest]:
+        raise refused(future, "would be in the future, unless it starts with the year")
     starts = [Stamp.of(numbers[code]).start for code in short]
     if len({day.year for day in starts}) > len({day.month for day in starts}) == 1:
         raise refused(short, "could be one month in several years, or a day with no year")

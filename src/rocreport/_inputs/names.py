@@ -56,6 +56,10 @@ _QUANTITY = _set(
 _SUM = _set("all gesamt gesamtergebnis overall sum summe total totals")
 _TOTAL = _SUM | {"average", "mean"}
 _OF_A_COUNT = _set("anzahl cases cnt count grand n num number obs of rows")
+_OF_ALL_CASES = _set(
+    "accounts applicants applications borrowers clients contracts customers loans obligors "
+    "patients policies population size subjects transactions users volume"
+)
 _OUTCOME = _set(
     "bad churn churned converted dead death default defaulted died disease event fraud "
     "fraudulent malignant positive readmitted spam survived"
@@ -141,8 +145,9 @@ def counts_all(name: str) -> bool:
 
 
 def may_count_all(name: str) -> bool:
-    """Return whether a name may be that of a total: `n` and `total_paid`, but not `total_good`."""
-    return bool(set(words(name)) & _SUM or says_count(name)) and counted_class(name) != 0
+    """Return whether a name may be that of a total: `n` or `obligors`, but not `total_good`."""
+    is_general = set(words(name)) & (_SUM | _OF_ALL_CASES) or says_count(name)
+    return bool(is_general) and counted_class(name) != 0
 
 
 def says_scale(name: str) -> bool:

@@ -244,6 +244,9 @@ def _meanings(table: Table, kind: _Kind, texts: list[str], shown: set[str]) -> d
     [mark] = marks
     if kind == "count" and shown == {""}:
         return {_OTHER_MARK[mark]: ""}
+    # No program writes 1.080 beside 463 as decimals, so this column does not follow the others.
+    if shown == {""} and any(_EITHER.fullmatch(text) and text[-1] == "0" for text in texts):
+        return {_OTHER_MARK[mark]: ""}
     # Among scores such as 0,5, a lone 1.234 is more likely a slip than a thousand.
     is_grouped = any(_GROUPED.fullmatch(text) and not _EITHER.fullmatch(text) for text in texts)
     if kind == "score" and shown != {""} and not is_grouped:
