@@ -13,7 +13,7 @@ from rocreport._inputs.ambiguous import AmbiguousError
 from rocreport._inputs.columns.stopping.commands import Call, with_commands
 from rocreport._inputs.formats.arrays import Pair, is_column
 from rocreport._inputs.sources import gather, named_datasets
-from rocreport._options.config import as_recorded, with_config
+from rocreport._options.config import as_recorded, configs_in, with_config
 from rocreport._options.parse import parse
 from rocreport._options.values import ROLES, Given
 from rocreport._pipeline import run_of
@@ -99,7 +99,7 @@ def evaluate(
     paper: str | None = None,
     templates: FilePath | None = None,
     fail_on: Names | None = None,
-    config: FilePath | None = None,
+    config: FilePath | Iterable[FilePath] | None = None,
 ) -> Report:
     """Evaluate one or more models' scores on one or more datasets.
 
@@ -145,8 +145,8 @@ def report_of(
     sources = gather(given.get("data"), {role: given.get(role) for role in ROLES}, options)
     # Standard input may be redirected from a file, to which this path then leads.
     paths = ("/dev/stdin" if source.path == "-" else source.path for source in sources)
-    inputs = [given.get("config"), options.previous, *paths]
-    shortened = partial(as_recorded, config=given.get("config"))
+    inputs = [*configs_in(given), options.previous, *paths]
+    shortened = partial(as_recorded, configs=configs_in(given))
     try:
         run = run_of(sources, options, with_pages=with_pages, as_recorded=shortened)
     except AmbiguousError as stop:

@@ -11,8 +11,8 @@ from rocreport._decision.plan import appointed_chooser, plan_of
 from rocreport._decision.recording import record_of
 from rocreport._decision.verdict import verdict_of
 from rocreport._evaluation.baselines import baselines_of
+from rocreport._evaluation.carried import after_reading, before_reading, with_rules
 from rocreport._evaluation.limits import limits_of
-from rocreport._evaluation.previous import carried_columns, inherit
 from rocreport._evaluation.reopen import reopened
 from rocreport._evaluation.resolve import check_against, resolved
 from rocreport._evaluation.samples import samples_of
@@ -46,8 +46,9 @@ def run_of(
     sources = [replace(s, short_path=s.path and as_recorded(s.path)) for s in sources]
     if given.previous is not None and previous is None:
         earlier = reopened(stored := read_stored(given.previous))
-        data = read_data(sources, given, carried_columns(given, earlier))
-        options, previous = inherit(resolved(given, data), data, stored, earlier)
+        data = read_data(sources, options := before_reading(given, earlier))
+        options = resolved(after_reading(options, data, earlier), data)
+        options, previous = with_rules(options, data, stored, earlier)
     else:
         data = read_data(sources, given)
         options = resolved(given, data)

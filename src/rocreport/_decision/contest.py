@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from rocreport._decision.against import with_yardstick
 from rocreport._decision.aims import Aim
 from rocreport._decision.limits import hold
 from rocreport._decision.subject import Subject, basis_of
@@ -14,6 +15,7 @@ from rocreport._evaluation.samples import Sample
 from rocreport._evaluation.study import Study
 from rocreport._options.metric_limits import Limit
 from rocreport._record.format import Challenge, Comparison, Ranking
+from rocreport._stats.curves.rules import Cutoff
 from rocreport._stats.inference.significance import holm
 from rocreport._stats.searches import search_for
 from rocreport._stats.searches.best_rule import Found, best_rules
@@ -69,7 +71,12 @@ class Contest:
         assured = tuple(filter(can_be_assured, margins))
         if any(limit.metric == "alerts" for limit in assured):
             assured = (*(limit for limit in assured if limit.metric != "alerts"), *self.caps)
-        return Subject(model, found.rule, name, self.aim.criteria, self.aim.zone, assured)
+        subject = Subject(model, found.rule, name, self.aim.criteria, self.aim.zone, assured)
+        return with_yardstick(study, subject, self.champion_rules(study))
+
+    def champion_rules(self, study: Study) -> list[Cutoff]:
+        """The champion's own rule for this aim, if there is a champion."""
+        return [e.found.rule for m, e in self.entries.items() if m == study.options.champion]
 
     def rivals_of(self, pick: str) -> tuple[str, ...]:
         """The models that the pick is not shown to beat."""
@@ -91,8 +98,20 @@ class Contest:
         topic = objective.kind, objective.target, self.sample.name
         return Challenge(*topic, champion, best, bool(winners), adjusted[best])
 
-    def pick(self, champion: str | None) -> str:
-        return self.challenge(champion).winner if champion else self.leader
+    def pick(self, study: Study) -> str:
+        """The leader, of the challengers alone if the champion is only their yardstick."""
+        if champion := study.options.incumbent:
+            return self.challenge(champion).winner
+        return next(model for model in self.entries if model in study.candidates)
+
+    def behind(self, champion: str, tests: int) -> tuple[str, ...]:
+        """The models that the champion clearly beats at the aim, allowing for so many tests."""
+        if not self.entries[champion].found.fits:
+            return ()
+        others = [model for model in self.entries if model != champion]
+        pairs = {model: self._test(champion, model) for model in others}
+        adjusted = {m: test.p * tests for m, test in pairs.items() if test and test.p is not None}
+        return tuple(m for m in others if self._has_more_merit(champion, m, adjusted.get(m)))
 
     def _test(self, *pair: str) -> Comparison | None:
         return next((c for c in self.comparisons if {c.a, c.b} == {*pair}), None)
@@ -103,7 +122,10 @@ class Contest:
         # Lacking a margin is no sign of a worse model, so that takes a test as well.
         if ours.tier[:2] != theirs.tier[:2]:
             return ours.tier < theirs.tier
-        is_ahead = ours.found.merit[0] < theirs.found.merit[0]
+        return self._has_more_merit(model, other, p)
+
+    def _has_more_merit(self, model: str, other: str, p: float | None) -> bool:
+        is_ahead = self.entries[model].found.merit[0] < self.entries[other].found.merit[0]
         if not (is_ahead and self.sample.design.sampled):
             return is_ahead
         search, (a, b) = (
@@ -114,9 +136,10 @@ class Contest:
             return search.apart(a, b, len(self.entries))
         return p < 1 - self.sample.design.confidence and search.merit(a)[0] < search.merit(b)[0]
 
-    @property
-    def ranking(self) -> Ranking:
+    def ranking(self, study: Study) -> Ranking:
         """The contest as the record keeps it."""
+        champion, datasets = study.options.champion, {*study.plan.choosers, *study.plan.judges}
+        tests = len(datasets) * (len(study.models) - 1)
         entries, first, scored = self.entries, self.entries[self.leader], self.sample.scored
         standings = [entry.standing for entry in entries.values()]
         best_auc = max(entries, key=lambda model: scored(model).auc.value)
@@ -143,6 +166,7 @@ class Contest:
             working_target=None if objective.is_cost else search.target,
             without_margin=tuple(scored(m).at(plain[m]).point for m in entries if is_moved),
             models_without_margin=tuple(self.without_margin) if is_moved else (),
+            behind_champion=self.behind(champion, tests) if champion else (),
         )
 
 
@@ -167,9 +191,11 @@ def contest_of(study: Study, sample: Sample, aim: Aim) -> Contest:
     def entries(picks: int | None) -> dict[str, Entry]:
         found = dict(zip(sample.models, best_rules(sample.models, search, picks), strict=True))
         most = max(len(each.with_margin) for each in found.values())
+        champion = [each.rule for s, each in found.items() if s.model == study.options.champion]
         tiers = {}
         for scored, each in found.items():
             subject = Subject(scored.model, each.rule, sample.name, zone=aim.zone)
+            subject = with_yardstick(study, subject, champion)
             misses = not each.fits or (len(found) > 1 and _misses_a_limit(study, subject))
             tiers[scored] = Tier(each.rule.threshold is None, misses, most - len(each.with_margin))
         order = in_order(found, lambda scored: (tiers[scored], found[scored].merit))

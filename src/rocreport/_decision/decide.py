@@ -3,10 +3,11 @@
 The choosing data alone decides the model and the threshold. The judges decide only the status.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from rocreport._decision.against import with_yardstick
 from rocreport._decision.aims import aims_of, zone_aims_of
 from rocreport._decision.contest import Contest, contest_of
 from rocreport._decision.given import given_rules
@@ -19,6 +20,7 @@ from rocreport._decision.subject import Subject
 from rocreport._decision.zones import zone_picks
 from rocreport._evaluation.study import Study
 from rocreport._record.format import Check, Status
+from rocreport._stats.curves.rules import Cutoff
 
 
 class Tried(NamedTuple):
@@ -66,12 +68,12 @@ def decide(study: Study) -> Decided:
 
 def _picks(study: Study, dataset: str) -> dict[Contest, str]:
     """The contests on one choosing dataset, each with the model that it picks."""
-    sample, champion = study.sample(dataset), study.options.champion
     aims = zone_aims_of(study) if study.options.zones else aims_of(study)
-    contests = [contest_of(study, sample, aim) for aim in aims]
-    if study.options.zones and len(aims) == 2 and (champion or not study.options.threshold):
+    contests = [contest_of(study, study.sample(dataset), aim) for aim in aims]
+    is_searched = study.options.incumbent or not any(map(study.thresholds, study.candidates))
+    if study.options.zones and len(aims) == 2 and is_searched:
         return zone_picks(study, *contests)
-    return {contest: contest.pick(champion) for contest in contests}
+    return {contest: contest.pick(study) for contest in contests}
 
 
 def _every_contest(study: Study, chosen: Sequence[Contest]) -> list[Contest]:
@@ -89,10 +91,15 @@ def _listed(
 ) -> tuple[list[tuple[Subject, Contest | None]], list[Subject]]:
     """The rules to list, and the champion's given rules that a challenger's has replaced.
 
-    Given thresholds take the place of searched ones, unless there is a champion. Then the champion
-    keeps its own thresholds for as long as it stays.
+    Given thresholds take the place of searched ones, unless a champion can stay. Then it keeps its
+    own thresholds for as long as it does.
     """
-    given, champion = given_rules(study), study.options.champion
+    champion = study.options.incumbent
+    given = [
+        with_yardstick(study, subject, _champion_rules(study, subject, picks))
+        for subject in given_rules(study)
+        if subject.model in study.candidates
+    ]
     is_half_a_zone = study.options.zones and len(zone_aims_of(study)) < 2
     in_use = {c for subject in given if subject.model == champion for c in subject.criteria}
     searched = [
@@ -118,6 +125,12 @@ def _listed(
     return [*((subject, None) for subject in kept), *searched], replaced
 
 
+def _champion_rules(study: Study, subject: Subject, contests: Iterable[Contest]) -> list[Cutoff]:
+    """The champion's own rules for the aims that a given rule is held to."""
+    own = (c for c in contests if c.aim.objective in subject.criteria and not c.aim.for_comparison)
+    return [rule for contest in own for rule in contest.champion_rules(study)]
+
+
 def _tried(study: Study, subject: Subject, contest: Contest | None, index: int) -> Tried:
     checks = [replace(check, recommendation=index) for check in required_checks(study, subject)]
     return Tried(subject, contest, checks, status_of(checks), subject.is_default(study))
@@ -126,13 +139,16 @@ def _tried(study: Study, subject: Subject, contest: Contest | None, index: int) 
 def _reviewed(study: Study, rules: Sequence[Tried]) -> dict[Subject, int | None]:
     """What the verdict is about: each rule that was given or asked for, with its index.
 
-    If no rule was asked for, the champion or the only model is under review too.
+    If no rule was asked for, the champion or the only model is under review too. If the champion
+    is the yardstick and no challenger has such a rule, every challenger is.
     """
     reviewed: dict[Subject, int | None] = {
         rule.subject: index
         for index, rule in enumerate(rules)
         if rule.contest is None or not (rule.is_default or rule.for_comparison)
     }
+    if study.options.yardstick:
+        return reviewed or dict.fromkeys(map(Subject, study.candidates))
     if not any(rule.subject.is_asked(study) for rule in rules):
         model = study.options.champion or (study.models[0] if len(study.models) == 1 else None)
         if model and all(subject.model != model for subject in reviewed):

@@ -78,7 +78,7 @@ def _latest(
 def _still_meets(periods: Sequence[Slice], subject: Subject, asked: Asked) -> list[Check]:
     """Hold the latest period to a required limit of the whole dataset."""
     metric, rule = asked.metric, subject.rule if asked.metric.is_of_a_rule else None
-    if asked.limit.each or metric.by_value or metric in GROUP_METRICS:
+    if asked.limit.each or metric.by_value or metric in GROUP_METRICS or metric.difference_in:
         return []
     latest = _latest(periods, subject.model, lambda own: metric.of(own, rule).value is not None)
     return _first_failed(

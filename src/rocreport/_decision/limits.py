@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from rocreport._decision.against import champion_check
 from rocreport._decision.checks import (
     EXPECTED,
     Tested,
@@ -62,6 +63,8 @@ def hold(study: Study, subject: Subject, asked: Asked, datasets: Sequence[str]) 
     samples = [sample for sample in samples if not obstacles[sample]]
     if asked.metric in GROUP_METRICS:
         checks = [c for sample in samples for c in _across_groups(sample, subject, asked)]
+    elif asked.limit.against_champion:
+        checks = [champion_check(study, sample, subject, asked) for sample in samples]
     else:
         checks = _on_slices(study, samples, subject, asked)
     checks += (
@@ -89,7 +92,8 @@ def on_basis(study: Study, subject: Subject, check: Check, asked: Asked | None =
     if check.level == "watch" or check.subgroup or check.is_confirmed:
         return check
     is_a_plain_fact = is_of_a_model and asked is not None and asked.metric.by_value
-    if check.kind in ("chance", "selective") or is_a_plain_fact:
+    is_a_copy = check.against is not None and check.estimate.reason == "certain"
+    if check.kind in ("chance", "selective") or is_a_plain_fact or is_a_copy:
         return replace(check, assured=basis == "choice" and check.verdict == "met")
     if check.verdict == "met":
         check = replace(check, verdict="inconclusive")

@@ -41,4 +41,8 @@ def _obstacle(study: Study, asked: Asked, model: str) -> str | None:
             "nothing to compare with. Add the training or validation data, a previous report, or a "
             "column of dates."
         )
+    if asked.limit.against_champion and not any(sample.is_comparable for sample in samples):
+        return (
+            "the models' cases cannot be matched. Give each case's id, or one table of all scores."
+        )
     return None

@@ -13,13 +13,13 @@ from rocreport._options.criteria import Criterion
 from rocreport._record.format import RATES, CasesNeeded, Check, Fallback, FallbackRates
 from rocreport._stats.designs.sampled import Sampled
 from rocreport._stats.inference.intervals import z_value
-from rocreport._stats.metrics.registry import MODEL_METRICS
+from rocreport._stats.metrics.registry import METRICS
 from rocreport._stats.searches import search_for
 from rocreport._stats.searches.margins import can_be_assured, working_limit
 
 #: The chance of confirming a rule that `cases_needed` gives.
 POWER = 0.8
-_OF_A_MODEL = {metric.name for metric in MODEL_METRICS}
+_OF_A_MODEL = {name for name, metric in METRICS.items() if not metric.is_of_a_rule}
 #: The shares of a sample's cases for which the size of a test can be worked out.
 _SIZED = ("precision", "npv", "flagged", "accuracy")
 

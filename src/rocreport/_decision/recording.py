@@ -39,7 +39,7 @@ def record_of(study: Study, decided: Decided, data: Data) -> Record:
     results = for_audience(study, results_of(study, points))
     frontiers = parallel_map(lambda sample: frontier_of(study, sample, results), study.samples)
     chosen = [contest for contest in decided.contests if contest.sample.name in study.plan.choosers]
-    champion, measured = study.options.champion, _rules_by_model(study, decided)
+    champion, measured = study.options.incumbent, _rules_by_model(study, decided)
     settings = study.options.recorded()
     return Record(
         format=WEIGHTED_FORMAT if study.options.weight else FORMAT,
@@ -48,7 +48,7 @@ def record_of(study: Study, decided: Decided, data: Data) -> Record:
         results=results,
         operating_points=with_verdicts(study, decided, points),
         comparisons=tuple(_comparisons(study, decided)),
-        rankings=tuple(contest.ranking for contest in decided.contests),
+        rankings=tuple(contest.ranking(study) for contest in decided.contests),
         frontiers=tuple(frontiers),
         findings=(),
         settings=settings,
@@ -97,9 +97,15 @@ def _comparisons(study: Study, decided: Decided) -> Iterator[Comparison]:
 
 
 def _rules_by_model(study: Study, decided: Decided) -> dict[str, list[Cutoff]]:
-    """The models that get every metric: those with a rule and the champion, or else all."""
+    """The models that get every metric: those with a rule or under review, and the champion.
+
+    If there is no such model, all do.
+    """
     subjects = [rule.subject for rule in decided.rules]
-    named = {subject.model for subject in subjects} | {study.options.champion}
+    named = {subject.model for subject in subjects} | {
+        study.options.champion,
+        *decided.under_review,
+    }
     usable = [(s.model, s.rule) for s in subjects if s.rule and s.rule.threshold is not None]
     return {
         model: [rule for owner, rule in dict.fromkeys(usable) if owner == model]

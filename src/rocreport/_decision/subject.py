@@ -14,7 +14,8 @@ from rocreport._stats.curves.rules import Cutoff
 class Subject:
     """A model and, if it has one, a `rule` with the `criteria` that it answers for.
 
-    A given rule has no `chosen_on`. `assured` has the limits that its margin covers.
+    A given rule has no `chosen_on`. `assured` has the limits that its margin covers. `yardstick`
+    is the champion's rule, against which its rates are measured.
     """
 
     model: str
@@ -23,11 +24,14 @@ class Subject:
     criteria: tuple[Criterion, ...] = ()
     zone: Edge | None = None
     assured: tuple[Limit, ...] = ()
+    yardstick: Cutoff | None = None
 
     def limits(self, study: Study) -> list[Asked]:
         """All that it is held to: its targets, and the limits on its rule and on its model."""
         targets = [Asked.of(criterion) for criterion in self.criteria if not criterion.is_cost]
-        return [*targets, *filter(self._answers_for, study.limits)]
+        limits = filter(self._answers_for, study.limits)
+        is_champion = self.model == study.options.champion
+        return [*targets, *(a for a in limits if not (is_champion and a.limit.against_champion))]
 
     def required(self, study: Study) -> list[Asked]:
         return [asked for asked in self.limits(study) if asked.level == "require"]

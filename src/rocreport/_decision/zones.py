@@ -13,9 +13,9 @@ def zone_picks(study: Study, low: Contest, high: Contest) -> dict[Contest, str]:
     If its thresholds cross, one is enough, and a contest for both targets takes their place. A
     champion gives way only to a model that clearly beats it at one of the two thresholds.
     """
-    sample, champion, models = low.sample, study.options.champion, list(low.entries)
-    if champion:
-        models = list(dict.fromkeys([champion, low.pick(champion), high.pick(champion)]))
+    sample, models = low.sample, [model for model in low.entries if model in study.candidates]
+    if champion := study.options.incumbent:
+        models = list(dict.fromkeys([champion, low.pick(study), high.pick(study)]))
 
     def middle(model: str) -> Fraction:
         """The share of the cases between the two thresholds. It is negative if they cross."""
@@ -32,4 +32,4 @@ def zone_picks(study: Study, low: Contest, high: Contest) -> dict[Contest, str]:
         return {low: pick, high: pick}
     [aim] = aims_of(study)
     single = contest_of(study, sample, aim)
-    return {single: single.pick(champion)}
+    return {single: single.pick(study)}

@@ -10,13 +10,14 @@ from rocreport._options.criteria import Criterion
 from rocreport._record.format import Finding, Previous, Requirement
 from rocreport._text import evidence
 from rocreport._text.cautions import cautions
-from rocreport._text.grammar import count, joined, number, quoted, rule, sentence
+from rocreport._text.grammar import count, date, joined, number, quoted, rule, sentence
 from rocreport._text.limits import Outcome, is_of_a_model, outcomes_of
 from rocreport._text.run import Run
 from rocreport._text.verdict import banner_of
 from rocreport._version import is_of_this_major
 
 _MOST_CARDS, _MOST_WARNINGS, _MOST_FIXED = 4, 3, 12
+_VERDICTS = {"pass": "passed", "caution": "ended in a caution", "fail": "failed"}
 _LACKS = ("no_outcomes", "one_class")
 
 
@@ -83,6 +84,8 @@ def _advice(run: Run, outcomes: Sequence[Outcome]) -> str | None:
         return "Next, measure it again when there are outcomes of both classes."
     if worst.verdict == "inconclusive":
         return "Next, measure the model on more cases, and on ones that were not used before."
+    if worst.first.against:
+        return f"Keep {quoted(run.options.champion or '')}, the model in use."
     if worst.first.metric in ("observed_expected", "jeffreys_p", "calibration_slope", "brier"):
         return "Next, correct the model's predicted risks, and test them again on new cases."
     if worst.first.metric == "psi":
@@ -113,6 +116,8 @@ def _rules_title(run: Run) -> str:
 
 def _remarks(run: Run) -> Iterator[str]:
     if (previous := run.record.previous) is not None:
+        if previous.verdict in _VERDICTS:
+            yield f"The previous review, of {date(previous.time)}, {_VERDICTS[previous.verdict]}."
         if not previous.rules and not run.is_anything_asked:
             yield f"The previous report recommends no {run.terms.threshold} that could be reviewed."
         yield from _dropped(run, previous)

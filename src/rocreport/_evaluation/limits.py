@@ -4,12 +4,18 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple, Self
 
-from rocreport._errors import COLUMN, Opt, RocReportError, listing, nearest
+from rocreport._errors import COLUMN, Opt, Placeholder, RocReportError, listing, nearest
 from rocreport._options.criteria import Criteria, Criterion
 from rocreport._options.declared import Options
 from rocreport._options.metric_limits import Limit
 from rocreport._record.format import LimitLevel, SliceKind
-from rocreport._stats.metrics.registry import GROUP_METRICS, METRICS, AnyMetric
+from rocreport._stats.metrics.registry import (
+    AGAINST_CHAMPION,
+    GROUP_METRICS,
+    METRICS,
+    NAMED,
+    AnyMetric,
+)
 
 _SLICED_BY: dict[SliceKind, str] = {"period": "date", "group": "by", "grade": "grade"}
 _CALIBRATED = (
@@ -63,26 +69,45 @@ def limits_of(options: Options) -> list[Asked]:
 
 
 def _named(limit: Limit, level: LimitLevel) -> Limit:
-    if limit.metric not in METRICS:
+    if limit.metric not in NAMED:
         raise RocReportError(
             Opt(level, limit.text),
-            f" names no metric.{nearest(limit.metric, METRICS)} "
-            f"The metrics are {listing([*METRICS], len(METRICS))}.",
+            f" names no metric.{nearest(limit.metric, NAMED)} "
+            f"The metrics are {listing([*NAMED], len(NAMED))}.",
         )
-    metric = METRICS[limit.metric]
+    metric = NAMED[limit.metric]
     if abs(limit.value) > metric.most:
         raise RocReportError(
             Opt(level, limit.text),
             f" has a number that {metric.name} never reaches, as it is at most {metric.most}. "
             "For a percentage, add a % sign.",
         )
-    return replace(limit, metric=metric.name)
+    if not limit.against_champion:
+        return replace(limit, metric=metric.name)
+    if level != "require" or limit.each or metric.name not in AGAINST_CHAMPION:
+        raise RocReportError(
+            Opt(level, limit.text),
+            " cannot be judged. A limit against the champion goes with ",
+            Opt("require"),
+            f", is for whole datasets, and is on {listing([*AGAINST_CHAMPION])}.",
+        )
+    return replace(limit, metric=AGAINST_CHAMPION[metric.name].name)
 
 
 def check_limits(options: Options) -> None:
     """Refuse a limit that the other options give nothing to judge."""
+    # The champion's own threshold is no rule to review, where it is only the yardstick.
+    owners = {given.value[0] for given in options.threshold}
+    has_rule = Criteria(options) or owners - {options.yardstick or ""}
     for limit, level, *_ in limits_of(options):
         metric, given = METRICS[limit.metric], Opt(level, limit.text)
+        if limit.against_champion and options.champion is None:
+            raise RocReportError(
+                given,
+                " needs the model in use. Name it with ",
+                Opt("champion", Placeholder("MODEL")),
+                ".",
+            )
         if metric in GROUP_METRICS and limit.each:
             raise RocReportError(
                 given, f" compares the groups with each other. Leave out 'in each {limit.each}'."
@@ -102,10 +127,11 @@ def check_limits(options: Options) -> None:
         for option in (needed, "amount" if "amounts" in metric.needs else None):
             if option and not getattr(options, option):
                 raise RocReportError(given, " needs ", Opt(option, COLUMN), ".")
-        if metric.is_of_a_rule and not (Criteria(options) or options.threshold):
+        if metric.is_of_a_rule and not has_rule:
+            lack = "no challenger has one" if options.yardstick else "there is none"
             raise RocReportError(
                 given,
-                " is about a rule, and there is none. Give one with ",
+                f" is about a rule, and {lack}. Give one with ",
                 Opt("threshold"),
                 ", or a criterion to choose one by, such as ",
                 Opt("min_tpr", 0.9),

@@ -1,4 +1,4 @@
-"""What is taken from a previous report: its rules, their requirements, and how they did."""
+"""The values that are taken from a previous report: its rules, how they did, and its reference."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -8,13 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from rocreport._errors import Opt, Placeholder, RocReportError, listing
 from rocreport._evaluation.baselines import is_too_tied
-from rocreport._evaluation.zone_options import OF_THE_FLAGGED
-from rocreport._inputs.read import Data
-from rocreport._inputs.table import folded
-from rocreport._options.declared import SEARCHES, Options
-from rocreport._options.values import Given
+from rocreport._options.declared import Options
 from rocreport._record.format import (
     Baseline,
     Curve,
@@ -23,7 +18,9 @@ from rocreport._record.format import (
     EarlierModel,
     EarlierRate,
     EarlierRule,
+    EarlierValue,
     OperatingPoint,
+    Origin,
     Previous,
     Result,
 )
@@ -31,117 +28,10 @@ from rocreport._record.reported import ReportedRule
 from rocreport._record.stored import Stored, shown_from
 from rocreport._stats.measures.stability import MOST_VALUES_AS_BANDS, nearest_to
 from rocreport._stats.metrics.scored import Applied
+from rocreport._text.limits import outcomes_in
 from rocreport._text.run import Run
 
-_TRUE = {"1", "true", "yes"}
 _OUTLINE_POINTS = 50
-
-
-def carried_columns(options: Options, earlier: Run) -> dict[str, Any]:
-    """The previous report's columns other than its label and scores, by their option.
-
-    One is left out if the user names another, or says with `ignore` that the new data has none.
-    """
-    ignored, before = {folded(name) for name in options.ignore}, earlier.options
-    carried: dict[str, Any] = {}
-    for option in ("weight", "cluster", "count", "date", "grade", "amount"):
-        is_named = getattr(options, option)
-        if option in ("weight", "count"):
-            # Weights and counts cannot go together, so naming either replaces both.
-            is_named = options.weight or options.count or options.class_counts
-        if option == "amount":
-            # Amounts serve only a cost, so they go if other criteria take that cost's place.
-            is_named = is_named or (
-                not options.alpha and not set(SEARCHES) <= set(options.defaults)
-            )
-        column = getattr(before, option)
-        if column is not None and not is_named and folded(column) not in ignored:
-            carried[option] = column
-    if not options.by:
-        carried["by"] = tuple(column for column in before.by if folded(column) not in ignored)
-    if (options.date or "date" in carried) and options.period is None:
-        carried["period"] = before.period
-    return carried
-
-
-def inherit(options: Options, data: Data, stored: Stored, earlier: Run) -> tuple[Options, Previous]:
-    """The options with what the previous report supplies, and the values taken from it."""
-    options = replace(replace(options, **data.carried), period=options.period)
-    models = [*data.datasets[0].models]
-    before, now = (
-        {value for source in inputs for value in source.positive}
-        for inputs in (earlier.record.provenance.inputs, data.inputs)
-    )
-    if _classes(before) != _classes(now):
-        raise RocReportError(
-            f"The positive class is {listing(sorted(now))} here and {listing(sorted(before))} in "
-            f"{stored.path}, so the two cannot be compared. Check ",
-            Opt("positive"),
-            ".",
-        )
-    is_alpha_carried = "alpha" in options.defaults
-    options = _with_settings(options, earlier, models)
-    if is_alpha_carried and options.alpha and bool(options.amount) != bool(earlier.options.amount):
-        units = ("misses", "amounts") if options.amount else ("amounts", "misses")
-        raise RocReportError(
-            f"{stored.path} counts the cost of a false alarm in {units[0]}, and this run counts "
-            f"it in {units[1]}. Give that cost anew with ",
-            Opt("alpha", Placeholder("COST")),
-            ".",
-        )
-    previous = values_of(stored, earlier, options, models)
-    wanted = [rule.model for rule in previous.rules if "threshold" in options.defaults]
-    missing = [model for model in wanted if model not in models]
-    if missing or not previous.models:
-        name = (missing or earlier.models)[0]
-        raise RocReportError(
-            f"{stored.path} is about the model {name!r}, which is not in this data. The models "
-            f"here are {listing(models, 24)}. Give its column that name with ",
-            Opt("score", Placeholder("NAME=COLUMN")),
-            ".",
-        )
-    for model in (past.model for past in previous.models):
-        if (model in options.lower_is_positive) != (model in earlier.options.lower_is_positive):
-            raise RocReportError(
-                f"{stored.path} reads the scores of {model!r} the other way round. Leave out ",
-                Opt("lower_is_positive"),
-                " for that model, or give it as that report did.",
-            )
-    if wanted:
-        rules = [(rule.model, rule.threshold) for rule in previous.rules]
-        options = replace(options, threshold=tuple(Given(f"{m}={t!r}", (m, t)) for m, t in rules))
-        if len(set(wanted)) == len(wanted) and all(map(_serves_both_zones, previous.rules)):
-            options = replace(options, zones=False)
-    return options, previous
-
-
-def _serves_both_zones(rule: EarlierRule) -> bool:
-    """Whether a rule had the targets of a low and of a high zone, and so needs no second one."""
-    kinds = {requirement.criterion for requirement in rule.requirements}
-    return "min_tpr" in kinds and not kinds.isdisjoint(OF_THE_FLAGGED)
-
-
-def _classes(labels: set[str]) -> set[str]:
-    return {"1" if label.casefold() in _TRUE else label.casefold() for label in labels}
-
-
-def _with_settings(options: Options, earlier: Run, models: Sequence[str]) -> Options:
-    """What a requirement means depends on the prevalence and on the scores' direction."""
-    taken: dict[str, Any] = {}
-    if set(SEARCHES) <= set(options.defaults):
-        taken = {name: getattr(earlier.options, name) for name in SEARCHES}
-    if "threshold" in options.defaults and any(r.zone for r in earlier.recommendations):
-        taken["zones"] = True
-    for level in ("require", "watch"):
-        if level in options.defaults:
-            taken[level] = getattr(earlier.options, level)
-    if "prevalence" in options.defaults:
-        taken["prevalence"] = earlier.options.prevalence
-    if "lower_is_positive" in options.defaults:
-        taken["lower_is_positive"] = tuple(
-            m for m in earlier.options.lower_is_positive if m in models
-        )
-    return replace(options, **taken)
 
 
 def values_of(stored: Stored, earlier: Run, options: Options, models: Sequence[str]) -> Previous:
@@ -191,7 +81,22 @@ def values_of(stored: Stored, earlier: Run, options: Options, models: Sequence[s
         baselines,
         earlier.settings.require,
         earlier.settings.watch,
+        earlier.record.verdict.result if earlier.record.verdict else None,
+        tuple(value for value in _values(earlier) if value.model in models),
     )
+
+
+def _values(earlier: Run) -> Iterator[EarlierValue]:
+    """Every metric on the largest judge, and the worst slice's where a limit was in each."""
+    name = _largest(earlier, earlier.shown)
+    for m in earlier.record.measures:
+        if (m.dataset, m.subgroup) == (name, None) and m.estimate.value is not None:
+            yield EarlierValue(m.metric, m.model, m.threshold, m.estimate.value, m.column)
+    for outcome in outcomes_in(earlier, earlier.limit_checks):
+        c = outcome.first if outcome.first.against else outcome.worst_slice
+        if c and c.dataset == name and c.estimate.value is not None and not c.column:
+            value = c.estimate.value
+            yield EarlierValue(c.metric, c.model, c.threshold, value, None, c.each, c.is_minimum)
 
 
 def _is_dropped(rule: ReportedRule) -> bool:
@@ -267,14 +172,22 @@ def _baseline(earlier: Run, model: str, options: Options) -> Baseline:
         and options.prevalence == earlier.options.prevalence
         and grid in (None, [*stored[0].cuts])
     ):
-        return stored[0]
+        plan = earlier.plan
+        own = plan.reference and _origin(earlier, plan.reference, plan.reference_period)
+        return replace(stored[0], origin=own or stored[0].origin)
     before = earlier.record.previous.models if earlier.record.previous else ()
     for past in before if earlier.plan.reference is None else ():
         if past.model == model and past.shares:
             return Baseline(model, past.auc, past.cuts, past.shares, past.cases)
     name = earlier.plan.reference or _largest(earlier, earlier.shown)
     result = earlier.result(name, model)
-    return Baseline(model, result.auc, *_bands(earlier, result, options), earlier.size(name))
+    bands, origin = _bands(earlier, result, options), _origin(earlier, name)
+    return Baseline(model, result.auc, *bands, earlier.size(name), origin=origin)
+
+
+def _origin(earlier: Run, name: str, period: str | None = None) -> Origin:
+    cases, time = earlier.datasets[name], earlier.record.provenance.time
+    return Origin(time, name, cases.role, period, cases.first_date, cases.last_date)
 
 
 def _model(earlier: Run, model: str, dataset: str) -> EarlierModel:

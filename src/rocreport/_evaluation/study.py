@@ -117,6 +117,11 @@ class Study:
     def models(self) -> list[str]:
         return list(self.samples[0].whole.models)
 
+    @property
+    def candidates(self) -> list[str]:
+        """The models that can be picked: all but a champion that is only the yardstick."""
+        return [model for model in self.models if model != self.options.yardstick]
+
     def sample(self, name: str) -> Sample:
         return next(sample for sample in self.every_sample if sample.name == name)
 

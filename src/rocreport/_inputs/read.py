@@ -1,10 +1,10 @@
 """Reading every source into datasets that have the same models."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rocreport._errors import COLUMN, Message, Opt, RocReportError, listing, nearest, printable
 from rocreport._inputs.align import align
@@ -49,8 +49,6 @@ class Data:
     doubts: tuple[str, ...]
     overlaps: dict[frozenset[str], Overlap]
     hashes: Sequence[Future[str]]
-    #: The columns of the previous report that were used again, by their option.
-    carried: dict[str, Any]
     #: Each grade's code, in natural order.
     grades: dict[str, int]
     period: PeriodKind | None
@@ -64,21 +62,16 @@ class Data:
         return tuple(replace(source, sha256=digest.result()) for source, digest in pairs)
 
 
-def read_data(
-    sources: Sequence[Source], options: Options, carried: Mapping[str, Any] | None = None
-) -> Data:
-    """Read every source. `carried` has the previous report's columns, by their option."""
+def read_data(sources: Sequence[Source], options: Options) -> Data:
     with open_tables(sources, options) as tables:
-        return data_from(tables, options, carried)
+        return data_from(tables, options)
 
 
-def data_from(
-    tables: OpenTables, options: Options, carried: Mapping[str, Any] | None = None
-) -> Data:
+def data_from(tables: OpenTables, options: Options) -> Data:
     """Choose the columns of open tables, and read them. This adds to each table's `notes`."""
     vocabulary = Vocabulary()
     blocks: _Blocks = {}
-    opened, kept = _with_options(tables, options, carried or {})
+    opened = _with_options(tables, options)
     refuse_unread_shapes(((o.source, o.table) for o in opened if not o.counted), options)
     inputs, hashes = zip(*(_read(one, opened, vocabulary, blocks) for one in opened), strict=True)
     readings = {block.reading: None for group in blocks.values() for block in group}
@@ -89,9 +82,7 @@ def data_from(
     check_limit(len(blocks), MOST_DATASETS, "datasets", "Give fewer.")
     overlaps = overlaps_of({name: own for (name, _), own in blocks.items()}, vocabulary.keys)
     final = final_datasets(dict(blocks.keys()))
-    period = _period_of(
-        replace(options, **kept), [b for d in blocks if d[0] in final for b in blocks[d]]
-    )
+    period = _period_of(options, [b for d in blocks if d[0] in final for b in blocks[d]])
     datasets, has_others = [], len(blocks) > 1
     for name, role in sorted(blocks, key=lambda d: (ROLES.index(d[1]), natural_order(d[0]))):
         _check_distinct_models(name, blocks[name, role])
@@ -116,7 +107,7 @@ def data_from(
             "year's file as the validation set."
         )
     return Data(
-        complete, groups, inputs, doubts, overlaps, hashes, kept, grades, period, slices, incomplete
+        complete, groups, inputs, doubts, overlaps, hashes, grades, period, slices, incomplete
     )
 
 
@@ -139,10 +130,8 @@ class _Opened(NamedTuple):
     counted: Counted | None = None
 
 
-def _with_options(
-    tables: OpenTables, options: Options, carried: Mapping[str, Any]
-) -> tuple[list[_Opened], dict[str, Any]]:
-    """Return each table with its options, and the carried columns that the new data has too."""
+def _with_options(tables: OpenTables, options: Options) -> list[_Opened]:
+    """Return each table with its options."""
     columns = [name for one in tables.values() if one for name in one.table.columns]
     columns += [name for source, one in tables.items() if not one for name in source.data.columns]
     present = {*map(folded, columns)}
@@ -154,20 +143,9 @@ def _with_options(
                 f" names {name!r}, and no input has such a column.{nearest(name, columns)} The "
                 f"columns are {listing([*dict.fromkeys(columns)], 30)}.",
             )
-    kept = _still_there(carried, present)
-    for option in ("weight", "cluster", "amount"):
-        if option in carried and option not in kept:
-            raise RocReportError(
-                "The previous report used ",
-                Opt(option, carried[option]),
-                ", and the new data has no such column. Without it the numbers cannot be trusted. "
-                "Name the new column with ",
-                Opt(option, COLUMN),
-                f"; or, if the new data has no {option}s, say so with ",
-                Opt("ignore", carried[option]),
-                ".",
-            )
-    options, opened = replace(options, **kept), []
+    if options.previous is not None:
+        _check_carried_columns(options, present)
+    opened = []
     for source, one in tables.items():
         if one:
             own = replace(options, **one.own_options)
@@ -176,20 +154,25 @@ def _with_options(
             spark = count_in_spark(source, options)
             opened.append(_Opened(source, spark.table, spark.options, spark.table.sha256, spark))
         opened[-1].table.ignore(options.ignore)
-    return opened, kept
+    return opened
 
 
-def _still_there(carried: Mapping[str, Any], present: Collection[str]) -> dict[str, Any]:
-    """Return the carried options whose columns the new data has. A period comes with its date."""
-    kept = dict(carried)
-    for option, name in carried.items():
-        if option == "by":
-            kept[option] = tuple(column for column in name if folded(column) in present)
-        elif option != "period" and folded(name) not in present:
-            del kept[option]
-    if "date" in carried and "date" not in kept:
-        kept.pop("period", None)
-    return kept
+def _check_carried_columns(options: Options, present: Collection[str]) -> None:
+    """Stop if a column that the previous report judged by is gone, as its checks would be too."""
+    for option in ("weight", "cluster", "count", "amount", "date", "grade", "by"):
+        names = options.by if option == "by" else [getattr(options, option)]
+        for name in names if option in options.defaults else ():
+            if name is not None and folded(name) not in present:
+                raise RocReportError(
+                    "The previous report used ",
+                    Opt(option, name),
+                    ", and the new data has no such column. Without it this review would not "
+                    "check what that one did. Name the new column with ",
+                    Opt(option, COLUMN),
+                    "; or, if the new data has none, say so with ",
+                    Opt("ignore", name),
+                    ".",
+                )
 
 
 def _read(

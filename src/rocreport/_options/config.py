@@ -1,7 +1,7 @@
 """Read a config file: the options of `build` in TOML, with paths relative to the file."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from os import PathLike
 from pathlib import Path
@@ -15,32 +15,47 @@ DATA_KEYS = ("data", *ROLES)
 _PATH_LISTS = (*DATA_KEYS, "output")
 _PATHS = ("templates", "figures", "previous")
 KEYS = (*OPTIONS, *_PATH_LISTS, "figures", "quiet", "gate")
+FilePath = str | PathLike[str]
+
+
+def configs_in(given: Mapping[str, Any]) -> list[FilePath]:
+    files = given.get("config", ())
+    return [files] if isinstance(files, str | PathLike) else [*files]
 
 
 def with_config(given: Mapping[str, Any]) -> dict[str, Any]:
-    """Return the given options, with those that they lack filled in from their config file.
+    """Return the given options, with those that they lack filled in from their config files.
 
-    If any data is given, all the data that the file names is ignored.
+    The files' limits add up, and any other key of a later file replaces the earlier one. If any
+    data is given, all the data that the files name is ignored.
     """
-    stored = _read(given["config"]) if "config" in given else {}
+    stored: dict[str, Any] = {}
+    for own in map(_read, configs_in(given)):
+        levels = (level for level in ("require", "watch") if level in stored and level in own)
+        stored |= own | {level: [*_each(stored[level]), *_each(own[level])] for level in levels}
     if any(key in given for key in DATA_KEYS):
         stored = {key: value for key, value in stored.items() if key not in DATA_KEYS}
     return stored | dict(given)
 
 
-def as_recorded(path: str, config: str | PathLike[str] | None) -> str:
-    """Return a path without the folders that only an absolute path to the config file added.
+def _each(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def as_recorded(path: str, configs: Sequence[FilePath]) -> str:
+    """Return a path without the folders that only an absolute path to a config file added.
 
     It is relative to the current folder if the config file is in there, and else to that file.
     """
-    folder, here = Path(config or "").parent, Path.cwd()
-    if not (folder.is_absolute() and Path(path).is_relative_to(folder)):
-        return path
-    is_here = folder.is_relative_to(here) and here != here.parent
-    return str(Path(path).relative_to(here if is_here else folder))
+    here = Path.cwd()
+    for folder in (Path(config).parent for config in reversed(configs)):
+        if folder.is_absolute() and Path(path).is_relative_to(folder):
+            is_here = folder.is_relative_to(here) and here != here.parent
+            return str(Path(path).relative_to(here if is_here else folder))
+    return path
 
 
-def _read(file: str | PathLike[str]) -> dict[str, Any]:
+def _read(file: FilePath) -> dict[str, Any]:
     """Return the file's options by their Python names. Decimals are read exactly, not as floats."""
     path = Path(file)
     try:
@@ -60,7 +75,7 @@ def _read(file: str | PathLike[str]) -> dict[str, Any]:
         if name in ("quiet", "gate") and not isinstance(value, bool):
             raise RocReportError(f"In {path}, {name} must be true or false.")
         if name in _PATH_LISTS:
-            value = [_beside(path, key, p) for p in (value if isinstance(value, list) else [value])]
+            value = [_beside(path, key, p) for p in _each(value)]
         elif name in _PATHS:
             value = _beside(path, key, value)
         options[name] = value

@@ -174,6 +174,17 @@ class Options:
         return dict(given.value for given in self.role)
 
     @property
+    def yardstick(self) -> str | None:
+        """The champion, if a limit is against it. It is then no candidate itself."""
+        is_against = any(given.value.against_champion for given in self.require)
+        return self.champion if is_against else None
+
+    @property
+    def incumbent(self) -> str | None:
+        """The champion, if it stays until a challenger beats it."""
+        return None if self.yardstick else self.champion
+
+    @property
     def is_designed(self) -> bool:
         return bool(self.weight or self.cluster)
 
@@ -215,6 +226,6 @@ DELIVERY = {
     ),
     "figures": Option("document", "DIR", "Also save each figure there, as SVG and PNG."),
     "gate": Option("pipeline", "", "Write the report, then exit 3 unless its verdict is pass."),
-    "config": Option("pipeline", "FILE", "A TOML file with these options. Flags win."),
+    "config": Option("pipeline", "FILE*", "A TOML file with these options. Flags win."),
     "quiet": Option("pipeline", "", "Print only errors and failures."),
 }

@@ -10,20 +10,26 @@ from rocreport._options.values import Given, between
 from rocreport._record.format import SliceKind
 
 _LIMIT = re.compile(
-    r"([a-z][a-z0-9_ -]*?)\s*(>=|<=|≥|≤)\s*(\S+?)\s*(%?)(?:\s+in\s+each\s+(period|group|grade))?"
+    r"(?P<metric>[a-z][a-z0-9_ -]*?)\s*(?P<sign>>=|<=|≥|≤)\s*"
+    r"(?:(?P<champion>champion)(?:\s*(?P<offset>[-−+]\s*\S+?))?|(?P<number>\S+?))\s*(?P<percent>%?)"
+    r"(?:\s+in\s+each\s+(?P<each>period|group|grade))?"
 )
 _LONGEST = 200
 
 
 @dataclass(frozen=True)
 class Limit:
-    """The least or the most that a metric may be: on a whole dataset, or in `each` slice too."""
+    """The least or the most that a metric may be: on a whole dataset, or in `each` slice too.
+
+    A limit `against_champion` is on the difference from the champion's value.
+    """
 
     metric: str
     is_minimum: bool
     value: Fraction
     text: str = field(default="", compare=False)
     each: SliceKind | None = None
+    against_champion: bool = False
 
     def allows(self, value: Fraction | float) -> bool:
         return value >= self.value if self.is_minimum else value <= self.value
@@ -49,11 +55,8 @@ def parse_limit(text: str, option: str) -> Given[Limit]:
             Opt(option, "psi <= 0.1 in each period"),
             ". A limit can also be for each group or each grade.",
         )
-    name, sign, number, percent, each = found.groups()
-    value = between("-1e15", "1e15")(number.replace("−", "-"), option).value / (
-        100 if percent else 1
-    )
-    metric = re.sub("[ -]", "_", name)
-    return Given(
-        text, Limit(metric, sign in (">=", "≥"), value, text, cast(SliceKind | None, each))
-    )
+    number = (found["number"] or found["offset"] or "0").replace("−", "-").replace(" ", "")
+    value = between("-1e15", "1e15")(number, option).value / (100 if found["percent"] else 1)
+    metric, is_minimum = re.sub("[ -]", "_", found["metric"]), found["sign"] in (">=", "≥")
+    each = cast(SliceKind | None, found["each"])
+    return Given(text, Limit(metric, is_minimum, value, text, each, bool(found["champion"])))

@@ -171,6 +171,14 @@ class Estimate:
         value, low, high = (None if x is None else 1 - x for x in (self.value, self.high, self.low))
         return Estimate(value, self.se, low, high, self.reason)
 
+    @property
+    def opposite(self) -> "Estimate":
+        """A difference, taken the other way round."""
+        value, low, high = (
+            None if x is None else 0.0 - x for x in (self.value, self.high, self.low)
+        )
+        return Estimate(value, self.se, low, high, self.reason)
+
     def times(self, factor: float) -> "Estimate":
         """This estimate multiplied by a positive number."""
         value, se, low, high = (
@@ -507,7 +515,8 @@ class Ranking:
 
     The models were tested against each other at the `working_target`, which is the target with the
     first one's margin. If margins moved any rule, `without_margin` has each model's rule without
-    them, and `models_without_margin` the order that those would give.
+    them, and `models_without_margin` the order that those would give. The models `behind_champion`
+    are those that the champion clearly beats at this aim.
     """
 
     dataset: str
@@ -522,6 +531,7 @@ class Ranking:
     working_target: float | None = None
     without_margin: tuple[Point, ...] = ()
     models_without_margin: tuple[str, ...] = ()
+    behind_champion: tuple[str, ...] = ()
 
     def place(self, model: str) -> int:
         return self.ranks[self.models.index(model)]
@@ -686,10 +696,23 @@ class Measure:
 
 
 @dataclass(frozen=True)
+class Origin:
+    """The dataset of an earlier report, made at `time`, or the one `period` of it."""
+
+    time: str
+    dataset: str
+    role: Role
+    period: str | None
+    first_date: str | None
+    last_date: str | None
+
+
+@dataclass(frozen=True)
 class Baseline:
     """One model on the reference: its AUC, and its shares of the cases in each band and grade.
 
-    It `is_too_tied` if ties leave a score of many values too few bands to show a shift.
+    It `is_too_tied` if ties leave a score of many values too few bands to show a shift. One that
+    comes from an earlier report has its `origin`, if that is known.
     """
 
     model: str
@@ -700,6 +723,7 @@ class Baseline:
     grades: tuple[str, ...] = ()
     grade_shares: tuple[Share, ...] = ()
     is_too_tied: bool = False
+    origin: Origin | None = None
 
 
 @dataclass(frozen=True)
@@ -786,6 +810,15 @@ class Zone:
 
 
 @dataclass(frozen=True)
+class Against:
+    """The two values behind a difference from the champion. A rate is at its `threshold`."""
+
+    value: float
+    champion_value: float
+    threshold: float | None
+
+
+@dataclass(frozen=True)
 class Check:
     """One metric held to one limit, on a dataset or a subgroup of it.
 
@@ -810,6 +843,8 @@ class Check:
 
     `estimate_meets` is whether the estimate alone satisfies the limit. `assured` is whether the
     choosing data vouches for the check, where no judge has confirmed it.
+
+    A limit `against` the champion is on a difference, such as the metric `auc_less_champion`.
     """
 
     limit: str
@@ -835,6 +870,7 @@ class Check:
     column: str | None = None
     left_out: tuple[str, ...] = ()
     is_default: bool = False
+    against: Against | None = None
 
     @property
     def is_confirmed(self) -> bool:
@@ -1048,11 +1084,27 @@ class EarlierDataset:
 
 
 @dataclass(frozen=True)
+class EarlierValue:
+    """A metric on the previous report's largest judge, or across the groups of a `column` there.
+
+    Where that report had a limit in `each` slice, it is the lowest slice's, or else the highest's.
+    """
+
+    metric: str
+    model: str
+    threshold: float | None
+    value: float
+    column: str | None = None
+    each: SliceKind | None = None
+    is_lowest: bool | None = None
+
+
+@dataclass(frozen=True)
 class Previous:
     """The previous report: its hash, those of its inputs, and every value taken from it.
 
     `datasets` has its own, and those of the reports before it. `required` and `watched` have its
-    limits.
+    limits, and `verdict` its result.
     """
 
     sha256: str
@@ -1065,6 +1117,8 @@ class Previous:
     baselines: tuple[Baseline, ...] = ()
     required: tuple[str, ...] = ()
     watched: tuple[str, ...] = ()
+    verdict: str | None = None
+    values: tuple[EarlierValue, ...] = ()
 
 
 @dataclass(frozen=True)

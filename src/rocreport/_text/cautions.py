@@ -11,7 +11,7 @@ def cautions(run: Run, only: ReportedRule | None = None) -> list[Finding]:
     Those that undermine the result come first.
     """
     rules = [only] if only else [rule for rule in run.recommendations if not rule.for_comparison]
-    models = {rule.model for rule in rules} or run.models
+    models = {rule.model for rule in rules} or run.models_under_review or run.models
     unused = set(run.datasets) - set(run.shown) if run.reviews_given_rules else ()
     # A finding about a rule names the criterion of the rule, or that of its operating point.
     subjects = {

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rocreport._options.criteria import Criterion
-from rocreport._record.format import Ranking
+from rocreport._record.format import Ranking, Requirement
 from rocreport._record.reported import Decision, ReportedRule
 from rocreport._text.grammar import names, quoted
 from rocreport._text.run import Run
@@ -34,7 +34,8 @@ def standing(run: Run, advice: ReportedRule) -> Iterator[str]:
         if d.advice is advice or run.criteria.of(d) in asked
     ]
     for decision in contests[:_MOST_CONTESTS]:
-        yield _contest(run, decision, advice.status == "rejected")
+        if not (champion_stays(run) and advice.is_asked):
+            yield _contest(run, decision, advice.status == "rejected")
     if contests and advice.model != run.options.champion:
         yield from _replaced_rules(run, advice)
     choice = run.decision_of(advice)
@@ -50,24 +51,70 @@ def standing(run: Run, advice: ReportedRule) -> Iterator[str]:
 
 
 def _place(run: Run, advice: ReportedRule, ranking: Ranking) -> Iterator[str]:
-    where = run.say.dataset(ranking.dataset)
-    if unfit := [model for model in ranking.unfit if model != advice.model]:
+    where, yardstick = run.say.dataset(ranking.dataset), run.options.yardstick
+    leader = next(model for model in ranking.models if model != yardstick)
+    rivals = [model for model in advice.rivals if model != yardstick]
+    unfit = [model for model in ranking.unfit if model not in (advice.model, yardstick)]
+    if unfit and leader not in ranking.unfit:
         each = "" if len(unfit) == 1 else "each of "
         yield f"On {where}, {each}{names(unfit, most=3)} {UNFIT}, and is passed over."
-    if advice.model != ranking.models[0]:
+    if advice.model != leader:
         yield (
-            f"On {where}, {quoted(ranking.models[0])} does better at {run.say.aim(advice)} alone, "
+            f"On {where}, {quoted(leader)} does better at {run.say.aim(advice)} alone, "
             "but not within the other limits."
         )
-    elif tied := [model for model in advice.rivals if ranking.place(model) == 1]:
+    elif tied := [model for model in rivals if ranking.place(model) == ranking.place(leader)]:
         yield f"On {where} it ties with {names(tied, most=3)}, so it is not the only choice."
-    elif advice.rivals:
-        rivals = names(advice.rivals, most=3)
-        tests = (run.rechosen(ranking, advice.model, model) for model in advice.rivals)
+    elif rivals:
+        others, tests = names(rivals, most=3), (run.rechosen(ranking, leader, m) for m in rivals)
+        among = " of the challengers" if yardstick else ""
         if all(test and test.p is not None for test in tests):
-            yield f"It does best at this aim on {where}, but its lead over {rivals} could be luck."
+            yield (
+                f"It does best{among} at this aim on {where}, but its lead over {others} could "
+                "be luck."
+            )
         else:
-            yield f"Its lead over {rivals} on {where} could not be tested."
+            yield f"Its lead over {others} on {where} could not be tested."
+
+
+def champion_stays(run: Run) -> str | None:
+    """That the best challenger is not to be deployed, if the champion wins every asked aim."""
+    asked = {requirement for advice in run.asked for requirement in advice.requirements}
+    contests = [d for d in run.decisions if Requirement(d.criterion, d.target) in asked]
+    is_alone = {advice.model for advice in run.asked} == {run.options.champion}
+    if not (
+        is_alone and contests and all(d.challenge and not d.challenge.replaced for d in contests)
+    ):
+        return None
+    challenge = contests[0].challenge
+    assert challenge is not None
+    whom = quoted(challenge.challenger)
+    whom = f"the challenger {whom}" if len(run.models) == 2 else f"any challenger, not even {whom}"
+    return f"Do not deploy {whom}. {_not_better(run, contests[0], 'it')}"
+
+
+def _not_better(run: Run, decision: Decision, subject: str) -> str:
+    challenge = decision.challenge
+    assert challenge is not None
+    is_worse = challenge.challenger in decision.ranking.behind_champion
+    text = (
+        f"On {run.say.dataset(decision.chosen_on)}, {subject} is "
+        f"{'clearly worse' if is_worse else 'not clearly better'} than "
+        f"{quoted(challenge.champion)}, the model in use."
+    )
+    if run.rechosen(decision.ranking, challenge.challenger, challenge.champion) is None:
+        text += " The models' cases cannot be matched, so no difference is tested."
+    return text
+
+
+def champion_leads(run: Run, ranking: Ranking, model: str) -> str:
+    """That the champion clearly beats a challenger at an aim, and what to do about it."""
+    champion, criterion = quoted(run.options.champion or ""), run.criteria.of(ranking)
+    return (
+        f"On {run.say.dataset(ranking.dataset)}, at {run.say.label(criterion)}, the model in use, "
+        f"{champion}, clearly {_lead(run, criterion)} than {quoted(model)}. Keep {champion}, "
+        "unless that is a price that you accept."
+    )
 
 
 def _contest(run: Run, decision: Decision, is_rejected: bool) -> str:
@@ -83,11 +130,8 @@ def _contest(run: Run, decision: Decision, is_rejected: bool) -> str:
         elif decision.rule(decision.chosen_on, challenge.champion).point.threshold is None:
             text = f"On {where}, the model in use, {champion}, has no usable rule. This one has"
         return text + ("." if is_rejected else ", so we recommend it instead.")
-    text = f"On {where}, {challenger} is not clearly better than the model in use"
-    text += "." if is_rejected else f", so we recommend keeping {champion}."
-    if run.rechosen(decision.ranking, challenge.challenger, challenge.champion) is None:
-        text += " The models' cases cannot be matched, so no difference is tested."
-    return text
+    keep = "" if is_rejected else f" So we recommend keeping {champion}."
+    return _not_better(run, decision, challenger) + keep
 
 
 def _lead(run: Run, criterion: Criterion) -> str:

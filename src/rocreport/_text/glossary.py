@@ -23,6 +23,8 @@ def terms_on_page_one(run: Run) -> Iterator[Entry]:
         "AUC",
         " tells how well a model ranks the cases: 0.5 is guessing, and 1 is perfect.",
     )
+    if run.options.champion:
+        yield "The ", "champion", " is the model in use."
     yield from _metrics(run)
     if run.say.weighted:
         yield (
@@ -75,7 +77,7 @@ def _metrics(run: Run) -> Iterator[Entry]:
         "clinical": {"calibration_slope", "brier"} if _has_risks(run) else set(),
         "credit": {"gini", "psi"},
     }[run.options.audience]
-    reference = _reference(run)
+    reference = run.say.reference()
     entries: dict[str, Entry] = {
         "gini": ("", "Gini", " does the same on a scale from 0 to 1."),
         "ks": ("", "KS", " is the widest gap between the two classes' scores."),
@@ -105,6 +107,7 @@ def _metrics(run: Run) -> Iterator[Entry]:
         "f1": ("", "F1", " rates a rule by its misses and false alarms together; 1 is perfect."),
         "mcc": ("", "MCC", " is the correlation between the flags and the true classes."),
     }
+    used |= {"gini"} if "gini_less_champion" in used else set()
     used |= {"gini", "auc_drop"} if "gini_drop" in used else set()
     used -= {"npv"} if run.options.audience == "clinical" else set()
     yield from (entry for metric, entry in entries.items() if metric in used)
@@ -134,9 +137,3 @@ def _bands(run: Run) -> str:
 
 def _has_risks(run: Run) -> bool:
     return any(run.calibration(run.result(run.main, model)) for model in run.models)
-
-
-def _reference(run: Run) -> str:
-    if period := run.plan.reference_period:
-        return f"{period}, which is itself left out"
-    return run.say.dataset(run.plan.reference) if run.plan.reference else "the previous review"

@@ -38,6 +38,7 @@ REASONS = {
     "projected": "not at a stated prevalence",
     "the_reference": "the reference",
     "undefined": "undefined",
+    "unmatched": "the models’ cases cannot be matched",
     "separation": "perfect separation",
     "zero_cell": "a zero cell",
     "large_tie": "one large tie decides",

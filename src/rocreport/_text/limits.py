@@ -11,6 +11,7 @@ from rocreport._text import grammar
 from rocreport._text.grammar import REASONS, joined, quoted
 from rocreport._text.run import Run
 
+_POINTS = " points"
 _RESULTS = {
     "require": {"met": "Met", "inconclusive": "Not proven", "not_met": "Not met"},
     "watch": {"met": "Met", "not_met": "Warning"},
@@ -32,6 +33,10 @@ def value_of(run: Run, metric: str, value: float | None) -> str:
     unit, marks = METRICS[metric].unit, run.say.marks(metric)
     if value is None:
         return "–"
+    if METRICS[metric].difference_in:
+        if unit == "share":
+            return grammar.signed(grammar.percent(value, marks, "")) + _POINTS
+        return grammar.signed(grammar.fixed(value, 3, [0, *marks]))
     if unit == "share":
         return grammar.percent(value, marks)
     if unit == "count":
@@ -52,11 +57,15 @@ def range_of(run: Run, metric: str, estimate: Estimate) -> str | None:
     if estimate.low is None or estimate.high is None:
         return None
     low, high = (value_of(run, metric, end) for end in (estimate.low, estimate.high))
-    return f"{low.removesuffix('%')} to {high}"
+    return f"{low.removesuffix('%').removesuffix(_POINTS)} to {high}"
 
 
 def bound_of(check: Check) -> str:
     bound = check.bound or 0.0
+    if METRICS[check.metric].difference_in:
+        scale, unit = (100, _POINTS) if is_share(check.metric) else (1, "")
+        text = grammar.signed(grammar.short_enough(scale * bound))
+        return text + (unit.removesuffix("s") if abs(scale * bound) == 1 else unit)
     if is_share(check.metric):
         return grammar.target_percent(bound)
     return grammar.count(bound) if bound >= 1000 else grammar.short_enough(bound).replace("-", "−")
@@ -71,10 +80,23 @@ def required_of(run: Run, advice: ReportedRule, narrowing: bool = False) -> list
     texts = []
     for outcome in outcomes:
         check = outcome.first
-        if not narrowing or narrowed(advice, check):
+        if check.against and not narrowing:
+            texts.append(_against_champion(run, check))
+        elif not narrowing or narrowed(advice, check):
             sign = "≥" if check.is_minimum else "≤"
             texts.append(f"{label_of(run, check.metric)} {sign} {bound_of(check)}{outcome.where}")
     return list(dict.fromkeys(texts))
+
+
+def _against_champion(run: Run, check: Check) -> str:
+    """Such a limit in words: "TPR at most 2 points below the champion's"."""
+    own, bound = METRICS[check.metric].difference_in, check.bound or 0
+    assert own is not None
+    how = f"no {'lower' if check.is_minimum else 'higher'} than"
+    if bound:
+        most, side = (bound < 0) == check.is_minimum, "below" if bound < 0 else "above"
+        how = f"at {'most' if most else 'least'} {bound_of(check).lstrip('+−')} {side}"
+    return f"{label_of(run, own.name)} {how} the champion’s"
 
 
 def narrowed(advice: ReportedRule, check: Check) -> bool:
@@ -116,6 +138,11 @@ def _subject_of(run: Run, metric: str) -> str:
 
 def slice_name(run: Run, subgroup: Subgroup) -> str:
     return subgroup.value if subgroup.column == run.options.date else run.say.group(subgroup)
+
+
+def _rule(run: Run, model: str, threshold: float) -> str:
+    sign = "≤" if model in run.options.lower_is_positive else "≥"
+    return f"{run.say.score}{sign} {grammar.number(threshold)}"
 
 
 @dataclass(frozen=True)
@@ -189,8 +216,18 @@ class Outcome:
 
     @property
     def rule(self) -> str:
-        sign = "≤" if self.first.model in self.run.options.lower_is_positive else "≥"
-        return f"{self.run.say.score}{sign} {grammar.number(self.first.threshold or 0.0)}"
+        return _rule(self.run, self.first.model, self.first.threshold or 0.0)
+
+    @property
+    def sides(self) -> str | None:
+        """For a limit against the champion, both values: "0.712, against 0.724 for “prod”"."""
+        run, against, own = self.run, self.first.against, METRICS[self.first.metric].difference_in
+        if against is None or own is None:
+            return None
+        champion = run.options.champion or ""
+        ours, theirs = (value_of(run, own.name, v) for v in (against.value, against.champion_value))
+        at = "" if against.threshold is None else f" at {_rule(run, champion, against.threshold)}"
+        return f"{ours}, against {theirs} for {quoted(champion)}{at}"
 
     @property
     def limit(self) -> str:
@@ -268,7 +305,11 @@ class Outcome:
                 f"there were {value_of(run, check.metric, value)} times as many "
                 f"{run.say.positives} as {self.subject} predicted"
             )
-        yield f"On {where}, {claim}, and {due}."
+        if check.against and (own := METRICS[check.metric].difference_in):
+            yield f"On {where}, the {label_of(run, own.name)} of {self.subject} is {self.sides}."
+            yield f"The difference is {value_of(run, check.metric, value)}, and {due}."
+        else:
+            yield f"On {where}, {claim}, and {due}."
         if check.verdict == "inconclusive":
             yield self._doubt(check)
         else:

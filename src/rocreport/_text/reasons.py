@@ -303,6 +303,8 @@ def next_step(run: Run, advice: ReportedRule) -> str | None:
     if advice.status == "rejected" and run.auc(run.main, advice.model) < 0.5:
         return "Check whether its scores are read the right way round."
     failed = [check for check in checks if check.verdict == "not_met"]
+    if any(check.against for check in failed):
+        return f"Keep the model in use, or try another {run.terms.threshold} on new cases."
     if advice.chosen_on and any(
         c.limit in advice.limits and not narrowed(advice, c) for c in failed
     ):

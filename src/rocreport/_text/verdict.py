@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rocreport._record.format import Finding
 from rocreport._record.reported import ReportedRule
-from rocreport._text import incomplete, reasons
+from rocreport._text import evidence, incomplete, reasons
 from rocreport._text.grammar import joined, names, number, percent, quoted, sentence
 from rocreport._text.limits import Outcome, outcomes_of
 from rocreport._text.run import Run
@@ -54,6 +54,7 @@ def banner_of(run: Run) -> Banner | None:
         sentences.append(f"Note that {gap}.")
     if verdict.result == "pass":
         sentences += (incomplete.lack(run, name) for name in run.incomplete)
+    sentences = [*filter(None, [evidence.champion_stays(run)]), *sentences]
     return Banner(verdict.result, _NAMES[verdict.result], " ".join(sentences), about)
 
 

@@ -13,8 +13,10 @@ from rocreport._record.format import (
     JOINT,
     RATES,
     Comparison,
+    DatasetSummary,
     Estimate,
     OperatingPoint,
+    Origin,
     Point,
     Quantity,
     Recommendation,
@@ -30,6 +32,26 @@ from rocreport._text.headings import quantity_name
 from rocreport._text.terms import TERMS
 
 _PLAIN_LABELS = {"true", "false", "yes", "no", "pos", "neg", "positive", "negative"}
+
+
+def _dataset(name: str, role: str) -> str:
+    kind = {"train": "training set", "population": "population"}.get(role, f"{role} set")
+    return f"the {kind}" if name == role else f"the {kind} {quoted(name)}"
+
+
+def _dates(cases: DatasetSummary | Origin) -> str:
+    if not (cases.first_date and cases.last_date):
+        return ""
+    return f" ({grammar.date(cases.first_date)} to {grammar.date(cases.last_date)})"
+
+
+def _origin(origin: Origin | None) -> str:
+    """A reference that an earlier report had."""
+    if origin is None:
+        return "the reference of an earlier review"
+    cases = _dataset(origin.dataset, origin.role)
+    cases = f"{origin.period} in {cases}" if origin.period else cases + _dates(origin)
+    return f"{cases} of the review of {grammar.date(origin.time)}"
 
 
 class Words:
@@ -99,9 +121,7 @@ class Words:
         return quantity_name(quantity, self._terms)
 
     def dataset(self, name: str) -> str:
-        role = self._run.every_dataset[name].role
-        kind = {"train": "training set", "population": "population"}.get(role, f"{role} set")
-        return f"the {kind}" if name == role else f"the {kind} {quoted(name)}"
+        return _dataset(name, self._run.every_dataset[name].role)
 
     def dataset_title(self, name: str) -> str:
         return grammar.sentence(self.dataset(name).removeprefix("the "))
@@ -159,7 +179,17 @@ class Words:
             return f"the first period, {period}"
         if result.psi_against == result.dataset:
             return None
-        return self.dataset(result.psi_against) if result.psi_against else "the previous report"
+        return self.dataset(result.psi_against) if result.psi_against else self.reference()
+
+    def reference(self) -> str:
+        """What drift is measured from, with its dates where they are known."""
+        plan = self._run.plan
+        if plan.reference_period:
+            return f"{plan.reference_period}, which is itself left out"
+        if plan.reference:
+            return self.dataset(plan.reference) + _dates(self._run.datasets[plan.reference])
+        origins = dict.fromkeys(baseline.origin for baseline in self._run.record.baselines)
+        return grammar.joined([*map(_origin, origins or [None])], "or")
 
     def fill(
         self, phrase: str, criterion: Criterion, dataset: str | None = None, **more: str

@@ -43,7 +43,7 @@ def _lines(run: Run) -> Iterator[str]:
             yield f"  {zone}. " + " ".join(f"{name}: {cell}." for name, cell in figures)
     if page.limits:
         yield from ("", f"The limits {page.limits_where}".rstrip() + ":", *_limits(page.limits))
-    if run.options.audience != "general":
+    if run.options.audience != "general" or run.options.champion:
         yield from ("", *_models(page))
     if page.reversal:
         yield from ("", " ".join(page.reversal))
@@ -76,7 +76,7 @@ def _card(card: Card) -> Iterator[str]:
 
 
 def _models(page: PageOne) -> Iterator[str]:
-    """The tables of models, which have an audience's figures."""
+    """The tables of models, with an audience's figures or the differences from the champion."""
     groups = ((table, *group) for table in page.models for group in table.groups.items())
     for table, heading, rows in groups:
         yield f"{heading or sentence(page.models_where)}:"

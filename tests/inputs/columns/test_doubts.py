@@ -142,11 +142,11 @@ def test_class_counts_keep_the_dates_of_a_workbook_that_counts_from_1904(tmp_pat
 
 def test_a_count_of_obligors_is_not_taken_for_the_negatives(tmp_path):
     (tmp_path / "grades.csv").write_text("pd,defaults,obligors\n0.1,2,20\n0.9,14,14\n")
-    with pytest.raises(RocReportError, match="'obligors' could count all cases"):
+    with pytest.raises(rocreport.RocReportError, match="'obligors' could count all cases"):
         read(tmp_path / "grades.csv", score="pd", class_counts="defaults,obligors")
 
 
 def test_whole_amounts_with_another_mark_than_the_scores_stop_the_run(tmp_path):
     (tmp_path / "mixed.csv").write_text("label;score;amount\n1;0.9;1.080\n1;0.4;463\n0;0.2;12\n")
-    with pytest.raises(RocReportError, match=r"'1\.080' could be 1080"):
+    with pytest.raises(rocreport.RocReportError, match=r"'1\.080' could be 1080"):
         read(tmp_path / "mixed.csv", amount="amount", alpha=5)

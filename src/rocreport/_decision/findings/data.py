@@ -52,7 +52,9 @@ def cases_overlap(run: Evidence) -> Findings:
             "many_scores": f"has far more scores in common with {theirs} than chance explains. "
             "Some rows seem to be in both, so it is no fair test. Remove them from one.",
             "input": f"consists wholly or mostly of data that {theirs} already had, so it cannot "
-            "show whether anything has changed. Give new cases.",
+            "show whether anything has changed. Give new cases. To compare a new model with the "
+            "one in use on a fixed test set, give both models’ scores instead, with --champion "
+            'and a limit such as --require "auc >= champion - 0.01".',
         }[shared.kind]
         yield Raised(f"{ours} {text}", dataset=shared.dataset, minor=shared.kind == "later_ids")
 

@@ -3,6 +3,8 @@
 from rocreport._decision.findings.registry import Evidence, Findings, Need, Raised, finding
 from rocreport._decision.findings.rivalry import is_beaten, reversal, upset
 from rocreport._errors import Message, Opt
+from rocreport._record.format import Requirement
+from rocreport._text.evidence import champion_leads
 from rocreport._text.grammar import names, quoted
 
 _RANKED: Need = (
@@ -20,13 +22,30 @@ def test_favours_other(run: Evidence) -> Findings:
     """A judge would pick another model. A caution only if it clearly prefers the old champion."""
     for d in run.decisions:
         for judged in (run.rankings[name, d.criterion, d.target] for name in d.judges):
-            if judged.place(d.model) > 1:
+            if judged.place(d.model) > 1 and judged.models[0] != run.options.yardstick:
                 is_clear = is_beaten(run, judged, d.model)
                 near = not is_clear and (judged.models[0] in d.ranking.rivals or bool(d.challenge))
                 # Replacing the champion is no safe advice if the test clearly prefers it.
                 is_replaced = d.model != run.options.champion == judged.models[0]
                 harmless = not (is_clear and is_replaced and d.advice in run.asked)
                 yield Raised(upset(run, d, judged), d.model, judged.dataset, d, near, harmless)
+
+
+@finding(
+    34,
+    "warning",
+    ("a limit against the champion, and an aim", lambda r: r.options.yardstick and r.decisions),
+    caution="always",
+)
+def champion_is_better(run: Evidence) -> Findings:
+    """The champion is the yardstick, and clearly beats a challenger under review at the aim."""
+    for rule in run.asked if run.options.yardstick else ():
+        for d in run.decisions:
+            is_its_aim = Requirement(d.criterion, d.target) in rule.requirements
+            rankings = (run.rankings[n, d.criterion, d.target] for n in (*d.judges, d.chosen_on))
+            lost = [ranking for ranking in rankings if rule.model in ranking.behind_champion]
+            if lost and is_its_aim and (d.advice is rule or rule.source == "given"):
+                yield Raised(champion_leads(run, lost[0], rule.model), rule.model, lost[0].dataset)
 
 
 @finding(150, "warning", _RANKED, scope="verdict")
@@ -41,7 +60,7 @@ def ranking_reversal(run: Evidence) -> Findings:
 @finding(170, "info", _RANKED)
 def no_clear_winner(run: Evidence) -> Findings:
     """The choosing dataset does not show the pick to beat every other model."""
-    for d in (d for d in run.decisions if d.ranking.rivals and not d.challenge):
+    for d in (d for d in run.decisions if d.ranking.rivals and not run.options.champion):
         text = (
             f"At {run.say.criterion(d)}, {run.say.dataset(d.chosen_on)} does not show that "
             f"{quoted(d.model)} beats {names(d.ranking.rivals, 'or')} by more than luck."

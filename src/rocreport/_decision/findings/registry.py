@@ -97,8 +97,11 @@ def check_codes(codes: Iterable[str]) -> None:
 
 
 def findings_of(run: Evidence, after_verdict: bool = False) -> tuple[Finding, ...]:
-    """Every finding, most serious first. A gate that could never fail is refused."""
-    for code in run.options.fail_on:
+    """Every finding, most serious first. A gate that could never fail is refused.
+
+    One that is carried over from the previous report is kept, for whenever it applies again.
+    """
+    for code in () if "fail_on" in run.options.defaults else run.options.fail_on:
         if (need := FINDINGS[code].need) and not need[1](run):
             raise RocReportError(
                 Opt("fail_on", code, bare=True),

@@ -55,7 +55,7 @@ def limit_may_be_mistyped(run: Evidence) -> Findings:
             yield Raised(text)
         elif 0 < float(limit.value) < least:
             yield Raised(f"{opening} It asks for less than 1%, which is next to nothing.")
-        elif limit.value >= most:
+        elif abs(limit.value) >= most:
             text = f"{opening} The number is far too high, unless it is a percentage. Add a % sign."
             yield Raised(text)
 

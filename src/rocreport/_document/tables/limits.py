@@ -1,6 +1,6 @@
 """Tables of the reviewer's limits: their results, and the slices that do not plainly meet them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rocreport._document.tables import table as cell
 from rocreport._document.tables.table import Cell, PageTable, Row, only
@@ -31,19 +31,56 @@ def judged_on(run: Run, outcome: Outcome) -> str:
 
 
 def results(run: Run, outcomes: Sequence[Outcome]) -> PageTable:
-    """A row for each limit. It has headings only if several models or datasets are judged."""
+    """A row for each metric, with all its limits.
+
+    It has headings only if several models or datasets are judged.
+    """
     places = {judged_on(run, outcome) for outcome in outcomes}
-    references = [_on_reference(run, outcome.first) for outcome in outcomes]
+    references = {outcome.first: _on_reference(run, outcome.first) for outcome in outcomes}
+    earlier = {outcome.first: _in_previous(run, outcome.first) for outcome in outcomes}
     groups: dict[str, list[Row]] = {}
-    for outcome, reference in zip(outcomes, references, strict=True):
-        cells = _measure(run, outcome), reference or "", _value(run, outcome), outcome.limit
-        heading = judged_on(run, outcome) if len(places) > 1 else ""
-        groups.setdefault(heading, []).append(Row([*cells, result(outcome)]))
+    for own in _by_metric(outcomes):
+        worst = min(own, key=_worst_first)
+        before = references[worst.first] or "", earlier[worst.first] or "–"
+        limits = Cell(
+            "; ".join(outcome.limit for outcome in own), mark="wraps" if own[1:] else None
+        )
+        cells = _measure(run, worst), *before, _value(run, worst), limits, _results(worst, own)
+        groups.setdefault(judged_on(run, worst) if len(places) > 1 else "", []).append(Row(cells))
     judges = {outcome.first.dataset for outcome in outcomes}
     value = run.say.dataset_title(judges.pop()) if len(judges) == 1 else "Value"
     reference = run.say.dataset_title(run.plan.reference) if run.plan.reference else ""
-    columns = ["Measure", only(any(references), reference), value, "Limit", "Result"]
-    return PageTable(run, "", columns, groups)
+    past = only(any(references.values()), reference), only(any(earlier.values()), "Previous review")
+    return PageTable(run, "", ["Measure", *past, value, "Limit", "Result"], groups)
+
+
+def _by_metric(outcomes: Sequence[Outcome]) -> Iterable[list[Outcome]]:
+    """Limits share a row if they are on the same value. Of slices, that is the worst one's."""
+    rows: dict[tuple[object, ...], list[Outcome]] = {}
+    for outcome in outcomes:
+        c = outcome.first
+        key = c.metric, c.model, c.threshold, c.dataset, c.column, c.each, c.each and c.is_minimum
+        rows.setdefault(key, []).append(outcome)
+    return ([*sorted(own, key=lambda o: o.first.level != "require")] for own in rows.values())
+
+
+def _worst_first(outcome: Outcome) -> tuple[bool, bool, bool]:
+    return outcome.verdict == "met", outcome.first.level != "require", outcome.verdict != "not_met"
+
+
+def _results(worst: Outcome, own: Sequence[Outcome]) -> Cell:
+    """A requirement that is only unproven must not hide a warning beside it."""
+    warns = worst.verdict == "inconclusive" and any(o.result == "Warning" for o in own)
+    return result(worst)._replace(note="and a warning") if warns else result(worst)
+
+
+def _in_previous(run: Run, check: Check) -> str | None:
+    ours = check.metric, check.model, check.threshold, check.column, check.each
+    for past in run.record.previous.values if run.record.previous else ():
+        is_same = ours == (past.metric, past.model, past.threshold, past.column, past.each)
+        if is_same and past.is_lowest in (None, check.is_minimum):
+            return value_of(run, check.metric, past.value) + (" at worst" if past.each else "")
+    return None
 
 
 def on_incomplete(run: Run, dataset: str) -> PageTable:
@@ -69,6 +106,8 @@ def _measure(run: Run, outcome: Outcome) -> Cell:
     notes = []
     if check.threshold is not None and len(run.recommendations) > 1:
         notes.append(outcome.rule)
+    if outcome.sides:
+        notes.append(outcome.sides)
     if outcome.left_out:
         notes.append(f"without {_left_out(outcome, 3)}, too small to tell")
     if outcome.result == "Not proven" and check.basis != "judge":
@@ -95,9 +134,8 @@ def _value(run: Run, outcome: Outcome) -> Cell:
     if worst is None or worst.subgroup is None or is_of_whole:
         shown = measured(run, metric, outcome.whole.estimate if outcome.whole else None)
         note = "; ".join(filter(None, (shown.note, since and f"past the limit{since}"))) or None
-        return Cell(
-            f"{shown.text} overall" if run.record.periods or outcome.slices else shown.text, note
-        )
+        is_cut = (run.record.periods or outcome.slices) and not outcome.sides
+        return Cell(f"{shown.text} overall" if is_cut else shown.text, note)
     value, place = value_of(run, metric, worst.estimate.value), place_of(run, worst.subgroup)
     if not outcome.missed:
         chance = ", which could be chance" if worst.estimate_meets is False else ""

@@ -30,10 +30,13 @@ def side_by_side(run: Run) -> list[PageTable]:
     datasets = run.shown if has_room and run.plan.chooser else [run.main]
     auc, of_audience = _Column("AUC", "higher is better", partial(_auc, run)), [*_audience(run)]
     of_rules = [_criterion(run, decision, datasets) for decision in decisions]
+    if run.options.champion:
+        gap = partial(_against_champion, run)
+        of_rules.insert(0, _Column("Against the champion", "the difference in AUC", gap))
     parts = [[auc, *of_rules, *of_audience]]
     if len(parts[0]) > _MOST_ACROSS:
         parts = [[auc, *of_rules], of_audience]
-    return [_table(run, columns, datasets, models) for columns in parts]
+    return [_table(run, columns, datasets, models) for columns in parts if columns]
 
 
 def leaders(run: Run) -> list[str]:
@@ -85,6 +88,17 @@ def _auc(run: Run, dataset: str, model: str) -> Cell:
     is_best = len(run.models) > 1 and run.auc_rank(dataset, model) == 1
     shown = estimate(run, run.result(dataset, model).auc, "auc")
     return shown._replace(mark="best" if is_best else None)
+
+
+def _against_champion(run: Run, dataset: str, model: str) -> Cell:
+    """A challenger's difference in AUC, with its paired interval if the cases can be matched."""
+    champion, metric = run.options.champion or "", "auc_less_champion"
+    if model == champion:
+        return Cell("–")
+    gap = Estimate(run.auc(dataset, model) - run.auc(dataset, champion))
+    for pair in (c for c in run.comparisons(dataset) if {c.a, c.b} == {model, champion}):
+        gap = pair.difference if pair.a == model else pair.difference.opposite
+    return Cell(value_of(run, metric, gap.value), range_of(run, metric, gap))
 
 
 def _audience(run: Run) -> Iterator[_Column]:

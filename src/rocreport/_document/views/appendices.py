@@ -92,7 +92,8 @@ class Methods(Section):
         )
         self.cross_validated = any(advice.cross_validated for advice in run.recommendations)
         self.designed, self.has_verdict = run.options.is_designed, bool(run.record.verdict)
-        self.champion, self.previous = bool(run.options.champion), bool(run.record.previous)
+        self.champion, self.yardstick = run.options.incumbent, run.options.yardstick
+        self.previous = bool(run.record.previous)
         self.fitted = any(r.calibration and r.calibration.slope for r in run.record.results)
         self.benefit = any(result.net_benefit for result in run.record.results)
         self.banded = any(result.bands for result in run.record.results)

@@ -1,7 +1,7 @@
 """Paired comparisons in closed form: DeLong's test, and differences between fixed rules."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from math import hypot, sqrt
 
@@ -28,9 +28,7 @@ class Difference:
     p: float | None = None
 
     def reversed(self) -> "Difference":
-        ends = self.estimate.value, self.estimate.high, self.estimate.low
-        value, low, high = (None if end is None else 0.0 - end for end in ends)
-        return Difference(replace(self.estimate, value=value, low=low, high=high), self.p)
+        return Difference(self.estimate.opposite, self.p)
 
 
 def auc_differences(

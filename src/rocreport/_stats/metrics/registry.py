@@ -17,10 +17,11 @@ from rocreport._record.format import Edge, Estimate
 if TYPE_CHECKING:
     from rocreport._stats.curves.rules import Cutoff
     from rocreport._stats.measures.linearised import Scale
+    from rocreport._stats.metrics.against import Paired
     from rocreport._stats.metrics.gaps import Groups
     from rocreport._stats.metrics.scored import Applied, Scored
 
-_Subject = TypeVar("_Subject", "Scored", "Applied", "Groups")
+_Subject = TypeVar("_Subject", "Scored", "Applied", "Groups", "Paired")
 Better = Literal["higher", "lower"] | None
 Need = Literal["labels", "both_classes", "probabilities", "reference", "amounts"]
 _RANKING: tuple[Need, ...] = ("labels", "both_classes")
@@ -30,7 +31,7 @@ _NEVER_TINY = (0.01, inf)
 
 @dataclass(frozen=True, eq=False)
 class Metric(Generic[_Subject]):
-    """A number about a model, about a rule, or about a rule across groups.
+    """A number about a model, a rule, a rule across groups, or a difference from the champion.
 
     `label` names it in a table, and `about` in the manual. `estimate` gives the value, with an
     interval if the sample allows one. That interval is symmetric on `scale`. `exact` gives the
@@ -67,10 +68,12 @@ class Metric(Generic[_Subject]):
     is_projected: bool = True
     #: The classes without which a dataset is no judge of it: 0 is the positives, 1 the negatives.
     sides: tuple[int, ...] = (0, 1)
+    #: The metric in which this is the difference from the champion.
+    difference_in: "Metric[Any] | None" = None
 
     @property
     def is_of_a_rule(self) -> bool:
-        return self not in MODEL_METRICS
+        return (self.difference_in or self) not in MODEL_METRICS
 
     def of(self, scored: "Scored", rule: "Cutoff | None" = None) -> Estimate:
         """This metric of a model, or of its rule. If it is not defined, the reason says why."""
@@ -388,10 +391,39 @@ GROUP_METRICS: tuple[Metric["Groups"], ...] = (
         sides=(),
     ),
 )
-AnyMetric = Metric["Scored"] | Metric["Applied"] | Metric["Groups"]
+AnyMetric = Metric["Scored"] | Metric["Applied"] | Metric["Groups"] | Metric["Paired"]
 _EVERY: tuple[AnyMetric, ...] = (*MODEL_METRICS, *RULE_METRICS, *GROUP_METRICS)
-#: Every metric, under its name and its other names.
-METRICS = {name: metric for metric in _EVERY for name in (metric.name, *metric.other_names)}
+#: The metrics that a limit can name, under their names and their other names.
+NAMED = {name: metric for metric in _EVERY for name in (metric.name, *metric.other_names)}
+
+
+def _difference(name: str, estimate: Callable[["Paired"], Estimate]) -> Metric["Paired"]:
+    own = NAMED[name]
+    return Metric(
+        f"{name}_less_champion",
+        f"{own.label} against the champion",
+        f"{own.about}, less the champion's",
+        estimate,
+        _RANKING,
+        own.unit,
+        better=own.better,
+        plausible=(0, 0.5),
+        zone=own.zone,
+        is_projected=False,
+        difference_in=own,
+    )
+
+
+#: What a limit against the champion is on, by the metric that it names.
+AGAINST_CHAMPION = {
+    "auc": _difference("auc", lambda pair: pair.auc),
+    "gini": _difference("gini", lambda pair: _twice(pair.auc)),
+    "tpr": _difference("tpr", lambda pair: pair.rate(0)),
+    "fpr": _difference("fpr", lambda pair: pair.rate(1)),
+    "specificity": _difference("specificity", lambda pair: pair.rate(1).opposite),
+}
+#: Every metric that a check can have.
+METRICS: dict[str, AnyMetric] = NAMED | {m.name: m for m in AGAINST_CHAMPION.values()}
 
 
 def rate_of(metric: AnyMetric) -> str:

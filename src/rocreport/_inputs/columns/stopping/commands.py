@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from rocreport._errors import NEW_LINE, ON_BY_DEFAULT, Opt, Part, RocReportError, Together, flag
 from rocreport._inputs.ambiguous import AmbiguousError, several
 from rocreport._inputs.sources import Source, as_arguments
+from rocreport._options.config import configs_in
 from rocreport._options.declared import DELIVERY, OPTIONS, Options
 
 
@@ -28,7 +29,8 @@ def with_commands(stop: AmbiguousError, call: Call) -> RocReportError:
             continue
         # A flag can replace a key of the config file, but cannot take one away.
         clashes = splits and call.options.dataset and "dataset" not in call.typed
-        first = f", remove dataset from {call.typed['config']}, and then" if clashes else ""
+        configs = " or ".join(map(str, configs_in(call.typed)))
+        first = f", remove dataset from {configs}, and then" if clashes else ""
         parts += [NEW_LINE, f"{when}{first}:", NEW_LINE, "  ", _Command(call, added)]
     return RocReportError(*parts)
 
