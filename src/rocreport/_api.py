@@ -5,19 +5,24 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
+from inspect import signature
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from rocreport._errors import Opt, RocReportError
+from rocreport._errors import Opt, RocReportError, nearest
 from rocreport._inputs.ambiguous import AmbiguousError
 from rocreport._inputs.columns.stopping.commands import Call, with_commands
-from rocreport._inputs.formats.arrays import Pair, is_column
+from rocreport._inputs.formats.arrays import Pair, is_column, is_table
 from rocreport._inputs.sources import gather, named_datasets
 from rocreport._options.config import as_recorded, configs_in, with_config
+from rocreport._options.members import own_options
 from rocreport._options.parse import parse
 from rocreport._options.values import ROLES, Given
+from rocreport._overview.making import overview_of
+from rocreport._overview.result import Overview
 from rocreport._pipeline import run_of
-from rocreport._report import FilePath, Report
+from rocreport._report import Report
+from rocreport._saving import FilePath
 
 _COLUMNS = (
     "predicted",
@@ -121,10 +126,60 @@ def evaluate(
                 "With scores, the first argument is the labels: evaluate(y, scores, ...). "
                 "To name a table's score columns, use score=."
             )
-        # Beside bare arrays there is no column to name, so these options take arrays too.
-        others = {option: given[option] for option in _COLUMNS if is_column(given.get(option))}
-        given |= {option: option for option in others} | {"data": Pair(data, scores, others)}
-    return report_of(with_config(given), given)
+        given = _with_pair(given)
+    merged = with_config(given)
+    if merged.get("each_label") or merged.get("each"):
+        raise RocReportError("This config file asks for an overview. Use evaluate_each.")
+    report = report_of(merged, given)
+    assert isinstance(report, Report)
+    return report
+
+
+def evaluate_each(
+    data: Any = None,
+    scores: Any = None,
+    *,
+    each: Names | None = None,
+    members: Mapping[str, Mapping[str, Any]] | None = None,
+    **options: Any,
+) -> Overview:
+    """Evaluate each label or class or, with `each`, each value of those columns of a long table.
+
+    Labels are an array or a table with a column for each, or one column of classes. Scores have
+    a column for each too, or are a mapping of those by model. `members` gives some members their
+    own criteria and limits. Everything else is as for `evaluate`.
+
+    >>> y = [[1, 0], [1, 1], [0, 1], [0, 0]]
+    >>> p = [[0.9, 0.2], [0.8, 0.6], [0.3, 0.7], [0.1, 0.65]]
+    >>> evaluate_each(y, p, dataset="test").table("members")["auc"]
+    [1.0, 0.75]
+    """
+    known = [*signature(evaluate).parameters, "each_label"]
+    for name in (name for name in options if name not in known):
+        raise TypeError(f"evaluate_each() has no keyword {name!r}.{nearest(name, known)}")
+    typed = options | {"data": data, "scores": scores, "each": each, "member": members}
+    given = {
+        name: _as_pairs(v) if name in ROLES else v for name, v in typed.items() if v is not None
+    }
+    given = given if scores is None else _with_pair(given)
+    merged = with_config(given)
+    overview = report_of(merged | {"each_label": not merged.get("each")}, given)
+    assert isinstance(overview, Overview)
+    return overview
+
+
+def _with_pair(given: dict[str, Any]) -> dict[str, Any]:
+    """Join the labels and scores. With no columns to name, some options take arrays beside them."""
+    others = {option: given[option] for option in _COLUMNS if is_column(given.get(option))}
+    pair = Pair(given["data"], given["scores"], others)
+    return given | {option: option for option in others} | {"data": pair}
+
+
+def _as_pairs(data: Any) -> Any:
+    """A tuple is labels and scores even if its labels are a table, with a column for each."""
+    if isinstance(data, dict) and all(isinstance(own, tuple) for own in data.values()):
+        return {name: _as_pairs(own) for name, own in data.items()}
+    return Pair(*data) if isinstance(data, tuple) and len(data) == 2 and is_table(data[0]) else data
 
 
 def report_of(
@@ -132,8 +187,8 @@ def report_of(
     typed: Mapping[str, Any],
     with_pages: bool = False,
     gated: bool = False,
-) -> Report:
-    """The report for the options and data that were given, by their Python names.
+) -> Report | Overview:
+    """The report or overview for the options and data that were given, by their Python names.
 
     `typed` is the part of `given` that is not from a config file; a stop repeats it in the commands
     that it prints. A `gated` run is refused if it asks for nothing that could pass.
@@ -147,15 +202,28 @@ def report_of(
     paths = ("/dev/stdin" if source.path == "-" else source.path for source in sources)
     inputs = [*configs_in(given), options.previous, *paths]
     shortened = partial(as_recorded, configs=configs_in(given))
+    kept, own = [Path(path).absolute() for path in inputs if path], given.get("member", {})
+    if own and not options.is_overview:
+        raise RocReportError(
+            "Members need an overview. Add ", Opt("each_label", True), " or ", Opt("each"), "."
+        )
+    result: Report | Overview
     try:
-        run = run_of(sources, options, with_pages=with_pages, as_recorded=shortened)
+        if options.is_overview:
+            record = overview_of(sources, options, own_options(own), shortened)
+            result = Overview(record, kept, options.templates)
+        else:
+            run = run_of(sources, options, with_pages=with_pages, as_recorded=shortened)
+            result = Report(run, kept, options.templates)
     except AmbiguousError as stop:
         raise with_commands(stop, Call(typed, sources, options)) from None
-    if gated and not run.is_anything_asked:
+    if gated and result.verdict == "none":
         raise RocReportError(
             Opt("gate", True),
             " needs something to decide, and nothing was asked. Add a requirement, such as ",
             Opt("min_tpr", 0.9),
-            ".",
+            ". A limit against a champion does not carry over once that has been replaced."
+            if options.previous
+            else ".",
         )
-    return Report(run, [Path(path).absolute() for path in inputs if path], options.templates)
+    return result

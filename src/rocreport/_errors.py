@@ -137,6 +137,10 @@ class RocReportError(Exception):
         return self.message.as_flags()
 
 
+class OneClassError(RocReportError):
+    """The cases lack a class, so they have no ROC curve. An overview lists such a member."""
+
+
 def listing(names: Sequence[str], most: int = 12) -> str:
     """Quote names for a message, cutting a long list short."""
     shown = ", ".join(repr(name[:80]) for name in names[:most])

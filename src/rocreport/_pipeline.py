@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from rocreport._decision.decide import decide
 from rocreport._decision.findings.registry import Evidence, check_codes, findings_of
@@ -21,7 +22,7 @@ from rocreport._inputs.read import Data, read_data
 from rocreport._inputs.sources import Source
 from rocreport._options.declared import Options
 from rocreport._record.format import Previous
-from rocreport._record.stored import as_stored, read_stored
+from rocreport._record.stored import Stored, as_stored, read_stored
 from rocreport._text.run import Run
 
 _log = logging.getLogger("rocreport")
@@ -40,18 +41,48 @@ def run_of(
     that is to be laid out `with_pages` is refused at once if it would have too many. `as_recorded`
     gives a path as the record is to have it.
     """
+    check_options(given)
+    is_new = given.previous is not None and previous is None
+    earlier = read_stored(given.previous or "") if is_new else previous
+    read = partial(read_data, with_short_paths(sources, as_recorded))
+    return run_from(*studied(read, given, earlier, with_pages, as_recorded))
+
+
+def check_options(given: Options) -> None:
+    """Refuse a misspelt code or metric before any data is read."""
     check_codes(given.fail_on)
-    # A misspelt metric is refused before any data is read.
     limits_of(given)
-    sources = [replace(s, short_path=s.path and as_recorded(s.path)) for s in sources]
-    if given.previous is not None and previous is None:
-        earlier = reopened(stored := read_stored(given.previous))
-        data = read_data(sources, options := before_reading(given, earlier))
+
+
+def with_short_paths(sources: Sequence[Source], as_recorded: Callable[[str], str]) -> list[Source]:
+    return [replace(s, short_path=s.path and as_recorded(s.path)) for s in sources]
+
+
+def studied(
+    read: Callable[[Options], Data],
+    given: Options,
+    last_report: Stored | Previous | None,
+    with_pages: bool = False,
+    as_recorded: Callable[[str], str] = str,
+) -> tuple[Study, Data]:
+    """Read the data, settle the options against it and the previous report, and sort the scores."""
+    if isinstance(last_report, Stored):
+        earlier = reopened(last_report)
+        data = read(options := before_reading(given, earlier))
         options = resolved(after_reading(options, data, earlier), data)
-        options, previous = with_rules(options, data, stored, earlier)
-    else:
-        data = read_data(sources, given)
-        options = resolved(given, data)
+        options, previous = with_rules(options, data, last_report, earlier)
+        return _studied(data, options, previous, with_pages, as_recorded), data
+    data = read(given)
+    return _studied(data, resolved(given, data), last_report, with_pages, as_recorded), data
+
+
+def _studied(
+    data: Data,
+    options: Options,
+    previous: Previous | None,
+    with_pages: bool,
+    as_recorded: Callable[[str], str],
+) -> Study:
     last, style = (path and as_recorded(path) for path in (options.previous, options.templates))
     options = replace(options, previous=last, templates=style)
     check_against(options, data)
@@ -62,7 +93,11 @@ def run_of(
     if with_pages and not options.brief:
         size.check_pages(data.slices, limits)
     _log.info("Sorting the scores")
-    study = study_of(data, options, previous)
+    return study_of(data, options, previous)
+
+
+def run_from(study: Study, data: Data) -> Run:
+    """Decide, record, and put the findings into words."""
     sharings = sharings_of(study, data)
     study = replace(study, compromised=frozenset(s.dataset for s in sharings if s.is_same_rows))
     _log.info("Choosing thresholds")

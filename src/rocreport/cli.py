@@ -31,6 +31,7 @@ _OWN_PROCESS = object()
 
 _BUILD = OPTIONS | DELIVERY
 _RENDER = {name: o for name, o in _BUILD.items() if o.purpose == "document" or name == "quiet"}
+_MEMBER = Option("document", "NAME", "Of an overview, write this member's full report.")
 _VERIFY = {name: _BUILD[name] for name in ("templates", "quiet")}
 
 
@@ -183,23 +184,63 @@ def build(**flags: Any) -> None:
 
         report = report_of(given, typed, has_pages(paths), gated)
         report.save(*paths, figures=figures)
+    _conclude(report, paths, figures, quiet, gated)
+
+
+def _conclude(
+    report: "rocreport.Report | rocreport.Overview",
+    paths: Sequence[str],
+    figures: str | None,
+    quiet: bool,
+    gated: bool,
+) -> None:
+    """Print the summary, and exit 3 if a gate has failed."""
     if not quiet:
         click.echo(report.summary() + "\n")
         _announce(paths, figures)
-    for finding in report.failed_gates():
-        click.echo(visible(f"Failed on {finding['code']}: {finding['text']}"), err=True)
+    for finding in (failed := report.failed_gates()):
+        whose = f" in {finding['member']!r}" if "member" in finding else ""
+        click.echo(visible(f"Failed on {finding['code']}{whose}: {finding['text']}"), err=True)
     if is_stopped := gated and report.verdict != "pass":
-        reasons = ", ".join(report.to_dict()["verdict"]["reasons"])
+        reasons = ", ".join(report.to_dict()["verdict"]["reasons"]) or "nothing was asked"
         click.echo(f"Stopped by --gate: the verdict is {report.verdict} ({reasons}).", err=True)
-    if report.failed_gates() or is_stopped:
+    if failed or is_stopped:
         sys.exit(FAILED)
 
 
 @commands.command()
+@click.argument("reports", nargs=-1, metavar="[NAME=]REPORT...")
+@_options(_RENDER | {"gate": _BUILD["gate"]})
+def overview(
+    reports: Sequence[str],
+    output: Sequence[str],
+    figures: str | None,
+    quiet: bool,
+    gate: bool,
+    **look: Any,
+) -> None:
+    """List stored reports in one overview, with the worst of their verdicts.
+
+    Each REPORT is a .json, .html or .pdf file that rocreport wrote. Without a NAME, it is known by
+    its title or else by its file.
+    """
+    paths = output or ["overview.html"]
+    with _running(quiet):
+        listed = rocreport.overview(reports, **_given(look))
+        listed.save(*paths, figures=figures)
+    _conclude(listed, paths, figures, quiet, gate)
+
+
+@commands.command()
 @click.argument("report")
-@_options(_RENDER)
+@_options({"member": _MEMBER} | _RENDER)
 def render(
-    report: str, output: Sequence[str], figures: str | None, quiet: bool, **look: Any
+    report: str,
+    member: str | None,
+    output: Sequence[str],
+    figures: str | None,
+    quiet: bool,
+    **look: Any,
 ) -> None:
     """Write any format from a stored report, without the data.
 
@@ -207,7 +248,9 @@ def render(
     """
     paths = output or ["report.html"]
     with _drawing(paths), _running(quiet):
-        rocreport.load(report, **_given(look)).save(*paths, figures=figures)
+        from rocreport._loading import opened
+
+        opened(report, member, _given(look)).save(*paths, figures=figures)
     if not quiet:
         _announce(paths, figures)
 
@@ -242,12 +285,18 @@ def verify(
 @commands.command()
 @click.argument("report")
 def rule(report: str) -> None:
-    """Print a stored report's recommendations as a JSON list.
+    """Print a stored report's recommendations as a JSON list, each with the report's verdict.
 
     The exit code is 3 if one of them is rejected, unless it is only for comparison.
     """
     with _running(quiet=True):
-        recommendations = rocreport.load(report).to_dict()["recommendations"]
+        found = rocreport.load(report)
+    reports = found.items() if isinstance(found, rocreport.Overview) else [(None, found)]
+    recommendations = [
+        advice | {"verdict": own.verdict} | ({} if name is None else {"member": name})
+        for name, own in reports
+        for advice in own.to_dict()["recommendations"]
+    ]
     click.echo(json.dumps(recommendations, indent=2))
     if any(r["status"] == "rejected" and not r["for_comparison"] for r in recommendations):
         sys.exit(FAILED)

@@ -125,3 +125,17 @@ def test_the_limits_of_several_config_files_add_up(tmp_path):
     settings = rocreport.evaluate(test=book(2024), config=[house, own]).to_dict()["settings"]
     assert settings["require"] == ["gini >= 0.3", "brier <= 0.2"]
     assert (settings["watch"], settings["title"]) == (["ks >= 0.2"], "Cards")
+
+
+def test_the_rule_in_use_outlives_a_rejected_challenger(tmp_path):
+    first = saved(tmp_path / "a.json", test=book(2023), threshold=0.15, min_tpr=0.6)
+    gate = {"champion": "pd", "require": "auc >= champion - 0.01", "score": ["pd", "junk"]}
+    second = saved(tmp_path / "b.json", test=book(2024, "junk"), previous=first, **gate)
+    third = rocreport.evaluate(test=book(2025), previous=second, require="auc >= 0.6")
+    assert (third.rule(min_tpr=0.6).model, third.rule().threshold) == ("pd", 0.15)
+
+
+def test_page_one_names_groups_that_others_have_replaced(last_year):
+    table = book(2025, *COLUMNS.values())
+    report = rocreport.evaluate(test=table, score="pd", previous=last_year, by="band")
+    assert "also had groups by “region”" in report.summary()

@@ -158,3 +158,9 @@ def test_it_is_written_and_verified(tmp_path):
     report = review("retrain", min_tpr=0.8, threshold={"prod": 0.5}, require=[AUC, *RATES])
     report.save(tmp_path / "r.html", tmp_path / "r.xlsx")
     assert rocreport.verify(tmp_path / "r.html", test=table)
+
+
+def test_a_champion_whose_scores_are_reversed_is_no_yardstick():
+    table = models()
+    report = review("junk", table=table | {"prod": -table["prod"]}, require=AUC)
+    assert "below_chance" in report.to_dict()["verdict"]["reasons"]

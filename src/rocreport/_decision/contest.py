@@ -139,7 +139,7 @@ class Contest:
     def ranking(self, study: Study) -> Ranking:
         """The contest as the record keeps it."""
         champion, datasets = study.options.champion, {*study.plan.choosers, *study.plan.judges}
-        tests = len(datasets) * (len(study.models) - 1)
+        tests = study.members * len(datasets) * (len(study.models) - 1)
         entries, first, scored = self.entries, self.entries[self.leader], self.sample.scored
         standings = [entry.standing for entry in entries.values()]
         best_auc = max(entries, key=lambda model: scored(model).auc.value)
@@ -196,7 +196,7 @@ def contest_of(study: Study, sample: Sample, aim: Aim) -> Contest:
         for scored, each in found.items():
             subject = Subject(scored.model, each.rule, sample.name, zone=aim.zone)
             subject = with_yardstick(study, subject, champion)
-            misses = not each.fits or (len(found) > 1 and _misses_a_limit(study, subject))
+            misses = not each.fits or (len(found) > 1 and misses_a_limit(study, subject))
             tiers[scored] = Tier(each.rule.threshold is None, misses, most - len(each.with_margin))
         order = in_order(found, lambda scored: (tiers[scored], found[scored].merit))
         return {scored.model: Entry(found[scored], tiers[scored]) for scored in order}
@@ -211,12 +211,13 @@ def contest_of(study: Study, sample: Sample, aim: Aim) -> Contest:
 
 
 def _picks(study: Study, sample: Sample, aim: Aim) -> int | None:
-    """How many thresholds share a margin's risk: one for each model, or two with zones.
+    """How many thresholds share a margin's risk: one for each model and member, or two with zones.
 
     A margin needs a sample of cases that the model was not fitted on.
     """
     can_have = sample.design.sampled and sample.summary.role != "train"
-    return len(study.models) * (2 if aim.zone else 1) if can_have and study.has_margins else None
+    picks = study.members * len(study.models) * (2 if aim.zone else 1)
+    return picks if can_have and study.has_margins else None
 
 
 def _is_a_cap(limit: Limit) -> bool:
@@ -231,7 +232,7 @@ def _capped_share(sample: Sample, caps: Sequence[Limit]) -> Fraction | None:
     return share_within_cap(alerts, traffic.cases, (1 - sample.design.confidence) / traffic.periods)
 
 
-def _misses_a_limit(study: Study, subject: Subject) -> bool:
+def misses_a_limit(study: Study, subject: Subject) -> bool:
     """Whether, where it was chosen, a rule or its model misses a limit that narrows no search."""
     assert subject.chosen_on is not None
     return any(

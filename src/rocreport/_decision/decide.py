@@ -150,7 +150,7 @@ def _reviewed(study: Study, rules: Sequence[Tried]) -> dict[Subject, int | None]
     if study.options.yardstick:
         return reviewed or dict.fromkeys(map(Subject, study.candidates))
     if not any(rule.subject.is_asked(study) for rule in rules):
-        model = study.options.champion or (study.models[0] if len(study.models) == 1 else None)
+        model = study.options.champion or (None if study.candidates[1:] else study.candidates[0])
         if model and all(subject.model != model for subject in reviewed):
             reviewed[Subject(model)] = None
     return reviewed

@@ -34,6 +34,6 @@ def _criteria(study: Study, model: str, threshold: float | None) -> list[Criteri
     are_new = any(criterion.kind not in defaults for criterion in criteria)
     if study.previous is None or "threshold" not in defaults or are_new:
         return criteria
-    rules = (r for r in study.previous.rules if (r.model, r.threshold) == (model, threshold))
+    rules = [r for r in study.previous.rules if (r.model, r.threshold) == (model, threshold)]
     required = {requirement for rule in rules for requirement in rule.requirements}
-    return [c for c in criteria if Requirement(c.kind, c.target) in required]
+    return [c for c in criteria if Requirement(c.kind, c.target) in required or not rules]

@@ -21,7 +21,7 @@ def group_looks(study: Study, subjects: Mapping[Subject, int | None]) -> list[Ch
     tests = {
         test: None for subject, index in subjects.items() for test in _looks(study, subject, index)
     }
-    return beyond_chance([*tests], study.options.confidence)
+    return beyond_chance([*tests], study.warning_confidence)
 
 
 def _looks(study: Study, subject: Subject, index: int | None) -> Iterator[Tested]:

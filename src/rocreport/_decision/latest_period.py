@@ -41,7 +41,9 @@ def latest_period_checks(
     places = [(subject, study.sample(n)) for subject in reviewed for n in subject.datasets(study)]
     for subject, sample in places:
         periods = study.periods(sample, subject.model)
-        found = [c for a in subject.required(study) for c in _still_meets(periods, subject, a)]
+        found = [
+            c for a in subject.required(study) for c in _still_meets(study, periods, subject, a)
+        ]
         if subject.rule and subject.rule.threshold is not None:
             found += _still_pays(sample, periods, subject)
             found += _still_selects(sample, periods, subject, subject.rule)
@@ -50,7 +52,9 @@ def latest_period_checks(
     for subject, sample in product(reviewed, study.incomplete):
         periods = study.periods(sample, subject.model)
         limits = (a for a in subject.required(study) if not study.obstacle(sample, a.metric))
-        found = [check for asked in limits for check in _still_meets(periods, subject, asked)]
+        found = [
+            check for asked in limits for check in _still_meets(study, periods, subject, asked)
+        ]
         new = (c for c in found if (c.limit, c.model, c.threshold, c.dataset) not in told)
         failed += (replace(check, kind="latest", level="watch") for check in new)
     # A collapse is news only where nothing else shows it.
@@ -75,16 +79,16 @@ def _latest(
             return
 
 
-def _still_meets(periods: Sequence[Slice], subject: Subject, asked: Asked) -> list[Check]:
+def _still_meets(
+    study: Study, periods: Sequence[Slice], subject: Subject, asked: Asked
+) -> list[Check]:
     """Hold the latest period to a required limit of the whole dataset."""
     metric, rule = asked.metric, subject.rule if asked.metric.is_of_a_rule else None
     if asked.limit.each or metric.by_value or metric in GROUP_METRICS or metric.difference_in:
         return []
     latest = _latest(periods, subject.model, lambda own: metric.of(own, rule).value is not None)
     return _first_failed(
-        beyond_chance(
-            [tested(period, subject, asked)], period.models[subject.model].design.confidence
-        )[0]
+        beyond_chance([tested(period, subject, asked)], study.warning_confidence)[0]
         for period in latest
     )
 

@@ -66,6 +66,7 @@ def record_of(study: Study, decided: Decided, data: Data) -> Record:
         grades=tuple(grade_tables(study, [*measured])),
         zones=tuple(_zones(study, decided)),
         shifts=tuple(shifts_of(study, measured)),
+        membership=study.membership,
         under_review=tuple(decided.under_review),
         incomplete=tuple(sample.summary for sample in study.incomplete),
     )

@@ -4,6 +4,7 @@ from string import ascii_uppercase
 
 from rocreport._document.figures.catalogue import Figures
 from rocreport._document.page_one import PageOne
+from rocreport._document.tidy import csv_files, named_tables
 from rocreport._document.views import Section, appendices, body, criteria, front, limits, review
 from rocreport._document.views.explore import Explore
 from rocreport._text.grammar import date
@@ -17,7 +18,8 @@ class Contents:
         self.date = date(self.time)
         self.author, self.notes, self.paper = options.author, options.note, options.paper
         self.large_counts = max(map(run.size, run.datasets)) >= 10**8
-        self.summary, self.origin = front.Summary(run, figures, page), appendices.Origin(run)
+        self.summary = front.Summary(run, figures, page)
+        self.origin = appendices.Origin(run.record, lambda: csv_files(named_tables(run)))
         self.is_brief, self.explore = options.brief, None if options.brief else Explore(run)
         further = front.Further(run, page) if page.further else None
         subgroups = body.Subgroups(run, figures) if options.by else None

@@ -144,7 +144,9 @@ def _dropped(run: Run, previous: Previous) -> Iterator[str]:
     asked = (*run.settings.require, *run.settings.watch)
     required = [quoted(text) for text in previous.required if text not in run.settings.require]
     watched = [quoted(text) for text in previous.watched if text not in asked]
-    for verb, dropped in ("required", [*targets, *required]), ("watched", watched):
+    groups = [quoted(column) for column in previous.by if column not in run.settings.by]
+    verbs = {"required": [*targets, *required], "watched": watched, "had groups by": groups}
+    for verb, dropped in verbs.items():
         if dropped:
             what, are = joined(dropped), "is" if len(dropped) == 1 else "are"
             yield f"The previous report also {verb} {what}, which {are} not checked here."

@@ -263,7 +263,7 @@ def tidy_tables(run: Run) -> dict[str, Tidy]:
 
 
 def metrics_of(run: Run) -> dict[str, float]:
-    datasets, models = _keys(run.every_dataset), _keys(run.models)
+    datasets, models = keys_for(run.every_dataset), keys_for(run.models)
     metrics: dict[str, float | None] = {}
     for result in _wholes(run):
         stem = f"{datasets[result.dataset]}/{models[result.model]}"
@@ -297,7 +297,7 @@ def metrics_of(run: Run) -> dict[str, float]:
     return {key: float(value) for key, value in metrics.items() if value is not None}
 
 
-def _keys(names: Iterable[str]) -> dict[str, str]:
+def keys_for(names: Iterable[str]) -> dict[str, str]:
     """For each name, a different one of letters, digits, dashes and underscores."""
     keys: dict[str, str] = {}
     for name in sorted(names):
@@ -315,14 +315,17 @@ class CsvFile(NamedTuple):
     text: str
 
 
-def csv_files(run: Run) -> list[CsvFile]:
-    """Return a file for each tidy table that has rows."""
-    files = []
-    for name, table in tidy_tables(run).items():
-        columns = table.columns(run)
-        if rows := len(next(iter(columns.values()))):
-            files.append(CsvFile(f"{name}.csv", table.about, rows, _as_csv(columns)))
-    return files
+def csv_files(tables: Iterable[tuple[str, str, Columns]]) -> list[CsvFile]:
+    """Return a file for each table that has rows. Each is given by its name, topic and columns."""
+    return [
+        CsvFile(f"{name}.csv", about, rows, _as_csv(columns))
+        for name, about, columns in tables
+        if (rows := len(next(iter(columns.values()))))
+    ]
+
+
+def named_tables(run: Run) -> Iterator[tuple[str, str, Columns]]:
+    return ((name, table.about, table.columns(run)) for name, table in tidy_tables(run).items())
 
 
 def _as_csv(columns: Columns) -> str:

@@ -90,6 +90,8 @@ def after_reading(options: Options, data: Data, earlier: Run) -> Options:
             f"and this data has only {listing(models, 24)}. Give both models' scores, and name a "
             "renamed column with ",
             Opt("score", Placeholder("NAME=COLUMN")),
+            ". To review the champion alone, give its limits anew with ",
+            Opt("require"),
             ".",
         )
     return options
@@ -127,8 +129,14 @@ def with_rules(
         options = replace(options, zones=False)
     if "threshold" not in options.defaults:
         return options, previous
-    if (champion := options.yardstick) and champion == earlier.options.yardstick:
+    if (
+        (champion := earlier.options.yardstick)
+        and champion in models
+        and not _was_replaced(earlier)
+    ):
+        # The champion is still in use, and with no limit against it, it is under review again.
         given = (each.value for each in earlier.options.threshold)
+        rules = rules if options.yardstick else []
         rules += [(champion, value) for owner, value in given if owner in (None, champion)]
     thresholds: list[Threshold] = [Given(f"{m}={value!r}", (m, value)) for m, value in rules]
     return replace(options, threshold=tuple(thresholds)), previous

@@ -23,7 +23,7 @@ def changes_of(study: Study) -> tuple[Change, ...]:
         loss = (change.after - change.before) * (1 if change.metric == "fpr" else -1)
         if change.difference.reason == Census.reason:
             return loss >= LEAST_EXACT_CHANGE
-        return loss > 0 and p is not None and p < 1 - study.options.confidence
+        return loss > 0 and p is not None and p < 1 - study.warning_confidence
 
     pairs = zip(changes, adjusted, strict=True)
     return tuple(replace(change, p_adjusted=p, worse=is_worse(change, p)) for change, p in pairs)

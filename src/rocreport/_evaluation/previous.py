@@ -83,6 +83,7 @@ def values_of(stored: Stored, earlier: Run, options: Options, models: Sequence[s
         earlier.settings.watch,
         earlier.record.verdict.result if earlier.record.verdict else None,
         tuple(value for value in _values(earlier) if value.model in models),
+        earlier.settings.by,
     )
 
 

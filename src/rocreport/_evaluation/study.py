@@ -11,6 +11,7 @@ from rocreport._options.criteria import Criteria
 from rocreport._options.declared import SEARCHES, Options
 from rocreport._record.format import (
     Baseline,
+    Membership,
     Plan,
     Previous,
     SliceKind,
@@ -34,6 +35,7 @@ class Study:
     compromised: frozenset[str] = frozenset()
     #: The judges that lack a class or both. They are not among the `samples`, nor in the plan.
     incomplete: Sequence[Sample] = ()
+    membership: Membership | None = None
     _cuts: dict[tuple[str, str, str], list[Slice]] = field(
         default_factory=dict, init=False, repr=False
     )
@@ -119,8 +121,24 @@ class Study:
 
     @property
     def candidates(self) -> list[str]:
-        """The models that can be picked: all but a champion that is only the yardstick."""
+        """The models that can be picked: all but a champion that is only the yardstick.
+
+        Where one model serves all the members of an overview, there is only that one.
+        """
+        if self.membership and self.membership.model:
+            return [self.membership.model]
         return [model for model in self.models if model != self.options.yardstick]
+
+    @property
+    def members(self) -> int:
+        """How many reports share the risk of a margin, or of a false warning."""
+        return self.membership.members if self.membership else 1
+
+    @property
+    def warning_confidence(self) -> float:
+        """The confidence of the tests behind this report's warnings."""
+        confidence = self.options.confidence
+        return 1 - (1 - confidence) / self.members if self.membership else confidence
 
     def sample(self, name: str) -> Sample:
         return next(sample for sample in self.every_sample if sample.name == name)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._errors import COLUMN, Message, Opt, RocReportError, counted
+from rocreport._errors import COLUMN, Message, OneClassError, Opt, RocReportError, counted
 from rocreport._inputs.amounts import check_amounts, with_amounts
 from rocreport._inputs.blocks import Block, too_many_cases
 from rocreport._inputs.cases import Cases
@@ -300,7 +300,7 @@ def _lack_of_a_class(
     lacking = " and no ".join(("positives", "negatives")[i] for i in (0, 1) if not sizes[i])
     dropped = "".join(f", {drop.rows:,} dropped ({drop.reason})" for drop in drops)
     pending = f", {sizes[2]:,} with no outcome yet" if sizes[2:] else ""
-    return RocReportError(
+    return OneClassError(
         f"The dataset {name!r} in {block.origin} has no {lacking}: {sizes[0]:,} positive, "
         f"{sizes[1]:,} negative{pending}{dropped}. An ROC curve needs both classes. Check the "
         "rows, ",

@@ -8,7 +8,7 @@ from decimal import Decimal
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._errors import COLUMN, Opt, RocReportError, counted, listing, nearest
+from rocreport._errors import COLUMN, OneClassError, Opt, RocReportError, counted, listing, nearest
 from rocreport._inputs.ambiguous import AmbiguousError
 from rocreport._inputs.names import says_negative
 from rocreport._inputs.table import MISSING, Categories, Table, folded
@@ -162,7 +162,7 @@ class _Shown:
         return tuple(self._spelling(key) for key in sorted(keys & self.present))
 
     def absent(self, option: str, value: str) -> RocReportError:
-        return RocReportError(
+        return OneClassError(
             f"{self._where} has no label {value!r} for ",
             Opt(option),
             f".{nearest(value, self.present)} It has {self._counted()}.",
@@ -181,7 +181,7 @@ class _Shown:
     def unknown_classes(self, options: Options | None = None) -> RocReportError:
         rarest = self._by_count()[-1][0]
         if len(self.present) == 1:
-            return RocReportError(
+            return OneClassError(
                 f"{self._where} has only {self._counted()}. Both classes are needed."
             )
         if len(self.present) == 2:

@@ -6,7 +6,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
-from rocreport._errors import COLUMN, Message, Opt, RocReportError, listing, nearest, printable
+from rocreport._errors import (
+    COLUMN,
+    Message,
+    OneClassError,
+    Opt,
+    RocReportError,
+    listing,
+    nearest,
+    printable,
+)
 from rocreport._inputs.align import align
 from rocreport._inputs.answers import Joined, answer_key, has_scores, label_in, recorded_key
 from rocreport._inputs.blocks import Block, Vocabulary, blocks_of
@@ -67,8 +76,13 @@ def read_data(sources: Sequence[Source], options: Options) -> Data:
         return data_from(tables, options)
 
 
-def data_from(tables: OpenTables, options: Options) -> Data:
-    """Choose the columns of open tables, and read them. This adds to each table's `notes`."""
+def data_from(
+    tables: OpenTables, options: Options, rows: dict[str, list[Block]] | None = None
+) -> Data:
+    """Choose the columns of open tables, and read them. This adds to each table's `notes`.
+
+    `rows` is given each dataset's blocks, which still have every row, in the tables' order.
+    """
     vocabulary = Vocabulary()
     blocks: _Blocks = {}
     opened = _with_options(tables, options)
@@ -88,6 +102,8 @@ def data_from(tables: OpenTables, options: Options) -> Data:
         _check_distinct_models(name, blocks[name, role])
         aligned, pairing = align(blocks.pop((name, role)), vocabulary)
         aligned = [_with_decimals(block, options) for block in aligned]
+        if rows is not None:
+            rows[name] = aligned
         may_lack = has_others and name in final and role != "train"
         datasets.append(
             build_dataset(name, role, aligned, pairing, options, period, name in final, may_lack)
@@ -102,7 +118,7 @@ def data_from(tables: OpenTables, options: Options) -> Data:
     complete = [dataset for dataset in datasets if dataset.summary.has_both_classes]
     incomplete = [dataset for dataset in datasets if not dataset.summary.has_both_classes]
     if not complete:
-        raise RocReportError(
+        raise OneClassError(
             "No dataset has both classes, which an ROC curve needs. Add one that has, such as last "
             "year's file as the validation set."
         )

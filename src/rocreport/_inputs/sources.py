@@ -66,7 +66,8 @@ def named_datasets(given: Any) -> dict[str, Any]:
 
     def is_data(value: Any) -> bool:
         return (
-            is_pair(value)
+            isinstance(value, Pair)
+            or is_pair(value)
             or is_table(value)
             or (isinstance(value, str | os.PathLike) and _exists(os.fsdecode(value)))
         )

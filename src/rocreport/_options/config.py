@@ -14,7 +14,7 @@ from rocreport._options.values import ROLES
 DATA_KEYS = ("data", *ROLES)
 _PATH_LISTS = (*DATA_KEYS, "output")
 _PATHS = ("templates", "figures", "previous")
-KEYS = (*OPTIONS, *_PATH_LISTS, "figures", "quiet", "gate")
+KEYS = (*OPTIONS, *_PATH_LISTS, "figures", "quiet", "gate", "member")
 FilePath = str | PathLike[str]
 
 

@@ -59,6 +59,10 @@ class Options:
     role: tuple[Given[tuple[str, Role]], ...] = _option(
         "data", "VALUE=ROLE*", "The role of a split value or prefix.", values.named_role
     )
+    each_label: bool = _option(
+        "data", "", "An overview of each label or class.", values.switch, default=False
+    )
+    each: tuple[str, ...] = _option("data", "COLUMN*", "An overview of each of its values.")
     label: str | None = _option("columns", "COLUMN", "The true class.")
     positive: tuple[str, ...] = _option("columns", "VALUE*", "The positive label, if not 1 or yes.")
     negative: tuple[str, ...] = _option("columns", "VALUE*", "The negative label; others drop out.")
@@ -183,6 +187,10 @@ class Options:
     def incumbent(self) -> str | None:
         """The champion, if it stays until a challenger beats it."""
         return None if self.yardstick else self.champion
+
+    @property
+    def is_overview(self) -> bool:
+        return self.each_label or bool(self.each)
 
     @property
     def is_designed(self) -> bool:

@@ -132,6 +132,13 @@ def _check(options: Options) -> None:
                 Opt(name),
                 ".",
             )
+    if options.each_label and options.each:
+        raise RocReportError(
+            Opt("each_label", True),
+            " and ",
+            Opt("each"),
+            " both say what the members are. Keep one.",
+        )
     if options.split is not None and options.dataset is not None:
         raise RocReportError(
             Opt("split"), " and ", Opt("dataset"), " both say what the rows' role is. Keep one."

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from rocreport._errors import Opt, Part, RocReportError, counted
 
 MOST_MODELS = 24
+MOST_MEMBERS = 200
 MOST_GRID = 1001
 MOST_TARGETS = 20
 MOST_LIMITS = 40

@@ -1104,7 +1104,7 @@ class Previous:
     """The previous report: its hash, those of its inputs, and every value taken from it.
 
     `datasets` has its own, and those of the reports before it. `required` and `watched` have its
-    limits, and `verdict` its result.
+    limits, `by` its columns of groups, and `verdict` its result.
     """
 
     sha256: str
@@ -1119,6 +1119,7 @@ class Previous:
     watched: tuple[str, ...] = ()
     verdict: str | None = None
     values: tuple[EarlierValue, ...] = ()
+    by: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -1235,6 +1236,8 @@ class Settings:
     zones: bool = False
     margin: bool = True
     outcomes_until: str | None = None
+    each_label: bool = False
+    each: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -1317,6 +1320,18 @@ class Provenance:
 
 
 @dataclass(frozen=True)
+class Membership:
+    """A report's place in the overview that made it: its `name`, among so many `members`.
+
+    They share the risk of their margins and warnings. `model` is the one that serves them all.
+    """
+
+    name: str
+    members: Count
+    model: str | None = None
+
+
+@dataclass(frozen=True)
 class Record:
     """Every number of a rocreport report.
 
@@ -1351,3 +1366,4 @@ class Record:
     shifts: tuple[Shift, ...] = ()
     under_review: tuple[str, ...] | None = None
     incomplete: tuple[DatasetSummary, ...] = ()
+    membership: Membership | None = None

@@ -124,6 +124,12 @@ class Lookup:
         pairs = zip(lows, highs, strict=True)
         return [(a, b) for a, b in pairs if a.threshold is not None and b.threshold is not None]
 
+    @property
+    def lead_rule(self) -> ReportedRule | None:
+        """The one rule by which an overview shows this report: the first that counts."""
+        counted = (rule for rule in self.recommendations if not rule.for_comparison)
+        return next(iter(self.asked), None) or next(counted, None)
+
     def decision_of(self, rule: ReportedRule) -> Decision | None:
         return next((decision for decision in self.decisions if decision.advice is rule), None)
 
@@ -210,9 +216,13 @@ class Lookup:
         return 1 + sum(self.auc(dataset, other) > self.auc(dataset, model) for other in self.models)
 
     def outranked(self, ranking: Ranking) -> str | None:
-        """The model with the best AUC, if no model that has it comes first in this ranking."""
+        """The model with the best AUC, if no model that has it comes first in this ranking.
+
+        A champion that is only the yardstick is no candidate, so it outranks none.
+        """
         best = next(m for m in ranking.models if self.auc_rank(ranking.dataset, m) == 1)
-        return best if ranking.place(best) > 1 else None
+        is_yardstick = ranking.models[0] == self.settings.champion and not self.record.challenges
+        return best if ranking.place(best) > 1 and not is_yardstick else None
 
     def has_warning(self, *codes: str) -> bool:
         return any(f.code in codes and f.level == "warning" for f in self.record.findings)

@@ -9,18 +9,18 @@ import re
 from contextlib import suppress
 from pathlib import Path, PurePath, PureWindowsPath
 
-from rocreport._record.stored import Stored
+from rocreport._record.stored import AnyStored, Stored
 
 # Windows contacts the server as soon as it is asked about \\server\share or \??\UNC\server\share.
 _ON_A_SERVER = re.compile(r"[\\/]([\\/]|\?\?)")
 
 
-def located(stored: Stored, recorded: str) -> Path | None:
+def located(stored: AnyStored, recorded: str) -> Path | None:
     """Return the first plain file or folder that a recorded path may stand for, if any."""
     return next(iter(_at_its_path(stored, recorded) or _by_its_name(stored, recorded)), None)
 
 
-def files_to_keep(stored: Stored) -> list[PurePath]:
+def files_to_keep(stored: AnyStored) -> list[PurePath]:
     """Return everything that the record may have been made from, wherever `verify` would look.
 
     A path on a server is a `PureWindowsPath`, which can be compared but not opened.
@@ -40,14 +40,14 @@ def files_to_keep(stored: Stored) -> list[PurePath]:
     return [*(path.absolute() for path in found), *map(PureWindowsPath, remote)]
 
 
-def _at_its_path(stored: Stored, recorded: str) -> list[Path]:
+def _at_its_path(stored: AnyStored, recorded: str) -> list[Path]:
     """Look from the current folder and from the report's, but never on a server."""
     if _ON_A_SERVER.match(recorded):
         return []
     return _existing(Path(recorded), stored.path.parent / recorded)
 
 
-def _by_its_name(stored: Stored, recorded: str) -> list[Path]:
+def _by_its_name(stored: AnyStored, recorded: str) -> list[Path]:
     """Look beside the report. Either kind of slash is read, as it may be from another system."""
     name = PureWindowsPath(recorded).name
     return _existing(stored.path.parent / name) if name else []
@@ -58,8 +58,8 @@ def _existing(*paths: Path) -> list[Path]:
     return [p for p in paths if os.path.isfile(p) or os.path.isdir(p)]  # noqa: PTH112, PTH113
 
 
-def _is_previous(stored: Stored, path: Path) -> bool:
+def _is_previous(stored: AnyStored, path: Path) -> bool:
     with suppress(OSError):
-        if previous := stored.record.previous:
+        if isinstance(stored, Stored) and (previous := stored.record.previous):
             return hashlib.sha256(path.read_bytes()).hexdigest() == previous.sha256
     return False

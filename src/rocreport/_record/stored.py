@@ -5,16 +5,17 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
 
-from rocreport._errors import RocReportError
+from rocreport._errors import Opt, Placeholder, RocReportError
 from rocreport._record.format import WEIGHTED_FORMAT, Record
 from rocreport._record.older import upgraded
+from rocreport._record.overview import OVERVIEW_FORMAT, OverviewRecord
 
 ATTACHMENT = "rocreport.json"
 #: pypdf unpacks no more than this, which stops a small PDF from filling the memory.
@@ -36,11 +37,35 @@ class Stored:
 
 
 @dataclass(frozen=True)
+class StoredOverview:
+    """As `Stored`, for an overview."""
+
+    path: Path
+    kind: Literal["json", "html", "pdf"]
+    content: bytes
+    json: bytes
+    record: OverviewRecord
+
+    def member(self, record: Record) -> Stored:
+        """One member's record, as if it were all that this file holds."""
+        return Stored(self.path, "json", self.content, msgspec.json.encode(record), record)
+
+
+AnyStored = Stored | StoredOverview
+
+
+@dataclass(frozen=True)
+class _Unread:
+    """An object whose fields are passed over."""
+
+
+@dataclass(frozen=True)
 class _Versioned:
     format: Any = None
+    members: list[_Unread] | None = None
 
 
-def to_json(record: Record) -> bytes:
+def to_json(record: Record | OverviewRecord) -> bytes:
     return msgspec.json.format(msgspec.json.encode(record), indent=1) + b"\n"
 
 
@@ -61,6 +86,23 @@ def schema() -> dict[str, Any]:
 
 
 def read_stored(file: str | PathLike[str]) -> Stored:
+    """Read the file of a single report."""
+    if isinstance(stored := read_either(file), StoredOverview):
+        raise RocReportError(
+            f"{stored.path} is an overview, and a single report is needed here. Write one of its "
+            "members with rocreport render and ",
+            Opt("member", Placeholder("NAME")),
+            ". To review all its members again, use ",
+            Opt("each_label", True),
+            " or ",
+            Opt("each"),
+            ".",
+        )
+    return stored
+
+
+def read_either(file: str | PathLike[str]) -> AnyStored:
+    """Read the file of a report or of an overview."""
     path = Path(file)
     try:
         content = path.read_bytes()
@@ -68,7 +110,7 @@ def read_stored(file: str | PathLike[str]) -> Stored:
         raise RocReportError(f"Cannot read {path}: {error.strerror}.") from error
     text = content.removeprefix(b"\xef\xbb\xbf").lstrip()
     if text.startswith(b"{"):
-        return Stored(path, "json", content, text, _decode(path, text))
+        return _decoded(path, "json", content, text)
     is_pdf = text.startswith(b"%PDF")
     found = _attachments(path, content) if is_pdf else _IN_HTML.findall(content)
     if len(found) != 1:
@@ -77,7 +119,7 @@ def read_stored(file: str | PathLike[str]) -> Stored:
             ".html or .pdf file just as rocreport wrote it. Word, Excel and Markdown files and "
             "printed pages are working copies, which cannot be checked or opened."
         )
-    return Stored(path, "pdf" if is_pdf else "html", content, found[0], _decode(path, found[0]))
+    return _decoded(path, "pdf" if is_pdf else "html", content, found[0])
 
 
 def damaged(path: object, cause: object) -> RocReportError:
@@ -109,21 +151,32 @@ def _attachments(path: Path, content: bytes) -> list[bytes]:
         raise damaged(path, f"the PDF cannot be read ({error})") from error
 
 
-def _decode(path: Path, text: bytes) -> Record:
+def _decoded(
+    path: Path, kind: Literal["json", "html", "pdf"], content: bytes, text: bytes
+) -> AnyStored:
     try:
-        version = msgspec.json.decode(text, type=_Versioned).format
-        if version is None:
+        head = msgspec.json.decode(text, type=_Versioned)
+        if head.format is None:
             raise RocReportError(f"{path} is not a rocreport record: it has no format number.")
-        number = msgspec.convert(version, int)
-        if number > WEIGHTED_FORMAT:
-            raise RocReportError(
-                f"{path} has record format {number}, and this rocreport reads formats up to "
-                f"{WEIGHTED_FORMAT}. Upgrade rocreport to open it."
-            )
-        if number < 1:
-            raise damaged(path, f"there is no format {number}")
-        record = msgspec.json.decode(text, type=Record)
+        newest = OVERVIEW_FORMAT if head.members else WEIGHTED_FORMAT
+        _check_format(path, msgspec.convert(head.format, int), newest)
+        record = msgspec.json.decode(text, type=OverviewRecord if head.members else Record)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise damaged(path, error) from error
     with shown_from(path):
-        return upgraded(record)
+        if isinstance(record, Record):
+            return Stored(path, kind, content, text, upgraded(record))
+        for own in filter(None, (member.record for member in record.members)):
+            _check_format(path, own.format, WEIGHTED_FORMAT)
+        members = tuple(replace(m, record=m.record and upgraded(m.record)) for m in record.members)
+        return StoredOverview(path, kind, content, text, replace(record, members=members))
+
+
+def _check_format(path: Path, number: int, newest: int) -> None:
+    if number > newest:
+        raise RocReportError(
+            f"{path} has record format {number}, and this rocreport reads formats up to "
+            f"{newest}. Upgrade rocreport to open it."
+        )
+    if number < 1:
+        raise damaged(path, f"there is no format {number}")

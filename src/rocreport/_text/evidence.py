@@ -38,6 +38,7 @@ def standing(run: Run, advice: ReportedRule) -> Iterator[str]:
             yield _contest(run, decision, advice.status == "rejected")
     if contests and advice.model != run.options.champion:
         yield from _replaced_rules(run, advice)
+    yield from _rule_in_use(run, advice)
     choice = run.decision_of(advice)
     if (
         advice.zone == "low"
@@ -50,6 +51,17 @@ def standing(run: Run, advice: ReportedRule) -> Iterator[str]:
         yield from _place(run, advice, choice.ranking)
 
 
+def _rule_in_use(run: Run, advice: ReportedRule) -> Iterator[str]:
+    """Both rates of the champion's given rule, where that is the yardstick."""
+    own = [point for point in run.fixed(run.main) if point.model == run.options.yardstick]
+    if len(own) == 1 and advice.threshold is not None:
+        yield (
+            f"The model in use, {quoted(own[0].model)} at {run.say.rule(own[0].point)}, catches "
+            f"{run.say.tpr(own[0].tpr.value)} with {run.say.fpr(own[0].fpr.value)} "
+            f"{run.terms.alarm}s on {run.say.dataset(run.main)}."
+        )
+
+
 def _place(run: Run, advice: ReportedRule, ranking: Ranking) -> Iterator[str]:
     where, yardstick = run.say.dataset(ranking.dataset), run.options.yardstick
     leader = next(model for model in ranking.models if model != yardstick)
@@ -58,7 +70,9 @@ def _place(run: Run, advice: ReportedRule, ranking: Ranking) -> Iterator[str]:
     if unfit and leader not in ranking.unfit:
         each = "" if len(unfit) == 1 else "each of "
         yield f"On {where}, {each}{names(unfit, most=3)} {UNFIT}, and is passed over."
-    if advice.model != leader:
+    if advice.model != leader and run.record.membership and run.record.membership.model:
+        yield f"On {where}, {quoted(leader)} does better here, but one model must serve them all."
+    elif advice.model != leader:
         yield (
             f"On {where}, {quoted(leader)} does better at {run.say.aim(advice)} alone, "
             "but not within the other limits."

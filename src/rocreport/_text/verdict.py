@@ -10,16 +10,20 @@ from rocreport._text.limits import Outcome, outcomes_of
 from rocreport._text.run import Run
 from rocreport._text.zones import actions, in_use
 
-_NAMES = {"pass": "Pass", "caution": "Caution", "fail": "Fail"}
+RESULT_NAMES = {"pass": "Pass", "caution": "Caution", "fail": "Fail"}
 
 
 class Banner(NamedTuple):
-    """What opens page one. It has given the first reason of the rule or the finding in `about`."""
+    """What opens page one. It has given the first reason of the rule or the finding in `about`.
+
+    `reason` is the one sentence of the text that says why it is no pass.
+    """
 
     result: str
     name: str
     text: str
     about: ReportedRule | Finding | None = None
+    reason: str = ""
 
 
 def banner_of(run: Run) -> Banner | None:
@@ -54,8 +58,9 @@ def banner_of(run: Run) -> Banner | None:
         sentences.append(f"Note that {gap}.")
     if verdict.result == "pass":
         sentences += (incomplete.lack(run, name) for name in run.incomplete)
+    reason = "" if verdict.result == "pass" else sentences[:2][-1]
     sentences = [*filter(None, [evidence.champion_stays(run)]), *sentences]
-    return Banner(verdict.result, _NAMES[verdict.result], " ".join(sentences), about)
+    return Banner(verdict.result, RESULT_NAMES[verdict.result], " ".join(sentences), about, reason)
 
 
 def _are_all_met(limits: list[Outcome]) -> bool:

@@ -5,8 +5,9 @@ if they are plain files or folders, and only to be read as tables.
 """
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass, replace
+from functools import partial
 from os import fspath
 from os.path import exists
 from pathlib import Path
@@ -16,23 +17,32 @@ from rocreport._decision.findings.registry import check_codes
 from rocreport._errors import RocReportError, visible
 from rocreport._evaluation.previous import values_of
 from rocreport._evaluation.provenance import command
-from rocreport._evaluation.reopen import reopened, run_in
+from rocreport._evaluation.reopen import reopened, run_in, survey_in
 from rocreport._inputs.columns.reading.schema import COLUMN_ROLES
 from rocreport._inputs.formats.memory import is_spark
 from rocreport._inputs.read import read_data
 from rocreport._inputs.sources import Source, gather
 from rocreport._inputs.table import folded
 from rocreport._options.declared import SEARCHES, Options
+from rocreport._options.parse import options_of
 from rocreport._pipeline import run_of
 from rocreport._record.format import Input, Record, Schema
 from rocreport._record.integrity import contradiction
 from rocreport._record.named_files import located
-from rocreport._record.stored import Stored, read_stored, shown_from
-from rocreport._report import FilePath
+from rocreport._record.stored import (
+    AnyStored,
+    Stored,
+    StoredOverview,
+    read_either,
+    read_stored,
+    shown_from,
+)
+from rocreport._saving import FilePath
 from rocreport._text.run import Run
 from rocreport._verify.numbers import compare_form, compare_missing_glyphs, compare_numbers
 from rocreport._verify.other_release import compare_counts_and_auc
 from rocreport._verify.outcome import Outcome
+from rocreport._verify.overview import compare_members, compare_reports, run_again
 from rocreport._verify.page import compare_page
 from rocreport._version import VERSION, is_of_this_major
 
@@ -82,7 +92,7 @@ def verify(
     templates: FilePath | None = None,
     strict: bool = True,
 ) -> Verification:
-    """Recompute a .json, .html or .pdf report from its inputs, and compare.
+    """Recompute a .json, .html or .pdf report or overview from its inputs, and compare.
 
     The inputs are looked for where the record says: from the current folder, then from the
     report's. Give them as for `evaluate` if they have moved or were tables in memory. A page made
@@ -90,19 +100,68 @@ def verify(
     is checked in full if it has the same major version and all of it matches. Otherwise only the
     hashes, the counts and AUC are. A partial check fails, unless `strict` is False.
     """
-    stored = read_stored(path)
+    by_role = {"train": train, "validation": validation, "test": test, "population": population}
+    style = None if templates is None else fspath(templates)
+    outcome = _verified(read_either(path), partial(gather, data, by_role), style)
+    checked, not_checked, differences, left_out = map(tuple, astuple(outcome))
+    return Verification(checked, not_checked, differences, left_out, strict)
+
+
+def _verified(
+    stored: AnyStored, given: Callable[[Options], Sequence[Source]], templates: str | None
+) -> Outcome:
+    """`given` has the sources that the caller gave in place of the recorded files."""
+    if isinstance(stored, StoredOverview):
+        return _verified_overview(stored, given, templates)
+    if member := stored.record.membership:
+        raise RocReportError(
+            f"{stored.path} is the member {member.name!r} of an overview, and its numbers depend "
+            "on the other members. Verify that overview."
+        )
     run = run_in(stored)
     options = _to_repeat(run)
-    by_role = {"train": train, "validation": validation, "test": test, "population": population}
-    sources = _sources(stored, gather(data, by_role, options))
+    sources = _sources(stored, given(options))
     release = stored.record.provenance.release
     outcome = _compare_record(stored, run, sources, options, in_full=is_of_this_major(release))
     if outcome.differences and is_of_this_major(release) and release != VERSION:
         # A fix may have changed a result, which is no fault of the report's.
         outcome = _compare_record(stored, run, sources, options, in_full=False)
-    compare_page(stored, run, None if templates is None else fspath(templates), outcome)
-    checked, not_checked, differences, left_out = map(tuple, astuple(outcome))
-    return Verification(checked, not_checked, differences, left_out, strict)
+    compare_page(stored, run, templates, outcome)
+    return outcome
+
+
+def _verified_overview(
+    stored: StoredOverview, given: Callable[[Options], Sequence[Source]], templates: str | None
+) -> Outcome:
+    record, outcome = stored.record, Outcome()
+    try:
+        survey = survey_in(stored)
+    except RocReportError as error:
+        return Outcome(differences=[error.with_flags])
+    sources = given(options_of(record.settings))
+    if record.kind == "reports":
+        if sources:
+            raise RocReportError(
+                "An overview of reports takes no data. Each is verified with its own."
+            )
+        compare_reports(
+            stored, lambda path: _verified(read_stored(path), given, templates), outcome
+        )
+    else:
+        sources, found = _sources(stored, sources), Outcome()
+        try:
+            fresh = run_again(stored, sources)
+            _compare_hashes(record.provenance.inputs, fresh.provenance.inputs, outcome)
+            compare_members(stored, fresh, found)
+        except RocReportError as error:
+            found.differences.append(f"the overview cannot be recomputed. {error.with_flags}")
+        if found.differences and (release := record.provenance.release) != VERSION:
+            why = f"they differ here, but rocreport {release} made them. Verify with that version."
+            found = Outcome()
+            found.skip("the members' numbers", why)
+        outcome.add(found)
+    compare_page(stored, survey, templates, outcome)
+    return outcome
 
 
 def _compare_record(
@@ -166,7 +225,7 @@ def _to_repeat(run: Run) -> Options:
     )
 
 
-def _sources(stored: Stored, given: Sequence[Source]) -> list[Source]:
+def _sources(stored: AnyStored, given: Sequence[Source]) -> list[Source]:
     """A source for each of the record's inputs: one that the caller gave, or the recorded file.
 
     A given source stands for the input of the same role whose path is most like its own.
@@ -218,7 +277,7 @@ def _likeness(source: Source, recorded: Input) -> int:
     return sum(a[:n] == b[:n] for n in range(1, len(a) + 1))
 
 
-def _as_recorded(stored: Stored, recorded: Input) -> str:
+def _as_recorded(stored: AnyStored, recorded: Input) -> str:
     if recorded.path not in (None, "-") and (path := located(stored, recorded.path or "")):
         return str(path)
     role = f"{recorded.dataset}=" if recorded.dataset else ""

@@ -10,7 +10,8 @@ import msgspec
 
 from rocreport._decision.findings.glyphs import possible_finding
 from rocreport._record.format import Record
-from rocreport._record.stored import Stored
+from rocreport._record.overview import OverviewRecord
+from rocreport._record.stored import AnyStored
 from rocreport._text.run import Run
 from rocreport._verify.differences import TOLERANCE, differences
 from rocreport._verify.outcome import Outcome
@@ -24,7 +25,7 @@ _NOT_NUMBERS = ("settings", "provenance")
 _BOOTSTRAP_CODES = ("no_clear_winner", "ranking_reversal", "test_favours_other")
 
 
-def compare_form(stored: Stored, fresh: Record, outcome: Outcome) -> None:
+def compare_form(stored: AnyStored, fresh: Record | OverviewRecord, outcome: Outcome) -> None:
     """Check that the record's JSON has exactly the expected fields, and a sound list of versions.
 
     Loading ignores an unknown or repeated field, so comparing the numbers would not find one.

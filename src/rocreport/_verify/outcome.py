@@ -1,6 +1,6 @@
 """What a verification has found so far."""
 
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 
 
 @dataclass
@@ -25,3 +25,7 @@ class Outcome:
         self.not_checked += other.not_checked
         self.differences += other.differences
         self.left_out += other.left_out
+
+    def about(self, member: str) -> "Outcome":
+        """The same, with each sentence saying which member of an overview it is about."""
+        return Outcome(*([f"in {member!r}, {text}" for text in own] for own in astuple(self)))

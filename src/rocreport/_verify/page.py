@@ -6,8 +6,9 @@ from difflib import SequenceMatcher
 from unicodedata import bidirectional
 
 from rocreport._evaluation.reopen import fault_of
-from rocreport._record.stored import Stored, shown_from
-from rocreport._report import content_of
+from rocreport._record.stored import AnyStored, shown_from
+from rocreport._saving import content_of
+from rocreport._text.overview import Survey
 from rocreport._text.run import Run
 from rocreport._verify.numbers import A_VERSION
 from rocreport._verify.outcome import Outcome
@@ -24,12 +25,14 @@ _NO_OTHER = "nothing in its place"
 _RENDER = "To see what its record says, run rocreport render on it."
 
 
-def compare_page(stored: Stored, run: Run, templates: str | None, outcome: Outcome) -> None:
+def compare_page(
+    stored: AnyStored, shown: Run | Survey, templates: str | None, outcome: Outcome
+) -> None:
     if stored.kind == "json":
         return
     from rocreport._writers.html import CUSTOM
 
-    if fault := fault_of(run):
+    if isinstance(shown, Run) and (fault := fault_of(shown)):
         outcome.differences.append(f"the record is damaged, so it gives no page: {fault}.")
         return
     is_html = stored.kind == "html"
@@ -48,7 +51,7 @@ def compare_page(stored: Stored, run: Run, templates: str | None, outcome: Outco
         # The caller may give the same templates for many reports, some made without them.
         found, templates = Outcome(), templates if CUSTOM in claim else None
         if is_of_this_major(version) and re.fullmatch(A_VERSION, version):
-            _compare_with_a_fresh_page(stored, run, templates, version, found)
+            _compare_with_a_fresh_page(stored, shown, templates, version, found)
         if version == VERSION or (found.checked and not found.differences):
             outcome.add(found)
         else:
@@ -60,13 +63,18 @@ def compare_page(stored: Stored, run: Run, templates: str | None, outcome: Outco
 
 
 def _compare_with_a_fresh_page(
-    stored: Stored, run: Run, templates: str | None, release: str, outcome: Outcome
+    stored: AnyStored, shown: Run | Survey, templates: str | None, release: str, outcome: Outcome
 ) -> None:
-    from rocreport._writers.html import Document
+    from rocreport._writers.html import Document, OverviewDocument
 
     try:
         with shown_from(stored.path):
-            content = content_of(Document(run, templates, release=release), f".{stored.kind}")
+            pages = (
+                Document(shown, templates, release=release)
+                if isinstance(shown, Run)
+                else OverviewDocument(shown, templates, release)
+            )
+            content = content_of(pages, f".{stored.kind}")
     except PangoMissingError as error:
         outcome.skip(_TEXT, str(error))
         return
@@ -103,7 +111,7 @@ def _compare_html(stored: bytes, fresh: bytes, outcome: Outcome) -> None:
         outcome.checked.append(_DRAWINGS_MATCH)
 
 
-def _compare_pdf(stored: Stored, fresh: bytes, outcome: Outcome) -> None:
+def _compare_pdf(stored: AnyStored, fresh: bytes, outcome: Outcome) -> None:
     """Compare the text of a PDF that differs from the one made here. The rest is not checked."""
     try:
         page = read_pdf(stored.content, len(stored.json))

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import re
+from abc import ABC, abstractmethod
 from collections import Counter
 from functools import cache, cached_property
 from importlib.metadata import version
@@ -19,11 +20,15 @@ from markupsafe import Markup
 from rocreport._document.contents import Contents
 from rocreport._document.figures.catalogue import Figures, figures_of
 from rocreport._document.figures.plot import Plot
+from rocreport._document.overview.figures import figures_over
+from rocreport._document.overview.page import Front, OverviewContents
 from rocreport._document.page_one import PageOne
 from rocreport._document.views.front import Summary
 from rocreport._errors import counted, visible
-from rocreport._record.format import Audience
+from rocreport._record.format import Audience, Record
+from rocreport._record.overview import OverviewRecord
 from rocreport._text.grammar import count, expected, sentence, share
+from rocreport._text.overview import Survey
 from rocreport._text.run import Run
 from rocreport._text.terms import TERMS
 from rocreport._version import VERSION
@@ -40,7 +45,7 @@ def generator(custom: bool, release: str = VERSION) -> str:
     return f"rocreport {release} (matplotlib {version('matplotlib')}{style})"
 
 
-class Document:
+class Pages(ABC):
     """One record's pages. HTML and PDF share the figures, which are drawn once.
 
     `verify` gives the `release` that a stored page names, to make that page again.
@@ -48,14 +53,25 @@ class Document:
 
     def __init__(
         self,
-        run: Run,
-        templates: str | None = None,
-        figures: Figures | None = None,
-        release: str = VERSION,
+        record: Record | OverviewRecord,
+        audience: Audience,
+        figures: Figures,
+        templates: str | None,
+        release: str,
     ):
-        self.run, self.figures = run, figures or figures_of(run)
-        self._release = release
+        self.record, self.figures, self._audience, self._release = (
+            record,
+            figures,
+            audience,
+            release,
+        )
         self._style = None if templates is None else HouseStyle(templates)
+
+    @abstractmethod
+    def _contents(self) -> Contents | OverviewContents: ...
+
+    @abstractmethod
+    def _front(self) -> Summary | Front: ...
 
     @property
     def template_files(self) -> set[Path]:
@@ -66,23 +82,21 @@ class Document:
         """The page for a screen, for the PDF, or for a working copy, whose figures are PNG."""
         context = self._context | {"for_print": medium != "screen", "medium": medium}
         if self._style is None:
-            return _numbered(
-                _built_in(self.run.options.audience).get_template(BASE).render(context)
-            )
-        context["record"] = msgspec.to_builtins(self.run.record)
-        environment = _environment(SandboxedEnvironment, self.run.options.audience, self._style)
+            return _numbered(_built_in(self._audience).get_template(BASE).render(context))
+        context["record"] = msgspec.to_builtins(self.record)
+        environment = _environment(SandboxedEnvironment, self._audience, self._style)
         return _numbered(self._style.render(environment, context))
 
     def page_one(self) -> str:
         """Page one alone, with no record and no script."""
-        view = Summary(self.run, self.figures, PageOne(self.run))
-        page = _built_in(self.run.options.audience).get_template("rocreport/notebook.html")
-        return _numbered(page.render(title=self.run.options.title, view=view, medium="screen"))
+        view = self._front()
+        page = _built_in(self._audience).get_template("rocreport/notebook.html")
+        return _numbered(page.render(title=self.record.settings.title, view=view, medium="screen"))
 
     @cached_property
     def _context(self) -> dict[str, Any]:
-        record = self.run.record
-        contents = Contents(self.run, self.figures)
+        record = self.record
+        contents = self._contents()
         scripts = ["downloads.js", "tables.js", *(["explorer.js"] if contents.explore else [])]
         script = "".join((files("rocreport.templates") / s).read_text("utf-8") for s in scripts)
         return {
@@ -95,6 +109,38 @@ class Document:
             "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             "record_json": _script_json(record),
         }
+
+
+class Document(Pages):
+    def __init__(
+        self,
+        run: Run,
+        templates: str | None = None,
+        figures: Figures | None = None,
+        release: str = VERSION,
+    ):
+        figures = figures or figures_of(run)
+        super().__init__(run.record, run.options.audience, figures, templates, release)
+        self.run = run
+
+    def _contents(self) -> Contents:
+        return Contents(self.run, self.figures)
+
+    def _front(self) -> Summary:
+        return Summary(self.run, self.figures, PageOne(self.run))
+
+
+class OverviewDocument(Pages):
+    def __init__(self, survey: Survey, templates: str | None = None, release: str = VERSION):
+        audience = survey.first.options.audience
+        super().__init__(survey.record, audience, figures_over(survey), templates, release)
+        self._survey = survey
+
+    def _contents(self) -> OverviewContents:
+        return OverviewContents(self._survey, self.figures)
+
+    def _front(self) -> Front:
+        return Front(self._survey, self.figures)
 
 
 def _numbered(page: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import groupby, takewhile
 
-from rocreport._writers.html import Document
+from rocreport._writers.html import Pages
 from rocreport._writers.outline import Block, Grid, Paragraph, Pictures, Span, blocks_of
 
 _OPENINGS = {"h1": "# ", "h2": "## ", "h3": "### ", "aim": "### ", "verdict": "> ", "li": "- "}
@@ -23,7 +23,7 @@ _LINKED = re.compile(
 )
 
 
-def markdown_of(document: Document) -> str:
+def markdown_of(document: Pages) -> str:
     page = takewhile(lambda b: b.section in ("", "summary"), blocks_of(document.html("markdown")))
     text = "\n\n".join(part for block in page if (part := _written(block)))
     return re.sub(r"(?m)^(- .*\n)\n(?=- )", r"\1", text) + "\n"

@@ -1,20 +1,40 @@
 """The summary for a terminal: the verdict, what was read, the rules and the warnings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rocreport._document.cards import Card
+from rocreport._document.overview import tables
 from rocreport._document.page_one import PageOne
 from rocreport._document.tables.data import reading
-from rocreport._document.tables.table import PageTable
+from rocreport._document.tables.table import PageTable, Row
 from rocreport._errors import visible
 from rocreport._record.format import OperatingPoint
 from rocreport._text.grammar import VERDICTS, count, joined, quoted, sentence
 from rocreport._text.limits import value_of
+from rocreport._text.overview import Survey
 from rocreport._text.run import Run
 
 
 def summary(run: Run) -> str:
     return "\n".join(map(visible, _lines(run)))
+
+
+def overview_summary(survey: Survey) -> str:
+    lines = [f"{banner.name}. {banner.text}", ""] if (banner := survey.banner) else []
+    where = tables.where_measured(survey)
+    lines.append(f"The {survey.nouns}{f', {where}' if where else ''}:")
+    for table in (tables.members(survey), tables.models(survey)):
+        lines += (line for rows in table.groups.values() for line in _rows(table, rows))
+        lines += [""] if table else []
+    return "\n".join(map(visible, [*lines, *survey.together(), *survey.remarks()])).rstrip()
+
+
+def _rows(table: PageTable, rows: Iterable[Row]) -> Iterator[str]:
+    """A line for each row, with each filled cell after the name of its column."""
+    for first, *cells in (row.cells for row in rows):
+        figures = zip(table.columns[1:], map(str, cells), strict=True)
+        told = (f"{name}: {text.removesuffix('.')}." for name, text in figures if text.strip("–"))
+        yield f"  {first}. {' '.join(told)}"
 
 
 def _lines(run: Run) -> Iterator[str]:
@@ -38,9 +58,7 @@ def _lines(run: Run) -> Iterator[str]:
         yield from ("", *_card(card))
     for heading, rows in page.zones.groups.items():
         yield from ("", f"The zones of {heading}:")
-        for zone, *cells in (row.cells for row in rows):
-            figures = zip(page.zones.columns[1:], cells, strict=True)
-            yield f"  {zone}. " + " ".join(f"{name}: {cell}." for name, cell in figures)
+        yield from _rows(page.zones, rows)
     if page.limits:
         yield from ("", f"The limits {page.limits_where}".rstrip() + ":", *_limits(page.limits))
     if run.options.audience != "general" or run.options.champion:
@@ -80,9 +98,7 @@ def _models(page: PageOne) -> Iterator[str]:
     groups = ((table, *group) for table in page.models for group in table.groups.items())
     for table, heading, rows in groups:
         yield f"{heading or sentence(page.models_where)}:"
-        for model, *cells in (row.cells for row in rows):
-            figures = zip(table.columns[1:], cells, strict=True)
-            yield f"  {model}. " + " ".join(f"{name}: {cell}." for name, cell in figures)
+        yield from _rows(table, rows)
 
 
 def _limits(table: PageTable) -> Iterator[str]:

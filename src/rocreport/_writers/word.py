@@ -16,7 +16,7 @@ from docx.oxml.ns import qn
 from docx.shared import Length, Mm, Pt, RGBColor
 
 from rocreport._errors import visible
-from rocreport._writers.html import Document
+from rocreport._writers.html import Pages
 from rocreport._writers.outline import Cell, Grid, Paragraph, Pictures, Span, blocks_of
 from rocreport._writers.pictures import picture_of
 
@@ -52,10 +52,10 @@ _STYLES = {
 }
 
 
-def word_of(document: Document) -> bytes:
-    options, word = document.run.options, docx.Document()
+def word_of(document: Pages) -> bytes:
+    options, word = document.record.settings, docx.Document()
     width = _set_up(word, options.paper)
-    about, made = word.core_properties, datetime.fromisoformat(document.run.record.provenance.time)
+    about, made = word.core_properties, datetime.fromisoformat(document.record.provenance.time)
     about.title, about.author = (
         visible(text or "")[:255] for text in (options.title, options.author)
     )

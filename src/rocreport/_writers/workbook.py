@@ -1,14 +1,19 @@
 """The tidy tables as an Excel workbook, so that a reviewer can recompute the numbers."""
 
 import io
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
 import xlsxwriter
 
+from rocreport._document.overview.tidy import tables_over
 from rocreport._document.tables.data import source_name, working_copy
-from rocreport._document.tidy import Columns, tidy_tables
+from rocreport._document.tidy import Columns, named_tables
 from rocreport._errors import RocReportError, visible
+from rocreport._record.format import Record
+from rocreport._record.overview import OverviewRecord
+from rocreport._text.overview import Survey
 from rocreport._text.run import Run
 
 _MOST_ROWS, _MOST_CHARACTERS = 1_048_575, 32_767
@@ -27,21 +32,19 @@ _THRESHOLDS = ("threshold", "low", "high")
 
 
 def workbook_of(run: Run) -> bytes:
-    tables, made = tidy_tables(run), run.record.provenance
-    book = xlsxwriter.Workbook(file := io.BytesIO(), {"in_memory": True})
-    book.set_properties(
-        {"title": visible(run.options.title), "created": datetime.fromisoformat(made.time)}
-    )
-    looks = {name: book.add_format(look | {"valign": "top"}) for name, look in _LOOKS.items()}
-    about = [("Report", run.options.title), ("This file", working_copy(run))]
-    about += [
-        ("Input", f"{source_name(source)}, SHA-256 {source.sha256}") for source in made.inputs
-    ]
-    about += [("Positive class", run.say.positive)]
-    about += [("Command", made.command)]
-    about += [("Columns", "An estimate has _se, _low and _high beside it. Rates are shares of 1.")]
-    about += [("Thresholds", "Each is exact. One with over 15 digits, or an exponent, is text.")]
-    about += [("Cost", _cost_formula(run))]
+    about = [("Positive class", run.say.positive), *_conventions(run)]
+    return _workbook(run.record, about, named_tables(run))
+
+
+def overview_workbook(survey: Survey) -> bytes:
+    """The reports of an inventory each have conventions of their own."""
+    about = [] if survey.record.kind == "reports" else _conventions(survey.first)
+    tables = ((name, table.about, table.columns()) for name, table in tables_over(survey).items())
+    return _workbook(survey.record, about, tables)
+
+
+def _conventions(run: Run) -> list[tuple[str, str]]:
+    about = [("Cost", _cost_formula(run))]
     prevalence = "Each dataset's own share of positives."
     if run.say.prevalence:
         prevalence = f"{run.say.prevalence}, in each column whose name starts with projected_, or "
@@ -51,6 +54,26 @@ def workbook_of(run: Run) -> bytes:
         about += [
             ("Weights", "tp, fp, fn and tn count rows. Rates follow from the weighted_ ones.")
         ]
+    return about
+
+
+def _workbook(
+    record: Record | OverviewRecord,
+    conventions: list[tuple[str, str]],
+    tables: Iterable[tuple[str, str, Columns]],
+) -> bytes:
+    title, made = record.settings.title, record.provenance
+    book = xlsxwriter.Workbook(file := io.BytesIO(), {"in_memory": True})
+    book.set_properties({"title": visible(title), "created": datetime.fromisoformat(made.time)})
+    looks = {name: book.add_format(look | {"valign": "top"}) for name, look in _LOOKS.items()}
+    about = [("Report", title), ("This file", working_copy(made))]
+    about += [
+        ("Input", f"{source_name(source)}, SHA-256 {source.sha256}") for source in made.inputs
+    ]
+    about += [("Command", made.command)]
+    about += [("Columns", "An estimate has _se, _low and _high beside it. Rates are shares of 1.")]
+    about += [("Thresholds", "Each is exact. One with over 15 digits, or an exponent, is text.")]
+    about += conventions
     sheet = book.add_worksheet("about")
     sheet.set_column(0, 0, 18, looks["text head"])
     sheet.set_column(1, 1, 100, looks["text"])
@@ -58,10 +81,10 @@ def workbook_of(run: Run) -> bytes:
         for column, text in enumerate(cells):
             sheet.write_string(row, column, _fitted(text))
             sheet.set_row(row, min(_LINE * (1 + len(text) // 90), _TALLEST))
-    for row, (name, table) in enumerate(tables.items(), len(about) + 2):
+    for row, (name, topic, columns) in enumerate(tables, len(about) + 2):
         sheet.write_url(row, 0, f"internal:'{name}'!A1", string=name)
-        sheet.write_string(row, 1, table.about)
-        _fill(book.add_worksheet(name), table.columns(run), looks)
+        sheet.write_string(row, 1, topic)
+        _fill(book.add_worksheet(name), columns, looks)
     for sheet in book.worksheets():
         sheet.set_landscape()
         sheet.fit_to_pages(1 + (sheet.dim_colmax or 0) // 16, 0)

@@ -60,7 +60,8 @@ def ranking_reversal(run: Evidence) -> Findings:
 @finding(170, "info", _RANKED)
 def no_clear_winner(run: Evidence) -> Findings:
     """The choosing dataset does not show the pick to beat every other model."""
-    for d in (d for d in run.decisions if d.ranking.rivals and not run.options.champion):
+    contested = (d for d in run.decisions if d.ranking.rivals and not run.options.champion)
+    for d in (d for d in contested if d.model == d.ranking.models[0]):
         text = (
             f"At {run.say.criterion(d)}, {run.say.dataset(d.chosen_on)} does not show that "
             f"{quoted(d.model)} beats {names(d.ranking.rivals, 'or')} by more than luck."

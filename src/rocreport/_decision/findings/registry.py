@@ -43,9 +43,9 @@ class Raised(NamedTuple):
 Findings = Iterator[Raised]
 #: What a run needs before a finding can be raised, in words and as a test.
 Need = tuple[str | Message, Callable[[Run], object]]
-#: When a warning gives a caution: always, if it names a model under review, or if it names a
-#: dataset that chooses or judges.
-Caution = Literal["always", "model", "dataset"] | None
+#: When a warning gives a caution: always, if it names a model under review, if it names such a
+#: model or the champion that is its yardstick, or if it names a dataset that chooses or judges.
+Caution = Literal["always", "model", "compared", "dataset"] | None
 
 
 class Kind(NamedTuple):
@@ -133,6 +133,7 @@ def _gives_caution(run: Run, caution: Caution, raised: Raised) -> bool:
     applies = {
         "always": True,
         "model": raised.model in run.models_under_review,
+        "compared": raised.model in (*run.models_under_review, run.options.yardstick or ""),
         "dataset": raised.dataset in (*run.plan.choosers, *run.shown, *run.incomplete),
         None: False,
     }

@@ -21,7 +21,7 @@ BEYOND_LUCK = 20
 LEAST_AUC_DROP = 0.01
 
 
-@finding(20, "warning", caution="model", scope="every_rule")
+@finding(20, "warning", caution="compared", scope="every_rule")
 def below_chance(run: Evidence) -> Findings:
     """A model's AUC is under 0.5. The text gives the reversed rule."""
     for model in run.models:
@@ -132,7 +132,7 @@ def _clear_drops(run: Evidence, pairs: Sequence[tuple[str, str]], advice: str) -
     errors = [hypot(*(run.study.auc_error(n, m) for n in pair)) for m, *pair in cases]
     tests = [normal_p(gap / se) if se else None for gap, se in zip(gaps, errors, strict=True)]
     for (model, first, second), gap, p in zip(cases, gaps, holm(tests, len(tests)), strict=True):
-        if gap >= LEAST_AUC_DROP and p is not None and p < run.significance:
+        if gap >= LEAST_AUC_DROP and p is not None and p < 1 - run.study.warning_confidence:
             text = (
                 f"{quoted(model)} does clearly better on {run.say.dataset(first)} (AUC "
                 f"{run.say.auc(run.auc(first, model))}) than on {run.say.dataset(second)} "

@@ -22,6 +22,7 @@ class Plot:
     alt: str
     panels: Sequence[Panel]
     is_small: bool = False
+    is_wide: bool = False
     fetch: Callable[[], list[str] | None] | None = None
 
     @cached_property

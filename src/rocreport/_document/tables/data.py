@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rocreport._document.tables.table import Cell, PageTable, Row, only
 from rocreport._errors import counted
-from rocreport._record.format import DatasetSummary, Input, Point
+from rocreport._record.format import DatasetSummary, Input, Point, Provenance
 from rocreport._text.grammar import (
     count,
     date,
@@ -137,9 +137,8 @@ def source_name(source: Input) -> str:
     return "Standard input" if source.path == "-" else source.path
 
 
-def working_copy(run: Run) -> str:
+def working_copy(made: Provenance) -> str:
     """What a copy without the record says of itself."""
-    made = run.record.provenance
     inputs = joined([source_name(source) for source in made.inputs], most=len(made.inputs))
     return (
         f"A working copy of the report computed at {made.time} from {inputs}. It does not carry "

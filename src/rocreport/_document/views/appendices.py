@@ -1,14 +1,16 @@
 """The appendices."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from rocreport._document.figures.catalogue import Figures
 from rocreport._document.tables import criteria, curves, data, deployment, pairs, ranges
 from rocreport._document.tables.table import PageTable
-from rocreport._document.tidy import CsvFile, csv_files
+from rocreport._document.tidy import CsvFile
 from rocreport._document.views import Section
 from rocreport._document.views.criteria import label_of
-from rocreport._record.format import ALL_PAIRS_UP_TO
+from rocreport._record.format import ALL_PAIRS_UP_TO, Record
+from rocreport._record.overview import OverviewRecord
 from rocreport._record.reported import Decision
 from rocreport._text.limits import outcomes_of
 from rocreport._text.run import Run
@@ -105,12 +107,10 @@ class Methods(Section):
 class Origin(Section):
     id, title = "provenance", "Provenance"
 
-    def __init__(self, run: Run):
-        self.made = run.record.provenance
+    def __init__(self, record: Record | OverviewRecord, downloads: Callable[[], list[CsvFile]]):
+        self.made, self.downloads = record.provenance, downloads
         self.inputs = [(data.source_name(source), source) for source in self.made.inputs]
-        self.previous = run.record.previous and (run.options.previous, run.record.previous.sha256)
-        self._run, self.working_copy = run, data.working_copy(run)
+        previous = record.previous if isinstance(record, Record) else None
+        self.previous = previous and (record.settings.previous, previous.sha256)
+        self.working_copy = data.working_copy(self.made)
         self.in_memory = any(source.path is None for source in self.made.inputs)
-
-    def downloads(self) -> list[CsvFile]:
-        return csv_files(self._run)

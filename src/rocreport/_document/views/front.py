@@ -15,6 +15,8 @@ from rocreport._text.run import Run
 
 
 class Summary:
+    id = "summary"
+
     def __init__(self, run: Run, figures: Figures, page: PageOne):
         self.page, self.is_trend = page, "trend" in figures
         self.figure = figures["trend" if self.is_trend else "overview"]

@@ -12,14 +12,18 @@ from rocreport._inputs.formats.memory import MemoryTable
 from rocreport._inputs.names import is_label_name
 from rocreport._inputs.table import folded
 from rocreport._options.declared import Options
+from rocreport._options.sizes import MOST_MEMBERS, check_limit
 
 
 def npz_table(name: str, data: bytes, options: Options) -> MemoryTable:
     """Return a table of the arrays that have one entry for each case.
 
-    An array with two columns becomes `name_0` and `name_1`.
+    An array with two columns becomes `name_0` and `name_1`. For an overview of labels, so does one
+    with more, and scikit-learn's stack of one such array for each label.
     """
     arrays = _arrays(name, data)
+    if options.each_label:
+        arrays = {name: own for key in arrays for name, own in _by_column(key, arrays[key]).items()}
     rows = _number_of_cases(arrays, options.label)
     columns: list[tuple[object, Any]] = []
     others = []
@@ -42,7 +46,9 @@ def npz_table(name: str, data: bytes, options: Options) -> MemoryTable:
         shapes = ", ".join(f"{key!r} has shape {arrays[key].shape}" for key in list(arrays)[:8])
         raise RocReportError(
             f"{name} needs arrays with one value for each case, but {shapes}. If a case has "
-            "several labels or classes, save one of them at a time, as in y[:, 0] and p[:, 0]."
+            "several labels or classes, add ",
+            Opt("each_label", True),
+            ".",
         )
     notes = [f"not one value for each case: {listing(others)}"] if others else []
     # An ignored array keeps its name, so that the option is seen to name something.
@@ -50,6 +56,15 @@ def npz_table(name: str, data: bytes, options: Options) -> MemoryTable:
         (key, np.zeros(rows)) for key in others if folded(key) in map(folded, options.ignore)
     ]
     return MemoryTable(name, "npz", columns, notes=notes)
+
+
+def _by_column(key: str, array: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    if array.ndim == 3 and array.shape[2] == 2:
+        array = array[:, :, 1].T
+    if array.ndim != 2 or array.shape[1] < 2:
+        return {key: array}
+    check_limit(array.shape[1], MOST_MEMBERS, f"columns in {key!r}", "Give fewer labels.")
+    return {f"{key}_{index}": column for index, column in enumerate(array.T)}
 
 
 def _arrays(name: str, data: bytes) -> dict[str, NDArray[Any]]:

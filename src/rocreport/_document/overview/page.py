@@ -1,0 +1,116 @@
+"""An overview's sections: page one, a few lines for each member, and what it rests on."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rocreport._document.figures.catalogue import Figures
+from rocreport._document.figures.plot import Plot
+from rocreport._document.overview import tables
+from rocreport._document.overview.rows import Shown, shown_in
+from rocreport._document.overview.tidy import own_tables
+from rocreport._document.tables.table import Cell
+from rocreport._document.tidy import CsvFile, csv_files
+from rocreport._document.views import Section
+from rocreport._document.views.appendices import Origin
+from rocreport._text.cautions import cautions
+from rocreport._text.grammar import date, quoted
+from rocreport._text.limits import outcomes_of, value_of
+from rocreport._text.overview import Survey
+from rocreport._text.reasons import both_rates
+from rocreport._text.verdict import banner_of
+
+_MOST_LIMITS = 6
+
+
+class Front:
+    id = "overview"
+
+    def __init__(self, survey: Survey, figures: Figures):
+        self.banner, self.figure = survey.banner, figures["overview"]
+        self.title, self.where = f"The {survey.nouns}", tables.where_measured(survey)
+        self.members, self.remarks = tables.members(survey), [*survey.remarks()]
+        self.together, self.models = [*survey.together()], tables.models(survey)
+        self.has_rivals = len(survey.first.models) > 1
+        self.has_rules = any(run.lead_rule for run in survey.runs.values())
+        self.noun = survey.noun
+
+
+class Lines(NamedTuple):
+    """What is said of one member, beside its `curve`."""
+
+    name: str
+    verdict: Cell
+    texts: list[str]
+    curve: Plot | None
+
+
+class Members(Section):
+    id = "members"
+
+    def __init__(self, survey: Survey, figures: Figures):
+        self.title, every = f"Each {survey.noun}", shown_in(survey)
+        numbers = {member.name: n for n, member in enumerate(survey.record.members, 1)}
+        self.members = [
+            Lines(
+                member.name,
+                tables.verdict(member),
+                [*_lines(every[member.name])] if member.record else [member.reason or ""],
+                figures.get(f"roc-{numbers[member.name]}"),
+            )
+            for member in survey.worst_first
+        ]
+
+
+def _lines(shown: Shown) -> Iterator[str]:
+    """The member's own verdict, its counts, its limits and how many warnings it has."""
+    run, banner = shown.run, banner_of(shown.run)
+    yield from [banner.text] if banner and banner.result != "pass" else ()
+    where, auc = run.say.dataset(shown.dataset), run.say.auc(run.auc(shown.dataset, shown.model))
+    text = f"On {where}, {quoted(shown.model)} has an AUC of {auc}."
+    if measured := shown.point:
+        text += f" At {run.say.rule(measured.point)} {both_rates(run, measured)}."
+    yield text
+    outcomes = outcomes_of(run)
+    for outcome in outcomes[:_MOST_LIMITS]:
+        check = outcome.worst_slice or outcome.first
+        value = value_of(run, check.metric, check.estimate.value)
+        worst = " at worst" if check.subgroup else ""
+        yield f"{outcome.result}: {outcome.measure}, {value}{worst} ({outcome.limit})."
+    untold = [f.code for f in cautions(run) if not (banner and banner.about is f)]
+    if untold or outcomes[_MOST_LIMITS:]:
+        more = ["further limits"] * bool(outcomes[_MOST_LIMITS:]) + [*dict.fromkeys(untold)]
+        yield f"Its full report also has: {', '.join(more)}."
+
+
+class TopClass(Section):
+    id, title = "top_class", "The class with the highest score"
+
+    def __init__(self, survey: Survey):
+        self.tables = [*tables.top_classes(survey)]
+
+
+class Scope(Section):
+    id, title = "scope", "What this overview does not show"
+
+    def __init__(self, survey: Survey):
+        self.noun, self.is_of_one_run = survey.noun, survey.record.kind != "reports"
+
+
+class OverviewContents:
+    """The sections of an overview, in the form in which `Contents` has those of a report."""
+
+    explore, large_counts = None, False
+
+    def __init__(self, survey: Survey, figures: Figures):
+        def downloads() -> list[CsvFile]:
+            return csv_files((name, t.about, t.columns()) for name, t in own_tables(survey).items())
+
+        record, settings = survey.record, survey.record.settings
+        self.time = record.provenance.time
+        self.date, self.is_brief = date(self.time), settings.brief
+        self.author, self.notes, self.paper = settings.author, settings.note, settings.paper
+        self.summary, self.origin = Front(survey, figures), Origin(record, downloads)
+        sections: list[Section] = [] if settings.brief else [Members(survey, figures)]
+        sections += [TopClass(survey)] if record.confusion else []
+        self.body, self.caveats = list(enumerate(sections, 1)), (len(sections) + 1, Scope(survey))
+        self.appendices = [] if settings.brief else [("Appendix A", self.origin)]
