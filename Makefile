@@ -40,11 +40,14 @@ lint: .venv/dev
 
 speed: .venv/dev
 	$(BIN)/python benchmarks/speed/run.py
+	$(BIN)/python benchmarks/speed/members.py
 
 calibration: .venv/runtime
 	$(BIN)/python benchmarks/decisions.py
 	$(BIN)/python benchmarks/picks.py
 	$(BIN)/python benchmarks/limits.py
+	$(BIN)/python benchmarks/champion.py
+	$(BIN)/python benchmarks/overviews.py
 	$(BIN)/python benchmarks/calibration.py
 	$(BIN)/python benchmarks/amounts.py
 

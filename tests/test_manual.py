@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from rocreport.cli import commands as cli
 
 ROOT = Path(__file__).parents[1]
-PAGES = ("guide", "limits", "thresholds", "decision", "reviews")
+PAGES = ("guide", "limits", "thresholds", "decision", "reviews", "overviews")
 
 
 def commands():

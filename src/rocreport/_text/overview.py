@@ -88,7 +88,7 @@ class Survey:
 
     def remarks(self) -> Iterator[str]:
         """What a reader must know about how the members were judged."""
-        runs, record = self.runs.values(), self.record
+        runs = self.runs.values()
         if any(run.lead_rule and run.lead_rule.is_default for run in runs):
             yield (
                 f"Where nothing was required, the {self.first.terms.threshold} is only an example, "
@@ -97,12 +97,6 @@ class Survey:
         if several := sum(len(run.asked) > 1 for run in runs):
             whose = counted(several, "member")
             yield f"Of {whose} with several rules, the first is shown. The verdict covers them all."
-        has_margins = any(r.source == "assured" for run in runs for r in run.asked)
-        if has_margins and record.kind != "reports":
-            yield (
-                f"The {self.first.terms.thresholds} leave enough margin for all "
-                f"{len(record.members)} {self.nouns} to meet their targets together."
-            )
 
 
 def _named(members: Sequence[Member], one: str, several: str) -> Iterator[str]:

@@ -6,14 +6,15 @@ from typing import NamedTuple
 from rocreport._document.figures.catalogue import Figures
 from rocreport._document.figures.plot import Plot
 from rocreport._document.overview import tables
-from rocreport._document.overview.rows import Shown, shown_in
+from rocreport._document.overview.rows import Shown, reason_of, shown_in
 from rocreport._document.overview.tidy import own_tables
 from rocreport._document.tables.table import Cell
 from rocreport._document.tidy import CsvFile, csv_files
 from rocreport._document.views import Section
 from rocreport._document.views.appendices import Origin
+from rocreport._errors import counted
 from rocreport._text.cautions import cautions
-from rocreport._text.grammar import date, quoted
+from rocreport._text.grammar import STATUSES, date, joined, quoted
 from rocreport._text.limits import outcomes_of, value_of
 from rocreport._text.overview import Survey
 from rocreport._text.reasons import both_rates
@@ -33,6 +34,7 @@ class Front:
         self.has_rivals = len(survey.first.models) > 1
         self.has_rules = any(run.lead_rule for run in survey.runs.values())
         self.noun = survey.noun
+        self.has_reasons = any(reason_of(survey, member) for member in survey.record.members)
 
 
 class Lines(NamedTuple):
@@ -62,24 +64,26 @@ class Members(Section):
 
 
 def _lines(shown: Shown) -> Iterator[str]:
-    """The member's own verdict, its counts, its limits and how many warnings it has."""
+    """The member's counts, its limits and how many warnings it has. Page one has its reason."""
     run, banner = shown.run, banner_of(shown.run)
-    yield from [banner.text] if banner and banner.result != "pass" else ()
     where, auc = run.say.dataset(shown.dataset), run.say.auc(run.auc(shown.dataset, shown.model))
     text = f"On {where}, {quoted(shown.model)} has an AUC of {auc}."
     if measured := shown.point:
         text += f" At {run.say.rule(measured.point)} {both_rates(run, measured)}."
     yield text
+    if shown.rule and shown.rule.is_asked and shown.rule.requirements:
+        aims = joined([*map(run.say.aim, shown.rule.requirements)])
+        yield f"{STATUSES[shown.rule.status]} for {aims}."
     outcomes = outcomes_of(run)
     for outcome in outcomes[:_MOST_LIMITS]:
         check = outcome.worst_slice or outcome.first
         value = value_of(run, check.metric, check.estimate.value)
         worst = " at worst" if check.subgroup else ""
         yield f"{outcome.result}: {outcome.measure}, {value}{worst} ({outcome.limit})."
-    untold = [f.code for f in cautions(run) if not (banner and banner.about is f)]
-    if untold or outcomes[_MOST_LIMITS:]:
-        more = ["further limits"] * bool(outcomes[_MOST_LIMITS:]) + [*dict.fromkeys(untold)]
-        yield f"Its full report also has: {', '.join(more)}."
+    warnings = sum(not (banner and banner.about is finding) for finding in cautions(run))
+    more = {"further limit": len(outcomes[_MOST_LIMITS:]), "warning": warnings}
+    if untold := [counted(number, what) for what, number in more.items() if number]:
+        yield f"Its full report has {joined(untold)}."
 
 
 class TopClass(Section):

@@ -112,5 +112,6 @@ class Origin(Section):
         self.inputs = [(data.source_name(source), source) for source in self.made.inputs]
         previous = record.previous if isinstance(record, Record) else None
         self.previous = previous and (record.settings.previous, previous.sha256)
+        self.own = {} if isinstance(record, Record) else record.own
         self.working_copy = data.working_copy(self.made)
         self.in_memory = any(source.path is None for source in self.made.inputs)
