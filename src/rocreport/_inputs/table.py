@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -181,3 +181,16 @@ class Table(ABC):
     @property
     def listed(self) -> str:
         return listing([n for n in self.columns if n and folded(n) not in self._ignored], 30)
+
+
+class Column(NamedTuple):
+    """The column `at` a place in a table. One that was unpacked from cells has another `origin`."""
+
+    name: str
+    table: Table
+    at: int
+    origin: int
+
+    @property
+    def sample(self) -> list[str]:
+        return self.table.sample(self.at)

@@ -10,9 +10,8 @@ from rocreport._inputs.contents import is_numeric
 from rocreport._inputs.formats.arrays import MODEL, Pair, is_table
 from rocreport._inputs.formats.cells import as_array, cell_text
 from rocreport._inputs.formats.memory import columns_of, frame_table
-from rocreport._inputs.several.pairing import Layout, classes_in, key_of
-from rocreport._inputs.several.parts import Column
-from rocreport._inputs.table import Table
+from rocreport._inputs.pairing import Layout, classes_in, key_of
+from rocreport._inputs.table import Column, Table
 from rocreport._options.sizes import MOST_MEMBERS, check_limit
 
 _CLASS = "true class"

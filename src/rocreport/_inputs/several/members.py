@@ -10,15 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import COLUMN, OneClassError, Opt, RocReportError, listing
+from rocreport._inputs import pairing
 from rocreport._inputs.columns.reading.schema import COLUMN_ROLES
 from rocreport._inputs.formats.arrays import MODEL, Pair
 from rocreport._inputs.opening import OpenTable, OpenTables, open_tables
-from rocreport._inputs.several import nested, pairing
+from rocreport._inputs.pairing import Layout
+from rocreport._inputs.several import nested
 from rocreport._inputs.several.matrices import Arrays
-from rocreport._inputs.several.pairing import Layout
-from rocreport._inputs.several.parts import Column, Part, Shared
+from rocreport._inputs.several.parts import Part, Shared
 from rocreport._inputs.sources import Source
-from rocreport._inputs.table import folded, natural_order
+from rocreport._inputs.table import Column, folded, natural_order
 from rocreport._options.declared import Options
 from rocreport._options.sizes import MOST_MEMBERS, check_limit
 from rocreport._record.overview import MemberKind

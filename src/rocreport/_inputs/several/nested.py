@@ -12,8 +12,7 @@ from rocreport._errors import RocReportError, listing
 from rocreport._inputs.formats.cells import cell_text
 from rocreport._inputs.formats.memory import MemoryTable
 from rocreport._inputs.labels import label_key
-from rocreport._inputs.several.parts import Column
-from rocreport._inputs.table import MISSING, Categories
+from rocreport._inputs.table import MISSING, Categories, Column
 from rocreport._options.sizes import MOST_MEMBERS, check_limit
 
 

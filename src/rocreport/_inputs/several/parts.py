@@ -1,14 +1,14 @@
 """A table that is read once, and the part of it that one member is about."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._inputs.contents import is_numeric, is_whole
 from rocreport._inputs.formats.cells import cell_text
-from rocreport._inputs.table import SAMPLED_ROWS, Categories, Table
+from rocreport._inputs.table import SAMPLED_ROWS, Categories, Column, Table
 
 Floats = NDArray[np.floating[Any]]
 
@@ -61,19 +61,6 @@ class Shared(_Over):
 
     def place(self, row: int) -> str:
         return self._table.place(row)
-
-
-class Column(NamedTuple):
-    """The column `at` a place in a table. One that was unpacked from cells has another `origin`."""
-
-    name: str
-    table: Table
-    at: int
-    origin: int
-
-    @property
-    def sample(self) -> list[str]:
-        return self.table.sample(self.at)
 
 
 class Part(_Over):

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from rocreport._errors import COLUMN, Opt, RocReportError, listing
 from rocreport._inputs.contents import is_numeric, is_whole, labels_in
 from rocreport._inputs.labels import USUAL_PAIRS, label_key
-from rocreport._inputs.several.parts import Column
-from rocreport._inputs.table import MISSING, folded
+from rocreport._inputs.table import MISSING, Column, folded
 
 _OF_TRUTH = {"actual", "gt", "has", "is", "label", "labels", "outcome", "target", "targets"}
 _OF_TRUTH |= {"true", "truth", "y"}
