@@ -52,7 +52,14 @@ class Setup:
 
         self.options = {"lower_is_positive": self.lower} if self.lower else {}
         # Each part sees the options of those before it.
-        for part in (self._columns, self._aims, self._champion, self._limits, self._switches):
+        for part in (
+            self._columns,
+            self._aims,
+            self._champion,
+            self._limits,
+            self._switches,
+            self._yardstick,
+        ):
             self.options |= part(Dice(seed, part.__name__))
 
         dice = Dice(seed, "data")
@@ -131,6 +138,7 @@ class Setup:
     def _previous_report(self):
         """Last year's report: the same columns, with this year's aims or a required TPR."""
         options = {k: v for k, v in self.options.items() if k not in ("choose_on", "champion")}
+        options["require"] = [text for text in options.get("require", []) if "champion" not in text]
         if Dice(self.seed, "previous").chance(0.5):
             kept = (*choices.COLUMNS, "lower_is_positive")
             options = {k: v for k, v in options.items() if k in kept and k != "amount"}
@@ -176,6 +184,13 @@ class Setup:
             return {}
         given = [text.partition("=")[0] for text in self.options.get("threshold", [])]
         return {"champion": dice.pick(given or self.models)}
+
+    def _yardstick(self, dice):
+        """Limits against the champion, beside the others."""
+        if "champion" not in self.options or dice.chance(0.5):
+            return {}
+        limits = ["auc >= champion - 0.02", "tpr >= champion - 5%", "fpr <= champion + 5%"]
+        return {"require": [*self.options.get("require", []), *dice.several(limits, 2)]}
 
     def _limits(self, dice):
         """Limits that the other options allow, so that few set-ups are refused."""

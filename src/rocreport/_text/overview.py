@@ -94,6 +94,14 @@ class Survey:
                 f"Where nothing was required, the {self.first.terms.threshold} is only an example, "
                 "which is set to catch 90%."
             )
+        assured = [
+            n for n, run in self.runs.items() if any(r.status == "assured" for r in run.asked)
+        ]
+        if assured:
+            yield (
+                f"For {names(assured)}, the proof is the margin that the "
+                f"{self.first.terms.threshold} leaves, and no separate dataset confirms it."
+            )
         if several := sum(len(run.asked) > 1 for run in runs):
             whose = counted(several, "member")
             yield f"Of {whose} with several rules, the first is shown. The verdict covers them all."

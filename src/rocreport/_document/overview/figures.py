@@ -78,7 +78,7 @@ def _bars(bars: Sequence[_Bar], label: str, is_a_share: bool, axes: Axes) -> Fra
         ticks.as_percent(axes.xaxis, bins=8)
     else:
         ticks.linear(axes.xaxis, 8)
-    return Frame("", label, rows=[bar.member.name for bar in bars], size=(6.1, 2.0))
+    return Frame("", label, rows=[bar.member.name for bar in bars], size=(3.7, 2.0))
 
 
 def _curve(name: str, shown: Shown) -> Plot:
