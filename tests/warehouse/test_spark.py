@@ -267,3 +267,53 @@ def test_a_frame_whose_label_column_is_empty_has_no_outcomes_yet(book):
     new = frame.selectExpr("CAST(NULL AS INT) AS default", "pd")
     found = review(new, validation=path, decimals=2, require="psi <= 0.1").to_dict()
     assert "outcomes_missing" in codes(found)
+
+
+@pytest.mark.parametrize(
+    ("columns", "options", "alone"),
+    [
+        (
+            "a, p a_score, b, q b_score",
+            {},
+            {"a": ("true", "a", "p"), "b": ("true", "b", "q")},
+        ),
+        (
+            "kind, p p_cat, q p_dog, 1 - q p_owl",
+            {},
+            {
+                "cat": ("true", "kind = 'cat'", "p"),
+                "dog": ("true", "kind = 'dog'", "q"),
+                "owl": ("true", "kind = 'owl'", "1 - q"),
+            },
+        ),
+        (
+            "task, a label, p score",
+            {"each": "task"},
+            {"IT'S": ("id < 1200", "a", "p"), "late": ("id >= 1200", "a", "p")},
+        ),
+    ],
+)
+def test_an_overviews_members_are_counted_as_single_reports(spark, columns, options, alone):
+    """The first rows have no owl and no late task. `alone` has SQL for rows, label and score."""
+    frame = spark.range(1500, numPartitions=1).selectExpr(
+        *("id", "int(id % 3 = 0) a", "int(id % 5 = 0) b"),
+        "(pmod(hash(id), 97) + 30 * int(id % 3 = 0)) / 130D p",
+        "(pmod(hash(-id), 89) + 40 * int(id % 5 = 0)) / 130D q",
+        "IF(id >= 1450, 'owl', IF(id % 3 = 0, 'cat', 'dog')) kind",
+        """IF(id >= 1200, 'late', IF(id < 600, "it's", "IT'S")) task""",
+    )
+    given = frame.selectExpr(*columns.split(", "))
+    found = rocreport.evaluate_each(test=given, decimals=2, **options).to_dict()
+    assert [member["name"] for member in found["members"]] == [*alone]
+    assert not found["together"]
+    assert not found["confusion"]
+    for member, (where, label, score) in zip(found["members"], alone.values(), strict=True):
+        cases = frame.where(where).selectExpr(f"int({label})", score).collect()
+        due = rocreport.evaluate(*np.array(cases).T, dataset="test", decimals=2).to_dict()
+        ours, theirs = one(member["record"], "results"), one(due, "results")
+        assert (ours["curve"], ours["auc"]["value"]) == (theirs["curve"], theirs["auc"]["value"])
+
+
+def test_an_overview_does_not_unpack_vectors(predicted):
+    with pytest.raises(rocreport.RocReportError, match=r"'probability'.* hold several values"):
+        rocreport.evaluate_each(test=predicted)

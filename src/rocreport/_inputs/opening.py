@@ -25,6 +25,17 @@ class OpenTable(NamedTuple):
     own_options: Mapping[str, Any] = {}
 
 
+class Narrowed(NamedTuple):
+    """One member's part of a Spark frame, and the options that name its label and its scores."""
+
+    frame: Any
+    own_options: Mapping[str, Any]
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.frame.columns)
+
+
 #: Each source's table, in the order given. A Spark frame has None: it becomes a table only when it
 #: is counted, and its columns must be chosen before that.
 OpenTables = Mapping[Source, OpenTable | None]
@@ -42,7 +53,9 @@ def open_tables(sources: Sequence[Source], options: Options) -> Iterator[OpenTab
 
 def count_in_spark(source: Source, options: Options) -> Counted:
     _log.info("Reading the table")
-    return counted_in_spark(source, _called(source), options)
+    if isinstance(part := source.data, Narrowed):
+        source, options = replace(source, data=part.frame), replace(options, **part.own_options)
+    return counted_in_spark(source, called(source), options)
 
 
 def _open(source: Source, options: Options, stack: ExitStack) -> OpenTable:
@@ -54,12 +67,12 @@ def _open(source: Source, options: Options, stack: ExitStack) -> OpenTable:
         table, sha256 = open_file(source.path, source.short_path or source.path, encoded, stack)
         return OpenTable(table, lambda _: sha256())
     if isinstance(source.data, Pair):
-        frame, named = pair_table(source.data, _called(source), options)
+        frame, named = pair_table(source.data, called(source), options)
         return OpenTable(frame, frame.sha256, {"label": named.label, "score": named.score})
-    frame = frame_table(source.data, _called(source))
+    frame = frame_table(source.data, called(source))
     return OpenTable(frame, frame.sha256)
 
 
-def _called(source: Source) -> str:
+def called(source: Source) -> str:
     """Return what messages call a table that has no path."""
     return f"the {source.dataset or 'given'} table"

@@ -180,6 +180,9 @@ class _Maker:
         rows: dict[str, list[Block]] = {}
         run = self._runs[name] = run_from(*self._studied(name, model, rows))
         for dataset in _judged(run) if model else ():
+            # Spark counts each member apart, so its rows are not the same cases in two members.
+            if any(block.reading.table.format == "spark" for block in rows[dataset]):
+                continue
             own = rows_of(rows[dataset], model or "")
             if dataset not in self._cases:
                 self._cases[dataset] = Cases(dataset, own)

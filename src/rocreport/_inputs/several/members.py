@@ -18,6 +18,7 @@ from rocreport._inputs.pairing import Layout
 from rocreport._inputs.several import nested
 from rocreport._inputs.several.matrices import Arrays
 from rocreport._inputs.several.parts import Part, Shared
+from rocreport._inputs.several.spark import OpenedFrame
 from rocreport._inputs.sources import Source
 from rocreport._inputs.table import Column, folded, natural_order
 from rocreport._options.declared import Options
@@ -34,28 +35,29 @@ class Members(NamedTuple):
     by_position: bool = False
 
 
-class _Opened:
+class _OpenedTable:
     """A source's table, from which each member takes its part."""
 
-    def __init__(self, source: Source, opened: OpenTable | None, options: Options):
-        if opened is None:
-            raise RocReportError(
-                "An overview cannot read a Spark frame. Collect its rows, or evaluate each label "
-                "alone and pass the reports to rocreport.overview."
-            )
+    def __init__(self, source: Source, opened: OpenTable, options: Options):
         self.source, self.table, self._own = source, Shared(opened.table), opened.own_options
         self.table.ignore(options.ignore)
         self.columns = [Column(n, self.table, at, at) for at, n in enumerate(self.table.columns)]
         self._sha256 = cache(opened.sha256)
 
+    def with_every_value(self, column: Column) -> Column:
+        return column
+
     def part(
         self, columns: Sequence[Column], rows: NDArray[np.intp] | None = None, **own: Any
-    ) -> OpenTable:
+    ) -> tuple[Source, OpenTable]:
         def sha256(used: Iterable[int]) -> str:
             # A file's hash is of all its bytes, so it is the same for every member.
             return self._sha256(frozenset(columns[c].origin for c in used if not self.source.path))
 
-        return OpenTable(Part(self.table, columns, rows), sha256, {**self._own, **own})
+        return self.source, OpenTable(Part(self.table, columns, rows), sha256, {**self._own, **own})
+
+
+_Opened = _OpenedTable | OpenedFrame
 
 
 @contextmanager
@@ -67,7 +69,10 @@ def members_of(sources: Sequence[Source], options: Options) -> Iterator[Members]
         replace(s, data=arrays[at].columns) if at in arrays else s for at, s in enumerate(sources)
     ]
     with open_tables(sources, options) as tables:
-        opened = [_Opened(source, table, options) for source, table in tables.items()]
+        opened = [
+            _OpenedTable(source, table, options) if table else OpenedFrame(source, options)
+            for source, table in tables.items()
+        ]
         yield _of_values(opened, options) if options.each else _of_labels(opened, arrays, options)
 
 
@@ -88,14 +93,14 @@ def _of_values(opened: Sequence[_Opened], options: Options) -> Members:
     _check_count(len(spellings))
 
     def tables(name: str) -> OpenTables:
-        parts = {}
+        parts = []
         for one, own in zip(opened, rows, strict=True):
             if folded(name) not in own:
                 raise OneClassError(f"{one.table.name} has no rows for it.")
             taken = [one.table.find(column, "each") for column in columns]
             kept = [column for column in one.columns if column.at not in taken]
-            parts[one.source] = one.part(kept, own[folded(name)])
-        return parts
+            parts.append(one.part(kept, own[folded(name)]))
+        return dict(parts)
 
     return Members("values", sorted(spellings.values(), key=natural_order), tables)
 
@@ -181,7 +186,8 @@ def _by_name(opened: Sequence[_Opened], options: Options) -> list[Layout]:
     if len(keys) < 2 and not any(truths):
         truths = [pairing.class_column(own, free) for own in free]
     if any(truths):
-        classes = {k: v for own in filter(None, truths) for k, v in pairing.classes_in(own).items()}
+        whole = (one.with_every_value(c) for one, c in zip(opened, truths, strict=True) if c)
+        classes = {k: v for own in whole for k, v in pairing.classes_in(own).items()}
         _check_count(len(classes))
         layouts = [pairing.by_class(*each, classes) for each in zip(free, truths, strict=True)]
     elif keys:
@@ -232,7 +238,7 @@ def _check_complete(one: _Opened, layout: Layout, names: Mapping[str, str]) -> N
 
 def _parts(
     opened: Sequence[_Opened], layouts: Sequence[Layout], key: str, classes: Mapping[str, Any]
-) -> Iterator[tuple[Source, OpenTable]]:
+) -> Iterator[tuple[Source, OpenTable | None]]:
     """Each table with one member's columns, and the options that name them."""
     for one, layout in zip(opened, layouts, strict=True):
         pairs = zip(opened, layouts, strict=True)
@@ -250,7 +256,7 @@ def _parts(
         }
         columns = [*filter(None, truths[:1]), *scores.values(), *layout.others]
         named = tuple(f"{model}={column.name}" for model, column in scores.items())
-        yield one.source, one.part(columns, label=label.name, score=named, **classes)
+        yield one.part(columns, label=label.name, score=named, **classes)
 
 
 def _apart_from(label: Column, score: Column) -> Column:

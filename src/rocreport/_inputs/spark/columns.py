@@ -16,6 +16,7 @@ from rocreport._inputs.labels import label_key
 from rocreport._inputs.sources import Source
 from rocreport._inputs.table import SAMPLED_ROWS, folded
 from rocreport._options.declared import Options
+from rocreport._options.sizes import MOST_MEMBERS
 from rocreport._record.format import Schema
 
 _NEEDS_ROWS = {
@@ -28,7 +29,9 @@ _NEEDS_ROWS = {
 }
 _NUMERIC = re.compile(r"float|double|decimal.*|(tiny|small|big)?int")
 _VECTORS = ("vector", "array<double>", "array<float>")
-_MOST_LABELS = 100
+#: Room for every class of an overview, and for other spellings of them.
+_MOST_LABELS = 2 * MOST_MEMBERS
+NOT_A_NUMBER = "(not a number)"
 
 
 class SqlScore(NamedTuple):
@@ -75,6 +78,11 @@ def too_large(name: str, cause: str) -> RocReportError:
     )
 
 
+def by_position(frame: Any) -> Any:
+    """Return a frame with its columns named c0, c1 and so on."""
+    return frame.toDF(*(f"c{column}" for column in range(len(frame.columns))))
+
+
 def plan_of(source: Source, name: str, options: Options) -> Plan:
     _check_countable(options)
     if options.model_column and options.lower_is_positive:
@@ -84,7 +92,7 @@ def plan_of(source: Source, name: str, options: Options) -> Plan:
     header = MemoryTable(name, "spark", [(column, []) for column in source.data.columns])
     header.ignore(options.ignore)
     types = [kind for _, kind in source.data.dtypes]
-    frame = source.data.toDF(*(f"c{column}" for column in range(len(types))))
+    frame = by_position(source.data)
 
     def score(model: str, text: str) -> SqlScore:
         first, *minus = (
@@ -176,10 +184,15 @@ def _shown(column: str, sql: str, kind: str, is_asked: bool, options: Options) -
     """Return SQL for a column's cells, as the chooser is to see them: numbers or short text."""
     if kind in _VECTORS and (is_asked or (names.says_score(column) and not options.score)):
         return _score(column, column, sql, kind, options).sql
+    return plain_cells(sql, kind)
+
+
+def plain_cells(sql: str, kind: str) -> str:
+    """Return SQL for cells as numbers or short text. Those that are neither are all alike."""
     if _NUMERIC.fullmatch(kind) or kind == "boolean":
         return sql
     is_text = kind.startswith(("string", "varchar", "char", "date", "timestamp"))
-    return f"substring(CAST({sql} AS STRING), 1, 200)" if is_text else "'(not a number)'"
+    return f"substring(CAST({sql} AS STRING), 1, 200)" if is_text else f"'{NOT_A_NUMBER}'"
 
 
 def _first_rows(sample: Any, header: MemoryTable, source: Source, options: Options) -> MemoryTable:
