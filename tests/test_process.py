@@ -117,7 +117,8 @@ def test_redirected_output_is_utf_8_whatever_the_code_page(inputs):
 
 def test_a_file_on_standard_input_is_not_overwritten(inputs):
     rows = Path("test.csv").read_bytes()
-    Path("rows.json").write_bytes(rows)
-    done = redirected("< rows.json", "build", "test=-", "-o", "rows.json")
-    assert (done.returncode, Path("rows.json").read_bytes()) == (2, rows)
+    # Under a name in .json it would be refused sooner, as a file that rocreport did not write.
+    Path("rows.md").write_bytes(rows)
+    done = redirected("< rows.md", "build", "test=-", "-o", "rows.md")
+    assert (done.returncode, Path("rows.md").read_bytes()) == (2, rows)
     assert "would change the input" in done.stderr

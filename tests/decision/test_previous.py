@@ -51,7 +51,7 @@ def test_precision_keeps_its_weights(cli):
     assert precision == pytest.approx(tp / (tp + 50 * fp))
 
 
-@pytest.mark.parametrize("option", ["weight", "cluster"])
+@pytest.mark.parametrize("option", DESIGNS)
 def test_a_design_column_that_is_gone_stops_the_run_unless_it_is_ignored(cli, option):
     review_before(option)
     write_csv("later.csv", sound(1, 100))
@@ -70,10 +70,10 @@ def test_an_ignored_weight_is_not_used_although_it_is_there(cli):
     assert read_record()["models"] == ["m"]
 
 
-def test_a_count_column_that_is_gone_leaves_a_case_to_a_row(cli):
+def test_a_count_column_that_is_ignored_leaves_a_case_to_a_row(cli):
     review_before("count")
     write_csv("later.csv", sound(1, 100))
-    assert cli(*LATER).exit_code == 0
+    assert cli(*LATER, "--ignore", "times").exit_code == 0
     assert read_record()["datasets"][0]["negatives"] == 200
 
 

@@ -36,11 +36,12 @@ def test_the_full_report(folder):
         assert numbers == [*range(1, len(numbers) + 1)]
 
 
-def test_the_brief_report_is_short_verifies_and_gives_the_full_one(folder, cli):
+def test_the_brief_report_is_short_verifies_and_gives_the_full_one(folder, examples, cli):
     brief = pages(folder / "brief.pdf")
     assert len(brief) <= 3
     assert all(part in "".join(brief) for part in ("Confusion table", "by channel", "Reviewer"))
-    checked = rocreport.verify(folder / "brief.pdf")
+    data = {role: examples / f"fraud/{role}.csv" for role in ("validation", "test")}
+    checked = rocreport.verify(folder / "brief.pdf", **data)
     assert (checked.differences, checked.not_checked) == ((), ())
     cli("render", folder / "brief.pdf", "-o", "again.html")
     cli("render", folder / "full.pdf", "-o", "report.html")

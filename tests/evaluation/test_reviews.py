@@ -21,7 +21,8 @@ def test_a_champion_stays_although_another_ranks_first():
     made = contest(1.6)
     assert one(made.to_dict(), "rankings", dataset="validation")["models"][0] == "new"
     assert made.rule().model == "old"
-    assert "so we recommend keeping “old”" in made.summary()
+    assert "Do not deploy the challenger “new”." in made.summary()
+    assert "it is not clearly better than “old”, the model in use" in made.summary()
 
 
 def test_a_clearly_better_challenger_replaces_it():

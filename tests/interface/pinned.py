@@ -50,16 +50,30 @@ def python():
         if inspect.isfunction(found):
             yield from _signature(name, found)
         elif inspect.isclass(found):
-            yield f"class {name}({found.__base__.__name__})"
+            yield f"class {name}({', '.join(_public_bases(found)) or 'object'})"
             for field in dataclasses.fields(found) if dataclasses.is_dataclass(found) else ():
                 yield f"{name}.{field.name}: {field.type}"
-            for member, value in sorted(vars(found).items()):
+            for member, value in sorted(_members(found).items()):
                 if inspect.isfunction(value) and not member.startswith("_"):
                     yield from _signature(f"{name}.{member}", value)
                 elif not member.startswith("_"):
                     yield f"{name}.{member}"
         else:
             yield name
+
+
+def _is_ours(kind):
+    return kind.__module__.startswith("rocreport")
+
+
+def _public_bases(kind):
+    return [base.__name__ for base in kind.__bases__ if not _is_ours(base)]
+
+
+def _members(kind):
+    """With those that it inherits from the package's private classes."""
+    ours = filter(_is_ours, reversed(kind.__mro__))
+    return {name: value for each in ours for name, value in vars(each).items()}
 
 
 def _signature(name, function):
@@ -87,7 +101,7 @@ def snapshots():
     return {name: "\n".join(found) + "\n" for name, found in lines.items()}
 
 
-CAUTIONS = {"always": "yes", "model": "model", "dataset": "dataset", None: ""}
+CAUTIONS = {"always": "yes", "model": "model", "compared": "model", "dataset": "dataset", None: ""}
 
 
 def findings_manual():

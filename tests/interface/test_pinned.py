@@ -49,7 +49,9 @@ def test_python_has_a_keyword_for_each_option():
         "--" + name.replace("_", "-") for name in inspect.signature(rocreport.evaluate).parameters
     }
     options = {flag.replace("--no-", "--") for flag in flags("build")}
-    assert options - keywords == {"-o", "--output", "--figures", "--quiet", "--gate"}
+    delivery = {"-o", "--output", "--figures", "--quiet", "--gate"}
+    assert options - keywords == delivery | {"--each-label", "--each"}
+    assert "each" in inspect.signature(rocreport.evaluate_each).parameters
 
 
 def test_the_manual_lists_the_findings_of_the_registry():

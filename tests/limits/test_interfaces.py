@@ -98,7 +98,9 @@ def test_previous_carries_the_limits_the_columns_and_the_period(cli, books, tmp_
     assert outcome(found).items() <= outcome(due).items()
     assert [period["name"] for period in found["periods"]] == ["2026-01", "2026-02", "2026-03"]
     table = {name: own for name, own in loans(3).items() if name != "opened"}
-    with pytest.raises(rocreport.RocReportError, match="needs date="):
+    with pytest.raises(
+        rocreport.RocReportError, match="used date='opened', and the new data has no"
+    ):
         review(table, previous="before.json")
 
 

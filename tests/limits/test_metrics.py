@@ -9,7 +9,7 @@ from scipy import optimize, special, stats
 from sklearn import metrics as sk
 
 from rocreport._stats.measures import risks
-from rocreport._stats.metrics.registry import METRICS
+from rocreport._stats.metrics.registry import METRICS, NAMED
 
 THRESHOLD = 0.3
 DESIGNS = {
@@ -144,7 +144,7 @@ def test_every_metric_on_every_slice(design):
     )
     due[None] |= {"tpr_gap": np.ptp(tpr), "fpr_gap": np.ptp(fpr)}
     due[None]["flagged_ratio"] = min(flagged) / max(flagged)
-    names = {metric.name for metric in METRICS.values() if "amounts" not in metric.needs}
+    names = {metric.name for metric in NAMED.values() if "amounts" not in metric.needs}
     assert design != "plain" or due[None].keys() == names
     for metric in names:
         values = {name: own[metric] for name, own in due.items() if own.get(metric) is not None}

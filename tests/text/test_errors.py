@@ -98,6 +98,9 @@ def test_the_search_for_flags_finds_them():
 def test_no_error_spells_out_a_flag():
     found = []
     for name, tree in sources():
+        # This module writes the command line's form of a message, beside Python's.
+        if name.as_posix() == "_inputs/columns/stopping/commands.py":
+            continue
         # These packages write little but errors, and often build one from several strings.
         everywhere = name.parts[0] in ("_inputs", "_options")
         scopes = [tree] if everywhere else calls(tree, "RocReportError", "Message", "check_limit")
@@ -108,4 +111,4 @@ def test_no_error_spells_out_a_flag():
 def test_every_place_names_an_option():
     first = (call.args[0] for _, tree in sources() for call in calls(tree, "Opt"))
     named = {argument.value for argument in first if isinstance(argument, ast.Constant)}
-    assert named and named <= {*OPTIONS, *DELIVERY, "strict"}
+    assert named and named <= {*OPTIONS, *DELIVERY, "member", "strict"}

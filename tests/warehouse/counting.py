@@ -76,7 +76,7 @@ def edge_cases(decimals):
 
 def record(path, **options):
     """Every number of the report, without what describes the file rather than its cases."""
-    found = rocreport.evaluate(path, **OPTIONS, drop_missing=True, **options).to_dict()
+    found = rocreport.evaluate(path, **OPTIONS | options, drop_missing=True).to_dict()
     del found["provenance"], found["settings"]
     for dataset in found["datasets"]:
         for drop in dataset["drops"]:
@@ -95,16 +95,23 @@ def leaves(value, path=""):
 
 def assert_same_report(rows, counts):
     assert pq.read_table(counts).num_rows < pq.read_table(rows).num_rows / 2
-    expected = record(rows)
+    # Beside another target, `max_fpr` is only a limit on that one's rule, with no test of its own.
+    tested = assert_same_numbers(rows, counts)
+    tested |= assert_same_numbers(rows, counts, min_tpr=None, alpha=None)
+    # DeLong's test and the three bootstraps were all there to be compared.
+    assert tested >= {("auc", None), ("fpr", "min_tpr"), ("tpr", "max_fpr"), ("cost", "alpha")}
+
+
+def assert_same_numbers(rows, counts, **options):
+    """Return the metric and the criterion of each test between models that was compared."""
+    expected = record(rows, **options)
     tested = {
         (comparison["metric"], comparison["criterion"])
         for comparison in expected["comparisons"]
         if comparison["p"] is not None and comparison["chosen_on"] in (None, comparison["dataset"])
     }
-    # DeLong's test and the three bootstraps are all there to be compared.
-    assert tested >= {("auc", None), ("fpr", "min_tpr"), ("tpr", "max_fpr"), ("cost", "alpha")}
     assert all(dataset["dropped"] for dataset in expected["datasets"])
-    wanted, found = leaves(expected), leaves(record(counts, count="cases"))
+    wanted, found = leaves(expected), leaves(record(counts, count="cases", **options))
     assert found.keys() == wanted.keys()
     differing = {
         path: (found[path], value)
@@ -112,6 +119,7 @@ def assert_same_report(rows, counts):
         if found[path] != value and found[path] != pytest.approx(value, rel=1e-9, abs=0)
     }
     assert not differing, differing
+    return tested
 
 
 def assert_exact_counts(rows, counts, decimals):

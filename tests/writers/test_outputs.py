@@ -57,10 +57,13 @@ def test_an_output_never_replaces_an_input(output, cli):
     Path("hard.json").hardlink_to("rows.json")
     cli("build", "test=rows.json", "-o", "report.json")
     before = snapshot(".")
-    for command in (["build", "test=rows.json"], ["render", "report.json"]):
+    for command, message in (
+        (["build", "test=rows.json"], "would replace a file that rocreport did not write"),
+        (["render", "report.json"], "would change the input rows.json"),
+    ):
         done = cli(*command, "-o", output)
         assert (done.exit_code, snapshot(".")) == (2, before)
-        assert "would change the input rows.json" in done.stderr
+        assert message in done.stderr
 
 
 def test_render_never_replaces_the_report_that_it_reads(built, cli):
@@ -145,7 +148,7 @@ IN_USE = PermissionError(errno.EACCES, "Access is denied")
 def test_a_file_that_cannot_be_replaced_leaves_all_as_they_were(
     held, failure, code, message, built, cli, monkeypatch
 ):
-    Path("open.json").write_text("old")
+    Path("open.json").write_bytes(Path("report.json").read_bytes())
     before, status = snapshot(built), Path("report.json").stat()
     fail_renaming(monkeypatch, failure, lambda _, target: target == held)
     done = cli(*SMALL, "-o", "report.json", "-o", "new.json", "-o", "open.json")

@@ -53,7 +53,10 @@ def compare_page(
         if is_of_this_major(version) and re.fullmatch(A_VERSION, version):
             _compare_with_a_fresh_page(stored, shown, templates, version, found)
         if version == VERSION or (found.checked and not found.differences):
+            # The page's differences go first, as only the first few of all are shown.
+            in_record, outcome.differences = outcome.differences, []
             outcome.add(found)
+            outcome.differences += in_record
         else:
             outcome.skip(
                 _TEXT,
@@ -97,7 +100,7 @@ def _compare_html(stored: bytes, fresh: bytes, outcome: Outcome) -> None:
     shown, due = (p.text + (p.figure_text if same_figures else []) for p in (page, again))
     # A change in white space alone is left to the markup.
     if found := [*_text_differences(shown, due)]:
-        outcome.differences[:0] = found
+        outcome.differences += found
         return
     outcome.checked.append(_TEXT_MATCHES)
     if page.markup != again.markup:
@@ -127,7 +130,7 @@ def _compare_pdf(stored: AnyStored, fresh: bytes, outcome: Outcome) -> None:
     elif excuse := _excuse(page, again):
         outcome.skip(_TEXT, f"{excuse}. {_RENDER}")
     else:
-        outcome.differences[:0] = _text_differences(shown, due)
+        outcome.differences += _text_differences(shown, due)
         return
     then, here = _makers(page, again), _makers(again, page)
     cause = (

@@ -105,7 +105,7 @@ def test_the_keyboard_reaches_and_moves_every_control(fraud, visit):
     page = visit(fraud)
     answer, slider = page.locator("#explore-answer"), page.locator("#explore-slider")
     assert slider.get_attribute("aria-valuetext") == "TPR ≥ 95%"
-    assert "On the validation set, “boosted” leads" in answer.inner_text()
+    assert "On the validation set, the report’s rule is “boosted”" in answer.inner_text()
     page.get_by_role("link", name="Explore").press("Enter")
     for key in ("Tab", "ArrowDown", "Tab", "Tab", *["ArrowLeft"] * 15):
         page.keyboard.press(key)

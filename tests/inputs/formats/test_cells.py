@@ -41,8 +41,9 @@ def opened(save):
     with ExitStack() as stack:
 
         def table(data):
-            is_path = isinstance(data, str)
-            return open_file(data, parse({}), stack)[0] if is_path else frame_table(data, "t")
+            if isinstance(data, str):
+                return open_file(data, data, parse({}), stack)[0]
+            return frame_table(data, "t")
 
         yield table
 

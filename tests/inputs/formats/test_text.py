@@ -274,7 +274,7 @@ def test_errors(save, content, parts):
 )
 def test_bad_input_exits_2_and_leaves_the_output(cli, save, content, arguments, cause):
     save(content)
-    save("earlier", "x.json")
-    result = cli("build", *arguments, "--dataset", "test", "-o", "x.json")
-    assert (result.exit_code, result.stdout, Path("x.json").read_text()) == (2, "", "earlier")
+    save("earlier", "x.html")
+    result = cli("build", *arguments, "--dataset", "test", "-o", "x.html")
+    assert (result.exit_code, result.stdout, Path("x.html").read_text()) == (2, "", "earlier")
     assert cause in result.stderr
