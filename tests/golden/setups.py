@@ -1,11 +1,13 @@
 """Ordinary set-ups on simulated data, and their reports and pages."""
 
 import json
+import os
 import re
 from contextlib import chdir
 from functools import cache
 from html.parser import HTMLParser
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import msgspec
 import numpy as np
@@ -160,7 +162,9 @@ def report_of(name):
     usual = {"label": "label", "score": ["wide", "narrow"], "grid": "-1:2:1"}
     with TemporaryDirectory() as folder, chdir(folder):
         if "previous" in SETUPS[name]:
-            rocreport.evaluate(**usual | _LAST_YEAR).save("previous.json")
+            # The summary gives its date, so that must not be today's.
+            with patch.dict(os.environ, SOURCE_DATE_EPOCH="946684800"):
+                rocreport.evaluate(**usual | _LAST_YEAR).save("previous.json")
         return rocreport.evaluate(**usual | SETUPS[name])
 
 
