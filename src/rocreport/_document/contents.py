@@ -52,11 +52,11 @@ class Contents:
                 further,
                 *of_rules,
                 *of_limits,
+                None if audience else curves,
                 fixed if run.reviews_given_rules else None,
                 criteria.Targets(run, choices) if has_targets and is_searched else None,
                 criteria.Costs(run, choices) if run.criteria.costs else None,
                 None if run.reviews_given_rules else fixed,
-                None if audience else curves,
                 body.Population(run) if options.prevalence and run.headline_points() else None,
                 subgroups,
                 review.Changes(run, previous) if previous else None,
@@ -64,7 +64,9 @@ class Contents:
             ]
             terms = appendices.Terminology(run)
             last = [curves] if audience else []
-            last += [appendices.Grid(run), appendices.Detail(run, figures), terms]
+            # With limits alone there is no threshold to look up.
+            last += [appendices.Grid(run)] if run.recommendations or options.grid else []
+            last += [appendices.Detail(run, figures), terms]
             last += [appendices.Methods(run), self.origin]
         self.body = list(enumerate(filter(None, sections), 1))
         self.caveats = (len(self.body) + 1, body.Caveats(run))

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from rocreport._document.cards import Card
 from rocreport._document.tables import criteria, limits, models, zones
-from rocreport._document.tables.table import Cell, PageTable, Row
+from rocreport._document.tables.table import Cell, PageTable, Row, alarms, caught
 from rocreport._options.criteria import Criterion
 from rocreport._record.format import Finding, Previous, Requirement
 from rocreport._text import evidence
@@ -34,6 +34,8 @@ class PageOne:
         self.cards = [Card(run, each, int(each is explained)) for each in run.recommendations]
         self.told = self.cards[: _MOST_CARDS if len(self.cards) <= _MOST_CARDS else 2]
         self.overview = _overview(run, self.cards[len(self.told) :])
+        if run.is_a_comparison:
+            self.told, self.overview = [], _examples(run, self.cards)
         self.fixed = None if self.cards else criteria.fixed(run, run.shown, _MOST_FIXED)
         self.rules_title = _rules_title(run)
         are_options = len(run.asked) > 1 and not run.zone_rules
@@ -184,3 +186,16 @@ def _overview(run: Run, cards: Sequence[Card]) -> PageTable:
         )
     caption = "The other rules. Each is shown in full in its own section."
     return PageTable(run, caption, ["Rule", "Model", "Score", "Status"], groups, 3)
+
+
+def _examples(run: Run, cards: Sequence[Card]) -> PageTable:
+    """The example rules in a line each, which leaves the page to the curves."""
+    groups: dict[str, list[Row]] = {}
+    for card, measured in ((card, point) for card in cards for point in card.advice.shown):
+        aim, point = f"{card.number}. {card.aim}" if card.number else card.aim, measured.point
+        rule_cells = Cell(aim, mark="wraps"), card.advice.model, rule(card.advice, "")
+        groups.setdefault(run.say.where(measured), []).append(
+            Row([*rule_cells, caught(run, point), alarms(run, point)])
+        )
+    threshold = run.say.score.strip()
+    return PageTable(run, "", ["Aim", "Model", threshold, "Caught", "False alarms"], groups, 3)

@@ -105,6 +105,13 @@ class Lookup:
         return bool(self.asked or self.settings.require or self.settings.watch)
 
     @property
+    def is_a_comparison(self) -> bool:
+        """Whether page one leads with the curves: nothing is asked, reviewed or cut by period."""
+        is_plain = self.settings.audience == "general" and not self.record.periods
+        is_unasked = self.record.verdict is not None and not self.is_anything_asked
+        return is_plain and is_unasked and all(rule.is_default for rule in self.recommendations)
+
+    @property
     def limit_checks(self) -> list[Check]:
         """The checks of the targets and limits that the verdict is about, slices and all."""
 
@@ -223,6 +230,17 @@ class Lookup:
         best = next(m for m in ranking.models if self.auc_rank(ranking.dataset, m) == 1)
         is_yardstick = ranking.models[0] == self.settings.champion and not self.record.challenges
         return best if ranking.place(best) > 1 and not is_yardstick else None
+
+    def crossing(self, ranking: Ranking) -> float | None:
+        """The rate at which a ranking's leader overtakes the model with the best AUC, if it does.
+
+        It is an end of the leader's stretch: the lower for a TPR, and the higher for an FPR.
+        """
+        low, high = ranking.leads_from, ranking.leads_to
+        if low is None or high is None:
+            return None
+        ends = (low, high) if ranking.criterion == "min_tpr" else (high, low)
+        return next((end for end in ends if 0 < end < 1), None)
 
     def has_warning(self, *codes: str) -> bool:
         return any(f.code in codes and f.level == "warning" for f in self.record.findings)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rocreport._options.criteria import Criterion
 from rocreport._record.format import Ranking, Requirement
 from rocreport._record.reported import Decision, ReportedRule
-from rocreport._text.grammar import names, quoted
+from rocreport._text.grammar import names, percent, quoted
 from rocreport._text.run import Run
 
 _MOST_CONTESTS = 3
@@ -190,7 +190,46 @@ def reversal(run: Run, decision: Decision) -> tuple[str, str] | None:
         "at this aim "
         f"{quoted(leader)} {_lead(run, criterion)}."
     )
+    if (crossing := run.crossing(ranking)) is not None:
+        reason = _crossing(run, ranking, best, crossing)
     if best in ranking.unfit:
         where = run.say.dataset(ranking.dataset)
         reason = f"{quoted(best)} has the highest AUC on {where}, but {UNFIT}."
     return f"The model with the highest AUC {is_not} the best for {purpose}.", reason
+
+
+def crossing_at(ranking: Ranking, rate: float) -> str:
+    """A rate at which curves cross, with enough digits to show on which side of the target."""
+    return percent(rate, [ranking.working_target or ranking.target])
+
+
+def _crossing(run: Run, ranking: Ranking, best: str, rate: float) -> str:
+    """Where the curve with the best AUC is overtaken, and who leads on each side."""
+    criterion, leader = run.criteria.of(ranking), quoted(ranking.models[0])
+    unit = "caught" if criterion.judged == "tpr" else f"{run.terms.alarm}s"
+    unit = run.terms.tpr if run.options.audience == "clinical" and unit == "caught" else unit
+    sides = ("below", "above") if rate == ranking.leads_from else ("above", "below")
+    return (
+        f"{quoted(best)} has the highest AUC on {run.say.dataset(ranking.dataset)}, but its curve "
+        f"crosses that of {leader} at {crossing_at(ranking, rate)} {unit}. Just {sides[0]} that, "
+        f"{quoted(best)} does at least as well. Just {sides[1]} it, {leader} "
+        f"{_lead(run, criterion)}."
+    )
+
+
+def comparison(run: Run) -> tuple[str, str]:
+    """A claim and its reason that open a report in which no criterion reverses the order of AUC."""
+    best, where = run.by_auc(run.main)[0], run.say.dataset(run.main)
+    auc = run.say.auc(run.auc(run.main, best))
+    if len(run.models) == 1:
+        reason = (
+            f"Its curve shows how much each {run.terms.threshold} catches, and how many "
+            f"{run.terms.alarm}s that takes."
+        )
+        return f"On {where}, {quoted(best)} has an AUC of {auc}.", reason
+    tied = [model for model in run.by_auc(run.main) if run.auc_rank(run.main, model) == 1]
+    claim = f"On {where}, {names(tied)} {'share' if tied[1:] else 'has'} the highest AUC, {auc}."
+    return claim, (
+        f"AUC rates a model over all {run.terms.thresholds}. You will use only one, so compare the "
+        "curves where you would set it."
+    )

@@ -6,8 +6,8 @@ from rocreport._record.format import Ranking
 from rocreport._record.lookup import Lookup
 from rocreport._record.reported import Decision
 from rocreport._stats.inference.significance import holm
-from rocreport._text.evidence import UNFIT
-from rocreport._text.grammar import REASONS, percent, quoted
+from rocreport._text.evidence import UNFIT, crossing_at
+from rocreport._text.grammar import REASONS, quoted
 from rocreport._text.run import Run
 
 _GAPS = {"fpr": "false alarms", "tpr": "cases caught", "cost": "cost"}
@@ -109,16 +109,11 @@ def _shortfall(run: Run, decision: Decision, model: str) -> str:
 
 
 def _why(run: Run, ranking: Ranking) -> str:
-    low, high = ranking.leads_from, ranking.leads_to
-    if low is None or high is None:
+    if ranking.leads_from is None or ranking.leads_to is None:
         what = "the cost" if run.criteria.of(ranking).is_cost else "this criterion"
         return f"AUC averages over every {run.terms.threshold} and {what} depends on one"
     rate = run.criteria.of(ranking).judged
-    if rate == "tpr":
-        crossing = low if low > 0 else high if high < 1 else None
-    else:
-        crossing = high if high < 1 else low if low > 0 else None
-    if crossing is None:
+    if (crossing := run.crossing(ranking)) is None:
         return f"its AUC gets half credit for tied scores, which no {run.terms.threshold} can split"
-    where = percent(crossing, [ranking.working_target or ranking.target])
+    where = crossing_at(ranking, crossing)
     return f"the curves cross at {run.say.quantity(rate)} {where}"

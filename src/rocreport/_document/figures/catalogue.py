@@ -4,6 +4,7 @@ from functools import partial
 from itertools import product
 
 from rocreport._document.figures import diagnostics, risks, roc, scores, slices
+from rocreport._document.figures.opening import opening
 from rocreport._document.figures.plot import Plot
 from rocreport._document.series import Series, headline_series, series_by_model
 from rocreport._document.tables.deployment import subgroup_rules
@@ -51,6 +52,8 @@ def _whole_curves(run: Run) -> Figures:
         f"best.{_few(run)}"
     )
     plots = {"overview": Plot(caption, alt, [partial(roc.overview, run, points)])}
+    if run.is_a_comparison:
+        plots["opening"] = opening(run, alt, _few(run))
     hull = "joint hull: the best that any model or mixture"
     hull = hull if several else f"hull: the best that any mixture of {run.terms.thresholds}"
     caption = f"On {where}, the grey band is the {hull} offers."

@@ -152,8 +152,17 @@ def overview(run: Run, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
         frame = frame._replace(
             keys=[*(k for k in frame.keys if k[1] is not _TARGET), ("target", _TARGET)]
         )
+    number_rules(run, points, axes)
+    if run.options.audience != "clinical":
+        scale = ", log scale" if small else ""
+        frame = frame._replace(x_label=f"False alarms (FPR){scale}", y_label="Caught (TPR)")
+    return frame._replace(title="")
+
+
+def number_rules(run: Run, points: Sequence[OperatingPoint], axes: Axes) -> None:
+    """Mark each rule with the number of its card. The axes must have their limits already."""
     numbers = {point: advice.number for advice in run.recommendations for point in advice.shown}
-    shown = [point for point in points if point.model in models][:_MOST_NUMBERED]
+    shown = [point for point in points if point.model in leading(run)][:_MOST_NUMBERED]
     taken: list[tuple[float, float]] = []
     for point in shown:
         colour = line_of(run, point.model)["color"]
@@ -169,10 +178,6 @@ def overview(run: Run, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
         axes.plot(*place, "o", ms=10.5, mfc="white", mec=colour, mew=1.4, **on_top)
         label: dict[str, Any] = {"ha": "center", "va": "center_baseline", "weight": "bold"}
         axes.text(place[0], place[1], str(numbers[point]), size=7.5, **label, **on_top)
-    if run.options.audience != "clinical":
-        scale = ", log scale" if small else ""
-        frame = frame._replace(x_label=f"False alarms (FPR){scale}", y_label="Caught (TPR)")
-    return frame._replace(title="")
 
 
 def _free_place(

@@ -9,6 +9,7 @@ from rocreport._document.views import Section
 from rocreport._errors import counted
 from rocreport._options.sizes import MOST_MODELS
 from rocreport._record.format import LARGEST_AMOUNTS
+from rocreport._text.evidence import comparison
 from rocreport._text.glossary import terms_on_page_one
 from rocreport._text.grammar import count, date, joined, names, percent, quoted, sentence
 from rocreport._text.run import Run
@@ -19,7 +20,9 @@ class Summary:
 
     def __init__(self, run: Run, figures: Figures, page: PageOne):
         self.page, self.is_trend = page, "trend" in figures
-        self.figure = figures["trend" if self.is_trend else "overview"]
+        self.figure = figures.get("opening") or figures["trend" if self.is_trend else "overview"]
+        #: The claim and its reason, above the curves, if the page leads with those.
+        self.opening = (page.reversal or comparison(run)) if "opening" in figures else None
         self.opens_with_models = run.record.verdict is not None and not run.is_anything_asked
         self.models_title = "The models side by side" if len(run.models) > 1 else "The model"
         self.data, self.about_data = data.in_short(run), list(_about_data(run))
