@@ -191,7 +191,7 @@ def _overview(run: Run, cards: Sequence[Card]) -> PageTable:
 def _examples(run: Run, cards: Sequence[Card]) -> PageTable:
     """The example rules in a line each, which leaves the page to the curves."""
     groups: dict[str, list[Row]] = {}
-    for card, measured in ((card, point) for card in cards for point in card.advice.shown):
+    for card, measured in ((own, point) for own in cards for point in own.advice.shown):
         aim, point = f"{card.number}. {card.aim}" if card.number else card.aim, measured.point
         rule_cells = Cell(aim, mark="wraps"), card.advice.model, rule(card.advice, "")
         groups.setdefault(run.say.where(measured), []).append(

@@ -19,7 +19,7 @@ from rocreport._text.run import Run
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_SIZE = (2.66, 2.3)
+_SIZE = (2.66, 2.05)
 #: A curve that jumps so far is drawn in steps, as no threshold gives the points along a jump.
 _LARGE_TIE = 0.05
 _HULL: dict[str, Any] = {"color": INK, "linewidth": 0.5, "zorder": 3.5}
@@ -55,7 +55,7 @@ def _decisions(run: Run) -> list[Decision]:
 def _hull(run: Run, axes: Axes) -> Key:
     corners = [corner.point for corner in run.frontiers[run.main].joint_hull]
     axes.plot([point.fpr for point in corners], [point.tpr for point in corners], **_HULL)
-    return "hull: the best of any mix", _HULL
+    return "hull: best of any mix", _HULL
 
 
 def _whole(run: Run, axes: Axes) -> Frame:
@@ -98,6 +98,7 @@ def _guides(run: Run, decision: Decision, axes: Axes) -> list[Key]:
         # At the crossing, the leader needs the false alarms of its first rule that catches more.
         fpr, tpr = roc.rates(run, run.main, ranking.models[0])
         needed = fpr[tpr >= rate][0] if rate == ranking.leads_to else fpr[tpr > rate][0]
-        axes.plot(needed, rate, zorder=5, **_CROSSING | {"ms": 14})
+        # Larger than a rule's number, which may lie on top of it.
+        axes.plot(needed, rate, "x", color=INK, ms=14, mew=1, zorder=5)
         keys.append((f"crossing, at {crossing_at(ranking, rate)}", _CROSSING))
     return keys
