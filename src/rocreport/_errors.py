@@ -138,7 +138,14 @@ class RocReportError(Exception):
 
 
 class OneClassError(RocReportError):
-    """The cases lack a class, so they have no ROC curve. An overview lists such a member."""
+    """The cases lack a class, so they have no ROC curve. An overview lists such a member.
+
+    `lack` says so in one sentence, without the advice that is meant for a single report.
+    """
+
+    def __init__(self, *parts: Part, lack: str | None = None):
+        super().__init__(*parts)
+        self.lack = lack or self.with_flags
 
 
 def listing(names: Sequence[str], most: int = 12) -> str:

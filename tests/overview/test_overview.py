@@ -192,3 +192,18 @@ def test_an_overview_of_format_1_still_opens(tmp_path):
         [0.931278, 0.944480, 0.976296], abs=1e-6
     )
     assert "99 of 120" in (tmp_path / "o.md").read_text("utf-8")
+
+
+def test_a_label_that_the_test_set_lacks_is_no_pass():
+    overview = evaluate_each(validation=table(0), test=table(1).assign(spam=0), min_tpr=0.8)
+    assert overview.verdict == "caution"
+    assert overview.table("members")["reason"][1] == "The dataset 'test' has no positives."
+    assert "none of the 2 evaluated labels" in overview.summary()
+
+
+def test_a_member_that_asks_nothing_predicts_at_the_threshold_shown():
+    labels, scores = posts(0)
+    overview = evaluate_each(test=(labels, scores), min_tpr=0.8, members={"1": {"min_tpr": []}})
+    assert np.array_equal(
+        overview.predict(scores), scores >= overview.table("members")["threshold"]
+    )

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from sklearn.metrics import confusion_matrix, roc_auc_score
 
@@ -155,3 +156,29 @@ def test_standard_input_is_read_once(monkeypatch):
     text = (DATA / "labels_wide.csv").read_bytes()
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text)))
     check(evaluate_each(test="-"))
+
+
+def test_lists_and_structs_in_parquet_and_polars(tmp_path):
+    frame = pl.read_ndjson(DATA / "labels_nested.jsonl")
+    pairs = [[{"label": k, "score": v} for k, v in row.items()] for row in frame["scores"]]
+    for table in frame, frame.with_columns(scores=pl.Series(pairs)):
+        table.write_parquet(tmp_path / "p.parquet")
+        check(evaluate_each(test=tmp_path / "p.parquet"))
+        check(evaluate_each(test=table))
+
+
+def test_predicted_classes_are_not_the_truth():
+    table = CLASSES.rename(columns={"truth": "y_true"}).assign(y_pred=CLASSES["truth"][::-1].values)
+    check(evaluate_each(test=table), ["cat", "dog", "fox"], CLASS_AUCS)
+
+
+def test_a_class_that_one_dataset_lacks_is_a_row_with_its_reason():
+    labels, scores = CLASSES["truth"].to_numpy(), CLASSES.iloc[:, 1:].to_numpy()
+    test = labels[labels != "cat"], scores[labels != "cat"] + 1e-3
+    members = evaluate_each(validation=(labels, scores), test=test, min_tpr=0.6).table("members")
+    assert (members["verdict"][0], members["reason"][0][-13:]) == ("caution", "has no 'cat'.")
+
+
+def test_lists_of_different_lengths_are_refused():
+    with pytest.raises(RocReportError, match="differ in length"):
+        evaluate_each([["a"], [], ["a", "b"]], P[:3], dataset="test")

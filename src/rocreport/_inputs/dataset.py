@@ -312,6 +312,7 @@ def _lack_of_a_class(
         if drops
         else ". If they are right, give these cases as the test set, and add last "
         "year's file as the validation set.",
+        lack=f"The dataset {name!r} has no {lacking}.",
     )
 
 

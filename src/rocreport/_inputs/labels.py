@@ -166,6 +166,7 @@ class _Shown:
             f"{self._where} has no label {value!r} for ",
             Opt(option),
             f".{nearest(value, self.present)} It has {self._counted()}.",
+            lack=f"{self._where} has no {value!r}.",
         )
 
     def read_as_missing(self, key: str) -> RocReportError:

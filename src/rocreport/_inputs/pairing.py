@@ -56,7 +56,8 @@ def is_score(column: Column) -> bool:
 
 
 def is_predicted(column: Column) -> bool:
-    return not is_score(column) and bool({*_fillers(column.name), folded(column.name)} & _OF_OUTPUT)
+    words = {*_fillers(column.name), folded(subject(column.name))}
+    return not is_score(column) and bool(words & _OF_OUTPUT)
 
 
 def _is_yes_or_no(column: Column) -> bool:

@@ -151,6 +151,11 @@ class _Maker:
             self._earlier.get(name),
             as_recorded=self._as_recorded,
         )
+        for cases in (sample.summary for sample in study.incomplete):
+            # Alone, such a member could pass on its margin. In a list, that would go unnoticed.
+            if cases.positives or cases.negatives:
+                lacking = "negatives" if cases.positives else "positives"
+                raise OneClassError(f"The dataset {cases.name!r} has no {lacking}.")
         if self._is_joint and study.options.incumbent:
             raise RocReportError(
                 "One model serves every label, so ",
@@ -199,7 +204,7 @@ class _Maker:
         options, earlier = self._options(name), self._earlier.get(name)
         asking = {*SEARCHES, "require", "watch"} - {*options.defaults}
         is_asked = asking or (earlier and reopened(earlier).is_anything_asked)
-        return Member(name, None, "caution" if is_asked else "none", error.with_flags)
+        return Member(name, None, "caution" if is_asked else "none", error.lack)
 
 
 @contextmanager
@@ -214,7 +219,7 @@ def _about(member: str) -> Iterator[None]:
 
 
 def _judged(run: Run) -> list[str]:
-    """The datasets that a member is shown on, whether or not it has both classes there."""
+    """The datasets on which the rules together are counted."""
     return final_datasets({name: dataset.role for name, dataset in run.every_dataset.items()})
 
 

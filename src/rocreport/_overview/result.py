@@ -15,6 +15,7 @@ from rocreport._options.parse import options_of
 from rocreport._record.overview import OverviewRecord
 from rocreport._record.stored import shown_from
 from rocreport._report import Report
+from rocreport._rule import Rule, rule_for
 from rocreport._saving import FilePath, Savable, named
 from rocreport._text.overview import Survey
 from rocreport._text.run import Run
@@ -110,10 +111,15 @@ class Overview(Savable, Mapping[str, Report]):
         flags = []
         for name, column in zip(names, matrix.ordered(names), strict=True):
             try:
-                flags.append(self[name].rule().predict(column))
+                flags.append(self._rule_of(name).predict(column))
             except RocReportError as error:
                 raise RocReportError(f"For the member {name!r}: ", error.message) from error
         return np.column_stack(flags)
+
+    def _rule_of(self, name: str) -> Rule:
+        """The member's one rule or, if nothing was asked of it, the example that is shown."""
+        report, run = self[name], self._survey.runs[name]
+        return rule_for(run, run.lead_rule) if run.lead_rule and not run.asked else report.rule()
 
     def _workbook(self) -> bytes:
         from rocreport._writers.workbook import overview_workbook

@@ -71,10 +71,12 @@ class Survey:
 
     def together(self) -> Iterator[str]:
         """A sentence for each thing that the rules do together."""
+        is_all = len(self.runs) == len(self.record.members)
+        harmless = "no label at all" if is_all else f"none of the {len(self.runs)} evaluated labels"
         for each in self.record.together:
             share, where = f"{percent(each.share)} of the cases", self._counts(each)
             yield {
-                "unlabelled_flagged": f"Together the rules flag {share} that have no label at all",
+                "unlabelled_flagged": f"Together the rules flag {share} that have {harmless}",
                 "no_class": f"The rules give no class to {share}",
                 "several_classes": f"They give several classes to {share}",
                 "top_class_right": f"The class with the highest score is right for {share}",

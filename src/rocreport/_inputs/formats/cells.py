@@ -52,6 +52,8 @@ def as_array(data: Any) -> NDArray[Any]:
         cells = np.asarray(data.array.tz_localize(None))
     elif getattr(dtype, "time_zone", None):  # Polars
         cells = np.asarray(data.dt.replace_time_zone(None))
+    elif str(dtype).startswith(("Struct(", "List(Struct(")):  # Polars would drop the fields' names
+        cells = np.fromiter(data.to_list(), object)
     elif str(dtype).endswith("Int128"):
         cells = _from_list(data.to_list())
     elif isinstance(data, np.ma.MaskedArray):

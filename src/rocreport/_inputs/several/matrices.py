@@ -35,7 +35,11 @@ class Matrix(NamedTuple):
                 np.asarray(data) if is_plain else as_array(getattr(data, "toarray", lambda: data)())
             )
         except ValueError as error:
-            raise RocReportError("The arrays for the labels differ in their shapes.") from error
+            raise RocReportError(
+                "The rows or arrays differ in length. Give a 0 or 1, and a score, for every case "
+                "and label. If predict_proba gave one column for a label, its training data had "
+                "only one class."
+            ) from error
         if array.ndim == 3 and array.shape[2] == 2:
             array = array[:, :, 1].T
         if array.ndim != 2:
@@ -74,15 +78,18 @@ def by_model(scores: Any) -> dict[str, Any]:
 
 
 class Arrays:
-    """Labels and scores as the `columns` of one table. They may have been paired `by_position`."""
+    """Labels and scores as the `columns` of one table. They may have been paired `by_position`.
 
-    def __init__(self, pair: Pair):
+    `every` has the pairs of all the datasets, as one dataset may lack a class.
+    """
+
+    def __init__(self, pair: Pair, every: Sequence[Pair]):
         models = {model: Matrix.of(scores) for model, scores in by_model(pair.scores).items()}
         first = next(iter(models.values()))
         self._models, self.by_position = [*models], first.names is None
-        self._are_classes = not is_table(pair.labels) and np.ndim(pair.labels) == 1
+        self._are_classes = _is_flat(pair.labels)
         if self._are_classes:
-            self._members = _classes(pair.labels, first)
+            self._members = _classes([own.labels for own in every if _is_flat(own.labels)], first)
             self.columns = {_CLASS: pair.labels}
         else:
             truth = Matrix.of(pair.labels)
@@ -108,11 +115,17 @@ class Arrays:
         )
 
 
-def _classes(labels: Any, scores: Matrix) -> list[str]:
+def _is_flat(labels: Any) -> bool:
+    if isinstance(labels, list | tuple):
+        return all(np.isscalar(label) or label is None for label in labels)
+    return not is_table(labels) and np.ndim(labels) == 1
+
+
+def _classes(datasets: Sequence[Any], scores: Matrix) -> list[str]:
     """The classes in the order of scikit-learn's `classes_`, unless the scores name them."""
-    found = [
-        *classes_in(Column(_CLASS, frame_table({_CLASS: labels}, "the labels"), 0, 0)).values()
-    ]
+    tables = (frame_table({_CLASS: labels}, "the labels") for labels in datasets)
+    spelled = {k: v for table in tables for k, v in classes_in(Column(_CLASS, table, 0, 0)).items()}
+    found = [*spelled.values()]
     if scores.names is not None:
         known = {*map(key_of, found)}
         return [*found, *(name for name in scores.names if key_of(name) not in known)]

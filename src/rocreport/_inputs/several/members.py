@@ -63,8 +63,10 @@ _Opened = _OpenedTable | OpenedFrame
 @contextmanager
 def members_of(sources: Sequence[Source], options: Options) -> Iterator[Members]:
     """Open each source once. The members' tables can be read until the context ends."""
-    are_arrays = [options.each_label and isinstance(source.data, Pair) for source in sources]
-    arrays = {at: Arrays(sources[at].data) for at, is_one in enumerate(are_arrays) if is_one}
+    pairs = {at: s.data for at, s in enumerate(sources) if isinstance(s.data, Pair)}
+    arrays = {
+        at: Arrays(pair, [*pairs.values()]) for at, pair in pairs.items() if options.each_label
+    }
     sources = [
         replace(s, data=arrays[at].columns) if at in arrays else s for at, s in enumerate(sources)
     ]

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import Any
@@ -12,8 +13,11 @@ from rocreport._errors import RocReportError, listing
 from rocreport._inputs.formats.cells import cell_text
 from rocreport._inputs.formats.memory import MemoryTable
 from rocreport._inputs.labels import label_key
+from rocreport._inputs.numbers import looks_numeric
 from rocreport._inputs.table import MISSING, Categories, Column
 from rocreport._options.sizes import MOST_MEMBERS, check_limit
+
+_TOKEN = re.compile(r""" *'(?:[^'\\]|\\.)*'| *"(?:[^"\\]|\\.)*"|[^\[\]{}:,]+""")
 
 
 def holds_mappings(column: Column) -> bool:
@@ -33,9 +37,9 @@ def _first_filled(column: Column) -> Any:
 
 
 def _parsed(cell: str) -> Any:
-    """A cell as JSON or Python writes it. Pairs of a label and a score become a mapping."""
+    """A cell as JSON, Python or DuckDB writes it. Pairs of a label and a score become a mapping."""
     value = None
-    for parse in (json.loads, ast.literal_eval) if cell.startswith(("[", "{")) else ():
+    for parse in (json.loads, _literal) if cell.startswith(("[", "{")) else ():
         with suppress(ValueError, SyntaxError, TypeError, RecursionError):
             value = parse(cell)
             break
@@ -43,6 +47,19 @@ def _parsed(cell: str) -> Any:
     if all(isinstance(pair, dict) and {"label", "score"} <= pair.keys() for pair in pairs):
         return {cell_text(pair["label"]): pair["score"] for pair in pairs}
     return value
+
+
+def _literal(cell: str) -> Any:
+    """DuckDB writes a text in a list without quotes, unless it needs them."""
+
+    def quoted(token: re.Match[str]) -> str:
+        text = token[0].strip()
+        if text in ("NULL", "nan"):
+            return "None"
+        is_literal = not text or text[0] in "'\"" or text in ("None", "True", "False")
+        return text if is_literal or looks_numeric(text) else repr(text)
+
+    return ast.literal_eval(_TOKEN.sub(quoted, cell))
 
 
 def _values(column: Column, kind: type) -> tuple[Categories, list[Any]]:
