@@ -92,8 +92,8 @@ def test_a_cell_with_a_flag_for_each_label(save):
 def test_a_column_for_each_label(save, header):
     path = save(text(header, "{y},{d},{p},{q}", d=FLIPS))
     label, _, score, _ = header.split(",")
-    for given in ({}, {"label": label}):
-        assert_says(cause(path, **given), "several labels", f"--label '{label}' --score '{score}'")
+    assert_says(cause(path), "several labels", "--each-label", f"--label '{label}'")
+    assert_twelve(read(path, label=label), [score])
     assert cause(path, label=label, score=score) is None
     assert_twelve(read(path, label=label, score=score), [score])
 

@@ -1,7 +1,7 @@
 """The label column: which values are the positive class, and which the negative."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocreport._errors import COLUMN, OneClassError, Opt, RocReportError, counted, listing, nearest
-from rocreport._inputs.ambiguous import AmbiguousError
+from rocreport._inputs.ambiguous import AmbiguousError, Choice
 from rocreport._inputs.names import says_negative
 from rocreport._inputs.table import MISSING, Categories, Table, folded
 from rocreport._options.declared import Options
@@ -86,11 +86,16 @@ def label_key(text: str) -> str:
 
 
 def read_labels(
-    table: Table, column: int, options: Options, elsewhere: Collection[str] = ()
+    table: Table,
+    column: int,
+    options: Options,
+    elsewhere: Collection[str] = (),
+    are_scored: Callable[[set[str]], bool] = lambda _: False,
 ) -> Labels:
     """Read the label column, and decide which of its values are positive and which negative.
 
     `elsewhere` has the classes as other columns spell them. The options may name those too.
+    `are_scored` tells whether each of some labels has a column of scores, and so is a class.
     """
     if not options.negative and len(sampled := set(table.sample(column))) > _MANY:
         raise RocReportError(
@@ -127,6 +132,8 @@ def read_labels(
         raise shown.read_as_missing(unread[0])
     if not positive and not negative:
         pair = next((pair for pair in USUAL_PAIRS if present <= set(pair)), None)
+        if pair is None and len(present) > 2 and are_scored(present):
+            raise shown.several_classes(options)
         if pair is None:
             raise shown.unknown_classes()
         positive, negative = {pair[0]}, {pair[1]}
@@ -139,7 +146,7 @@ def read_labels(
                 raise shown.absent(option, absent[0])
         rest = present - positive - negative
         if not (positive and negative):
-            if len(rest) > 1:
+            if len(rest) > 1 and not are_scored(present):
                 raise shown.unknown_classes(options)
             positive, negative = positive or rest, negative or rest
     sides = dict.fromkeys(present, OTHER)
@@ -177,6 +184,14 @@ class _Shown:
             " and ",
             Opt("negative"),
             ".",
+        )
+
+    def several_classes(self, options: Options) -> AmbiguousError:
+        each: list[Choice] = [("For an overview of them all", [Opt("each_label", True)])]
+        return AmbiguousError(
+            f"{self._where} has several classes, each with its own scores: {self._counted()}.",
+            *([] if options.score or options.predicted else each),
+            ("For one class against the rest", [Opt("positive", self.spell(self.present)[0])]),
         )
 
     def unknown_classes(self, options: Options | None = None) -> RocReportError:

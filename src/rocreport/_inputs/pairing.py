@@ -120,6 +120,20 @@ def _patterns(columns: Iterable[Column], classes: Collection[str]) -> set[tuple[
     return {(a, b) for a, b in around if all(f"{a}{key}{b}" in names for key in classes)}
 
 
+def class_sets(columns: Sequence[Column], classes: Collection[str]) -> list[dict[str, int]]:
+    """Each set of scores that has a column for every class: its columns' places, by class."""
+    patterns = sorted(_patterns(columns, classes))
+    scores = {folded(c.name): c.at for c in columns if is_score(c)}
+    sets = [{key: scores[f"{start}{key}{end}"] for key in classes} for start, end in patterns]
+    taken = {at for own in sets for at in own.values()}
+    for (start, end), own in zip(patterns, sets, strict=True):
+        # A class that no case has is known by its column alone.
+        for name, at in scores.items() if start or end else ():
+            if at not in taken and name.startswith(start) and name.endswith(end):
+                own[name[len(start) : len(name) - len(end)]] = at
+    return sets
+
+
 def class_column(table: Sequence[Column], every: Sequence[Sequence[Column]]) -> Column | None:
     """The column of a table whose values each have a column of scores, in any of the tables."""
     found = [

@@ -22,6 +22,7 @@ from rocreport._inputs.blocks import Block, Vocabulary, blocks_of
 from rocreport._inputs.class_counts import ByClass
 from rocreport._inputs.columns.asked import split_score
 from rocreport._inputs.columns.choose import choose
+from rocreport._inputs.columns.guessing.several_labels import of_other_labels
 from rocreport._inputs.columns.reading.schema import find_score, read_by
 from rocreport._inputs.dataset import Dataset, build_dataset
 from rocreport._inputs.decimals import cut
@@ -87,6 +88,7 @@ def data_from(
     blocks: _Blocks = {}
     opened = _with_options(tables, options)
     refuse_unread_shapes(((o.source, o.table) for o in opened if not o.counted), options)
+    opened = _without_other_labels(opened)
     inputs, hashes = zip(*(_read(one, opened, vocabulary, blocks) for one in opened), strict=True)
     readings = {block.reading: None for group in blocks.values() for block in group}
     # A Spark frame has been checked for its own columns, and a schema needs no check.
@@ -171,6 +173,17 @@ def _with_options(tables: OpenTables, options: Options) -> list[_Opened]:
             opened.append(_Opened(source, spark.table, spark.options, spark.table.sha256, spark))
         opened[-1].table.ignore(options.ignore)
     return opened
+
+
+def _without_other_labels(opened: list[_Opened]) -> list[_Opened]:
+    """Ignore the columns of all labels but the one that was asked for."""
+    if any(one.counted or one.source.schema for one in opened):
+        return opened
+    first = opened[0].options
+    ignore = (*first.ignore, *of_other_labels([one.table for one in opened], first))
+    for one in opened:
+        one.table.ignore(ignore)
+    return [one._replace(options=replace(one.options, ignore=ignore)) for one in opened]
 
 
 def _check_carried_columns(options: Options, present: Collection[str]) -> None:

@@ -8,26 +8,27 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import permutations
 
-from rocreport._errors import Opt, RocReportError, Together, listing
+from rocreport._errors import Opt, RocReportError, listing
+from rocreport._inputs.ambiguous import AmbiguousError
 from rocreport._inputs.contents import is_whole
-from rocreport._inputs.names import is_label_name
-from rocreport._inputs.numbers import looks_numeric
+from rocreport._inputs.names import is_label_name, says_output
+from rocreport._inputs.numbers import is_vector, looks_numeric
+from rocreport._inputs.pairing import is_score, key_of
+from rocreport._inputs.several import nested
 from rocreport._inputs.sources import Source
-from rocreport._inputs.table import MISSING, Table, folded
+from rocreport._inputs.table import MISSING, Table, columns_at, folded
 from rocreport._options.declared import Options
 
 _RECIPE = "docs/formats.md shows how."
-_LABEL_WORDS = {"actual", "is", "label", "target", "true", "truth", "y"}
-_SCORE_WORDS = {"logit", "p", "pred", "prob", "proba", "probability", "score", "y"}
 
 
 def refuse_unread_shapes(opened: Iterable[tuple[Source, Table]], options: Options) -> None:
-    """Refuse a file for each class, a list of positives, and several labels for each case."""
+    """Refuse a file for each class, a list of positives, and several labels in one cell."""
     files: dict[str | None, list[Table]] = {}
     for source, table in opened:
         if not source.schema:
+            _stop_at_nested_labels(table, options)
             _refuse_lists_of_labels(table, options)
-            _refuse_a_column_for_each_label(table, options)
             if source.path is not None:
                 files.setdefault(source.dataset, []).append(table)
     for tables in files.values():
@@ -88,41 +89,30 @@ def _refuse_lists_of_labels(table: Table, options: Options) -> None:
     if options.label or not any(len(_values(table, column)) == 2 for column in table.distinct()):
         raise RocReportError(
             f"Column {table.columns[labels[0]]!r} of {table.name} has several labels for a case, "
-            f"such as {min(several)[:60]!r}. A report is about one label: make a column that says "
+            f"such as {min(several)[:60]!r}. Make a column for each label, that says "
             f"whether each case has it. {_RECIPE}"
         )
 
 
-def _refuse_a_column_for_each_label(table: Table, options: Options) -> None:
-    """Refuse columns such as `cat, dog, cat_score, dog_score`, which are not rival models."""
+def _stop_at_nested_labels(table: Table, options: Options) -> None:
+    """Stop at cells with a score for each label, or that list labels with scores of their own."""
     if options.score:
         return
-    names = {column: table.columns[column] for column in table.distinct()}
-    scores = {
-        _subject(name, _SCORE_WORDS): name
-        for column, name in names.items()
-        if _subject(name, _SCORE_WORDS) and _has_fractions(table, column)
-    }
-    labels = [
-        name
-        for column, name in names.items()
-        if len(scores) > 1 and "pred" not in name.casefold()
-        if is_label_name(name) or len(_values(table, column)) == 2
-    ]
-    pairs = {
-        name: scores[subject]
-        for name in labels
-        if (subject := _subject(name, _LABEL_WORDS)) in scores and scores[subject] != name
-    }
-    # Beside a label with no score of its own, the pairs are models and their predicted classes.
-    asked = [name for name in pairs if folded(name) == folded(options.label or name)]
-    if len(set(pairs.values())) > 1 and asked and (options.label or len(pairs) == len(labels)):
-        raise RocReportError(
-            f"{table.name} has several labels for each case, each with its own score: "
-            f"{listing(sorted(pairs))}. Make a report for each, such as with ",
-            Together(Opt("label", min(asked)), Opt("score", pairs[min(asked)])),
-            ".",
-        )
+    columns = columns_at(table, table.distinct())
+    scored = {key_of(column.name) for column in columns if is_score(column)}
+    for column in columns:
+        if says_output(column.name):
+            is_nested = not (scored or is_vector(column.sample)) and nested.holds_mappings(column)
+            is_nested = is_nested and len(nested.from_mappings(column)) > 1
+        elif is_nested := len(scored) > 1 and nested.holds_lists(column):
+            is_label = folded(column.name) == folded(options.label or column.name)
+            items = {key_of(i) for cell in column.sample for i in re.findall(r"\w[\w -]*", cell)}
+            is_nested = is_label and items <= scored and "label" in folded(column.name)
+        if is_nested:
+            raise AmbiguousError(
+                f"Column {column.name!r} of {table.name} has several labels or classes in a cell.",
+                ("For an overview of them all", [Opt("each_label", True)]),
+            )
 
 
 def _has_scores_alone(table: Table, options: Options) -> bool:
@@ -136,11 +126,6 @@ def _has_scores_alone(table: Table, options: Options) -> bool:
         or len(_values(table, column)) < max(3, len(table.sample(column)))
         for column in others
     )
-
-
-def _subject(name: str, fillers: set[str]) -> str:
-    """Return what a column is about: `cat` for `is_cat` or `cat_score`."""
-    return " ".join(word for word in re.findall(r"[^\W_]+", folded(name)) if word not in fillers)
 
 
 def _values(table: Table, column: int) -> set[str]:

@@ -194,3 +194,7 @@ class Column(NamedTuple):
     @property
     def sample(self) -> list[str]:
         return self.table.sample(self.at)
+
+
+def columns_at(table: Table, places: Iterable[int]) -> list[Column]:
+    return [Column(table.columns[at], table, at, at) for at in places]

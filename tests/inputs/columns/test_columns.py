@@ -152,7 +152,8 @@ def test_one_class_against_several():
     labels = [8 if y else [3, 5][i % 2] for i, y in enumerate(LABELS)]
     table = {"y": labels, "pred": [3, 5, 8] * 4, "proba_8": SCORES}
     table |= {"proba_3": [q / 4 for q in OTHER], "proba_5": [3 * q / 4 for q in OTHER]}
-    assert "--negative" in refusal(table, positive=8)
+    assert_twelve(read(table, positive=8), ["proba_8"])
+    assert "--negative" in refusal(table, positive=8, ignore="proba_3")
     assert_twelve(read(table, positive=8, negative=[3, 5]), ["proba_8"])
     assert "no label '4'" in refusal(table, positive=8, negative=[4, 5])
     [dataset] = read(table, positive=8, negative=5)["datasets"]

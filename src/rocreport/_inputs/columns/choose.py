@@ -8,8 +8,10 @@ from rocreport._inputs.columns.asked import Asked, asked_for, called_models, wit
 from rocreport._inputs.columns.guessing.label import find_label
 from rocreport._inputs.columns.guessing.models import find_models
 from rocreport._inputs.columns.guessing.passed_over import further_models, notes_on
+from rocreport._inputs.columns.guessing.several_labels import of_other_labels
 from rocreport._inputs.columns.guessing.tools import Output, tool_output
 from rocreport._inputs.columns.reading.schema import (
+    Score,
     Values,
     columns_in,
     positions,
@@ -17,6 +19,7 @@ from rocreport._inputs.columns.reading.schema import (
 )
 from rocreport._inputs.columns.scales import as_confidences, stays_above_half
 from rocreport._inputs.columns.stopping.label import check_label
+from rocreport._inputs.columns.stopping.repeats import check_rows_by_label
 from rocreport._inputs.columns.stopping.rows import check_cases
 from rocreport._inputs.columns.stopping.scores import check_models, check_scores
 from rocreport._inputs.columns.stopping.unused import check_unused
@@ -32,10 +35,14 @@ def choose(table: Table, source: Source, options: Options) -> tuple[Schema, Valu
     Here and in `guessing` and `stopping`, `named` has each role's column, and `free` has the
     columns that nothing uses so far.
     """
+    if table.is_partial:
+        # Other tables have been through this together, as their labels may be in another file.
+        table.ignore((*options.ignore, *of_other_labels([table], options)))
     asked = asked_for(table, source, options)
     named, models = asked.named | {"label": label_column(table, asked)}, asked.models
     values = Values(table, named["label"], named.get("predicted"), options)
     free = [c for c in table.distinct() if c not in (*asked.taken, named["label"])]
+    check_rows_by_label(values, free, named)
     hints = check_unused(values, free, named, options)
     output, notes = tool_output(table, named["label"], values.labels), []
     if not models:
@@ -46,10 +53,10 @@ def choose(table: Table, source: Source, options: Options) -> tuple[Schema, Valu
         if spare:
             notes.append(f"not used, as further outputs of a model: {listing(spare, len(spare))}")
         free = [c for c in free if c not in (*columns_in(found), *passed_over)]
-        if any(minus is not None for _, minus in found):
+        if any(sign == "-" for score in found for sign, _ in score.terms):
             notes.append("logits for the two classes are one model, their difference")
         hints += further_models(values, free, columns_in(found))
-    if output and [*models.values()] == [(output.score, None)]:
+    if output and [*models.values()] == [Score(output.score)]:
         notes.append(f"the columns are those that {output.tool} writes")
         predicted = _predicted_column(values, output)
         if predicted is not None and predicted in free and "predicted" not in named:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,6 +50,12 @@ def _is_frame(data: Any) -> bool:
 def pair_table(pair: Pair, name: str, options: Options) -> tuple[MemoryTable, Options]:
     """Return the arrays as a table, and options that name its columns so that none is guessed."""
     models = _by_model(pair.scores)
+    if _width(pair.labels) > 1 or any(_width(scores) > 2 for scores in models.values()):
+        raise RocReportError(
+            "The arrays have a column for each of several labels or classes. For an overview of "
+            "them all, call rocreport.evaluate_each. For one alone, pass its labels and its column "
+            "of scores, such as proba[:, 2]."
+        )
     label = options.label or "label"
     while label in models:
         label += "_"
@@ -90,6 +97,15 @@ def _by_model(scores: Any) -> dict[str, Any]:
     if _is_frame(scores):
         return {str(model): column for model, column in columns_of(scores)}
     return {MODEL: scores}
+
+
+def _width(array: Any) -> int:
+    """The number of values in each row of an array, or of a list of lists."""
+    if is_spark(array):
+        return 1
+    if isinstance(array, list | tuple) and array and isinstance(array[0], list | np.ndarray):
+        return int(np.asarray(array[0], object).size)
+    return prod(tuple(getattr(array, "shape", ()))[1:])
 
 
 def _is_matrix(scores: Any) -> bool:

@@ -10,7 +10,8 @@ from rocreport._inputs.columns.reading.predicted import has_two_values
 from rocreport._inputs.columns.reading.vectors import listed_classes
 from rocreport._inputs.contents import could_be_classes, is_numeric, is_serial, is_whole, labels_in
 from rocreport._inputs.numbers import is_vector, loose_number
-from rocreport._inputs.table import Table
+from rocreport._inputs.pairing import class_column
+from rocreport._inputs.table import Table, columns_at
 
 
 def find_label(table: Table, taken: Collection[int]) -> int:
@@ -35,6 +36,10 @@ def find_label(table: Table, taken: Collection[int]) -> int:
     elif not usual and not table.is_partial:
         few = [c for c in plain if len(labels_in(table.sample(c))) <= 3]
         candidates = [c for c in few if could_be_classes(labels_in(table.categories(c).values))]
+    if not candidates and (
+        classes := class_column(columns_at(table, plain), [columns_at(table, free)])
+    ):
+        candidates = [classes.at]
     if len(candidates) == 1:
         return candidates[0]
     cause = f"Cannot tell which column of {table.name} is the true class."

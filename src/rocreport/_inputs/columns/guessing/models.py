@@ -75,7 +75,7 @@ def find_models(
     shares = {c for c, _ in models if is_share(columns[c])}
     if named:
         # Points such as a `credit_score` are as often a model's input as its output.
-        points = [c for c, b in models if c in named and c not in (*shares, *own) and b is None]
+        points = [c for c, terms in models if c in named and c not in (*shares, *own) and not terms]
         unsure = [c for c in points if c not in certain]
         foreign = [c for c in unsure if not names.is_plain_score(name[c])]
         if shares:
@@ -86,7 +86,7 @@ def find_models(
         rivals = [c for c in rivals if points and c not in columns]
         rivals = [c for c in rivals if len(labels_in(table.sample(c))) > 2]
         if rivals or (foreign and len(models) > 1):
-            could_be = [*models, *((c, None) for c in rivals)]
+            could_be = [*models, *(Score(c) for c in rivals)]
             raise _which(table, could_be, certain, options, foreign)
     elif len(models) > 1 and (unknown := [c for c, _ in models if c not in known]):
         has_feature = any(names.says_feature(name[c]) for c in unknown)

@@ -5,15 +5,16 @@ from itertools import combinations
 
 import numpy as np
 
-from rocreport._errors import Opt, listing
+from rocreport._errors import Opt, RocReportError, listing
 from rocreport._inputs import names
 from rocreport._inputs.ambiguous import AmbiguousError
 from rocreport._inputs.columns.reading.schema import Score
 from rocreport._inputs.columns.scales import Numbers, correlation, is_share, retells
 from rocreport._inputs.contents import is_numeric, is_whole, labels_in
-from rocreport._inputs.labels import Labels, label_key
+from rocreport._inputs.labels import POSITIVE, Labels, label_key
 from rocreport._inputs.numbers import is_vector
-from rocreport._inputs.table import SAMPLED_ROWS, Table
+from rocreport._inputs.pairing import class_sets
+from rocreport._inputs.table import SAMPLED_ROWS, Table, columns_at
 from rocreport._options.declared import Options
 
 Columns = dict[int, Numbers]
@@ -25,7 +26,9 @@ def one_for_each_model(
     table: Table, columns: Columns, labels: Labels, options: Options
 ) -> list[Score]:
     """Return a score for each model, where some models have a column for each class or scale."""
-    name, kept, dropped = table.columns, [], set[int]()
+    name = table.columns
+    whole, dropped = _of_several_classes(table, columns, labels)
+    kept = [*whole]
     for family in (list(columns), *_stems(table, columns), *combinations(columns, 2)):
         if len(family) > 1 and dropped.isdisjoint(family) and _add_up(columns[c] for c in family):
             if (column := _positive_column(table, family, labels)) is None:
@@ -46,7 +49,6 @@ def one_for_each_model(
             is_rescaled = names.says_scale(name[other]) and not is_share(columns[other])
             if (is_whole_output or is_rescaled) and retells(columns[other], columns[column]):
                 dropped.add(other)
-    minus: dict[int, int] = {}
     for pair in _stems(table, (c for c in columns if c not in dropped)):
         if len(pair) != 2:
             continue
@@ -54,7 +56,7 @@ def one_for_each_model(
         low = next(c for c in pair if c != high)
         is_pair = high is not None and bool(_named_after(table, [low], labels, False))
         if high is not None and is_pair and names.says_logit(name[high]):
-            minus[high] = low
+            whole[high] = Score(high, (("-", low),))
             dropped.add(low)
         elif not options.lower_is_positive and _may_be_outputs(table, pair, columns, is_pair):
             orders = [(high, low)] if high is not None and is_pair else [pair, pair[::-1]]
@@ -70,7 +72,36 @@ def one_for_each_model(
                 ),
                 ("If they are two models", [Opt("score", [name[c] for c in pair])]),
             )
-    return [(c, minus.get(c)) for c in columns if c not in dropped]
+    return [whole.get(c, Score(c)) for c in columns if c not in dropped]
+
+
+def _of_several_classes(
+    table: Table, columns: Columns, labels: Labels
+) -> tuple[dict[int, Score], set[int]]:
+    """Find the models that have a column for each of three or more classes.
+
+    Return their scores, each under its first column, and all their other columns.
+    """
+    name = table.columns
+    sets = class_sets(columns_at(table, columns), labels.keys) if len(labels.keys) > 2 else []
+    positive = {*map(label_key, labels.positive)}
+    positive |= {key for key, side in labels.aliases.items() if side == POSITIVE}
+    shares = [own for own in sets if _add_up(columns[c] for c in own.values())]
+    scores = {}
+    for own in sets:
+        mine = [own[key] for key in sorted(positive & own.keys())]
+        if shares and own not in shares and names.says_scale(name[mine[0]]):
+            continue
+        if len(mine) > 1 and own not in shares:
+            raise RocReportError(
+                f"In {table.name}, the classes' scores do not add up to 1, so the sum of "
+                f"{listing([name[c] for c in mine])} is not the chance of a positive. Save "
+                "probabilities, or name the score with ",
+                Opt("score"),
+                ".",
+            )
+        scores[mine[0]] = Score.sum_of(mine)
+    return scores, {column for own in sets for column in own.values()} - scores.keys()
 
 
 def is_for_a_class(table: Table, column: int) -> bool:

@@ -119,6 +119,7 @@ def as_chance(
     Also return a mask of the rows that have no predicted class.
     """
     classes, name = predicted_classes(table, column, labels), table.columns[score]
+    _check_two_classes(table, column, name, labels)
     if classes is None:
         raise _other_classes(table, column, labels)
     shares = as_shares(values, scale := scale_of(values))
@@ -152,6 +153,20 @@ def as_chance(
     for side in (NEGATIVE, POSITIVE) if scale == "percentage" else (NEGATIVE,):
         chances[classes == side] = _chances(values[classes == side], scale, side)
     return chances, classes == UNLABELLED
+
+
+def _check_two_classes(table: Table, column: int, score: str, labels: Labels) -> None:
+    """Refuse the confidence of a model that chooses among more than two classes."""
+    known = labels.keys | labels.aliases.keys()
+    predicted = labels_in(table.categories(column).values)
+    if (count := sum(bool({key, key.removeprefix("label_")} & known) for key in predicted)) > 2:
+        raise RocReportError(
+            f"In {table.name}, {table.columns[column]!r} has {count:,} classes. With more than "
+            f"two, 1 - {score!r} is no class's chance, as the other classes share it. Save a "
+            "column of probabilities for each class, and leave out ",
+            Opt("predicted"),
+            ".",
+        )
 
 
 def _chances(values: Numbers, scale: Scale, side: int) -> Numbers:

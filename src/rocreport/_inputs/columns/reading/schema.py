@@ -1,7 +1,10 @@
 """A schema's columns: where they are in a table, and the labels and scores that they hold."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
+from typing import Literal, NamedTuple
+
+import numpy as np
 
 from rocreport._errors import Message, Opt, RocReportError
 from rocreport._inputs.columns.reading.predicted import as_chance, as_scores, predicted_classes
@@ -9,15 +12,14 @@ from rocreport._inputs.columns.reading.vectors import listed_classes, note_vecto
 from rocreport._inputs.columns.scales import Flags, Numbers
 from rocreport._inputs.contents import is_words, labels_in
 from rocreport._inputs.labels import Labels, read_labels
-from rocreport._inputs.table import Table, folded
+from rocreport._inputs.pairing import class_sets
+from rocreport._inputs.table import Table, columns_at, folded
 from rocreport._options.declared import Options
 from rocreport._options.sizes import MOST_DATASETS, MOST_GROUPS, MOST_MODELS
 from rocreport._record.format import Schema
 
 #: The roles that one column can have. Each is a field of `Schema`, and an option of the same name.
 COLUMN_ROLES = tuple(field.name for field in fields(Schema) if field.default is None)
-#: A model's column, and the one that is subtracted from it, if any.
-Score = tuple[int, int | None]
 
 _LIMITS = {
     "by": (
@@ -29,6 +31,17 @@ _LIMITS = {
     "model_column": (MOST_MODELS, "models", Message("Check ", Opt("model_column"), ".")),
     "split": (MOST_DATASETS, "datasets", Message("Check ", Opt("split"), ".")),
 }
+
+
+class Score(NamedTuple):
+    """A model's column, and the `terms` that are added to it or subtracted from it."""
+
+    column: int
+    terms: tuple[tuple[Literal["+", "-"], int], ...] = ()
+
+    @classmethod
+    def sum_of(cls, columns: Sequence[int]) -> "Score":
+        return cls(columns[0], tuple(("+", column) for column in columns[1:]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +70,11 @@ class Values:
             spellings = labels_in(() if predicted is None else table.categories(predicted).values)
             spellings = spellings.union(*(listed_classes(table, c) for c in table.distinct()))
         self.table, self.label = table, label
-        self.labels: Labels = read_labels(table, label, options, spellings)
+        self.labels: Labels = read_labels(table, label, options, spellings, self._are_scored)
         self._read: dict[int, Numbers] = {}
+
+    def _are_scored(self, classes: set[str]) -> bool:
+        return bool(class_sets(columns_at(self.table, self.table.distinct()), classes))
 
     def scores(self, columns: Collection[int]) -> dict[int, Numbers]:
         """Return each column's numbers. Classes in words become 1 for positive and 0 otherwise."""
@@ -89,10 +105,23 @@ def read_by(
             columns[column], unpredicted = as_chance(
                 table, named["predicted"], column, columns[column], values.labels
             )
-    scores = {
-        m: columns[a] if b is None else columns[a] - columns[b] for m, (a, b) in models.items()
-    }
+    scores = {model: _worked_out(score, columns) for model, score in models.items()}
     return Reading(table, named, models, by, unpredicted), values.labels, scores
+
+
+def _worked_out(score: Score, columns: Mapping[int, Numbers]) -> Numbers:
+    total = columns[score.column]
+    for sign, column in score.terms:
+        total = total - columns[column] if sign == "-" else _added(total, columns[column])
+    return total
+
+
+def _added(first: Numbers, second: Numbers) -> Numbers:
+    """Return the sum without its error in the last bit, so that 0.1 + 0.2 ties with 0.3."""
+    total = first + second
+    kind = np.finfo(total.dtype)
+    rounded = total.astype(np.float64).round(kind.precision - 1).astype(total.dtype)
+    return np.where(np.isclose(total, rounded, rtol=2 * kind.eps, atol=0), rounded, total)
 
 
 def positions(table: Table, schema: Schema) -> tuple[dict[str, int], tuple[int, ...]]:
@@ -110,26 +139,36 @@ def positions(table: Table, schema: Schema) -> tuple[dict[str, int], tuple[int, 
 
 
 def columns_in(scores: Iterable[Score]) -> list[int]:
-    return list(dict.fromkeys(c for score in scores for c in score if c is not None))
+    places = (c for first, terms in scores for c in (first, *(column for _, column in terms)))
+    return list(dict.fromkeys(places))
 
 
 def score_name(table: Table, score: Score) -> str:
-    return " - ".join(table.columns[column] for column in score if column is not None)
+    terms = (f" {sign} {table.columns[column]}" for sign, column in score.terms)
+    return table.columns[score.column] + "".join(terms)
 
 
 def find_score(table: Table, text: str) -> Score | None:
-    """Return the column called `text`, or the two of a difference written `a - b`, or None."""
+    """Return the column called `text`, a difference `a - b`, a sum `a + b + c`, or None."""
     first, _, second = text.partition(" - ")
     if table.matches(text):
-        return table.find(text, "score"), None
+        return Score(table.find(text, "score"))
     if second and table.matches(first) and table.matches(second):
-        return table.find(first, "score"), table.find(second, "score")
-    return None
+        return Score(table.find(first, "score"), (("-", table.find(second, "score")),))
+    if not all(map(table.matches, parts := text.split(" + "))):
+        return None
+    if table.format == "spark":
+        raise RocReportError(
+            f"The score is the sum {text!r}. Make that column in Spark, and name it with ",
+            Opt("score"),
+            ".",
+        )
+    return Score.sum_of([table.find(part, "score") for part in parts])
 
 
 def score_at(table: Table, text: str) -> Score:
     """Return what `find_score` does, but refuse a column that the table lacks."""
-    return find_score(table, text) or (table.find(text, "score"), None)
+    return find_score(table, text) or Score(table.find(text, "score"))
 
 
 def check_few(table: Table, column: int, option: str, values: Collection[str]) -> None:

@@ -66,8 +66,14 @@ class _Command(Together):
                 words += [word for item in items for word in (spelled, item)]
             elif value != (name in ON_BY_DEFAULT):
                 words.append(spelled)
-        added = (f"{flag(o.name)} {_quoted(v)}" for o in self.options for v in _values(o.value))
+        added = (text for option in self.options for text in _as_typed(option))
         return " ".join([shlex.join(words), *added])
+
+
+def _as_typed(option: Opt) -> list[str]:
+    if option.value is True:
+        return [flag(option.name)]
+    return [f"{flag(option.name)} {_quoted(value)}" for value in _values(option.value)]
 
 
 def _values(value: Any) -> list[str]:

@@ -17,11 +17,12 @@ from rocreport._inputs.contents import (
     is_numeric,
     is_row_number,
     is_whole,
+    is_words,
     labels_in,
 )
 from rocreport._inputs.labels import NEGATIVE, POSITIVE
 from rocreport._inputs.table import MISSING, Categories, Table
-from rocreport._options.sizes import MOST_MODELS
+from rocreport._options.sizes import MOST_MEMBERS, MOST_MODELS
 
 # A few stray rows do not hide that the others are copies.
 _MOST_STRAYS, _COPIED_SHARE = 2, 0.95
@@ -83,6 +84,38 @@ def check_repeats(values: Values, column: int, free: Sequence[int], named: dict[
             cluster,
             ignoring("If the rows are independent", name),
         )
+
+
+def check_rows_by_label(values: Values, free: Sequence[int], named: dict[str, int]) -> None:
+    """Stop if each case has a row for each of several labels, such as a ticket for each topic."""
+    table, name = values.table, values.table.columns
+    if table.is_partial or named.keys() & {"cluster", "count"}:
+        return
+    heads = {c: table.sample(c) for c in (*free, *([named["id"]] if "id" in named else []))}
+    heads = {c: head for c, head in heads.items() if is_words(head) or is_whole(head)}
+    few = [c for c in free if c in heads and len({*heads[c]}) <= MOST_MEMBERS]
+    few = [c for c in few if not (names.says_repeat(name[c]) or names.says_fold(name[c]))]
+    for column, head in heads.items():
+        is_id = column == named.get("id") or names.says_id(name[column])
+        could_be_ids = is_id or (is_words(head) and len({*head}) >= FEWEST_CASES)
+        if not (could_be_ids and {*few} - {column} and table.recurs(column)):
+            continue
+        ids = table.categories(column)
+        for key in sorted({*few} - {column}, key=name.__getitem__):
+            if len({*heads[key]}) >= len(ids.values) or not crosses(ids, table.categories(key)):
+                continue
+            # Models that share the cases agree on their labels.
+            if _combinations([ids, table.categories(values.label)]) > len(ids.values):
+                pooled: list[Choice] = [
+                    ("To pool them, as related cases", [Opt("cluster", name[column])]),
+                    ignoring("If each row is a case of its own", name[column]),
+                ]
+                raise AmbiguousError(
+                    f"{table.name}: each {name[column]!r} has one row for each {name[key]!r}, "
+                    "with its own label.",
+                    (f"To judge each {name[key]!r} by itself", [Opt("each", name[key])]),
+                    *(pooled if column in free else []),
+                )
 
 
 def check_reruns(values: Values, column: int, could_be_models: bool) -> None:

@@ -39,7 +39,7 @@ def check_scores(
     """
     scores, hints = values.scores(columns_in(models)), []
     if "predicted" not in named:
-        for column in (column for column, minus in models if minus is None):
+        for column in (column for column, terms in models if not terms):
             hints += _check_codes(values.table, column, scores[column], models, options)
             hints += check_confidence(values, column, scores, free, options)
         if not options.score:
