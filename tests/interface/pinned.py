@@ -101,7 +101,13 @@ def snapshots():
     return {name: "\n".join(found) + "\n" for name, found in lines.items()}
 
 
-CAUTIONS = {"always": "yes", "model": "model", "compared": "model", "dataset": "dataset", None: ""}
+CAUTIONS = {
+    "always": "yes",
+    "model": "model",
+    "compared": "compared",
+    "dataset": "dataset",
+    None: "",
+}
 
 
 def findings_manual():

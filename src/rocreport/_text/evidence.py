@@ -114,7 +114,7 @@ def _not_better(run: Run, decision: Decision, subject: str) -> str:
     text = (
         f"On {run.say.dataset(decision.chosen_on)}, {subject} is "
         f"{'clearly worse' if is_worse else 'not clearly better'} than "
-        f"{quoted(challenge.champion)}, the model in use."
+        f"{quoted(challenge.champion)}, the model in use, for {run.say.aim(decision)}."
     )
     if run.rechosen(decision.ranking, challenge.challenger, challenge.champion) is None:
         text += " The models' cases cannot be matched, so no difference is tested."
