@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +29,6 @@ def save(path, labels, rows):
         columns[f"topic{label}"] = truth.astype(np.int8)
         columns[f"topic{label}_score"] = expit(rng.normal(2 * truth) - 2).round(5)
     pl.DataFrame(columns).write_csv(path)
-    return path
 
 
 def build(path, *options):
@@ -48,7 +48,10 @@ def main():
     parser.add_argument("--separate", type=int, default=LABELS, help="How many to time.")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        few, many = (save(Path(folder, f"{n}.csv"), n, given.rows) for n in (LABELS, 10 * LABELS))
+        few, many = (Path(folder, name) for name in ("few.csv", "many.csv"))
+        # A command's peak memory is never reported as less than ours, so we must stay small.
+        with ProcessPoolExecutor(1) as other:
+            [*other.map(save, (few, many), (LABELS, 10 * LABELS), [given.rows] * 2)]
         each = [
             build(few, "--label", f"topic{n}", "--score", f"topic{n}_score")
             for n in range(given.separate)
