@@ -30,3 +30,11 @@ def test_the_stated_crossing_is_the_drawn_one_and_the_true_one(tmp_path):
 
 def test_a_review_does_not_open_with_the_curves():
     assert "opening" not in rocreport.evaluate(test=DIGITS, min_tpr=0.8).plot_names
+
+
+def test_the_figure_of_a_target_marks_the_given_threshold():
+    report = rocreport.evaluate(test=DIGITS, score="tree", threshold=0.2, min_tpr=0.6)
+    axes = report.plot("target-1", Figure().add_subplot())
+    [given] = (line for line in axes.lines if line.get_marker() == "D")
+    tpr = report.metrics()["given_tree/test/tpr"]
+    assert np.ravel(given.get_ydata())[0] == pytest.approx(tpr)

@@ -8,6 +8,7 @@ import pytest
 from limits.loans import checks, joined, loans, measured, month_of, monthly, review, rows_of
 from scipy import stats
 
+import rocreport
 from rocreport import RocReportError, _pipeline
 from rocreport._stats.metrics.registry import MODEL_METRICS, RULE_METRICS
 
@@ -239,3 +240,13 @@ def test_at_a_stated_prevalence_a_grade_with_no_default_has_no_jeffreys_test_eit
 def test_a_score_with_few_values_has_a_band_for_each(values, bands):
     table = loans(1) | {"pd": (1 + np.arange(1200) % values) / 30}
     assert len(review(table).to_dict()["baselines"][0]["shares"]) == bands
+
+
+def test_periods_past_a_failed_limit_on_the_whole_are_marked(tmp_path):
+    months = np.repeat(["2025-01", "2025-02"], 400)
+    defaults = np.r_[np.arange(400) < 40, np.arange(400) < 120]
+    book = {"label": defaults, "pd": np.tile(np.linspace(0.15, 0.05, 400), 2), "month": months}
+    report = rocreport.evaluate(test=book, date="month", require="observed_expected <= 1.25")
+    report.save(tmp_path / "r.html")
+    page = (tmp_path / "r.html").read_text("utf-8")
+    assert ("■ 3.00" in page, "■ 1.00" in page) == (True, False)

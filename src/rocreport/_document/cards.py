@@ -127,7 +127,8 @@ def _rates(run: Run, advice: ReportedRule, measured: OperatingPoint) -> Iterator
 
     def rate(metric: str, name: str, value: Estimate, part: int, whole: int) -> Rate:
         cases = {"tpr": run.terms.positives, "fpr": run.terms.negatives}.get(metric, "")
-        counts = f"{count(part)} of {count(whole)} {'rows' if say.weighted else cases}".rstrip()
+        unit = "unweighted rows" if say.weighted else cases
+        counts = f"{count(part)} of {count(whole)} {unit}".rstrip()
         if say.prevalence and metric in ("precision", "npv", "flagged"):
             counts = f"at {say.prevalence} prevalence"
         name += ", weighted" if say.weighted else ""
@@ -247,8 +248,8 @@ def _threshold_notes(run: Run, advice: ReportedRule) -> Iterator[str]:
         return
     cost = ""
     if held.cost is not None and criterion.judged == "cost":
-        cost = f", which would cost {expected(run.cases_costed(advice.chosen_on) * held.cost)}"
+        cost = f", at a cost of {expected(run.cases_costed(advice.chosen_on) * held.cost)}"
     yield (
-        f"On new cases, expect it to catch about {run.say.tpr(held.tpr)} of "
+        f"In cross-validation, rules chosen in this way catch {run.say.tpr(held.tpr)} of "
         f"{run.say.positives} and flag {run.say.fpr(held.fpr)} of {run.say.negatives}{cost}."
     )

@@ -258,6 +258,13 @@ class Outcome:
         return grammar.date(past[-1]) if self.run.options.period == "day" else past[-1]
 
     @property
+    def periods_past(self) -> set[str]:
+        """The periods that miss the limit. If the whole misses it, they go by their estimates."""
+        if self.verdict == "not_met" and not (self.slices or self.first.column):
+            return {name for name, is_past in self._periods_of_whole(self.first) if is_past}
+        return {check.subgroup.value for check in self.missed if check.subgroup}
+
+    @property
     def unmeasured(self) -> str | None:
         """How many slices say nothing about the limit, if any."""
         if not (missing := [c.subgroup for c in self.slices if c.estimate.value is None]):

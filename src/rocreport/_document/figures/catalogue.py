@@ -41,6 +41,11 @@ def _few(run: Run) -> str:
     return "" if is_all else f" Only the leading {len(roc.leading(run))} models are drawn."
 
 
+def _steps(run: Run, dataset: str) -> str:
+    is_tied = any(roc.has_large_tie(run, dataset, model) for model in roc.leading(run))
+    return " Tied scores make a step, whose middle no rule can reach." if is_tied else ""
+
+
 def _whole_curves(run: Run) -> Figures:
     name, where, points = run.main, run.say.dataset(run.main), run.headline_points()
     aucs = "; ".join(f"{quoted(m)}, AUC {run.say.auc(run.auc(name, m))}" for m in run.by_auc(name))
@@ -49,11 +54,11 @@ def _whole_curves(run: Run) -> Figures:
     numbered = f", with {'the rules' if len(points) > 1 else 'the rule'} above" if points else ""
     caption = (
         f"{curves} on {where}{numbered}. Each point is one {run.terms.threshold}, and top left is "
-        f"best.{_few(run)}"
+        f"best.{_steps(run, name)}{_few(run)}"
     )
     plots = {"overview": Plot(caption, alt, [partial(roc.overview, run, points)])}
     if run.is_a_comparison:
-        plots["opening"] = opening(run, alt, _few(run))
+        plots["opening"] = opening(run, alt, _steps(run, name) + _few(run))
     hull = "joint hull: the best that any model or mixture"
     hull = hull if several else f"hull: the best that any mixture of {run.terms.thresholds}"
     caption = f"On {where}, the grey band is the {hull} offers."
@@ -97,12 +102,13 @@ def _target(run: Run, decision: Decision) -> Figures:
         margin = "" if working == criterion.target else ", which is the target with its margin"
         best = f" The best rule is the one {place} the black line{margin}."
     caption = f"The region that decides, on {where}.{best}{_bars(run, decision.chosen_on)}"
-    caption += _few(run)
+    caption += _steps(run, decision.chosen_on) + _few(run)
     alt = (
         f"A close view of the ROC curves at {run.say.criterion(decision)} on {where}, where "
         f"{quoted(decision.ranking.models[0])} comes first."
     )
-    return {"target": Plot(caption, alt, [partial(roc.zoom, run, points, decision)])}
+    given = [rule.points[decision.chosen_on] for rule in run.recommendations if not rule.chosen_on]
+    return {"target": Plot(caption, alt, [partial(roc.zoom, run, [*points, *given], decision)])}
 
 
 def _is_narrowed(points: list[OperatingPoint]) -> bool:
@@ -131,11 +137,12 @@ def _cost(run: Run, decision: Decision) -> Figures:
     # An axis needs two thresholds, and matplotlib overflows on ones near the limit of floats.
     if len(thresholds) < 2 or max(thresholds) >= 1e150:
         return plots
-    dot = f" The dot is the chosen rule, {run.say.where(chosen)}."
+    which = "the chosen rule" if decision.advice else "its cheapest rule, which is not under review"
+    dot = f" The dot is {which}, {run.say.where(chosen)}."
     cost = Plot(
         f"The cost of {model} by {run.terms.threshold}. A flat valley means that the exact "
         f"{run.terms.threshold} matters little.{'' if chosen.point.threshold is None else dot}",
-        f"Cost against {run.terms.threshold} for {model}, chosen at {run.say.rule(lowest.point)}.",
+        f"Cost against {run.terms.threshold} for {model}, lowest at {run.say.rule(lowest.point)}.",
         [partial(diagnostics.cost_by_threshold, run, decision)],
     )
     return plots | {"cost": cost}

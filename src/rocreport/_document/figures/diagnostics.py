@@ -26,7 +26,8 @@ def cost_by_threshold(run: Run, decision: Decision, axes: Axes) -> Frame:
     own = line_of(run, decision.model)
     lines = {decision.shown_on: {"color": FAINT, "linewidth": 1.6}, decision.chosen_on: own}
     keys: list[Key] = [(run.say.dataset(n).removeprefix("the "), lines[n]) for n in lines]
-    keys += [("flag all or none", GUIDE), ("chosen", {"color": INK, "linewidth": 0.6})]
+    name = "chosen" if decision.advice else "cheapest"
+    keys += [("flag all or none", GUIDE), (name, {"color": INK, "linewidth": 0.6})]
     chosen = decision.rule(decision.shown_on)
     span = []
     for name, style in lines.items():

@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _SIZE = (2.66, 2.05)
-#: A curve that jumps so far is drawn in steps, as no threshold gives the points along a jump.
-_LARGE_TIE = 0.05
 _HULL: dict[str, Any] = {"color": INK, "linewidth": 0.5, "zorder": 3.5}
 _TARGET: dict[str, Any] = {"color": MUTED, "linewidth": 0.6}
 _EQUAL_COST: dict[str, Any] = {"color": MUTED, "linewidth": 0.7, "linestyle": (0, (5, 2))}
@@ -70,10 +68,7 @@ def _whole(run: Run, axes: Axes) -> Frame:
 
 def _corner(run: Run, axes: Axes) -> Frame:
     for model in roc.leading(run):
-        fpr, tpr = roc.rates(run, run.main, model)
-        is_tied = np.minimum(np.diff(fpr), np.diff(tpr)).max() >= _LARGE_TIE
-        steps = "steps-post" if is_tied else "default"
-        axes.plot(fpr, tpr, zorder=3, drawstyle=steps, **roc.line_of(run, model))
+        roc.draw_curve(run, run.main, model, axes)
     _hull(run, axes)
     keys = [key for decision in _decisions(run) for key in _guides(run, decision, axes)]
     ticks.limit(axes, *_window(run))

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 _MOST_TOGETHER, _MOST_NUMBERED = 6, 12
 #: From this target down, the FPR axis is logarithmic.
 _SMALL_FPR = 0.01
+#: A curve that jumps so far is drawn in steps, as no threshold gives the points along a jump.
+_LARGE_TIE = 0.05
 _TARGET: dict[str, Any] = {"color": MUTED, "linewidth": 0.6}
 _DIAGONAL = np.r_[0, np.geomspace(1e-6, 1, 60)]
 _MARKERS = {
@@ -78,13 +80,29 @@ def _corners(points: Sequence[Point]) -> tuple[list[float], list[float]]:
     return [p.fpr for p in points], [p.tpr for p in points]
 
 
+def has_large_tie(run: Run, dataset: str, model: str) -> bool:
+    fpr, tpr = rates(run, dataset, model)
+    return bool(np.minimum(np.diff(fpr), np.diff(tpr)).max() >= _LARGE_TIE)
+
+
+def draw_curve(run: Run, dataset: str, model: str, axes: Axes, attainable: bool = True) -> None:
+    """Draw what thresholds can attain or else, as AUC counts it, straight across each tie."""
+    steps = "steps-post" if attainable and has_large_tie(run, dataset, model) else "default"
+    axes.plot(*rates(run, dataset, model), zorder=3, drawstyle=steps, **line_of(run, model))
+
+
 def _curves(
-    run: Run, dataset: str, models: Sequence[str], axes: Axes, keys: Sequence[Key]
+    run: Run,
+    dataset: str,
+    models: Sequence[str],
+    axes: Axes,
+    keys: Sequence[Key],
+    attainable: bool = True,
 ) -> Frame:
     # The diagonal has points near 0, so that it bends rightly on a logarithmic axis.
     axes.plot(_DIAGONAL, _DIAGONAL, **GUIDE)
     for model in models:
-        axes.plot(*rates(run, dataset, model), zorder=3, **line_of(run, model))
+        draw_curve(run, dataset, model, axes, attainable)
     ticks.limit(axes, (0, 1), (0, 1))
     labels = sentence(run.terms.fpr_in_full), sentence(run.terms.tpr_in_full)
     models = [model for model in run.by_auc(dataset) if model in models]
@@ -193,7 +211,7 @@ def _free_place(
 
 def joint(run: Run, dataset: str, axes: Axes) -> Frame:
     label = "joint hull" if len(run.models) > 1 else "convex hull"
-    frame = _curves(run, dataset, run.models, axes, [(label, _HULL), _PERFECT])
+    frame = _curves(run, dataset, run.models, axes, [(label, _HULL), _PERFECT], attainable=False)
     corners = [corner.point for corner in run.frontiers[dataset].joint_hull]
     axes.plot(*_corners(corners), zorder=1.8, **_HULL)
     _landmarks(axes)

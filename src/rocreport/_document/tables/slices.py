@@ -40,12 +40,7 @@ def by_period(run: Run, series: Sequence[Series]) -> Iterator[PageTable]:
 def _in_period(run: Run, series: Series, period: Period) -> Cell:
     if (value := series.values.get(period.name)) is None:
         return Cell("–", REASONS[_why_undefined(run, series, period)])
-    levels = {
-        check.level
-        for outcome in series.limits
-        for check in outcome.missed
-        if check.subgroup and check.subgroup.value == period.name
-    }
+    levels = {o.first.level for o in series.limits if period.name in o.periods_past}
     shown = measured(run, series.metric, value)
     if "require" in levels:
         return Cell(f"■ {shown.text}", shown.note, "missed")

@@ -53,8 +53,8 @@ def _about_data(run: Run) -> Iterator[str]:
             clusters = f", in {counted(dataset.clusters, 'cluster')}," if dataset.clusters else ""
             positives, negatives = map(count, dataset.effective)
             yield (
-                f"{sentence(say.dataset(name))}{clusters} tells as much as {positives} "
-                f"{terms.positives} and {negatives} {terms.negatives} would if drawn one by one."
+                f"{sentence(say.dataset(name))}{clusters} is as precise as a simple random sample "
+                f"of {positives} {terms.positives} and {negatives} {terms.negatives}."
             )
     if (held := run.datasets[run.main].amount_in_largest) is not None:
         yield (
