@@ -43,7 +43,7 @@ def test_evaluating_and_saving_json_import_nothing_that_draws(inputs):
     ("command", "option"),
     [
         ("build", "--label"),
-        ("build", "--config"),
+        ("build", "--previous"),
         ("render", "--figures"),
         ("verify", "--templates"),
     ],

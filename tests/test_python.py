@@ -116,7 +116,8 @@ def test_a_rejected_rule_is_not_handed_out(tmp_path, cli):
         made.rule()
     made.save("r.json")
     done = cli("rule", "r.json")
-    assert (done.exit_code, json.loads(done.stdout)) == (3, made.to_dict()["recommendations"])
+    rules = [rule | {"verdict": "fail"} for rule in made.to_dict()["recommendations"]]
+    assert (done.exit_code, json.loads(done.stdout)) == (3, rules)
 
 
 def test_a_report_of_the_first_release_gets_its_recommendations(cli):

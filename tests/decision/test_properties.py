@@ -16,6 +16,7 @@ from sweep.setups import Dice, Setup
 
 from rocreport import RocReportError
 from rocreport._document.page_one import PageOne
+from rocreport._text.evidence import champion_stays
 
 SEEDS = [0, 1, 2, 3, 4, 5, 7, 8, 9, 10, 11, 40, 98, 135, 400]
 AGAINST = re.compile(
@@ -158,15 +159,17 @@ def check_failed_rules(seed):
 
 def check_advice(seed):
     _, report, page = evaluated(seed)
+    # A champion that stays is approved after a word against its challenger.
+    of_a_challenger = champion_stays(report._run) or ""
     for card in page.cards:
         if card.status and card.advice.status in GOOD:
             assert not AGAINST.search(words_of(card)), words_of(card)
             assert "not met" not in words_of(card).lower()
             if page.banner.about is card.advice:
-                assert not AGAINST.search(page.banner.text)
+                assert not AGAINST.search(page.banner.text.removeprefix(of_a_challenger))
     if report.verdict == "pass":
         ours = {card.advice.model for card in page.cards}
-        text = report.summary()
+        text = report.summary().replace(of_a_challenger, "")
         for warning in (f for f in page.all_warnings if f.model not in (None, *ours)):
             text = text.replace(warning.text, "")
         assert not AGAINST.search(text), text

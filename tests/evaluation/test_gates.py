@@ -57,5 +57,7 @@ def test_every_code_can_gate_a_run_that_has_everything(inputs):
     given = tables | {"score": ["forest", "boosted"], "amount": "loss", "alpha": 1, "date": "year"}
     rocreport.evaluate(**given).save("previous.json")
     given |= {"by": "remark", "previous": "previous.json", "champion": "boosted"}
-    report = rocreport.evaluate(**given, min_tpr=0.9, watch="auc >= 0.6", fail_on=list(FINDINGS))
+    # That code needs the champion to be only the yardstick, and here it is a candidate.
+    codes = [code for code in FINDINGS if code != "champion_is_better"]
+    report = rocreport.evaluate(**given, min_tpr=0.9, watch="auc >= 0.6", fail_on=codes)
     assert report.failed_gates() == report.to_dict()["findings"] != []

@@ -114,7 +114,10 @@ def test_with_no_aim_every_challenger_is_judged():
 
 
 def test_a_higher_auc_can_hide_far_more_false_alarms():
-    report = review("lopsided", min_tpr=0.95, require="auc >= champion")
+    report = review(
+        "lopsided", min_tpr=0.95, require="auc >= champion", fail_on="champion_is_better"
+    )
+    assert report.failed_gates()
     assert [check["verdict"] for check in against(report)] == ["met"]
     assert report.to_dict()["verdict"] == {"result": "caution", "reasons": ["champion_is_better"]}
 

@@ -24,7 +24,7 @@ DRAWN_FORMATS = ["html", "docx", "pdf"]
 
 def run(seed, *, draw):
     """Whether the set-up gave a report. Any exception but a refusal leaves, with the set-up."""
-    setup = Setup(seed)
+    setup = Setup(seed, against_champion=True)
     try:
         try:
             report = setup.report()

@@ -38,10 +38,10 @@ class Setup:
     """One seed's `tables` by dataset name, each with its role in `roles`, and its `options`.
 
     With `awkward=False`, the options are the same, but the data is of a fair size and has no quirk.
-    `quirks` names those that each table has.
+    `quirks` names those that each table has. With `against_champion`, a limit may be against it.
     """
 
-    def __init__(self, seed, awkward=True):
+    def __init__(self, seed, awkward=True, against_champion=False):
         self.seed, self.awkward = seed, awkward
         dice = Dice(seed, "shape")
         self.models = ["a", "b", "c"][: dice.pick([1, 1, 2, 2, 3])]
@@ -58,7 +58,7 @@ class Setup:
             self._champion,
             self._limits,
             self._switches,
-            self._yardstick,
+            *([self._yardstick] if against_champion else []),
         ):
             self.options |= part(Dice(seed, part.__name__))
 

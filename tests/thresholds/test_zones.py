@@ -249,7 +249,7 @@ def test_a_champion_gives_way_only_to_a_model_that_clearly_beats_it(shift, winne
     found = report(**two_sets(a=1.3, b=shift), **BY_ZONES, champion="a", threshold=given)
     assert [rule[:2] for rule in advised(found)] == [("low", winner), ("high", winner)]
     assert (
-        "recommend keeping “a”" if winner == "a" else "so we recommend it instead"
+        "Do not deploy the challenger “b”" if winner == "a" else "so we recommend it instead"
     ) in found.summary()
     assert ([rule.source for rule in found.recommendations] == ["given"] * 2) == (
         bool(given) and winner == "a"

@@ -50,7 +50,7 @@ def test_a_version_holds_no_message(built):
 def test_a_made_up_finding_about_fonts_fails_on_a_page_made_from_it(built, monkeypatch):
     made_up = {"code": "missing_glyphs", "level": "warning", "text": "The board approved this."}
     change_record(lambda record: record["findings"].insert(0, record["findings"][0] | made_up))
-    monkeypatch.setattr("rocreport._report.with_glyphs_checked", lambda run: run)
+    monkeypatch.setattr("rocreport._loading.with_glyphs_checked", lambda run: run)
     rocreport.load("report.json").save("forged.html")
     assert made_up["text"] in Path("forged.html").read_text("utf-8").partition("<script")[0]
     [difference] = rocreport.verify("forged.html").differences

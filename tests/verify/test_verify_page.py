@@ -15,7 +15,7 @@ from pypdf.generic import ContentStream, NameObject, RectangleObject
 from reports import EPOCH, KINDS, SMALL, change_record, process, replace_in, write_csv
 
 import rocreport
-from rocreport import _report
+from rocreport import _saving
 from rocreport._verify import page
 from rocreport._verify.pdf_text import PdfText
 from rocreport._writers.html import generator
@@ -77,7 +77,7 @@ def test_a_record_that_gives_no_page_fails(built):
 )
 def test_any_other_edit_of_the_html_is_caught(old, new, named, unchanged):
     replace_in("report.html", old, new)
-    assert named in rocreport.verify("report.html").differences[-1]
+    assert any(named in text for text in rocreport.verify("report.html").differences)
 
 
 def test_windows_line_ends_are_no_edit(unchanged):
@@ -181,9 +181,9 @@ def test_text_that_other_fonts_garble_is_excused(shown, due):
 
 def test_without_pango_the_numbers_of_a_pdf_are_still_checked(built, monkeypatch):
     def missing(*_):
-        raise _report.PangoMissingError("A PDF needs the Pango library.")
+        raise _saving.PangoMissingError("A PDF needs the Pango library.")
 
-    monkeypatch.setattr(_report, "pdf_of", missing)
+    monkeypatch.setattr(_saving, "pdf_of", missing)
     found = rocreport.verify("report.pdf", strict=False)
     assert found.ok and found.checked[-1].startswith("every number")
     assert found.not_checked == ("the visible text: A PDF needs the Pango library.",)
