@@ -182,3 +182,8 @@ def test_a_class_that_one_dataset_lacks_is_a_row_with_its_reason():
 def test_lists_of_different_lengths_are_refused():
     with pytest.raises(RocReportError, match="differ in length"):
         evaluate_each([["a"], [], ["a", "b"]], P[:3], dataset="test")
+
+
+def test_a_table_with_no_rows_is_refused_for_that():
+    with pytest.raises(RocReportError, match="has no rows"):
+        evaluate_each(test=WIDE[:0])

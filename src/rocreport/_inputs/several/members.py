@@ -177,6 +177,9 @@ def _of_labels(
 
 def _by_name(opened: Sequence[_Opened], options: Options) -> list[Layout]:
     """Pair the columns that no option has taken."""
+    for table in (one.table for one in opened):
+        if not table.columns or not table.sample(0):
+            raise RocReportError(f"{table.name} has no rows of data. It needs one for each case.")
     roles = (getattr(options, role) for role in COLUMN_ROLES if role != "label")
     taken = {folded(name) for name in (*roles, *options.by, *options.ignore) if name}
     set_aside = [[c for c in one.columns if folded(c.name) in taken] for one in opened]
