@@ -28,6 +28,10 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip().casefold())
 
 
+def no_rows(name: str) -> RocReportError:
+    return RocReportError(f"{name} has no rows of data. It needs one row for each case.")
+
+
 def natural_order(text: str) -> tuple[bool, list[Any], str]:
     """Return a sort key that puts "9" before "10", and the empty text last."""
     parts = re.split(r"([0-9]{1,30})", text.casefold())

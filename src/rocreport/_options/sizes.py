@@ -30,6 +30,10 @@ def check_limit(found: int, most: int, what: str, fix: Part) -> None:
         raise RocReportError(f"There are {found:,} {what}; the limit is {most:,}. ", fix)
 
 
+def check_members(members: int) -> None:
+    check_limit(members, MOST_MEMBERS, "members", "Give fewer, or make several overviews.")
+
+
 class Size(NamedTuple):
     """The numbers that multiply to give a report's size.
 

@@ -14,7 +14,7 @@ from rocreport._evaluation.provenance import now, versions
 from rocreport._evaluation.reopen import reopened
 from rocreport._inputs.table import natural_order
 from rocreport._options.declared import Options
-from rocreport._options.sizes import MOST_MEMBERS, check_limit
+from rocreport._options.sizes import check_members
 from rocreport._record.format import Provenance, Record
 from rocreport._record.named_files import files_to_keep
 from rocreport._record.overview import (
@@ -43,7 +43,7 @@ def inventory_of(reports: Any, look: Options) -> tuple[OverviewRecord, list[Pure
     items = _by_name(reports)
     if not items:
         raise RocReportError("No report was given. Name the files of the reports to list.")
-    check_limit(len(items), MOST_MEMBERS, "members", "Give fewer, or make several overviews.")
+    check_members(len(items))
     found = [_found(*item) for item in items]
     named = sorted(zip(_names(found), found, strict=True), key=lambda pair: natural_order(pair[0]))
     for name, times in Counter(name for name, _ in named).items():

@@ -22,7 +22,7 @@ from rocreport._options.declared import SEARCHES, Options
 from rocreport._options.members import Own, with_own
 from rocreport._overview.together import Cases, rows_of
 from rocreport._pipeline import check_options, run_from, studied, with_short_paths
-from rocreport._record.format import Input, Membership, final_datasets
+from rocreport._record.format import Input, Membership
 from rocreport._record.overview import (
     OVERVIEW_FORMAT,
     MeanAuc,
@@ -175,23 +175,28 @@ class _Maker:
                 if len(study.models) == 1:
                     return eligible(study)[0]
                 found.append(standings(study))
-        if found and serving(found) is None:
+        if not found:
+            return None
+        if (model := serving(found)) is None:
             raise RocReportError(
                 "One model serves every label, so give every label a threshold for the same one."
             )
-        return serving(found) if found else None
+        return model
 
     def _evaluate(self, name: str, model: str | None) -> None:
         rows: dict[str, list[Block]] = {}
-        run = self._runs[name] = run_from(*self._studied(name, model, rows))
-        for dataset in _judged(run) if model else ():
+        study, data = self._studied(name, model, rows)
+        run = self._runs[name] = run_from(study, data)
+        if model is None:
+            return
+        for dataset in study.final_datasets:
             # Spark counts each member apart, so its rows are not the same cases in two members.
             if any(block.reading.table.format == "spark" for block in rows[dataset]):
                 continue
-            own = rows_of(rows[dataset], model or "")
+            own = rows_of(rows[dataset], model)
             if dataset not in self._cases:
                 self._cases[dataset] = Cases(dataset, own)
-            self._cases[dataset].add(name, run, model or "", own)
+            self._cases[dataset].add(name, run, model, own)
 
     def _member(self, name: str, command: str) -> Member:
         """Only the overview's command gives a member's numbers again."""
@@ -216,11 +221,6 @@ def _about(member: str) -> Iterator[None]:
         raise
     except RocReportError as error:
         raise RocReportError(f"For the member {member!r}: ", error.message) from error
-
-
-def _judged(run: Run) -> list[str]:
-    """The datasets on which the rules together are counted."""
-    return final_datasets({name: dataset.role for name, dataset in run.every_dataset.items()})
 
 
 def _inputs(runs: Sequence[Run]) -> tuple[Input, ...]:

@@ -137,6 +137,11 @@ class Lookup:
         counted = (rule for rule in self.recommendations if not rule.for_comparison)
         return next(iter(self.asked), None) or next(counted, None)
 
+    @property
+    def main_decisions(self) -> list[Decision]:
+        """Those that page one shows. Of several choosers, they are the main one's."""
+        return [d for d in self.decisions if self.plan.chooser or d.chosen_on == self.main]
+
     def decision_of(self, rule: ReportedRule) -> Decision | None:
         return next((decision for decision in self.decisions if decision.advice is rule), None)
 

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 _SIZE = (2.66, 2.05)
 _HULL: dict[str, Any] = {"color": INK, "linewidth": 0.5, "zorder": 3.5}
-_TARGET: dict[str, Any] = {"color": MUTED, "linewidth": 0.6}
 _EQUAL_COST: dict[str, Any] = {"color": MUTED, "linewidth": 0.7, "linestyle": (0, (5, 2))}
 _CROSSING: dict[str, Any] = {"color": INK, "marker": "x", "ms": 7, "mew": 1, "ls": "none"}
 _Window = tuple[tuple[float, float], tuple[float, float]]
@@ -38,16 +37,12 @@ def opening(run: Run, alt: str, remark: str) -> Plot:
 
 def _window(run: Run) -> _Window:
     """The range of FPR that has every drawn model's rules, and of TPR that has the picks'."""
-    rules = (d.rule(run.main, model) for d in _decisions(run) for model in roc.leading(run))
+    rules = (d.rule(run.main, model) for d in run.main_decisions for model in roc.leading(run))
     points = [rule.point for rule in (*rules, *run.headline_points())]
     tprs = [rule.point.tpr for rule in run.headline_points()]
-    tprs += filter(None, (run.crossing(d.ranking) for d in _decisions(run)))
+    tprs += filter(None, (run.crossing(d.ranking) for d in run.main_decisions))
     widest = max((point.fpr for point in points), default=1)
     return (0, min(1.25 * widest + 0.02, 1)), (max(min(tprs, default=0) - 0.06, 0), 1)
-
-
-def _decisions(run: Run) -> list[Decision]:
-    return [d for d in run.decisions if run.plan.chooser or d.chosen_on == run.main]
 
 
 def _hull(run: Run, axes: Axes) -> Key:
@@ -70,7 +65,7 @@ def _corner(run: Run, axes: Axes) -> Frame:
     for model in roc.leading(run):
         roc.draw_curve(run, run.main, model, axes)
     _hull(run, axes)
-    keys = [key for decision in _decisions(run) for key in _guides(run, decision, axes)]
+    keys = [key for decision in run.main_decisions for key in _guides(run, decision, axes)]
     ticks.limit(axes, *_window(run))
     roc.number_rules(run, run.headline_points(), axes)
     title = "The corner that decides"
@@ -87,8 +82,8 @@ def _guides(run: Run, decision: Decision, axes: Axes) -> list[Key]:
         return [("equal cost", _EQUAL_COST)]
     if criterion.judged != "tpr":
         return []
-    axes.axhline(criterion.target, **_TARGET)
-    keys: list[Key] = [(f"{target_percent(criterion.target)} caught", _TARGET)]
+    axes.axhline(criterion.target, **roc.TARGET)
+    keys: list[Key] = [(f"{target_percent(criterion.target)} caught", roc.TARGET)]
     if ranking.dataset == run.main and (rate := run.crossing(ranking)) is not None:
         # At the crossing, the leader needs the false alarms of its first rule that catches more.
         fpr, tpr = roc.rates(run, run.main, ranking.models[0])

@@ -26,7 +26,7 @@ _MOST_TOGETHER, _MOST_NUMBERED = 6, 12
 _SMALL_FPR = 0.01
 #: A curve that jumps so far is drawn in steps, as no threshold gives the points along a jump.
 _LARGE_TIE = 0.05
-_TARGET: dict[str, Any] = {"color": MUTED, "linewidth": 0.6}
+TARGET: dict[str, Any] = {"color": MUTED, "linewidth": 0.6}
 _DIAGONAL = np.r_[0, np.geomspace(1e-6, 1, 60)]
 _MARKERS = {
     "min_tpr": "o",
@@ -166,9 +166,9 @@ def overview(run: Run, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
     else:
         _name_diagonal(axes)
     for criterion in sorted((c for c in asked if c.judged in RATES), key=lambda c: c.target):
-        (axes.axhline if criterion.judged == "tpr" else axes.axvline)(criterion.target, **_TARGET)
+        (axes.axhline if criterion.judged == "tpr" else axes.axvline)(criterion.target, **TARGET)
         frame = frame._replace(
-            keys=[*(k for k in frame.keys if k[1] is not _TARGET), ("target", _TARGET)]
+            keys=[*(k for k in frame.keys if k[1] is not TARGET), ("target", TARGET)]
         )
     number_rules(run, points, axes)
     if run.options.audience != "clinical":

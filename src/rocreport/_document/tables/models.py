@@ -51,12 +51,11 @@ def leaders(run: Run) -> list[str]:
 
 
 def compared(run: Run) -> list[Decision]:
-    """The criteria that have a column. Of several choosers, the main one's are shown."""
+    """The criteria that have a column."""
     # Beside a given rule, a searched one is of use only to compare the models.
     if run.reviews_given_rules and len(run.models) == 1:
         return []
-    own = [d for d in run.decisions if run.plan.chooser or d.chosen_on == run.main]
-    return own[:_MOST_CRITERIA]
+    return run.main_decisions[:_MOST_CRITERIA]
 
 
 def _table(

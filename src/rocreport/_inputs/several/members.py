@@ -20,9 +20,9 @@ from rocreport._inputs.several.matrices import Arrays
 from rocreport._inputs.several.parts import Part, Shared
 from rocreport._inputs.several.spark import OpenedFrame
 from rocreport._inputs.sources import Source
-from rocreport._inputs.table import Column, folded, natural_order
+from rocreport._inputs.table import Column, folded, natural_order, no_rows
 from rocreport._options.declared import Options
-from rocreport._options.sizes import MOST_MEMBERS, check_limit
+from rocreport._options.sizes import check_members
 from rocreport._record.overview import MemberKind
 
 
@@ -78,10 +78,6 @@ def members_of(sources: Sequence[Source], options: Options) -> Iterator[Members]
         yield _of_values(opened, options) if options.each else _of_labels(opened, arrays, options)
 
 
-def _check_count(members: int) -> None:
-    check_limit(members, MOST_MEMBERS, "members", "Give fewer, or make several overviews.")
-
-
 def _of_values(opened: Sequence[_Opened], options: Options) -> Members:
     """A member for each value, or combination of values, of the `each` columns."""
     columns, spellings = sorted(options.each, key=folded), dict[str, str]()
@@ -92,7 +88,7 @@ def _of_values(opened: Sequence[_Opened], options: Options) -> Members:
             key = folded(name)
             spellings[key] = min(name, spellings.get(key, name))
             rows[-1][key] = np.sort(np.r_[rows[-1].get(key, own[:0]), own])
-    _check_count(len(spellings))
+    check_members(len(spellings))
 
     def tables(name: str) -> OpenTables:
         parts = []
@@ -116,7 +112,7 @@ def _rows_by_value(table: Shared, names: Sequence[str]) -> Iterator[tuple[str, N
             row = cells.first_row([cells.values.index("")])
             raise RocReportError(f"{table.at(row, place)} is empty. Fill it in or remove the row.")
         found, combined = np.unique(combined * len(cells.values) + cells.codes, return_inverse=True)
-        _check_count(len(found))
+        check_members(len(found))
     for code in range(int(combined.max(initial=-1)) + 1):
         rows = np.flatnonzero(combined == code)
         yield " / ".join(cells.values[cells.codes[rows[0]]] for cells in columns), rows
@@ -144,7 +140,7 @@ def _of_labels(
     names: dict[str, str] = {}
     for key, name in (each for layout in layouts for each in layout.names.items()):
         names[key] = min(name, names.get(key, name))
-    _check_count(len(names))
+    check_members(len(names))
     are_classes = any(layout.classes for layout in layouts)
     if are_classes and (options.positive or options.negative):
         raise RocReportError(
@@ -179,7 +175,7 @@ def _by_name(opened: Sequence[_Opened], options: Options) -> list[Layout]:
     """Pair the columns that no option has taken."""
     for table in (one.table for one in opened):
         if not table.columns or not table.sample(0):
-            raise RocReportError(f"{table.name} has no rows of data. It needs one for each case.")
+            raise no_rows(table.name)
     roles = (getattr(options, role) for role in COLUMN_ROLES if role != "label")
     taken = {folded(name) for name in (*roles, *options.by, *options.ignore) if name}
     set_aside = [[c for c in one.columns if folded(c.name) in taken] for one in opened]
@@ -193,7 +189,7 @@ def _by_name(opened: Sequence[_Opened], options: Options) -> list[Layout]:
     if any(truths):
         whole = (one.with_every_value(c) for one, c in zip(opened, truths, strict=True) if c)
         classes = {k: v for own in whole for k, v in pairing.classes_in(own).items()}
-        _check_count(len(classes))
+        check_members(len(classes))
         layouts = [pairing.by_class(*each, classes) for each in zip(free, truths, strict=True)]
     elif keys:
         layouts = [pairing.by_label(own, keys) for own in free]

@@ -16,7 +16,7 @@ from rocreport._inputs.opening import Narrowed, called
 from rocreport._inputs.several.parts import Shared
 from rocreport._inputs.sources import Source
 from rocreport._inputs.spark.columns import NOT_A_NUMBER, by_position, collected, plain_cells
-from rocreport._inputs.table import SAMPLED_ROWS, Column
+from rocreport._inputs.table import SAMPLED_ROWS, Column, no_rows
 from rocreport._options.declared import Options
 from rocreport._options.sizes import MOST_MEMBERS
 
@@ -86,7 +86,7 @@ class OpenedFrame:
     def _collected(self, frame: Any, places: Sequence[int]) -> dict[int, list[Any]]:
         rows = collected(lambda: frame.limit(SAMPLED_ROWS), self._name)
         if not rows:
-            raise RocReportError(f"{self._name} has no rows of data. It needs one for each case.")
+            raise no_rows(self._name)
         return {at: [row[index] for row in rows] for index, at in enumerate(places)}
 
     def _table_of(self, cells: dict[int, list[Any]]) -> Shared:

@@ -13,6 +13,7 @@ from rocreport._inputs.formats.memory import MemoryTable
 from rocreport._inputs.labels import label_key
 from rocreport._inputs.sources import Source
 from rocreport._inputs.spark.columns import Plan, SqlScore, collected, place_in, plan_of, too_large
+from rocreport._inputs.table import no_rows
 from rocreport._options.declared import Options
 from rocreport._record.format import Schema, ScoreColumn
 
@@ -119,7 +120,7 @@ def _grouped(
         lambda: rows.selectExpr(*keys, *values, "n").groupBy(*keys, *called).agg({"n": "sum"}), name
     )
     if not table:
-        raise RocReportError(f"{name} has no rows of data. It needs one row for each case.")
+        raise no_rows(name)
     return list(zip(*sorted(map(tuple, table), key=repr), strict=True))
 
 

@@ -13,7 +13,7 @@ from rocreport._inputs.columns.scales import Flags, Numbers
 from rocreport._inputs.contents import is_words, labels_in
 from rocreport._inputs.labels import Labels, read_labels
 from rocreport._inputs.pairing import class_sets
-from rocreport._inputs.table import Table, columns_at, folded
+from rocreport._inputs.table import Table, columns_at, folded, no_rows
 from rocreport._options.declared import Options
 from rocreport._options.sizes import MOST_DATASETS, MOST_GROUPS, MOST_MODELS
 from rocreport._record.format import Schema
@@ -127,7 +127,7 @@ def _added(first: Numbers, second: Numbers) -> Numbers:
 def positions(table: Table, schema: Schema) -> tuple[dict[str, int], tuple[int, ...]]:
     """Return the position of each role's column, and those of the subgroups' columns."""
     if not table.columns or not table.sample(0):
-        raise RocReportError(f"{table.name} has no rows of data. It needs one row for each case.")
+        raise no_rows(table.name)
     named = {
         r: table.find(name, r) for r in COLUMN_ROLES if (name := getattr(schema, r)) is not None
     }
