@@ -20,17 +20,15 @@ def timed(work, path):
 
 
 def kernel(columns):
-    from rocreport._inputs.dataset import _select
     from rocreport._parallel import parallel_map
     from rocreport._stats.curves.areas import auc
     from rocreport._stats.curves.hull import Hull
+    from rocreport._stats.curves.large import selected
     from rocreport._stats.curves.tally import ClassScores, Tally
 
     positive = columns["label"] == 1
-    classes = parallel_map(
-        lambda chosen: ClassScores.of(_select(columns["m0"], chosen)), (positive, ~positive)
-    )
-    tally = Tally(*classes)
+    classes = [selected([columns["m0"]], chosen)[0] for chosen in (positive, ~positive)]
+    tally = Tally(*parallel_map(ClassScores.of, classes))
     auc(tally)
     Hull.of(tally)
 

@@ -16,6 +16,10 @@ from rocreport._stats.curves import hull, large
 from rocreport._stats.curves.exact import product_sum
 from rocreport._stats.curves.frontier import merge_short_leads, tpr_leads
 from rocreport._stats.curves.large import sorted_with_order
+from rocreport._stats.curves.tally import ClassScores
+from rocreport._stats.inference import paired
+from rocreport._stats.inference.cells import Cells
+from rocreport._stats.inference.placements import Placer
 
 
 @st.composite
@@ -201,6 +205,25 @@ def test_the_search_by_blocks(column, scores, block):
     assert found.tolist() == [sum(other < score for other in column) for score in scores]
 
 
+@given(SCORES | st.just([-1e308, 1e308]), SCORES, st.integers(1, 3))
+def test_a_placement_counts_the_cases_below_twice_and_the_tied_ones_once(among, scores, count):
+    side = ClassScores.of(np.array(among), np.full(len(among), count) if count > 1 else None)
+    scores += among
+    expected = [count * sum((other < s) + (other <= s) for other in among) for s in scores]
+    assert Placer(side).place(np.array(scores)).tolist() == expected
+
+
+@pytest.mark.parametrize("cuts", [[0.5], [9.0], [9.0, 1.0, 0.95, 0.9, 0.0], [0.3, -1.0, -9.0]])
+def test_resampled_counts_centre_on_the_sample_and_agree_on_the_first_cut_to_reach(cuts):
+    rows = np.random.default_rng(0).normal(size=(2, 60)).round(1)
+    cells = Cells.of([*map(ClassScores.of, rows)], [np.array(cuts)] * 2)
+    flagged = np.hstack([*cells.resampled(np.random.default_rng(1))])
+    assert flagged.mean(axis=1) == pytest.approx((rows[..., None] >= cuts).sum(axis=1), abs=0.3)
+    for cases in (1, 10, 30, 60):
+        first = cells.first_reaching(cases, np.random.default_rng(1))
+        assert (first == (flagged[..., :-1] < cases).sum(axis=2)).all()
+
+
 @pytest.mark.parametrize("options", [{}, {"weight": "w"}, {"count": "w"}])
 @pytest.mark.parametrize("decimals", [2, 15])
 def test_columns_of_several_chunks_give_the_same_record(options, decimals, monkeypatch):
@@ -210,5 +233,6 @@ def test_columns_of_several_chunks_give_the_same_record(options, decimals, monke
     whole = record(data, **options)
     monkeypatch.setattr(large, "_CHUNK", 64)
     monkeypatch.setattr(large, "_BLOCK", 5)
+    monkeypatch.setattr(paired, "CHUNK", 256)
     pieces = record(data, **options)
     assert {**pieces, "provenance": None} == {**whole, "provenance": None}

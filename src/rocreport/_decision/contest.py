@@ -1,7 +1,7 @@
 """The contest for one aim on one dataset: each model's one rule, and their order."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -172,6 +172,15 @@ class Contest:
 
 def contest_of(study: Study, sample: Sample, aim: Aim) -> Contest:
     """Search each model's rule for an aim, put them in order, and test them against each other."""
+    contest = untested_contest(study, sample, aim)
+    topic = aim.objective.kind, aim.objective.target, sample.name
+    working = contest.entries[contest.leader].found.search
+    comparisons = compare_searched(study, sample, topic, working, [*contest.entries])
+    return replace(contest, comparisons=comparisons)
+
+
+def untested_contest(study: Study, sample: Sample, aim: Aim) -> Contest:
+    """The rules and their order, without the comparisons, whose bootstraps are slow."""
     required = [
         asked
         for asked in study.limits
@@ -203,11 +212,8 @@ def contest_of(study: Study, sample: Sample, aim: Aim) -> Contest:
 
     picks = _picks(study, sample, aim) if search.every_limit else None
     ranked = entries(picks)
-    topic = aim.objective.kind, aim.objective.target, sample.name
-    working = next(iter(ranked.values())).found.search
-    comparisons = compare_searched(study, sample, topic, working, [*ranked])
     plain = entries(None) if picks else ranked
-    return Contest(aim, sample, search.limits, caps, share, picks, ranked, plain, comparisons)
+    return Contest(aim, sample, search.limits, caps, share, picks, ranked, plain, [])
 
 
 def _picks(study: Study, sample: Sample, aim: Aim) -> int | None:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from rocreport._decision.aims import aims_of, zone_aims_of
-from rocreport._decision.contest import contest_of, misses_a_limit
+from rocreport._decision.contest import misses_a_limit, untested_contest
 from rocreport._decision.subject import Subject
 from rocreport._evaluation.study import Study
 
@@ -29,7 +29,7 @@ def standings(study: Study) -> dict[str, Standing]:
     if not (aims := zone_aims_of(study) if study.options.zones else aims_of(study)):
         bare = (Subject(model, chosen_on=sample.name) for model in models)
         return {s.model: Standing(not misses_a_limit(study, s), 1, aucs[s.model]) for s in bare}
-    entries = contest_of(study, sample, aims[0]).entries
+    entries = untested_contest(study, sample, aims[0]).entries
     return {
         model: Standing(
             not entries[model].tier.misses_a_limit,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import islice
 
 from rocreport._inputs.labels import USUAL_PAIRS, label_key
 from rocreport._inputs.numbers import looks_numeric
@@ -38,7 +39,8 @@ def is_row_number(cells: Sequence[str]) -> bool:
 
 def is_numeric(cells: Collection[str]) -> bool:
     filled = [cell for cell in cells if cell.casefold() not in MISSING]
-    return 2 * sum(map(looks_numeric, filled)) > len(filled)
+    majority = len(filled) // 2 + 1
+    return len([*islice(filter(looks_numeric, filled), majority)]) == majority
 
 
 def are_ids(cells: Sequence[str]) -> bool:

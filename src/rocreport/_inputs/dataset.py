@@ -18,10 +18,8 @@ from rocreport._inputs.labels import NEGATIVE, OTHER, POSITIVE, UNLABELLED
 from rocreport._inputs.periods import Traffic, cut, later_than, span_of, stamps_in, traffic_of
 from rocreport._options.declared import Options
 from rocreport._options.sizes import MOST_CASES, MOST_GROUPS
-from rocreport._parallel import parallel_map
 from rocreport._record.format import DatasetSummary, Drop, Pairing, PeriodKind, Role
-
-_CHUNK = 1 << 16
+from rocreport._stats.curves.large import selected
 
 
 @dataclass(frozen=True, eq=False)
@@ -329,29 +327,16 @@ def _by_class(blocks: Sequence[Block], masks: Sequence[Any]) -> dict[str, tuple[
         counts[rows], unit = whole_weights(weights[rows])
 
     def of_class(mask: NDArray[np.bool]) -> list[Cases]:
-        own = None if counts is None else _select(counts, mask)
-        further = {role: _select(each, mask) for role, each in values.items()}
-        groups = tuple(_select(codes, mask) for codes in first.groups)
-        cases = [Cases(_select(s, mask), own, groups, unit, further) for s in scores.values()]
+        columns = [*values.values(), *first.groups, *scores.values()]
+        picked = iter(selected(columns if counts is None else [counts, *columns], mask))
+        own = None if counts is None else next(picked)
+        further = {role: next(picked) for role in values}
+        groups = tuple(next(picked) for _ in first.groups)
+        cases = [Cases(each, own, groups, unit, further) for each in picked]
         return (
             [with_amounts(each, mask is masks[0]) for each in cases]
             if "amount" in values
             else cases
         )
 
-    return dict(zip(scores, zip(*parallel_map(of_class, masks), strict=True), strict=True))
-
-
-def _select(values: NDArray[Any], mask: NDArray[np.bool]) -> NDArray[Any]:
-    """Return `values[mask]`, faster than NumPy does when the mask is irregular.
-
-    It works in chunks, so that the indices stay in the processor's cache.
-    """
-    selected = np.empty(np.count_nonzero(mask), values.dtype)
-    filled = 0
-    for start in range(0, len(mask), _CHUNK):
-        index = np.flatnonzero(mask[start : start + _CHUNK])
-        part = selected[filled : filled + len(index)]
-        values[start : start + _CHUNK].take(index, out=part, mode="clip")
-        filled += len(index)
-    return selected
+    return dict(zip(scores, zip(*map(of_class, masks), strict=True), strict=True))

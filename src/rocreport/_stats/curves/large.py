@@ -1,7 +1,8 @@
 """Sorting, searching and gathering long columns faster than NumPy's plain calls do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import accumulate
 from operator import call
 from typing import Any, TypeVar
 
@@ -43,6 +44,21 @@ def together(size: int, *tasks: Callable[[], _Result]) -> list[_Result]:
 def taken(values: NDArray[Any], places: NDArray[np.integer[Any]]) -> NDArray[Any]:
     """`values[places]`, in threads if there are many places."""
     return by_chunks(values.take, places, values.dtype)
+
+
+def selected(columns: Sequence[NDArray[Any]], mask: NDArray[np.bool]) -> list[NDArray[Any]]:
+    """`column[mask]` for each column, faster than NumPy does it when the mask is irregular."""
+    sizes = [np.count_nonzero(mask[at : at + _CHUNK]) for at in range(0, len(mask), _CHUNK)]
+    starts = [0, *accumulate(sizes)]
+    results = [np.empty(starts[-1], column.dtype) for column in columns]
+
+    def fill(span: slice) -> None:
+        places, start = np.flatnonzero(mask[span]), starts[span.start // _CHUNK]
+        for column, result in zip(columns, results, strict=True):
+            column[span].take(places, out=result[start : start + len(places)], mode="clip")
+
+    in_spans(fill, len(mask))
+    return results
 
 
 def rows_below(ascending: Scores, scores: Scores) -> Integers:

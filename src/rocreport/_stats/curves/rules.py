@@ -61,8 +61,10 @@ def rules_flagging(tally: Tally, scores: Scores) -> list[Cutoff]:
         positions = side.ascending.searchsorted(scores)
         below = np.where(positions > 0, side.ascending[positions - 1], unflagged)
         unflagged = np.maximum(unflagged, below)
+    # Python's own floats are quicker, where they have the same precision.
+    ends = (each.tolist() if each.dtype == np.float64 else each for each in (scores, unflagged))
     with np.errstate(over="ignore"):
-        return [_shortest(tally, *gap) for gap in zip(scores, unflagged, strict=True)]
+        return [_shortest(tally, *gap) for gap in zip(*ends, strict=True)]
 
 
 def _shortest(tally: Tally, flagged: Any, unflagged: Any) -> Cutoff:

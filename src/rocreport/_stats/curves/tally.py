@@ -247,6 +247,10 @@ class Tally:
         """The distinct scores, highest first, or None if there are more than `most`."""
         found = []
         for side in self.classes:
+            # A look at a few scores spares the search nearly always.
+            some = side.ascending[:: 1 + len(side.ascending) // (4 * most)]
+            if np.count_nonzero(some[1:] != some[:-1]) >= most:
+                return None
             position = 0
             for _ in range(most + 1):
                 if position < len(side.ascending):

@@ -42,8 +42,7 @@ def target_replicates(pair: Sequence[Tally], target: Bound, seed: int) -> Floats
         return np.zeros(REPLICATES)
     reach = ceil(6 * sqrt(goal * (1 - target.value))) + 10
     windows = [scores.distinct_between(rank - reach, rank + reach) for scores in fixed]
-    batches = Cells.of(fixed, windows).resampled(rng)
-    picks = np.hstack([[(counts[:, :-1] < rank).sum(axis=1) for counts in b] for b in batches])
+    picks = Cells.of(fixed, windows).first_reaching(rank, rng)
     cuts, chosen = [], []
     for window, pick in zip(windows, picks, strict=True):
         used, index = np.unique(pick, return_inverse=True)

@@ -59,36 +59,80 @@ class Cells:
 
     def resampled(self, rng: np.random.Generator) -> Iterator[list[Integers]]:
         """Yield batches of replicates: for each model, the cases flagged at each candidate cut."""
-        orders = [np.argsort(first, kind="stable") for first in self.first_flagged]
-        ends = [
-            first[order].searchsorted(np.arange(size), "right")
-            for first, order, size in zip(self.first_flagged, orders, self.candidates, strict=True)
-        ]
-        # One running sum spans a whole batch, since NumPy blocks other threads while it makes a
-        # short one for each replicate. The earlier replicates' cases are then taken off again.
-        replicate = np.arange(_BATCH)[:, None]
-        places = [end + replicate * len(self.counts) for end in ends]
-        earlier = replicate * self.counts.sum()
-        running = np.zeros(_BATCH * len(self.counts) + 1, np.int64)
+        orders = self._orders()
         for draws in self._draws(rng):
-            flagged = []
-            for order, place in zip(orders, places, strict=True):
-                np.cumsum(draws.take(order, axis=1), out=running[1:])
-                flagged.append(running.take(place) - earlier)
-            yield flagged
+            yield [order.flagged(draws) for order in orders]
+
+    def first_reaching(self, cases: int, rng: np.random.Generator) -> Integers:
+        """For each model and replicate, the first cut to flag so many cases, or else the last."""
+        orders = self._orders()
+        batches = ([o.first_reaching(draws, cases) for o in orders] for draws in self._draws(rng))
+        return np.hstack([*batches])
+
+    def _orders(self) -> list["_Order"]:
+        cells = np.r_[self._small_cases, np.flatnonzero(self.counts > _SMALL_CELL)]
+        pairs = zip(self.first_flagged, self.candidates, strict=True)
+        return [_Order(first[cells], candidates) for first, candidates in pairs]
+
+    @property
+    def _small_cases(self) -> Integers:
+        """The cell of each case that is picked one by one."""
+        small = np.flatnonzero(self.counts <= _SMALL_CELL)
+        return np.repeat(small, self.counts[small])
 
     def _draws(self, rng: np.random.Generator) -> Iterator[Integers]:
-        cells, total = len(self.counts), int(self.counts.sum())
-        small = self.counts <= _SMALL_CELL
-        cases = np.repeat(np.flatnonzero(small), self.counts[small])
-        chances = np.r_[len(cases), self.counts[~small]] / total
+        """Yield batches with a row for each replicate, and in it the number of cases drawn.
+
+        There is a column for each case of a small cell, and then one for each large cell.
+        """
+        cases, large = len(self._small_cases), self.counts[self.counts > _SMALL_CELL]
+        columns, total = cases + len(large), int(self.counts.sum())
+        chances = np.r_[cases, large] / total
         for _ in range(REPLICATES // _BATCH):
             coarse = rng.multinomial(total, chances, size=_BATCH)
-            picks = np.repeat(np.arange(_BATCH) * cells, coarse[:, 0])
-            picks += cases.take(rng.integers(max(len(cases), 1), size=len(picks)))
-            draws = np.bincount(picks, minlength=_BATCH * cells).reshape(_BATCH, cells)
-            draws[:, ~small] = coarse[:, 1:]
+            picks = rng.integers(max(cases, 1), size=coarse[:, 0].sum())
+            picks += np.repeat(np.arange(_BATCH) * columns, coarse[:, 0])
+            draws = np.bincount(picks, minlength=_BATCH * columns).reshape(_BATCH, columns)
+            draws[:, cases:] = coarse[:, 1:]
             yield draws
+
+
+class _Order:
+    """The order in which one model's cuts flag the columns of a batch of draws."""
+
+    def __init__(self, first_flagged: Integers, candidates: int):
+        order = np.argsort(first_flagged, kind="stable")
+        #: How many columns each cut flags.
+        self._ends = first_flagged[order].searchsorted(np.arange(candidates), "right")
+        self._order, self._always = order[: self._ends[-1]], (first_flagged == 0).astype(np.int64)
+        #: The bounds of the stretches of columns between cuts, and how many each cut flags.
+        self._bounds, self._stretches = np.unique(np.r_[0, self._ends], return_inverse=True)
+
+    def flagged(self, draws: Integers) -> Integers:
+        sums = np.add.reduceat(draws.take(self._order, axis=1), self._bounds[:-1], axis=1)
+        running, starts = _running(sums)
+        at_cuts: Integers = running.take(starts[:, None] + self._stretches[1:])
+        return at_cuts - running[starts, None]
+
+    def first_reaching(self, draws: Integers, cases: int) -> Integers:
+        # Near a target most cuts add one column, so only those of the first cut are summed apart.
+        skipped = self._ends[0]
+        running, starts = _running(draws.take(self._order[skipped:], axis=1))
+        lacking = cases - np.einsum("ij,j->i", draws, self._always)
+        needed = running.searchsorted(running[starts] + lacking) - starts + skipped
+        cuts: Integers = self._ends[:-1].searchsorted(needed)
+        return cuts
+
+
+def _running(batch: Integers) -> tuple[Integers, Integers]:
+    """One running sum from 0 over all the rows of a batch, and where each row starts in it.
+
+    NumPy would block other threads while it made a short sum for each row.
+    """
+    running = np.empty(batch.size + 1, np.int64)
+    running[0] = 0
+    np.cumsum(batch, out=running[1:])
+    return running, np.arange(len(batch)) * batch.shape[1]
 
 
 def _first_flagged(rows: Scores, cuts: Scores, kind: Any) -> Integers:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import hypot, sqrt
+from operator import add
 
 import numpy as np
 
@@ -11,13 +12,12 @@ from rocreport._parallel import parallel_map
 from rocreport._record.format import Estimate
 from rocreport._stats.curves.areas import delong_variance
 from rocreport._stats.curves.cost import Cost
-from rocreport._stats.curves.exact import Integers, Scores, product_sum
+from rocreport._stats.curves.exact import product_sum
 from rocreport._stats.curves.rules import Cutoff
-from rocreport._stats.curves.tally import ClassScores, Tally
+from rocreport._stats.curves.tally import Tally
 from rocreport._stats.inference.intervals import z_value
+from rocreport._stats.inference.placements import CHUNK, Placer
 from rocreport._stats.inference.significance import normal_p
-
-_CHUNK = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def auc_differences(
 ) -> list[Difference]:
     """DeLong's paired test for each pair. The sums are integers, so row order cannot matter."""
     positives, negatives = size = tallies[0].size
-    squares = [_squared_differences(tallies, pairs, side) for side in (0, 1)]
+    squares = _squared_differences(tallies, pairs)
     differences = []
     for (a, b), positive_squares, negative_squares in zip(pairs, *squares, strict=True):
         gap = aucs[a] - aucs[b]
@@ -54,41 +54,26 @@ def auc_differences(
 
 
 def _squared_differences(
-    tallies: Sequence[Tally], pairs: Sequence[tuple[int, int]], side: int
-) -> list[int]:
-    """For each pair, the sum over one class of the squared difference in doubled placement."""
-    first = tallies[0].classes[side]
+    tallies: Sequence[Tally], pairs: Sequence[tuple[int, int]]
+) -> list[list[int]]:
+    """For each class and pair, the sum of the squared differences in doubled placement."""
+    classes = tallies[0].classes
+    placers = parallel_map(lambda tally: [*map(Placer, tally.classes)], tallies)
 
-    def of_chunk(start: int) -> list[int]:
-        span = slice(start, start + _CHUNK)
-        placed = [_placements(t.classes[side].rows[span], t.classes[1 - side]) for t in tallies]
-        weights = [] if first.counts is None else [first.counts[span]]
+    def of_chunk(chunk: tuple[int, int]) -> list[int]:
+        side, start = chunk
+        span, counts = slice(start, start + CHUNK), classes[side].counts
+        rows = (tally.classes[side].rows[span] for tally in tallies)
+        placed = [own[1 - side].place(scores) for own, scores in zip(placers, rows, strict=True)]
+        weights = [] if counts is None else [counts[span]]
         gaps = (np.abs(placed[a] - placed[b]) for a, b in pairs)
         return [product_sum(gap, gap, *weights) for gap in gaps]
 
-    chunks = parallel_map(of_chunk, range(0, len(first.rows), _CHUNK))
-    return [sum(sums) for sums in zip(*chunks, strict=True)]
-
-
-def _placements(scores: Scores, other: ClassScores) -> Integers:
-    """For each score: 2 * the other class's cases below it + those tied with it."""
-    order = _neighbourly_order(scores)
-    placements = np.empty_like(order)
-    placements[order] = np.add(*other.below_and_up_to(scores.take(order)))
-    return placements
-
-
-def _neighbourly_order(scores: Scores) -> Integers:
-    """Indices that put close scores of one chunk together, which makes searching for them faster.
-
-    The last bits of each score are replaced by its index, and the result is sorted. That is not an
-    exact order, but is twice as fast as `argsort`.
-    """
-    keys = scores.astype(np.float64).view(np.int64)
-    keys &= -_CHUNK
-    keys |= np.arange(len(keys))
-    keys.sort()
-    return keys & (_CHUNK - 1)
+    chunks = [(s, start) for s in (0, 1) for start in range(0, len(classes[s].rows), CHUNK)]
+    totals = [[0] * len(pairs) for _ in classes]
+    for (side, _), sums in zip(chunks, parallel_map(of_chunk, chunks), strict=True):
+        totals[side] = [*map(add, totals[side], sums)]
+    return totals
 
 
 @dataclass(frozen=True)

@@ -78,15 +78,15 @@ class _Quantiles(NamedTuple):
         swallowed = (ends[0][:, None] < _TENTHS) & (ends[1][:, None] >= _TENTHS)
         is_large = swallowed.sum(axis=1) > 1
         if not is_large.any():
-            return self._nearest(_TENTHS), near[:0]
+            return self._nearest(near, _TENTHS), near[:0]
         ties = near[is_large]
         starts, stops = np.r_[0, ends[1][is_large]], np.r_[ends[0][is_large], 1]
         widths, cases = (stops - starts).round(12), sum(self.tally.observed)
         spare = (BANDS - len(ties)) * widths / (widths.sum() or 1)
         bands = (np.minimum(spare, widths * cases / FEWEST_TO_A_BAND) + 1e-6).astype(int)
         spans = zip(starts, stops, bands, strict=True)
-        inner = [np.linspace(start, stop, n + 1)[1:-1] for start, stop, n in spans]
-        return np.union1d(ties, self._nearest(np.concatenate(inner))), ties
+        inner = np.concatenate([np.linspace(start, stop, n + 1)[1:-1] for start, stop, n in spans])
+        return np.union1d(ties, self._nearest(self._near(inner), inner)), ties
 
     def _flagged(self, scores: Scores, how: str = "at_least") -> Floats:
         pairs = zip(self.tally.classes, self.balance.per_case, strict=True)
@@ -104,9 +104,8 @@ class _Quantiles(NamedTuple):
             near += [scores[low], scores[high]]
         return np.unique(np.concatenate(near))[::-1]
 
-    def _nearest(self, shares: Floats) -> Scores:
-        candidates = self._near(shares)
-        candidates = candidates[candidates > self.tally.extent[0]]
+    def _nearest(self, near: Scores, shares: Floats) -> Scores:
+        candidates = near[near > self.tally.extent[0]]
         return candidates[nearest_to(self._flagged(candidates), shares)]
 
 

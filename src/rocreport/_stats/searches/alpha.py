@@ -65,15 +65,21 @@ class Alpha(Search):
     def where_chosen(self, measured: OperatingPoint, scored: Scored) -> OperatingPoint:
         tally, costed = scored.tally, self.costed(scored)
         hull, vertex = costed.hull, self._cheapest(costed)
-        if vertex < len(hull.tp) - 1 and _saving(hull, self.cost(costed.balance), vertex) == 0:
+        if vertex < len(hull.tp) - 1 and _saving(hull, self._ratio(costed), vertex) == 0:
             [tied] = measure_all(tally, rules_flagging(tally, hull.scores[[vertex + 1]]))
             measured = replace(measured, tied_with=tied)
         return measured
 
     def _cheapest(self, scored: Scored) -> int:
         """The hull vertex of lowest cost; of tied ones, that with the fewest false positives."""
-        hull, cost = scored.hull, self.cost(scored.balance)
-        return bisect_left(range(len(hull.tp) - 1), True, key=lambda v: _saving(hull, cost, v) <= 0)
+        hull, ratio = scored.hull, self._ratio(scored)
+        vertices = range(len(hull.tp) - 1)
+        return bisect_left(vertices, True, key=lambda vertex: _saving(hull, ratio, vertex) <= 0)
+
+    def _ratio(self, scored: Scored) -> Fraction:
+        """What a false positive costs, in false negatives."""
+        cost = self.cost(scored.balance)
+        return cost.per_fp / cost.per_fn
 
 
 class Youden(Alpha):
@@ -82,8 +88,7 @@ class Youden(Alpha):
     stops = (Fraction(1),)
 
 
-def _saving(hull: Hull, cost: Cost, vertex: int) -> int:
+def _saving(hull: Hull, ratio: Fraction, vertex: int) -> int:
     """A number with the sign of what moving on to the next vertex saves."""
-    ratio = cost.per_fp / cost.per_fn
     gained, paid = (int(counts[vertex + 1] - counts[vertex]) for counts in (hull.tp, hull.fp))
     return gained * ratio.denominator - paid * ratio.numerator

@@ -21,10 +21,13 @@ def of_other_labels(tables: Sequence[Table], options: Options) -> tuple[str, ...
     taken = {folded(name) for name in (*roles, *options.by) if name}
     every = [c for table in tables for c in columns_at(table, table.distinct())]
     free = [c for c in every if c.name and folded(c.name) not in taken]
+    # Names are quicker to compare than cells, and a label and its scores have the same key.
+    if options.class_counts or len(every) - len({key_of(c.name) for c in every}) < 2:
+        return ()
     # A label may have a third value, such as -1 for "uncertain".
     truths = [c for c in every if not (is_score(c) or is_predicted(c)) and _values(c) <= 3]
     scores = [c for c in free if is_score(c)]
-    if options.class_counts or len(keys := paired_labels([truths, scores])) < 2:
+    if len(keys := paired_labels([truths, scores])) < 2:
         return ()
     labels = {key_of(c.name): c.name for c in sorted(truths, key=lambda c: c.name)}
     labels = {key: name for key, name in labels.items() if key in keys}
