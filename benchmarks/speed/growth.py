@@ -1,11 +1,13 @@
-"""How time grows with ten times the models, subgroups, grid thresholds and hull corners."""
+"""How time grows with ten times the models, subgroups, grid thresholds and hull corners.
+
+`growth.py CASE SIZE` prints the seconds of `evaluate`, and then those of writing HTML.
+"""
 
 import sys
-from statistics import median
-from time import perf_counter
 
 import numpy as np
 from simulate import predictions
+from tasks import stopwatch
 
 import rocreport
 
@@ -39,31 +41,14 @@ def with_corners(corners):
     return table, {"count": "cases"}
 
 
-def seconds(table, options):
-    start = perf_counter()
-    report = rocreport.evaluate(table, dataset="test", **options)
-    evaluated = perf_counter()
-    report.save("growth.html")
-    return evaluated - start, perf_counter() - evaluated
-
-
-def main(repeats):
-    cases = {
-        "Models": (with_models, 2),
-        "Subgroups": (with_subgroups, 5),
-        "Grid steps": (with_grid, 100),
-        "Hull corners": (with_corners, 10_000),
-    }
-    seconds(*with_corners(10))
-    print("| Ten times the | From, to | `evaluate` | Writing HTML |\n|---|---|--:|--:|")
-    for name, (make, size) in cases.items():
-        small, large = (
-            map(median, zip(*(seconds(*made) for _ in range(repeats)), strict=True))
-            for made in map(make, (size, 10 * size))
-        )
-        cells = (f"{a:.2f} to {b:.2f} s ({b / a:.1f}×)" for a, b in zip(small, large, strict=True))
-        print(f"| {name} | {size:,} to {10 * size:,} | {' | '.join(cells)} |", flush=True)
+def main(case, size):
+    rocreport.evaluate(with_corners(10)[0], dataset="test", count="cases").save("growth.html")
+    table, options = globals()[f"with_{case}"](size)
+    with stopwatch():
+        report = rocreport.evaluate(table, dataset="test", **options)
+    with stopwatch():
+        report.save("growth.html")
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    main(sys.argv[1], int(sys.argv[2]))

@@ -2,6 +2,9 @@
 
 Every measurement is a fresh process, and the sides of a comparison take turns. The peers'
 environment and the simulated data are kept in build/. Needs Linux, for the peak memory.
+
+The parts whose names start with `release` measure beside release 2.0.0, and `--only release` runs
+them all. The exit code is 1 if one of them misses a goal.
 """
 
 import argparse
@@ -10,27 +13,39 @@ import os
 import platform
 import subprocess
 import sys
-from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from select import select
 from statistics import median
 from time import perf_counter
+from typing import NamedTuple
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 WORK, PEERS = ROOT / "build" / "speed", ROOT / "build" / "peers"
-ROCREPORT = Path(sys.executable).with_name("rocreport")
+ROCREPORT = [sys.executable, "-m", "rocreport"]
 OFFLINE = {"DO_NOT_TRACK": "1", "EVIDENTLY_DISABLE_TELEMETRY": "1"}
 MILLION = 1_000_000
-#: The commit of release 1.1.0, which is installed beside this checkout for comparison.
-RELEASED, OLD = "47354d9", ROOT / "build" / "released"
+#: The release that is installed beside this checkout for comparison, and its commit.
+RELEASE, COMMIT = "2.0.0", "0a1b9c53e579fef6018c0366e6ae0d8527b81405"
+OLD = ROOT / "build" / f"release-{RELEASE}"
+#: The most time or memory that any work may take, as a share of that release's.
+NO_SLOWER = 1.1
 SHAPES = {"distinct": "", "balanced": ", 50% positives", "tied": ", heavy ties"}
+DESIGNS = {"weighted": "weights", "clustered": "2M clusters", "with_amounts": "amounts"}
+#: Each case of growth.py, with its name and its smaller size.
+GROWTH = {
+    "models": ("Models", 2),
+    "subgroups": ("Subgroups", 5),
+    "grid": ("Grid steps", 100),
+    "corners": ("Hull corners", 10_000),
+}
+SLICED = "Parquet to HTML, 10M rows, 36 periods, 10 grades"
 
 
-@dataclass(frozen=True)
-class Cost:
+class Cost(NamedTuple):
     seconds: float
+    processor_seconds: float
     gigabytes: float
 
 
@@ -50,7 +65,7 @@ def with_children(process):
 
 
 def once(command):
-    """A command's peak memory, and the seconds that it prints or else those that it takes."""
+    """A cost for each line of seconds that a command prints, or else one for all that it does."""
     start = perf_counter()
     process = subprocess.Popen(command, cwd=WORK, env=os.environ | OFFLINE, stdout=subprocess.PIPE)
     together = 0
@@ -61,15 +76,14 @@ def once(command):
     elapsed = perf_counter() - start
     if status:
         sys.exit(f"Failed: {' '.join(map(str, command))}")
-    return Cost(float(printed or elapsed), max(usage.ru_maxrss, together) * 1024 / 1e9)
+    lines = [line.split() for line in printed.splitlines()]
+    times = lines or [(elapsed, usage.ru_utime + usage.ru_stime)]
+    return [Cost(*map(float, own), max(usage.ru_maxrss, together) * 1024 / 1e9) for own in times]
 
 
 def medians(repeats, *commands):
-    rounds = [[once(command) for command in commands] for _ in range(repeats)]
-    return [
-        Cost(median(run.seconds for run in runs), median(run.gigabytes for run in runs))
-        for runs in zip(*rounds, strict=True)
-    ]
+    rounds = [[cost for command in commands for cost in once(command)] for _ in range(repeats)]
+    return [Cost(*map(median, zip(*runs, strict=True))) for runs in zip(*rounds, strict=True)]
 
 
 def data(count, models=1, shape="distinct", suffix="parquet"):
@@ -89,7 +103,17 @@ def peer(task, path):
 
 
 def build(path):
-    return [ROCREPORT, "build", path, "--dataset", "test", "--quiet"]
+    return [*ROCREPORT, "build", path, "--dataset", "test", "--quiet"]
+
+
+def dated(column=None):
+    """The command for 10M rows, cut into grades and months if a `column` of dates is given."""
+    plain = [*build(data(10 * MILLION, 1, "dated")), "--label", "label", "--score", "m0"]
+    return [*plain, "--grade", "grade", "--period", "month", "--date", column] if column else plain
+
+
+def grown(case, size):
+    return [sys.executable, HERE / "growth.py", case, str(size)]
 
 
 def row(work, own, other, against, unit="s"):
@@ -107,23 +131,63 @@ def install_peers():
     subprocess.run([PEERS / "bin" / "pip", "install", "-qr", HERE / "peers.txt"], check=True)
 
 
-def release(repeats):
-    """Release 1.1.0 runs on the same libraries, so that only rocreport's own code differs."""
+def both(repeats, command):
+    """Pairs of this checkout's cost and the release's, which runs on the same libraries."""
     if not OLD.exists():
-        source = f"git+{ROOT.as_uri()}@{RELEASED}"
-        install = ["install", "-q", "--no-deps", "--target", OLD, source, "charset-normalizer"]
+        install = ["install", "-q", "--no-deps", "--target", OLD, f"git+{ROOT.as_uri()}@{COMMIT}"]
         subprocess.run([sys.executable, "-m", "pip", *install], check=True)
+    costs = medians(repeats, command, ["env", f"PYTHONPATH={OLD}", *command])
+    return [*zip(costs[: len(costs) // 2], costs[len(costs) // 2 :], strict=True)]
+
+
+def beside(work, own, old, goal=NO_SLOWER):
+    """Print a row beside the release, and return whether it misses a goal."""
+    time, processor, memory = (a / b for a, b in zip(own, old, strict=True))
+    is_missed = time > goal or memory > NO_SLOWER
+    print(
+        f"| {work} | {own.seconds:.2f} s | {old.seconds:.2f} s | {time:.2f} | ≤ {goal} | "
+        f"{processor:.2f} | {own.gigabytes:.2f} GB | {memory:.2f} |{' Missed' * is_missed}"
+    )
+    return is_missed
+
+
+def release_pdf(repeats):
     config = ROOT / "examples" / "fraud" / "rocreport.toml"
-    example = ["build", "--config", config, "-o", "report.pdf", "--quiet"]
-    small = build(data(10_000, suffix="csv"))[1:]
-    program = [sys.executable, "-c", "from rocreport.cli import main; main()"]
-    for work, command in (
-        ("Main example to PDF", [*program, *example]),
-        ("CSV to HTML, 10,000 rows", [*program, *small]),
-        ("`evaluate`, 20 models, 1M rows", ours("evaluate", data(MILLION, 20))),
-        ("`evaluate`, 10M rows", ours("evaluate", data(10 * MILLION))),
-    ):
-        rows(work, *medians(repeats, command, ["env", f"PYTHONPATH={OLD}", *command]), "1.1.0")
+    command = [*ROCREPORT, "build", "--config", config, "-o", "report.pdf", "--quiet"]
+    yield beside("Main example to PDF", *both(repeats, command)[0], 0.9)
+
+
+def release_models(repeats):
+    command = ours("evaluate", data(MILLION, 20))
+    yield beside("`evaluate`, 20 models, 1M rows", *both(repeats, command)[0], 0.8)
+
+
+def release_rows(repeats):
+    designed = data(10 * MILLION, 1, "designed")
+    commands = {
+        "CSV to HTML, 10,000 rows": build(data(10_000, suffix="csv")),
+        "`evaluate`, 10M rows": ours("evaluate", data(10 * MILLION)),
+        **{f"The same with {what}": ours(task, designed) for task, what in DESIGNS.items()},
+        SLICED: dated("opened"),
+    }
+    for work, command in commands.items():
+        yield beside(work, *both(repeats, command)[0])
+
+
+def release_growth(repeats):
+    for case, (name, size) in GROWTH.items():
+        evaluating, writing = both(repeats, grown(case, 10 * size))
+        yield beside(f"`evaluate`, {10 * size:,} {name.lower()}", *evaluating)
+        yield beside("Writing its HTML", *writing)
+
+
+def release_examples(repeats):
+    """The examples that the release has too."""
+    listing = ["git", "ls-tree", "-r", "--name-only", COMMIT, "examples"]
+    for file in subprocess.check_output(listing, cwd=ROOT, text=True).split():
+        if (config := ROOT / file).name == "rocreport.toml":
+            [costs] = both(repeats, ours("example", config))
+            yield beside(f"`evaluate`, the {config.parent.name} example", *costs)
 
 
 def arrays(repeats):
@@ -140,9 +204,8 @@ def arrays(repeats):
 
 def designs(repeats):
     path = data(10 * MILLION, 1, "designed")
-    tasks = {"weighted": "weights", "clustered": "2M clusters", "with_amounts": "amounts"}
-    plain, *costs = medians(repeats, *(ours(task, path) for task in ("plain", *tasks)))
-    for what, cost in zip(tasks.values(), costs, strict=True):
+    plain, *costs = medians(repeats, *(ours(task, path) for task in ("plain", *DESIGNS)))
+    for what, cost in zip(DESIGNS.values(), costs, strict=True):
         rows(f"`evaluate`, 10M rows with {what}", cost, plain, "Without")
 
 
@@ -162,11 +225,8 @@ def models(repeats):
 
 
 def slices(repeats):
-    plain = [*build(data(10 * MILLION, 1, "dated")), "--label", "label", "--score", "m0"]
-    sliced = [*plain, "--grade", "grade", "--period", "month", "--date"]
-    neither, few, many = medians(repeats, plain, [*sliced, "opened"], [*sliced, "opened_long"])
-    work = "Parquet to HTML, 10M rows, 36 periods, 10 grades"
-    rows(work, few, neither, "With neither")
+    neither, few, many = medians(repeats, dated(), dated("opened"), dated("opened_long"))
+    rows(SLICED, few, neither, "With neither")
     row("The same, 360 periods", many.seconds, few.seconds, "36 periods")
 
 
@@ -176,8 +236,21 @@ def huge(repeats):
 
 
 def growth(repeats):
-    print()
-    subprocess.run([sys.executable, HERE / "growth.py", str(repeats)], cwd=WORK, check=True)
+    for case, (name, size) in GROWTH.items():
+        times = [c.seconds for c in medians(repeats, grown(case, size), grown(case, 10 * size))]
+        stages = zip(times[:2], times[2:], strict=True)
+        cells = (f"{a:.2f} to {b:.2f} s ({b / a:.1f}×)" for a, b in stages)
+        print(f"| {name} | {size:,} to {10 * size:,} | {' | '.join(cells)} |")
+
+
+#: Each table's headings, and the parts that print its rows.
+TABLES = {
+    ("Work", "rocreport", "Against", "Ratio"): (arrays, pages, models, designs, slices, huge),
+    ("Ten times the", "From, to", "`evaluate`", "Writing HTML"): (growth,),
+    ("Work", "Time", RELEASE, "Ratio", "Goal", "Processor time's ratio", "Memory", "Its ratio"): (
+        (release_pdf, release_models, release_rows, release_growth, release_examples)
+    ),
+}
 
 
 def describe_machine():
@@ -186,27 +259,28 @@ def describe_machine():
     print(f"{names[0] if names else platform.machine()}, {os.cpu_count()} cores")
     packages = ("rocreport", "numpy", "duckdb", "matplotlib", "weasyprint")
     print(f"Python {platform.python_version()},", *(f"{p} {version(p)}," for p in packages))
-    print("Peers:", *(HERE / "peers.txt").read_text().split(), end="\n\n")
+    print("Peers:", *(HERE / "peers.txt").read_text().split())
 
 
 def main():
-    parts = {
-        part.__name__: part
-        for part in (arrays, pages, models, release, designs, slices, huge, growth)
-    }
+    names = [part.__name__ for parts in TABLES.values() for part in parts]
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--repeats", type=int, default=5)
-    parser.add_argument("--only", choices=list(parts), action="append")
+    parser.add_argument("--only", choices=[*names, "release"], action="append")
     options = parser.parse_args()
     sys.stdout.reconfigure(line_buffering=True)
     WORK.mkdir(parents=True, exist_ok=True)
     # pip compiles what it installs, but not a checkout. Neither side should compile while timed.
     compileall.compile_dir(ROOT / "src", quiet=1)
     describe_machine()
-    print("| Work | rocreport | Against | Ratio |\n|---|--:|--:|--:|")
-    for name in options.only or parts:
-        parts[name](options.repeats)
+    missed = []
+    for headings, parts in TABLES.items():
+        if asked := [p for p in parts if p.__name__.startswith(tuple(options.only or names))]:
+            print(f"\n| {' | '.join(headings)} |\n|---|{'--:|' * len(headings[1:])}")
+        for part in asked:
+            missed += part(options.repeats) or ()
+    return int(any(missed))
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

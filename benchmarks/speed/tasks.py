@@ -1,10 +1,19 @@
 """One measured task, in whichever environment has its library: tasks.py TASK FILE.
 
-A task that works on arrays prints its seconds, leaving out the file and a first run to warm up.
+A task that works on arrays prints its seconds, and those of the processor, leaving out the file and
+a first run to warm up. So does `example`, whose FILE is a config file, and which reads its inputs.
 """
 
 import sys
-from time import perf_counter
+from contextlib import contextmanager
+from time import perf_counter, process_time
+
+
+@contextmanager
+def stopwatch(runs=1):
+    start, processor = perf_counter(), process_time()
+    yield
+    print((perf_counter() - start) / runs, (process_time() - processor) / runs)
 
 
 def timed(work, path):
@@ -14,9 +23,17 @@ def timed(work, path):
     columns = {name: table[name].to_numpy() for name in table.column_names}
     # A virtual machine's first use of fresh memory can take longer than the work itself.
     work({name: column for name, column in columns.items() if name[0] != "m" or name == "m0"})
-    start = perf_counter()
-    work(columns)
-    print(perf_counter() - start)
+    with stopwatch():
+        work(columns)
+
+
+def example(config):
+    import rocreport
+
+    rocreport.evaluate(config=config)
+    with stopwatch(runs := 3):
+        for _ in range(runs):
+            rocreport.evaluate(config=config)
 
 
 def kernel(columns):
@@ -84,7 +101,7 @@ def evidently(path):
 
 if __name__ == "__main__":
     name, file = sys.argv[1:]
-    if name == "evidently":
-        evidently(file)
+    if name in ("evidently", "example"):
+        globals()[name](file)
     else:
         timed(globals()[name], file)

@@ -10,6 +10,8 @@ _Result = TypeVar("_Result")
 
 # Each thread holds temporary arrays the size of a column, so more cores must not mean more threads.
 _MOST_THREADS = 4
+# Work on fewer rows is nearly all Python's own, so threads would only wait for each other.
+_FEWEST_ROWS = 10_000
 
 
 class _Kept(Generic[_Result]):
@@ -32,8 +34,15 @@ else:
 __all__ = ["in_background", "kept", "parallel_map"]
 
 
-def parallel_map(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
-    """Apply `work` to each item, keeping their order. Ctrl-C drops the items not yet begun."""
+def parallel_map(
+    work: Callable[[_Item], _Result], items: Iterable[_Item], rows: int | None = None
+) -> list[_Result]:
+    """Apply `work` to each item, keeping their order. Ctrl-C drops the items not yet begun.
+
+    Give the number of `rows` if the time depends on it. Few rows then get no threads.
+    """
+    if rows is not None and rows < _FEWEST_ROWS:
+        return [*map(work, items)]
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
     try:
         return list(pool.map(work, items))

@@ -37,7 +37,7 @@ def record_of(study: Study, decided: Decided, data: Data) -> Record:
     """All of the record but its findings and its verdict, which follow from the rest."""
     points = operating_points(study, [c for own in decided.contests for c in _choices(own)])
     results = for_audience(study, results_of(study, points))
-    frontiers = parallel_map(lambda sample: frontier_of(study, sample, results), study.samples)
+    frontiers = parallel_map(lambda s: frontier_of(study, s, results), study.samples, study.rows)
     chosen = [contest for contest in decided.contests if contest.sample.name in study.plan.choosers]
     champion, measured = study.options.incumbent, _rules_by_model(study, decided)
     settings = study.options.recorded()

@@ -46,7 +46,7 @@ def for_audience(study: Study, results: Sequence[Result]) -> tuple[Result, ...]:
             return replace(result, net_benefit=net_benefits(scored.tally, scored.balance))
         return result
 
-    return tuple(parallel_map(extended, results))
+    return tuple(parallel_map(extended, results, study.rows))
 
 
 def _fitted(calibration: Calibration, risks: Risks) -> Calibration:

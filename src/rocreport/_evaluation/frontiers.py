@@ -15,13 +15,17 @@ from rocreport._record.format import (
     CriterionKind,
     Frontier,
     JointCorner,
+    Point,
     Result,
     Stop,
     Stops,
     TprLead,
 )
 from rocreport._stats.curves.frontier import joint_hull, merge_short_leads, tpr_leads
+from rocreport._stats.curves.rules import measure_all, rules_flagging
+from rocreport._stats.metrics.scored import Scored
 from rocreport._stats.searches import SEARCHES, search_for
+from rocreport._stats.searches.search import Search
 
 MOST_TPR_LEADS = 12
 
@@ -64,24 +68,35 @@ def _tpr_leads(sample: Sample) -> Iterator[TprLead]:
 def _stops(
     study: Study, sample: Sample, kind: CriterionKind, results: Mapping[str, Result]
 ) -> Iterator[Stop]:
-    """The leading models and their rule at each target that the explorer offers.
-
-    Models tie as they do in a ranking: on the first part of their merit.
-    """
+    """The leading models and their rule at each target that the explorer offers."""
     asked = (criterion.value for criterion in study.criteria if criterion.kind == kind)
     in_amounts, scale = kind == "alpha" and sample.summary.amount is not None, Fraction(1)
     if in_amounts and (main := study.by_importance[0].summary).amount:
         # The usual alphas are in misses, and here a miss costs about the mean amount. One dataset
         # sets the scale, so that all have the same stops.
         scale = Fraction(10) ** round(log10(main.amount / main.totals[0]))
-    for value in sorted({*(stop * scale for stop in SEARCHES[kind].stops), *asked}):
-        search = search_for(Criterion(kind, value, "", in_amounts))
-        merits = {scored: search.merit(scored) for scored in sample.models}
-        order = in_order(merits, merits.__getitem__)
-        leaders = [scored for scored in order if merits[scored][0] == merits[order[0]][0]]
-        best = leaders[0].at(search.choose(leaders[0]))
-        caught = _amount_at(results[leaders[0].model], best.point.tp) if in_amounts else UNSET
-        yield Stop(search.target, tuple(scored.model for scored in leaders), best.point, caught)
+    values = sorted({*(stop * scale for stop in SEARCHES[kind].stops), *asked})
+    searches = [search_for(Criterion(kind, value, "", in_amounts)) for value in values]
+    leaders = [_leaders(search, sample.models) for search in searches]
+    points: dict[int, Point] = {}
+    # One call measures all of a model's rules.
+    for scored in dict.fromkeys(own[0] for own in leaders):
+        led = [stop for stop, own in enumerate(leaders) if own[0] is scored]
+        scores = np.array([searches[stop].best(scored).score for stop in led])
+        rules = rules_flagging(scored.tally, scores)
+        points.update(zip(led, measure_all(scored.tally, rules), strict=True))
+    for stop, (search, own) in enumerate(zip(searches, leaders, strict=True)):
+        caught = _amount_at(results[own[0].model], points[stop].tp) if in_amounts else UNSET
+        yield Stop(search.target, tuple(scored.model for scored in own), points[stop], caught)
+
+
+def _leaders(search: Search, models: list[Scored]) -> list[Scored]:
+    """Models tie as they do in a ranking: on the first part of their merit."""
+    if len(models) == 1:
+        return models
+    merits = {scored: search.merit(scored) for scored in models}
+    least = min(merit[0] for merit in merits.values())
+    return in_order((scored for scored in models if merits[scored][0] == least), merits.__getitem__)
 
 
 def _amount_at(result: Result, tp: int) -> float:

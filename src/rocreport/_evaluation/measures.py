@@ -33,7 +33,7 @@ def measures_of(study: Study, rules: Mapping[str, Sequence[Cutoff]]) -> tuple[Me
             *(study.grades(sample, model) if sample.name in study.final_datasets else ()),
         )
     ]
-    found = parallel_map(lambda job: list(_measures(*job, rules[job[1]])), jobs)
+    found = parallel_map(lambda job: list(_measures(*job, rules[job[1]])), jobs, study.rows)
     found += [
         list(group_measures(sample, model, rule))
         for sample in study.every_sample

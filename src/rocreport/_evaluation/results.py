@@ -40,7 +40,8 @@ def results_of(study: Study, points: Sequence[OperatingPoint]) -> tuple[Result, 
     def parts(job: tuple[Sample, Scored]) -> list[Result]:
         return list(_subgroup_results(*job, grids[job[1].model]))
 
-    return (*parallel_map(whole, jobs), *(r for each in parallel_map(parts, jobs) for r in each))
+    wholes = parallel_map(whole, jobs, study.rows)
+    return (*wholes, *(r for each in parallel_map(parts, jobs, study.rows) for r in each))
 
 
 def _grid(study: Study, model: str) -> list[Cutoff]:

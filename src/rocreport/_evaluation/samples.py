@@ -124,7 +124,9 @@ def _sample(dataset: Dataset, data: Data, options: Options) -> Sample:
             group: scorer.part(own, whole) for group, own in by_group(classes, data.groups)
         }
 
-    by_model = dict(zip(dataset.models, parallel_map(score, dataset.models), strict=True))
+    by_model = dict(
+        zip(dataset.models, parallel_map(score, dataset.models, dataset.rows), strict=True)
+    )
     first = next(iter(by_model.values()))
     whole, *parts = (
         Slice(

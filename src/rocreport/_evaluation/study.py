@@ -53,6 +53,10 @@ class Study:
     def every_sample(self) -> list[Sample]:
         return [*self.samples, *self.incomplete]
 
+    @property
+    def rows(self) -> int:
+        return sum(sample.dataset.rows for sample in self.every_sample)
+
     def obstacle(self, sample: Sample, metric: AnyMetric) -> str | None:
         """The reason why a dataset that lacks a class is no judge of a metric, if it is none."""
         sizes = sample.summary.positives, sample.summary.negatives

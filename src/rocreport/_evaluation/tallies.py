@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._inputs.cases import Cases
+from rocreport._inputs.cases import Cases, rows_in
 from rocreport._parallel import parallel_map
 from rocreport._record.format import Subgroup
 from rocreport._stats.curves.tally import ClassScores, Tally
@@ -19,7 +19,9 @@ def whole_tally(classes: Sequence[Cases], lower_is_positive: bool) -> Tally:
         scores = -cases.scores if lower_is_positive else cases.scores
         return ClassScores.of(scores, cases.counts, cases.clusters)
 
-    return Tally.of(parallel_map(sort, classes), lower_is_positive, classes[0].unit)
+    return Tally.of(
+        parallel_map(sort, classes, rows_in(classes)), lower_is_positive, classes[0].unit
+    )
 
 
 def split(
@@ -35,7 +37,7 @@ def split(
         sizes = np.bincount(codes, minlength=max(values.values(), default=0) + 1)
         return np.split(np.argsort(codes, kind="stable"), sizes.cumsum())
 
-    rows = parallel_map(members, classes)
+    rows = parallel_map(members, classes, rows_in(classes))
     for value, code in values.items():
         yield value, [cases.take(own[code]) for cases, own in zip(classes, rows, strict=True)]
 

@@ -1,6 +1,6 @@
 """One model's scores for the cases of one class, with what else is known of each case."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, Self
@@ -54,3 +54,7 @@ class Cases:
             groups=tuple(change(*own) for own in zip(*(s.groups for s in sources), strict=True)),
             values={role: change(*(s.values[role] for s in sources)) for role in self.values},
         )
+
+
+def rows_in(classes: Iterable[Cases]) -> int:
+    return sum(len(cases.scores) for cases in classes)

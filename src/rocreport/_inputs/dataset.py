@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from rocreport._errors import COLUMN, Message, OneClassError, Opt, RocReportError, counted
 from rocreport._inputs.amounts import check_amounts, with_amounts
 from rocreport._inputs.blocks import Block, too_many_cases
-from rocreport._inputs.cases import Cases
+from rocreport._inputs.cases import Cases, rows_in
 from rocreport._inputs.design import NO_KEY, whole_weights
 from rocreport._inputs.folds import is_out_of_fold
 from rocreport._inputs.labels import NEGATIVE, OTHER, POSITIVE, UNLABELLED
@@ -37,6 +37,10 @@ class Dataset:
     periods: tuple[str, ...] = ()
     #: Its busiest period, if it has dates. That is known even if it is not cut into periods.
     traffic: Traffic | None = None
+
+    @property
+    def rows(self) -> int:
+        return max(rows_in(self.classes(model)) for model in self.models)
 
     def classes(self, model: str) -> list[Cases]:
         """Return a model's positives, its negatives, and any cases with no outcome yet."""

@@ -83,10 +83,10 @@ def _could_be_labels(table: Table, column: int) -> bool:
     return not names.says_output(name) and len(_few_values(table, column)) in (2, 3)
 
 
-def _few_values(table: Table, column: int) -> set[str]:
-    """Return a column's values. If its first cells show more than three, only those are read."""
+def _few_values(table: Table, column: int, most: int = 3) -> set[str]:
+    """Return a column's values. If its first cells show more than `most`, only those are read."""
     first = labels_in(table.sample(column))
-    return first if len(first) > 3 else labels_in(table.categories(column).values)
+    return first if len(first) > most else labels_in(table.categories(column).values)
 
 
 def for_one_class(table: Table, others: Sequence[Labelled], options: Options) -> Options:
@@ -96,7 +96,7 @@ def for_one_class(table: Table, others: Sequence[Labelled], options: Options) ->
     """
     for other, label in others:
         for column in table.matches(other.columns[label])[:1]:
-            own = _few_values(table, column)
+            own = _few_values(table, column, 1)
             if len(own) > 1 or not own <= labels_in(other.categories(label).values):
                 continue
             positive, negative = (

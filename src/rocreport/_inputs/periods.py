@@ -37,11 +37,12 @@ def traffic_of(
     numbers: NDArray[Any], counts: NDArray[Any] | None, weights: Any, kind: PeriodKind
 ) -> Traffic | None:
     """Return the traffic of a column of stamps, or None if it has no date."""
-    cases = np.bincount(numbers - NO_KEY, counts)
-    totals = cases if weights is None else np.bincount(numbers - NO_KEY, np.nan_to_num(weights))
+    origin, places = _from_origin(numbers)
+    cases = np.bincount(places, counts)
+    totals = cases if weights is None else np.bincount(places, np.nan_to_num(weights))
     by_period: dict[int, list[int]] = {}
-    for stamp in stamps_in(numbers):
-        by_period.setdefault(_index(stamp.start, kind), []).append(stamp.number - NO_KEY)
+    for place in _in_use(places):
+        by_period.setdefault(_index(Stamp.of(origin + place).start, kind), []).append(place)
     sizes = [(float(totals[own].sum()), int(cases[own].sum())) for own in by_period.values()]
     weight, busiest = max(sizes, default=(0, 0))
     return Traffic(busiest, weight, len(sizes)) if weight else None
@@ -49,8 +50,22 @@ def traffic_of(
 
 def stamps_in(numbers: NDArray[Any]) -> list[Stamp]:
     """Return the distinct stamps of a column, in order, without the missing ones."""
-    found = np.flatnonzero(np.bincount(numbers - NO_KEY)[1:])
-    return [Stamp.of(number) for number in found.tolist()]
+    origin, places = _from_origin(numbers)
+    return [Stamp.of(origin + place) for place in _in_use(places)]
+
+
+def _from_origin(numbers: NDArray[Any]) -> tuple[int, NDArray[np.intp]]:
+    """Return the number before the first stamp's, and each row's distance from it, 0 if missing.
+
+    The numbers themselves are in the millions, which is too many to keep a count for each.
+    """
+    origin = int(numbers.min(where=numbers != NO_KEY, initial=numbers.max(initial=0))) - 1
+    places = np.subtract(numbers, origin, dtype=np.intp)
+    return origin, np.maximum(places, 0, out=places)
+
+
+def _in_use(places: NDArray[np.intp]) -> list[int]:
+    return [place for place in np.flatnonzero(np.bincount(places)).tolist() if place]
 
 
 def period_for(columns: Sequence[Sequence[Stamp]], asked: PeriodKind | None) -> PeriodKind:
@@ -96,12 +111,13 @@ def _lies_within(written: PeriodKind, kind: PeriodKind) -> bool:
 
 def cut(numbers: NDArray[Any], kind: PeriodKind) -> Periods:
     """Return the periods of a column of stamps. A missing date has the code NO_KEY."""
-    indices = {stamp.number: _index(stamp.start, kind) for stamp in stamps_in(numbers)}
+    origin, places = _from_origin(numbers)
+    indices = {place: _index(Stamp.of(origin + place).start, kind) for place in _in_use(places)}
     first, last = min(indices.values(), default=0), max(indices.values(), default=-1)
-    codes = np.full(max(indices, default=0) + 2, NO_KEY, np.int16)
-    codes[[number - NO_KEY for number in indices]] = [index - first for index in indices.values()]
+    codes = np.full(max(indices, default=0) + 1, NO_KEY, np.int16)
+    codes[[*indices]] = [index - first for index in indices.values()]
     names = tuple(_name(index, kind) for index in range(first, last + 1))
-    return Periods(names, taken(codes, numbers - NO_KEY))
+    return Periods(names, taken(codes, places))
 
 
 def span_of(stamps: Sequence[Stamp]) -> tuple[str, str]:

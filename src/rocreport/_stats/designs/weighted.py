@@ -238,7 +238,8 @@ class Weighted(Sampled):
         if min(self.units_holding(pair[0], side) for side in pair[0].classes) < 2:
             return Difference(Estimate(value, reason="single_case"))
         units = self.unit_of(pair[0])
-        a, b = search.outcomes(grouped.resampled(pair, units, search.cuts(), self.seed))
+        batches = grouped.resampled(pair, units, search.cuts(), self.seed)
+        a, b = np.hstack([search.outcomes(batch) for batch in batches])
         replicates = np.where(np.abs(a - b) <= 1e-13 * np.abs(a), 0, a - b)
         wider = self._t(min(self.effective(pair[0]))) / intervals.z_value(self.confidence)
         return bootstrap.percentile_test(

@@ -22,6 +22,8 @@ _MOST_DEALT = 10**9
 _BATCH = 100
 # Up to this many cases, picking them one by one is faster than a binomial draw for their cell.
 _SMALL_CELL = 5
+# With more columns than this between cuts, it is faster to sum each stretch before the running sum.
+_LONG_STRETCH = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,9 +111,11 @@ class _Order:
         self._bounds, self._stretches = np.unique(np.r_[0, self._ends], return_inverse=True)
 
     def flagged(self, draws: Integers) -> Integers:
-        sums = np.add.reduceat(draws.take(self._order, axis=1), self._bounds[:-1], axis=1)
-        running, starts = _running(sums)
-        at_cuts: Integers = running.take(starts[:, None] + self._stretches[1:])
+        ordered, ends = draws.take(self._order, axis=1), self._ends
+        if len(self._order) > _LONG_STRETCH * len(self._bounds):
+            ordered, ends = np.add.reduceat(ordered, self._bounds[:-1], axis=1), self._stretches[1:]
+        running, starts = _running(ordered)
+        at_cuts: Integers = running.take(starts[:, None] + ends)
         return at_cuts - running[starts, None]
 
     def first_reaching(self, draws: Integers, cases: int) -> Integers:

@@ -3,7 +3,7 @@
 Units are merged at random into a limited number of groups, so that the work stays bounded.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -15,7 +15,7 @@ from rocreport._stats.curves.large import by_spans, taken
 from rocreport._stats.curves.tally import ClassScores, Tally
 from rocreport._stats.inference.cells import REPLICATES
 
-_MOST_GROUPS = 500
+_MOST_GROUPS, _BATCH = 500, 250
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -72,27 +72,46 @@ def flagged(tally: Tally, groups: Sequence[Integers], size: int, cuts: Scores) -
 
     The cuts must be in descending order, and the last must flag every case.
     """
-    tables = []
-    for side, group in zip(tally.classes, groups, strict=True):
-        assert side.order is not None
-        between = np.diff(side.position(cuts[::-1]), append=len(side.rows))
-        cells = np.repeat(np.arange(len(cuts))[::-1] * size, between)
-        cells += taken(group, side.order)
-        sums = np.bincount(cells, None if side.counts is None else side.weights, len(cuts) * size)
-        tables.append(sums.reshape(len(cuts), size).cumsum(axis=0).T)
-    return np.array(tables, float)
+    pairs = zip(tally.classes, groups, strict=True)
+    return np.array([_flagged_in(side, group, size, cuts) for side, group in pairs])
+
+
+def _flagged_in(side: ClassScores, group: Integers, size: int, cuts: Scores) -> Floats:
+    assert side.order is not None
+    between = np.diff(side.position(cuts[::-1]), append=len(side.rows))
+    cells = np.repeat(np.arange(len(cuts))[::-1] * size, between)
+    cells += taken(group, side.order)
+    sums = np.bincount(cells, None if side.counts is None else side.weights, len(cuts) * size)
+    return np.ascontiguousarray(sums.reshape(len(cuts), size).cumsum(axis=0).T, float)
 
 
 def resampled(
     pair: Sequence[Tally], units: Sequence[Integers], cuts: Sequence[Scores], seed: int
-) -> list[tuple[Floats, Floats]]:
-    """For each model, its true and false positives at each of its cuts, in each replicate."""
+) -> Iterator[list[tuple[Floats, Floats]]]:
+    """Yield batches of replicates: each tally's true and false positives at each of its cuts.
+
+    Tallies that share a class must have the same cuts. That class is then counted once.
+    """
     rng = np.random.default_rng(seed)
     size = min(max(int(own.max()) for own in units) + 1, _MOST_GROUPS)
     groups = dealt(pair, units, size, rng)
-    tables = [flagged(tally, groups, size, own) for tally, own in zip(pair, cuts, strict=True)]
-    # One draw fewer than there are groups makes the variance unbiased (Rao and Wu).
-    picks = rng.integers(size, size=(REPLICATES, size - 1)) + size * np.arange(REPLICATES)[:, None]
-    times = np.bincount(picks.ravel(), minlength=REPLICATES * size).reshape(-1, size).astype(float)
-    times = times[(times @ tables[0][:, :, -1].T).all(axis=1)]
-    return [(times @ tp, times @ fp) for tp, fp in tables]
+    sides = {
+        side: (group, size, own)
+        for tally, own in zip(pair, cuts, strict=True)
+        for side, group in zip(tally.classes, groups, strict=True)
+    }
+    tables = {side: _narrowed(_flagged_in(side, *how)) for side, how in sides.items()}
+    totals = np.transpose([tables[side][:, -1] for side in pair[0].classes])
+    for _ in range(REPLICATES // _BATCH):
+        # One draw fewer than there are groups makes the variance unbiased (Rao and Wu).
+        picks = rng.integers(size, size=(_BATCH, size - 1)) + size * np.arange(_BATCH)[:, None]
+        times = np.bincount(picks.ravel(), minlength=_BATCH * size).reshape(-1, size)
+        times = times[(times @ totals).all(axis=1)]
+        products = ((side, times.astype(own.dtype) @ own) for side, own in tables.items())
+        counts = {side: product.astype(float) for side, product in products}
+        yield [(counts[tally.positives], counts[tally.negatives]) for tally in pair]
+
+
+def _narrowed(table: Floats) -> NDArray[np.floating[Any]]:
+    """Single precision multiplies twice as fast, and is exact for whole numbers up to 2^24."""
+    return table.astype(np.float32) if len(table) * table.max() <= 2**24 else table

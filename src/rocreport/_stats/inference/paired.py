@@ -58,7 +58,8 @@ def _squared_differences(
 ) -> list[list[int]]:
     """For each class and pair, the sum of the squared differences in doubled placement."""
     classes = tallies[0].classes
-    placers = parallel_map(lambda tally: [*map(Placer, tally.classes)], tallies)
+    size = sum(len(side.rows) for side in classes)
+    placers = parallel_map(lambda tally: [*map(Placer, tally.classes)], tallies, size)
 
     def of_chunk(chunk: tuple[int, int]) -> list[int]:
         side, start = chunk
@@ -71,7 +72,7 @@ def _squared_differences(
 
     chunks = [(s, start) for s in (0, 1) for start in range(0, len(classes[s].rows), CHUNK)]
     totals = [[0] * len(pairs) for _ in classes]
-    for (side, _), sums in zip(chunks, parallel_map(of_chunk, chunks), strict=True):
+    for (side, _), sums in zip(chunks, parallel_map(of_chunk, chunks, size), strict=True):
         totals[side] = [*map(add, totals[side], sums)]
     return totals
 

@@ -7,7 +7,7 @@ from rocreport._inputs import names
 from rocreport._inputs.ambiguous import AmbiguousError, Choice, ignoring
 from rocreport._inputs.columns.reading.schema import COLUMN_ROLES
 from rocreport._inputs.contents import labels_in
-from rocreport._inputs.pairing import is_predicted, is_score, key_of, paired_labels, subject
+from rocreport._inputs.pairing import is_predicted, is_score, key_of, subject
 from rocreport._inputs.table import Column, Table, columns_at, folded
 from rocreport._options.declared import Options
 
@@ -21,13 +21,11 @@ def of_other_labels(tables: Sequence[Table], options: Options) -> tuple[str, ...
     taken = {folded(name) for name in (*roles, *options.by) if name}
     every = [c for table in tables for c in columns_at(table, table.distinct())]
     free = [c for c in every if c.name and folded(c.name) not in taken]
-    # Names are quicker to compare than cells, and a label and its scores have the same key.
-    if options.class_counts or len(every) - len({key_of(c.name) for c in every}) < 2:
-        return ()
     # A label may have a third value, such as -1 for "uncertain".
-    truths = [c for c in every if not (is_score(c) or is_predicted(c)) and _values(c) <= 3]
-    scores = [c for c in free if is_score(c)]
-    if len(keys := paired_labels([truths, scores])) < 2:
+    truths = [c for c in every if _has_few_values(c) and not (is_score(c) or is_predicted(c))]
+    subjects = {key_of(c.name) for c in truths if c.name}
+    keys = {key_of(c.name) for c in free if key_of(c.name) in subjects and is_score(c)}
+    if options.class_counts or len(keys) < 2:
         return ()
     labels = {key_of(c.name): c.name for c in sorted(truths, key=lambda c: c.name)}
     labels = {key: name for key, name in labels.items() if key in keys}
@@ -55,8 +53,13 @@ def of_other_labels(tables: Sequence[Table], options: Options) -> tuple[str, ...
     if asked:
         return ()
     # A score with no column of truth, such as `spam_score`, is no model of this label either.
-    others = (c for c in free if key_of(c.name) in keys or (c in scores and _is_of_a_label(c)))
+    others = (c for c in free if key_of(c.name) in keys or (is_score(c) and _is_of_a_label(c)))
     return tuple(c.name for c in others if key_of(c.name) != own)
+
+
+def _has_few_values(column: Column) -> bool:
+    """Whether it has at most three. Its first cells nearly always show that it has more."""
+    return all(len(labels_in(cells)) <= 3 for cells in (column.sample[:20], column.sample))
 
 
 def _values(column: Column) -> int:
