@@ -16,7 +16,13 @@ from rocreport._options.sizes import check_limit
 from rocreport._record.format import Record
 from rocreport._record.overview import OverviewRecord
 from rocreport._record.stored import ATTACHMENT, MOST_ATTACHED, shown_from, to_json
-from rocreport._writers.files import check_not_inputs, check_outputs, has_pages, write_all
+from rocreport._writers.files import (
+    check_not_inputs,
+    check_not_outputs,
+    check_outputs,
+    has_pages,
+    write_all,
+)
 from rocreport._writers.pdf import PangoMissingError, pdf_of
 
 if TYPE_CHECKING:
@@ -94,7 +100,10 @@ class Savable(ABC):
         written = ", ".join(map(str, contents))
         if folder is not None:
             _log.info("Drawing the figures")
-            contents |= self._figures(folder)
+            drawings = self._figures(folder)
+            check_not_inputs(drawings, self._inputs)
+            check_not_outputs(drawings, targets)
+            contents |= drawings
         if self._templates is not None:
             # Only now is it known which of the folder's files the templates use.
             check_not_inputs(contents, self._document.template_files)
@@ -115,6 +124,7 @@ class Savable(ABC):
             for name, plot in self._document.figures.items():
                 files[folder / f"{name}.svg"] = plot.svg().encode()
                 files[folder / f"{name}.png"] = plot.png()
+                files[folder / f"{name}.pdf"] = plot.pdf()
         return files
 
     def _repr_html_(self) -> str:

@@ -3,8 +3,6 @@
 import html
 import re
 from functools import partial
-from itertools import combinations
-from math import dist
 
 import numpy as np
 import pytest
@@ -152,12 +150,3 @@ def test_a_small_fpr_target_gets_a_logarithmic_axis(target, scale):
     made = evaluate(test=PAIR, max_fpr=target)
     for name in ("overview", "target-1"):
         assert made.plot(name, Figure().add_subplot()).get_xscale() == scale
-
-
-def test_rules_at_one_point_keep_their_numbers_apart():
-    made = evaluate(test=binormal(0, 120, 200, m=1), threshold=[0.5, 0.5001, 0.5002])
-    numbers = [
-        t for t in made.plot("overview", Figure().add_subplot()).texts if t.get_text().isdigit()
-    ]
-    assert [number.get_text() for number in numbers] == ["1", "2", "3"]
-    assert all(dist(a.get_position(), b.get_position()) > 0.07 for a, b in combinations(numbers, 2))

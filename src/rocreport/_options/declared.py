@@ -232,7 +232,7 @@ DELIVERY = {
     "output": Option(
         "document", "FILE*", "A .html (default), .pdf, .json, .docx, .xlsx or .md file."
     ),
-    "figures": Option("document", "DIR", "Also save each figure there, as SVG and PNG."),
+    "figures": Option("document", "DIR", "Also save each figure there, as SVG, PNG and PDF."),
     "gate": Option("pipeline", "", "Write the report, then exit 3 unless its verdict is pass."),
     "config": Option("pipeline", "FILE*", "A TOML file with these options. Flags win."),
     "quiet": Option("pipeline", "", "Print only errors and failures."),

@@ -50,6 +50,19 @@ def check_not_inputs(paths: Iterable[Path], inputs: Collection[PurePath]) -> Non
                 raise RocReportError(f"{harm} Choose another output.")
 
 
+def check_not_outputs(figures: Iterable[Path], outputs: Collection[Path]) -> None:
+    """Refuse a figure whose file is also an output, such as overview.pdf."""
+    for figure in figures:
+        for output in outputs:
+            if _would_change(figure, output):
+                raise RocReportError(
+                    f"A figure would replace the output {output}. Choose another output, or "
+                    "another folder for ",
+                    Opt("figures"),
+                    ".",
+                )
+
+
 def _would_change(path: Path, source: PurePath) -> bool:
     with suppress(OSError, ValueError):
         if isinstance(source, Path):

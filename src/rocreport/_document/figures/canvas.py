@@ -1,4 +1,4 @@
-"""The figures' common look, and drawing panels as SVG, as PNG or on a user's axes."""
+"""The figures' common look, and drawing panels as SVG, PNG or PDF, or on a user's axes."""
 
 import re
 import string
@@ -18,9 +18,9 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patheffects import Normal
 
-from rocreport._document.figures.panel import SIDE, Frame, Panel, reads_leftward, wrapped
+from rocreport._document.figures import labels
+from rocreport._document.figures.panel import SIDE, Frame, Key, Panel, wrapped
 from rocreport._document.palette import INK, MUTED
 from rocreport._errors import visible
 from rocreport._fonts import BOLD, REGULAR, TEXT_FAMILY, embedded
@@ -29,19 +29,21 @@ _WIDTH, _LEFT, _BELOW, _LINE = 3.35, 0.56, 0.42, 0.135
 _MOST_ACROSS = 3
 # The style and the warning filters belong to the whole process.
 _ONE_AT_A_TIME = threading.RLock()
-_LABEL_SIZE = 7.7
+#: In a legend: the margin, and the width of a sample line with the gap after it.
+_INDENT, _SAMPLE = 0.12, 0.34
 _SVG = "{http://www.w3.org/2000/svg}"
 # A browser without our font takes the next one, scaled to the same x-height so that labels fit.
 _SVG_FONT = (
     f"font-family: '{TEXT_FAMILY}', 'Source Sans Pro', 'Source Sans 3', 'Helvetica Neue', "
     "Helvetica, Arial, 'Liberation Sans', sans-serif; font-size-adjust: 0.486"
 )
-# A PNG has no viewer to find missing glyphs for it, so it falls back on these where installed.
-_PNG_FONTS = ("Noto Sans CJK JP", "Hiragino Sans GB", "Microsoft YaHei")
+# No viewer finds missing glyphs for a PNG or a PDF, so they fall back on these where installed.
+_FALLBACK_FONTS = ("Noto Sans CJK JP", "Hiragino Sans GB", "Microsoft YaHei")
 _STYLE: dict[Any, Any] = {
     "font.size": 8.3,
     "text.color": INK,
     "text.parse_math": False,
+    "pdf.fonttype": 42,  # TrueType, as journals ask
     "svg.fonttype": "none",
     "svg.hashsalt": "rocreport",
     "axes.edgecolor": "#8a939f",
@@ -55,7 +57,7 @@ _STYLE: dict[Any, Any] = {
     "lines.linewidth": 1.3,
     "lines.markersize": 5,
     **{f"{axis}tick.color": MUTED for axis in "xy"},
-    **{f"{axis}tick.labelsize": _LABEL_SIZE for axis in "xy"},
+    **{f"{axis}tick.labelsize": labels.SIZE for axis in "xy"},
     **{f"{axis}tick.major.size": 0 for axis in "xy"},
 }
 
@@ -81,6 +83,7 @@ def draw_on(host: Axes, panels: Sequence[Panel]) -> None:
             legend = axes.legend(lines, ["key"] * len(lines), fontsize="small")
             for text, (label, _) in zip(legend.get_texts(), frame.keys, strict=True):
                 text.set(text=visible(label), parse_math=False)
+        labels.place(axes, frame.labels)
 
 
 def svg_file_of(panels: Sequence[Panel]) -> str:
@@ -122,8 +125,16 @@ def _lightened(svg: str) -> str:
 
 
 def png_of(panels: Sequence[Panel], dpi: int) -> bytes:
-    fonts = [font for font in _PNG_FONTS if font in font_manager.get_font_names()]
-    return _saved(panels, fonts, format="png", dpi=dpi, metadata={"Software": None})
+    return _saved(panels, _fallback_fonts(), format="png", dpi=dpi, metadata={"Software": None})
+
+
+def pdf_of(panels: Sequence[Panel]) -> bytes:
+    no_metadata = dict.fromkeys(("CreationDate", "Creator", "Producer"))
+    return _saved(panels, _fallback_fonts(), format="pdf", metadata=no_metadata)
+
+
+def _fallback_fonts() -> list[str]:
+    return [font for font in _FALLBACK_FONTS if font in font_manager.get_font_names()]
 
 
 def _saved(panels: Sequence[Panel], fallback_fonts: Sequence[str], **options: Any) -> bytes:
@@ -163,11 +174,10 @@ def _compact_path(path: re.Match[str]) -> str:
 
 
 def _write(figure: Figure, x: float, y: float, text: str, **style: Any) -> None:
-    """Write text at a position given in inches.
-
-    Right-to-left text is drawn as outlines, because WeasyPrint sets all SVG text left to right.
-    """
-    effects = [Normal()] if reads_leftward(text) else []
+    """Write text at a position given in inches."""
+    if not text:
+        return
+    effects = labels.effects_for(text)
     figure.text(x, y, text, transform=figure.dpi_scale_trans, path_effects=effects, **style)
 
 
@@ -202,11 +212,8 @@ class _Box:
             self.tall = row * len(self.rows)
         self.title = wrapped(frame.title, int(self.side * 15 if not self.rows else 50))
         self.above = 0.12 + (_height(self.title) if self.title else 0)
-        labels = [wrapped(label, 50) for label, _ in frame.keys]
-        per_column = ceil(len(labels) / 2) if all(len(x) <= 24 for x in labels) else len(labels)
-        keys = list(zip(labels, (style for _, style in frame.keys), strict=True))
-        self.legend = keys[:per_column], keys[per_column:]
-        legend = max(sum(_height(label) for label, _ in column) for column in self.legend)
+        self.legend = _columns(frame.keys, self.width - _INDENT)
+        legend = max(sum(_height(label) for label, _ in keys) for _, keys in self.legend)
         self.below = _BELOW if frame.x_label else _BELOW / 2
         self.height = self.above + self.tall + self.below + legend + 0.08
 
@@ -227,16 +234,37 @@ class _Box:
             # Written one by one, lines keep their right edge in a viewer that uses another font.
             for number, line in enumerate(label.split("\n")):
                 middle = y + _height(label) / 2 - _LINE * (number + 0.5)
-                write(left - 0.06, middle, line, ha="right", va="center", size=_LABEL_SIZE)
-        for start, column in zip((x + 0.2, x + 1.8), self.legend, strict=True):
-            y = bottom - self.below - 0.04
+                write(left - 0.06, middle, line, ha="right", va="center", size=labels.SIZE)
+        labels.place(self.axes, self.frame.labels)
+        for offset, column in self.legend:
+            start, y = x + _INDENT + offset, bottom - self.below - 0.04
             for label, style in column:
-                xs = [start + offset for offset in (0, 0.14, 0.28)]
+                xs = [start + along for along in (0, 0.14, 0.28)]
                 figure.add_artist(
                     Line2D(xs, [y - 0.055] * 3, markevery=[1], transform=inches, **style)
                 )
-                write(start + 0.34, y, label, va="top", size=_LABEL_SIZE)
+                write(start + _SAMPLE, y, label, va="top", size=labels.SIZE)
                 y -= _height(label)
+
+
+def _columns(keys: Sequence[Key], room: float) -> list[tuple[float, list[Key]]]:
+    """A legend in two columns, as even as will fit, or else in one. Each comes with its offset."""
+    fitted, widths = [], []
+    for label, style in keys:
+        text = visible(label)
+        if (width := _SAMPLE + labels.width_of(text) / 72) > room:
+            text, width = wrapped(label, int(room * 15.5)), room
+        fitted.append((text, style))
+        widths.append(width)
+    for split in range(ceil(len(keys) / 2), len(keys)):
+        first = max(widths[:split]) + 0.04
+        if (spare := room - first - max(widths[split:])) >= 0:
+            indent = min(spare / 3, _LEFT - _INDENT)
+            return [
+                (indent, fitted[:split]),
+                (indent + first + min(spare / 3, 0.15), fitted[split:]),
+            ]
+    return [(min(room - max(widths, default=0), _LEFT - _INDENT), fitted)]
 
 
 def _height(text: str) -> float:

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rocreport._document.figures import ticks
-from rocreport._document.figures.panel import GUIDE, Frame, Key, closed
-from rocreport._document.figures.roc import leading, line_of, model_keys, rates
-from rocreport._document.palette import FAINT, INK
+from rocreport._document.figures import shown, ticks
+from rocreport._document.figures.curves import named, rates
+from rocreport._document.figures.marks import threshold_of
+from rocreport._document.figures.panel import GUIDE, Frame, Key, Label, closed
+from rocreport._document.figures.shown import leading, line_of, model_keys
+from rocreport._document.palette import INK, MUTED
 from rocreport._document.tables.deployment import falls_short
 from rocreport._record.format import Estimate, OperatingPoint, Quantity
 from rocreport._record.reported import Decision
@@ -21,43 +23,43 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def cost_by_threshold(run: Run, decision: Decision, axes: Axes) -> Frame:
-    """The picked model's cost. Models' scores need not share a scale, so the rest are left out."""
-    own = line_of(run, decision.model)
-    lines = {decision.shown_on: {"color": FAINT, "linewidth": 1.6}, decision.chosen_on: own}
+def by_threshold(run: Run, decision: Decision, axes: Axes) -> Frame:
+    """The picked model's cost, or Youden's index. Other models' scores may have other scales."""
+    criterion, own = run.criteria.of(decision), line_of(run, decision.model)
+    is_cost, rule = criterion.judged == "cost", decision.rule(decision.shown_on)
+    lines = {decision.shown_on: own | {"alpha": 0.35, "linewidth": 2.2}, decision.chosen_on: own}
     keys: list[Key] = [(run.say.dataset(n).removeprefix("the "), lines[n]) for n in lines]
-    name = "chosen" if decision.advice else "cheapest"
-    keys += [("flag all or none", GUIDE), (name, {"color": INK, "linewidth": 0.6})]
-    chosen = decision.rule(decision.shown_on)
-    span = []
+    span, labels = [], []
     for name, style in lines.items():
         curve = run.result(name, decision.model).curve
         assert curve is not None
         fpr, tpr = (rate[1:-1] for rate in rates(run, name, decision.model))
         thresholds = np.array(curve.threshold[1:-1], float)
-        if run.criteria.of(decision).in_amounts and curve.amount_caught:
+        if criterion.in_amounts and curve.amount_caught:
             held = np.array(curve.amount_caught[1:-1], float)
             fpr, tpr, thresholds = (each[~np.isnan(held)] for each in (fpr, held, thresholds))
-        line = run.cost_line(name, run.criteria.of(decision))
-        order = np.argsort(thresholds)
+        line, order = run.cost_line(name, criterion), np.argsort(thresholds)
         steps = "steps-post" if decision.model in run.options.lower_is_positive else "steps-pre"
-        costs = np.array(list(map(line.at, tpr, fpr)))
-        axes.plot(thresholds[order], costs[order], drawstyle=steps, **style)
+        heights = np.array(list(map(line.at, tpr, fpr))) if is_cost else tpr - fpr
+        axes.plot(thresholds[order], heights[order], drawstyle=steps, **style)
         span += thresholds[(fpr + tpr > 0.01) & (fpr + tpr < 1.9)].tolist()
-    line = run.cost_line(decision.chosen_on, run.criteria.of(decision))
-    baseline = line.baseline
-    axes.axhline(baseline, **GUIDE)
-    axes.set_ylim(0, min(1.6 * baseline, 1.05 * (line.at(0, 0) + line.at(1, 1))))
-    ticks.linear(axes.yaxis, 5)
-    if (threshold := chosen.point.threshold) is not None:
-        axes.axvline(threshold, color=INK, linewidth=0.6)
-        if chosen.cost and chosen.cost.value is not None:
-            _interval(axes, chosen.cost, threshold, own["color"], upright=True)
+    if (threshold := rule.point.threshold) is not None:
+        upright = axes.axvline(threshold, color=INK, linewidth=0.6)
+        labels.append(Label(threshold_of(run, rule.point), upright))
+        if value := rule.cost if is_cost else run.quantity(criterion, rule):
+            _interval(axes, value, threshold, own["color"], upright=True)
         span.append(threshold)
+    if is_cost:
+        line = run.cost_line(decision.chosen_on, criterion)
+        baseline = axes.axhline(line.baseline, **GUIDE)
+        labels.append(Label(f"{shown.action(run)} all or none", baseline, MUTED))
+        axes.set_ylim(0, min(1.6 * line.baseline, 1.05 * (line.at(0, 0) + line.at(1, 1))))
+    else:
+        axes.set_ylim(min(axes.dataLim.y0, 0), 1)
+    ticks.linear(axes.yaxis, 5)
     _threshold_axis(axes, span, threshold)
-    return Frame(
-        decision.model, sentence(run.terms.threshold), f"Cost per case{run.say.projected}", keys
-    )
+    height = f"Cost per case{run.say.projected}" if is_cost else "Youden’s index"
+    return Frame(decision.model, sentence(run.terms.threshold), height, keys, labels=labels)
 
 
 def _threshold_axis(axes: Axes, span: Sequence[float], chosen: float | None) -> None:
@@ -74,19 +76,20 @@ def _threshold_axis(axes: Axes, span: Sequence[float], chosen: float | None) -> 
 
 def precision_recall(run: Run, axes: Axes) -> Frame:
     share = float(run.balances[run.main].share)
+    lines = {}
     for model in leading(run):
         fpr, tpr = (rate[1:] for rate in rates(run, run.main, model))
         precision = tpr * share / (tpr * share + fpr * (1 - share))
         steps = np.r_[0, tpr], np.r_[precision[0], precision]
-        axes.plot(*steps, drawstyle="steps-pre", **line_of(run, model))
-    axes.axhline(share, **GUIDE)
+        [lines[model]] = axes.plot(*steps, drawstyle="steps-pre", **line_of(run, model))
+    level = Label("prevalence", axes.axhline(share, **GUIDE), MUTED)
     ticks.limit(axes, (0, 1), (0, 1))
-    keys = [*model_keys(run, leading(run)), ("random", GUIDE)]
     return Frame(
         run.say.dataset_title(run.main),
         sentence(run.terms.recall_in_full),
         sentence(run.say.precision),
-        keys,
+        model_keys(run, leading(run)),
+        labels=[level, *named(run, lines)],
     )
 
 
@@ -124,7 +127,9 @@ def subgroup_intervals(
         _interval(axes, part.estimate(rate), row, INK if part is whole else colour, hollow=small)
         label = closed(group(part.subgroup)) if part.subgroup else "all cases"
         label += (
-            ", misses" if part is not whole and falls_short(run, part) and rate in judged else ""
+            ", falls short"
+            if part is not whole and falls_short(run, part) and rate in judged
+            else ""
         )
         counts = run.say.counts(part, rate).replace(" ", "\u00a0")
         rows.append(f"{label} ({counts})")
@@ -133,8 +138,9 @@ def subgroup_intervals(
             axes.axvline(asked.target, color=INK, linewidth=0.6)
     axes.set(ylim=(len(rows) - 0.5, -0.5), yticks=[])
     ticks.as_percent(axes.xaxis, bins=4)
+    subject = f"{closed(quoted(whole.model))} at {run.say.rule(whole.point)}, by {column}"
     return Frame(
-        f"{closed(quoted(whole.model))} by {column}",
+        shown.title(run, subject, whole.measured_on),
         sentence(run.say.quantity(rate)),
         rows=rows,
     )

@@ -7,15 +7,17 @@ from math import ceil
 from typing import TYPE_CHECKING, Any, NamedTuple
 from unicodedata import bidirectional
 
-from rocreport._document.palette import MUTED
+from rocreport._document.palette import INK
 from rocreport._errors import visible
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.lines import Line2D
 
 _MOST_LINES = 3
 
-GUIDE: dict[str, Any] = {"color": MUTED, "linewidth": 0.7, "linestyle": (0, (2, 2))}
+#: A line of reference, such as the diagonal. No model's line is so thin, or grey.
+GUIDE: dict[str, Any] = {"color": "#9aa2ad", "linewidth": 0.6}
 
 #: The width and height of a panel's axes, in inches.
 SIDE = 2.66
@@ -25,8 +27,22 @@ SMALL = (1.55, 1.3)
 Key = tuple[str, dict[str, Any]]
 
 
+class Label(NamedTuple):
+    """Words inside the axes that name a line or a point. `labels.place` finds their place.
+
+    With no room right beside it, one that `is_needed` gets a pointer, and any other is left out.
+    A `number` goes in a ring before the text.
+    """
+
+    text: str
+    of: "Line2D"
+    colour: str = INK
+    is_needed: bool = True
+    number: int | None = None
+
+
 class Frame(NamedTuple):
-    """What surrounds a panel's axes. `rows` label them down the left; `size` is in inches."""
+    """A panel's words. `rows` label the axes down the left; their `size` is in inches."""
 
     title: str
     x_label: str
@@ -34,6 +50,7 @@ class Frame(NamedTuple):
     keys: Sequence[Key] = ()
     rows: Sequence[str] = ()
     size: tuple[float, float] = (SIDE, SIDE)
+    labels: Sequence[Label] = ()
 
 
 Panel = Callable[["Axes"], Frame]

@@ -51,6 +51,11 @@ class Plot:
 
         return png_of(self.panels, 300)
 
+    def pdf(self) -> bytes:
+        from rocreport._document.figures.canvas import pdf_of
+
+        return pdf_of(self.panels)
+
     def draw_on(self, host: "Axes") -> None:
         from rocreport._document.figures.canvas import draw_on
 

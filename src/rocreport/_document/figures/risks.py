@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rocreport._document.figures import ticks
-from rocreport._document.figures.panel import GUIDE, Frame, Key, closed
-from rocreport._document.figures.roc import leading, line_of, model_keys
-from rocreport._document.palette import FAINT, INK
+from rocreport._document.figures import shown, ticks
+from rocreport._document.figures.curves import named
+from rocreport._document.figures.marks import threshold_of
+from rocreport._document.figures.panel import GUIDE, Frame, Key, Label, closed
+from rocreport._document.figures.shown import leading, line_of, model_keys
+from rocreport._document.palette import FAINT, INK, MUTED
 from rocreport._record.format import OperatingPoint, Reliability
 from rocreport._text.run import Run
 
@@ -20,23 +22,21 @@ if TYPE_CHECKING:
 _RISKS = np.arange(1, 100) / 100
 
 
-def calibration(run: Run, model: str, shown: Reliability, axes: Axes) -> Frame:
+def calibration(run: Run, model: str, fit: Reliability, axes: Axes) -> Frame:
     """Grouped observed rates with their intervals, a smooth curve, and the scores' histogram."""
     colour = line_of(run, model)["color"]
     dot: dict[str, Any] = {"color": colour, "marker": "o", "markersize": 3.5, "linestyle": "none"}
-    curve: dict[str, Any] = {"color": colour, "linewidth": 1}
-    ends = [
-        end or 0 for group in shown.groups for end in (group.observed.value, group.observed.high)
-    ]
-    top = min(1.05 * max(*ends, shown.groups[-1].mean_score, *shown.curve_scores), 1) or 1
+    curve: dict[str, Any] = line_of(run, model)
+    ends = [end or 0 for group in fit.groups for end in (group.observed.value, group.observed.high)]
+    top = min(1.05 * max(*ends, fit.groups[-1].mean_score, *fit.curve_scores), 1) or 1
     axes.plot([0, 1], [0, 1], **GUIDE)
     bars, edges = (
-        np.array(shown.histogram),
-        np.linspace(0, shown.highest_score, len(shown.histogram) + 1),
+        np.array(fit.histogram),
+        np.linspace(0, fit.highest_score, len(fit.histogram) + 1),
     )
     axes.stairs(bars / bars.max() * top / 6, edges, fill=True, color=FAINT, linewidth=0)
-    axes.plot(shown.curve_scores, shown.curve_rates, **curve)
-    for group in shown.groups:
+    axes.plot(fit.curve_scores, fit.curve_rates, **curve)
+    for group in fit.groups:
         rate = group.observed
         if rate.low is not None and rate.high is not None:
             axes.plot([group.mean_score] * 2, [rate.low, rate.high], color=colour, linewidth=0.7)
@@ -44,16 +44,16 @@ def calibration(run: Run, model: str, shown: Reliability, axes: Axes) -> Frame:
     ticks.limit(axes, (0, top), (0, top))
     keys: list[Key] = [
         ("groups of cases", dot),
-        *[("smooth curve", curve)] * bool(shown.curve_rates),
+        *[("smooth curve", curve)] * bool(fit.curve_rates),
     ]
     keys += [("spread of the scores", {"color": FAINT, "linewidth": 4}), ("ideal", GUIDE)]
-    return Frame(model, "Predicted risk", "Observed risk", keys)
+    return Frame(shown.title(run, model, run.main), "Predicted risk", "Observed risk", keys)
 
 
 def isotonic(run: Run, axes: Axes) -> Frame:
     """The share of positives on each edge of the hull, against the mean score there."""
     calibrated = {m: c for m in leading(run) if (c := run.calibration(run.result(run.main, m)))}
-    keys = model_keys(run, calibrated)
+    keys, lines = model_keys(run, calibrated), {}
     axes.plot([0, 1], [0, 1], **GUIDE)
     per_tp, per_fp = map(float, run.balances[run.main].per_case)
     for model, own in calibrated.items():
@@ -62,10 +62,10 @@ def isotonic(run: Run, axes: Axes) -> Frame:
             [[per_tp * p.totals.tp for p in hull], [per_fp * p.totals.fp for p in hull]]
         )
         dots: dict[str, Any] = {"marker": "o", "markersize": 2.2} if len(tp) <= 20 else {}
-        axes.plot(own.mean_scores, tp / (tp + fp), **line_of(run, model) | dots)
+        [lines[model]] = axes.plot(own.mean_scores, tp / (tp + fp), **line_of(run, model) | dots)
     ticks.limit(axes, (0, 1), (0, 1))
-    labels = "Mean score", "Share that is positive"
-    return Frame(run.say.dataset_title(run.main), *labels, [*keys, ("calibrated", GUIDE)])
+    words = run.say.dataset_title(run.main), "Mean score", "Share that is positive"
+    return Frame(*words, [*keys, ("ideal", GUIDE)], labels=named(run, lines))
 
 
 def net_benefit(
@@ -74,9 +74,11 @@ def net_benefit(
     """A curve for each model that gives probabilities, and a line for each rule of the others."""
     balance, keys = run.balances[run.main], model_keys(run, models)
     share, odds, reach = float(balance.share), _RISKS / (1 - _RISKS), [0.05]
+    lines, labels = {}, []
     for model in models:
         curve = run.result(run.main, model).net_benefit or ()
-        axes.plot([at.threshold for at in curve], [at.model for at in curve], **line_of(run, model))
+        points = [at.threshold for at in curve], [at.model for at in curve]
+        [lines[model]] = axes.plot(*points, **line_of(run, model))
         reach += [at.threshold for at in curve if at.model > share / 50]
     for index, measured in enumerate(rules):
         caught, alarms = map(float, balance.shares_flagged(measured.point))
@@ -84,16 +86,19 @@ def net_benefit(
         axes.plot(_RISKS, caught - alarms * odds, **style)
         keys.append((f"{closed(measured.model)} at {run.say.rule(measured.point)}", style))
         reach.append(caught / (caught + alarms) if caught else 0)
-    used = {p.point.threshold for p in run.headline_points() if p.model in models} - {None}
-    mark: dict[str, Any] = {"color": FAINT, "linewidth": 1}
-    for threshold in sorted(t for t in used if t and 0 < t < 1):
-        axes.axvline(threshold, **mark)
-        reach.append(threshold)
-    none: dict[str, Any] = {"color": INK, "linewidth": 0.6}
-    axes.plot(_RISKS, share - (1 - share) * odds, **GUIDE)
-    axes.axhline(0, **none)
+    for point in {
+        p.point.threshold: p.point for p in shown.rules(run) if p.model in models
+    }.values():
+        if point.threshold and 0 < point.threshold < 1:
+            upright = axes.axvline(point.threshold, color=MUTED, linewidth=0.6)
+            labels.append(Label(threshold_of(run, point), upright))
+            reach.append(point.threshold)
+    [everyone] = axes.plot(_RISKS, share - (1 - share) * odds, color=GUIDE["color"], linewidth=0.9)
+    no_one = axes.axhline(0, color=INK, linewidth=0.6)
+    for whom, line in (("all", everyone), ("none", no_one)):
+        labels.append(Label(f"{shown.action(run)} {whom}", line, MUTED))
     axes.set(xlim=(0, min(1.2 * max(reach), 1)), ylim=(-share / 5, 1.05 * share))
     ticks.as_percent(axes.xaxis)
     ticks.labelled(axes.yaxis)
-    keys += [("flag all", GUIDE), ("flag none", none), *[("threshold in use", mark)] * bool(used)]
-    return Frame(run.say.dataset_title(run.main), "Threshold probability", "Net benefit", keys)
+    words = run.say.dataset_title(run.main), "Threshold probability", "Net benefit"
+    return Frame(*words, keys, labels=[*labels, *named(run, lines)])

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from rocreport._document.figures import ticks
-from rocreport._document.figures.panel import SMALL, Frame
-from rocreport._document.figures.roc import line_of, rates
+from rocreport._document.figures import shown, ticks
+from rocreport._document.figures.curves import rates
+from rocreport._document.figures.panel import SMALL, Frame, Key, Label
 from rocreport._document.palette import FAINT, INK
+from rocreport._text.grammar import number
 from rocreport._text.run import Run
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def distribution(run: Run, model: str, axes: Axes) -> Frame:
     scores, below, has_all = _cumulative(run, model)
     middle = below.mean(axis=0)
     ends = scores[[(middle[1:] > _TAIL).argmax(), (middle[1:] >= 1 - _TAIL).argmax()]]
-    marks = _thresholds(run, model)
+    marks = thresholds_of(run, model)
     ends = np.array([min([ends[0], *marks]), max([ends[1], *marks])]).clip(-_LARGEST, _LARGEST)
     # Probabilities that crowd at an end are spread out as log odds.
     medians = scores[(below[:, 1:] >= 0.5).argmax(axis=1)]
@@ -40,7 +41,7 @@ def distribution(run: Run, model: str, axes: Axes) -> Frame:
     low, high = placed(ends)
     room = max((high - low) / _BINS / 2, 1e-9 * abs(low)) if high > low else max(abs(low) / 10, 0.5)
     edges = np.linspace(low - room, high + room, _BINS + 2)
-    own = line_of(run, model)["color"]
+    own = shown.line_of(run, model)["color"]
     looks = {"facecolor": (own, 0.25), "edgecolor": own}, {"facecolor": FAINT, "zorder": 0.9}
     for side, look in zip(below, looks, strict=True):
         if has_all:
@@ -49,18 +50,27 @@ def distribution(run: Run, model: str, axes: Axes) -> Frame:
             known = side[1:] if model in run.options.lower_is_positive else side[:-1]
             shares = np.diff(np.r_[0, np.interp(edges[1:-1], placed(scores), known), 1])
         axes.stairs(shares, edges, fill=True, linewidth=0.8, **look)
+    # The room above the bars is for the thresholds' values.
+    axes.set_ylim(0, 1.22 * axes.dataLim.y1)
+    labels = []
     for threshold, is_advised in marks.items():
-        dashes = "-" if is_advised else ":"
-        axes.axvline(placed(np.array([threshold]))[0], color=INK, linewidth=0.8, linestyle=dashes)
+        at, dashes = placed(np.array([threshold]))[0], "-" if is_advised else ":"
+        line = axes.axvline(at, color=INK, linewidth=0.8, linestyle=dashes)
+        labels += [Label(number(threshold), line)] if is_advised else []
     axes.set_xlim(edges[0], edges[-1])
     ticks.as_percent(axes.yaxis, bins=3)
     if as_odds:
         _risk_ticks(axes, low, high)
     else:
         ticks.linear(axes.xaxis, 4, lambda value: f"{value:.4g}")
-    return Frame(
-        model, "Score, spaced as log odds" if as_odds else "Score", "Share of class", size=SMALL
-    )
+    swatch = {"marker": "s", "markersize": 6, "linestyle": "none"}
+    keys: list[Key] = [
+        (run.terms.positives, swatch | {"mfc": (own, 0.25), "mec": own}),
+        (run.terms.negatives, swatch | {"mfc": FAINT, "mec": FAINT}),
+    ]
+    x_label = "Score, spaced as log odds" if as_odds else "Score"
+    title = shown.title(run, model, run.main)
+    return Frame(title, x_label, "Share of class", keys, size=SMALL, labels=labels)
 
 
 def _cumulative(run: Run, model: str) -> tuple[_Floats, _Floats, bool]:
@@ -85,13 +95,13 @@ def _cumulative(run: Run, model: str) -> tuple[_Floats, _Floats, bool]:
     return (scores, flagged, has_all) if is_lower else (scores[::-1], 1 - flagged[:, ::-1], has_all)
 
 
-def _thresholds(run: Run, model: str) -> dict[float, bool]:
+def thresholds_of(run: Run, model: str) -> dict[float, bool]:
     """The thresholds to mark for a model, and whether each is one of page one's.
 
-    A model with none there gets its own best threshold for the first criterion.
+    A model with none there gets its own threshold for the first criterion.
     """
-    points = [point for point in run.headline_points() if point.model == model]
-    decisions = [d for d in run.decisions if run.plan.chooser or d.chosen_on == run.main]
+    points = [point for point in shown.rules(run) if point.model == model]
+    decisions = [d for d in shown.decisions(run) if run.plan.chooser or d.chosen_on == run.main]
     own = [decision.rule(run.main, model) for decision in decisions[:1]]
     thresholds = (p.point.threshold for p in points or own)
     return {t: bool(points) for t in thresholds if t is not None}

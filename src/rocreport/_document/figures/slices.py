@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import takewhile
 from math import ceil, nan
 from typing import TYPE_CHECKING, Any
 
-from rocreport._document.figures import ticks
-from rocreport._document.figures.panel import Frame, Key, closed, wrapped
-from rocreport._document.figures.roc import line_of
+from rocreport._document.figures import shown, ticks
+from rocreport._document.figures.panel import Frame, Key, Label, closed, wrapped
+from rocreport._document.figures.shown import line_of
 from rocreport._document.palette import FAINT, INK
 from rocreport._document.series import Series, periods_of
-from rocreport._record.format import GradeTable
+from rocreport._record.format import GradeTable, LimitLevel
 from rocreport._text.grammar import quoted, sentence
-from rocreport._text.limits import is_share
+from rocreport._text.limits import is_share, value_of
 from rocreport._text.run import Run
 
 if TYPE_CHECKING:
@@ -21,16 +23,43 @@ if TYPE_CHECKING:
 _SIZE = (2.66, 1.15)
 # About so many characters of labels fit under a panel.
 _LABEL_ROOM = 44
+#: With more periods past a limit than this, their values are left to the table.
+_MOST_VALUES = 4
+_MARK: dict[str, Any] = {"ls": "none", "mec": INK, "mew": 0.6}
+_PAST: dict[LimitLevel, Key] = {
+    "require": ("past the limit", _MARK | {"marker": "s", "color": "#b3261e", "ms": 5}),
+    "watch": ("warning", _MARK | {"marker": "^", "color": "#f2b01e", "ms": 6.5}),
+}
 
 
-def trend(run: Run, series: Series, axes: Axes) -> Frame:
-    """A metric in each period, with its intervals and a line for each limit."""
+def marked(series: Series) -> dict[str, LimitLevel]:
+    """The periods that are past a limit, each with the strictest level that it is past."""
+    watched_first = sorted(series.limits, key=lambda outcome: outcome.first.level == "require")
+    levels = {name: each.first.level for each in watched_first for name in each.periods_past}
+    return {name: levels[name] for name in series.values if name in levels}
+
+
+def named_periods(run: Run, every: Sequence[Series]) -> list[str]:
+    """The periods that a verdict on these series can name, the likeliest first.
+
+    Those are the worst, the start of a run past the limit that lasts to the end, and the latest.
+    """
+    names = []
+    for series in every:
+        worst = (outcome.worst_slice for outcome in series.limits if outcome.missed)
+        names += [check.subgroup.value for check in worst if check and check.subgroup]
+        names += list(takewhile(marked(series).__contains__, reversed(series.values)))[-1:]
+    periods = periods_of(run, every[0].dataset)
+    return names + [period.name for period in periods if period.positives or period.negatives][-1:]
+
+
+def trend(run: Run, series: Series, named: Sequence[str], axes: Axes) -> Frame:
+    """A metric in each period, with its intervals, a line for each limit, and what is past one."""
     periods, colour = periods_of(run, series.dataset), line_of(run, series.model)["color"]
     values = [series.values.get(period.name) for period in periods]
     heights = [nan if each is None or each.value is None else each.value for each in values]
-    axes.plot(
-        heights, color=colour, marker="o", markersize=3.5 if len(periods) <= 40 else 1.2, zorder=4
-    )
+    size = 3.5 if len(periods) <= 40 else 1.2
+    axes.plot(heights, marker="o", markersize=size, zorder=4, **line_of(run, series.model))
     bars = [
         (at, each.low, each.high) for at, each in enumerate(values) if each and each.low is not None
     ]
@@ -46,24 +75,36 @@ def trend(run: Run, series: Series, axes: Axes) -> Frame:
             ("limit" if is_required else "warning level")
             + ("" if outcome.first.each else " on the total")
         ] = style
+    past, labels = marked(series), []
     for at, period in enumerate(periods):
+        if period.name in past:
+            name, style = _PAST[past[period.name]]
+            [mark], keys[name] = axes.plot(at, heights[at], zorder=5, **style), style
+            labels.append(Label(value_of(run, series.metric, heights[at]), mark))
         if period.unlabelled and values[at] is None:
             axes.axvspan(at - 0.5, at + 0.5, color=FAINT, alpha=0.4, linewidth=0)
             keys["outcomes not known"] = {"color": FAINT, "alpha": 0.5, "linewidth": 5}
-    _label(axes, [period.name for period in periods])
+    _label(axes, [period.name for period in periods], named)
     axes.margins(y=0.12)
     if is_share(series.metric):
         ticks.as_percent(axes.yaxis, bins=4)
     else:
         ticks.linear(axes.yaxis, 4, steps=ticks.WITH_QUARTERS)
     whose = f", for {closed(quoted(series.model))}" if len(run.models) > 1 else ""
-    return Frame(sentence(series.name + whose), "", keys=list(keys.items()), size=_SIZE)
+    title = shown.title(run, sentence(series.name + whose), series.dataset)
+    labels = labels if len(labels) <= _MOST_VALUES else []
+    return Frame(title, "", keys=list(keys.items()), size=_SIZE, labels=labels)
 
 
-def _label(axes: Axes, names: list[str]) -> None:
-    """Label as many of the places as there is room for, always the last."""
+def _label(axes: Axes, names: list[str], wanted: Sequence[str] = ()) -> None:
+    """Label as many places as there is room for: those `wanted`, and then others in step."""
     step = ceil(len(names) * (max(map(len, names)) + 1) / _LABEL_ROOM)
-    places = range(len(names) - 1, -1, -step)[::-1]
+    first = [names.index(name) for name in wanted if name in names] or [len(names) - 1]
+    places: list[int] = []
+    for place in (*first, *range(first[0] % step, len(names), step)):
+        if all(abs(place - other) >= step for other in places):
+            places.append(place)
+    places.sort()
     axes.set_xticks(places, [wrapped(names[place], 14) for place in places])
     # The last label needs room to its right.
     axes.set_xlim(-0.6, max(len(names) - 0.4, 1.08 * (len(names) - 1)))
