@@ -3,7 +3,7 @@
 import html
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -90,6 +90,9 @@ class Savable(ABC):
         check_outputs(targets, folder)
         if has_pages(targets):
             self._check_pages()
+        drawings = {} if folder is None else self._figures(folder)
+        check_not_inputs(drawings, self._inputs)
+        check_not_outputs(drawings, targets)
         contents, no_pango = {}, None
         for target in targets:
             _log.info("Laying out %s", target)
@@ -100,10 +103,8 @@ class Savable(ABC):
         written = ", ".join(map(str, contents))
         if folder is not None:
             _log.info("Drawing the figures")
-            drawings = self._figures(folder)
-            check_not_inputs(drawings, self._inputs)
-            check_not_outputs(drawings, targets)
-            contents |= drawings
+            with shown_from(self._stored_in):
+                contents |= {path: draw() for path, draw in drawings.items()}
         if self._templates is not None:
             # Only now is it known which of the folder's files the templates use.
             check_not_inputs(contents, self._document.template_files)
@@ -118,14 +119,15 @@ class Savable(ABC):
         with shown_from(self._stored_in):
             return self._workbook() if suffix == ".xlsx" else content_of(self._document, suffix)
 
-    def _figures(self, folder: Path) -> dict[Path, bytes]:
-        files = {}
+    def _figures(self, folder: Path) -> dict[Path, Callable[[], bytes]]:
+        """Each figure's files, with what draws them."""
         with shown_from(self._stored_in):
-            for name, plot in self._document.figures.items():
-                files[folder / f"{name}.svg"] = plot.svg().encode()
-                files[folder / f"{name}.png"] = plot.png()
-                files[folder / f"{name}.pdf"] = plot.pdf()
-        return files
+            plots = self._document.figures.items()
+        return {
+            folder / f"{name}.{kind}": draw
+            for name, plot in plots
+            for kind, draw in (("svg", plot.svg), ("png", plot.png), ("pdf", plot.pdf))
+        }
 
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles and the notebook's apart.

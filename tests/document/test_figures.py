@@ -30,9 +30,9 @@ def test_the_histograms_are_those_of_the_rows(cases, error, lower):
     assert axes.lines[0].get_xdata()[0] == made.rule().threshold
 
 
-def test_right_to_left_names_are_drawn_as_outlines_and_others_as_text(tmp_path):
-    report(binormal(0, 20, 20, **{"מודל": 1, "plain": 1})).save(figures=tmp_path)
-    figure = (tmp_path / "roc.svg").read_text("utf-8")
+def test_right_to_left_names_are_drawn_as_outlines_and_others_as_text():
+    made = report(binormal(0, 20, 20, **{"מודל": 1, "plain": 1}))
+    [figure] = made._document.figures["roc"].images
     assert ">plain, AUC" in figure
     assert not re.search("<text[^<]*מודל", figure)
 
@@ -84,7 +84,7 @@ def test_an_audience_sees_no_hull_and_no_example_rule():
 
 
 def test_with_several_judges_every_figure_says_which_it_shows():
-    made = rocreport.evaluate(validation=PAIR, test=PAIR, population=PAIR, min_tpr=0.8)
+    made = rocreport.evaluate(validation=PAIR, test=PAIR, population=PAIR, score="a", min_tpr=0.8)
     for name, words in words_of(made).items():
         caption, _, *drawn = words.split(" | ")
         for text in (caption, " ".join(drawn)):
@@ -102,18 +102,17 @@ def test_a_crossing_under_a_limit_on_false_alarms_lies_on_both_curves():
 
 def test_a_figures_pdf_is_vector_has_its_fonts_and_is_the_same_in_another_process(tmp_path):
     made = report(binormal(0, 20, 20, m=1), require="auc >= 0.5")
-    made.save(tmp_path / "report.json", figures=tmp_path / "here")
+    made.save(tmp_path / "report.json")
     done = process(
         "render", "report.json", "-o", "r.json", "--figures", "there", "--quiet", cwd=tmp_path
     )
     assert (done.returncode, done.stderr) == (0, "")
-    for name in made.plot_names:
-        here, there = (tmp_path / folder / f"{name}.pdf" for folder in ("here", "there"))
-        assert here.read_bytes() == there.read_bytes()
-        [page] = PdfReader(here).pages
-        assert not page.images and page.extract_text()
-        for font in page["/Resources"]["/Font"].values():
-            assert "/FontFile2" in font["/DescendantFonts"][0]["/FontDescriptor"]
+    assert {path.stem for path in tmp_path.glob("there/*.pdf")} == set(made.plot_names)
+    assert (tmp_path / "there/roc.pdf").read_bytes() == made._document.figures["roc"].pdf()
+    [page] = PdfReader(tmp_path / "there/roc.pdf").pages
+    assert not page.images and "AUC" in page.extract_text()
+    fonts = [font["/DescendantFonts"][0] for font in page["/Resources"]["/Font"].values()]
+    assert fonts and all("/FontFile2" in font["/FontDescriptor"] for font in fonts)
 
 
 def test_a_figure_replaces_neither_an_output_nor_an_input(built, cli):

@@ -24,7 +24,8 @@ NAMES = sorted({path.parent.name for path in EXAMPLES.glob("*/rocreport.toml")} 
 def example(name):
     if name == "simplest":
         return rocreport.evaluate(test=EXAMPLES / "fraud/test.csv", positive="fraud")
-    return rocreport.evaluate(config=EXAMPLES / name / "rocreport.toml")
+    evaluate = rocreport.evaluate_each if name == "moderation" else rocreport.evaluate
+    return evaluate(config=EXAMPLES / name / "rocreport.toml")
 
 
 def strokes(axes):
@@ -40,22 +41,13 @@ def strokes(axes):
             yield Outline(at + square * line.get_markersize() * axes.figure.dpi / 72)
 
 
-def tick_labels(axis):
-    low, high = sorted(axis.get_view_interval())
-    return [
-        text
-        for text, at in zip(axis.get_ticklabels(), axis.get_ticklocs(), strict=True)
-        if low <= at <= high
-    ]
-
-
 def faults(panel):
     """What is wrong with a panel's words: they overlap, are cut off, or are missing."""
     frames = []
     with styled():
         figure = composed([lambda axes: frames.append(panel(axes)) or frames[0]])
         [axes], renderer = figure.axes, FigureCanvasAgg(figure).get_renderer()
-        texts = [*axes.texts, *figure.texts, *tick_labels(axes.xaxis), *tick_labels(axes.yaxis)]
+        texts = [*axes.texts, *figure.texts]
         boxes = {text: text.get_window_extent(renderer) for text in texts if text.get_text()}
     for a, b in combinations(boxes, 2):
         if boxes[a].padded(-0.5).overlaps(boxes[b].padded(-0.5)):
@@ -147,7 +139,7 @@ def test_a_tied_model_is_never_drawn_above_what_it_attains(figure):
 def test_a_trend_marks_what_is_past_the_limit_and_labels_the_period_of_the_verdict():
     axes, texts = written("credit", "trend")
     assert "2026-Q1" in example("credit").summary().split("\n")[0]
-    assert "2026-Q1" in [label.get_text() for label in axes.get_xticklabels()]
+    assert "2026-Q1" in [text.get_text() for text in axes.figure.texts]
     assert texts == {"1.36", "1.60", "1.86"}
     assert sum(line.get_marker() == "s" for line in axes.lines) == 3
     assert "A square" in example("credit")._document.figures["trend"].caption

@@ -85,7 +85,7 @@ def test_matplotlib_draws_with_our_font():
 
 def test_a_saved_svg_carries_the_font_and_a_pages_image_only_names_it():
     plot = Plot("", "", [panel])
-    fonts = re.findall(r"data:font/woff;base64,([^']*)", plot.svg())
+    fonts = re.findall(r"data:font/woff;base64,([^']*)", plot.svg().decode())
     assert len(fonts) == 2
     for font in fonts:
         assert set(map(ord, "Модель")) <= set(

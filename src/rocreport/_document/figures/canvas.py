@@ -9,13 +9,15 @@ from contextlib import contextmanager
 from functools import partial
 from io import BytesIO
 from itertools import groupby
-from math import ceil
+from math import ceil, nan
 from typing import Any
 
 import matplotlib
+import numpy as np
 from lxml import etree
 from matplotlib import font_manager
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
@@ -31,6 +33,8 @@ _MOST_ACROSS = 3
 _ONE_AT_A_TIME = threading.RLock()
 #: In a legend: the margin, and the width of a sample line with the gap after it.
 _INDENT, _SAMPLE = 0.12, 0.34
+_TICK_GAP = 0.06
+_GRID: dict[str, Any] = {"color": "#e9ecef", "linewidth": 0.5, "zorder": -1}
 _SVG = "{http://www.w3.org/2000/svg}"
 # A browser without our font takes the next one, scaled to the same x-height so that labels fit.
 _SVG_FONT = (
@@ -48,17 +52,10 @@ _STYLE: dict[Any, Any] = {
     "svg.hashsalt": "rocreport",
     "axes.edgecolor": "#8a939f",
     "axes.linewidth": 0.6,
-    "axes.labelcolor": INK,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.axisbelow": True,
-    "grid.color": "#e9ecef",
-    "grid.linewidth": 0.5,
     "lines.linewidth": 1.3,
     "lines.markersize": 5,
-    **{f"{axis}tick.color": MUTED for axis in "xy"},
-    **{f"{axis}tick.labelsize": labels.SIZE for axis in "xy"},
-    **{f"{axis}tick.major.size": 0 for axis in "xy"},
 }
 
 
@@ -89,8 +86,8 @@ def draw_on(host: Axes, panels: Sequence[Panel]) -> None:
 def svg_file_of(panels: Sequence[Panel]) -> str:
     """Return the panels as an SVG file that carries its own font."""
     svg = svg_of(panels)
-    # With all of ASCII included, most figures share one cut of the font, which is cached.
-    characters = frozenset(svg + string.printable)
+    # With ASCII and our own signs included, most figures share one cached cut of the font.
+    characters = frozenset(svg + string.printable + "“”’≥≤−÷\u00a0")
     rules = "".join(embedded(face, characters) for face in (REGULAR, BOLD))
     return svg.replace(">", f"><defs><style>{rules}</style></defs>", 1)
 
@@ -224,7 +221,7 @@ class _Box:
         self.axes.set_position(
             (left / width, bottom / height, self.side / width, self.tall / height)
         )
-        self.axes.grid(True, axis="x" if self.rows else "both", clip_on=False)
+        self._draw_ticks(figure, left, bottom)
         write(x + 0.1 if self.rows else left, top - 0.04, self.title, va="top", weight="bold")
         write(left + self.side / 2, bottom - 0.32, self.frame.x_label, ha="center")
         upright: dict[str, Any] = {"rotation": 90, "ha": "center", "rotation_mode": "anchor"}
@@ -245,6 +242,33 @@ class _Box:
                 )
                 write(start + _SAMPLE, y, label, va="top", size=labels.SIZE)
                 y -= _height(label)
+
+    def _draw_ticks(self, figure: Figure, left: float, bottom: float) -> None:
+        """The grid as one line, and its values. This takes half the time of matplotlib's ticks."""
+        write = partial(_write, figure, color=MUTED, size=labels.SIZE)
+        grid: list[tuple[float, float]] = []
+        for share, text in _ticks(self.axes.xaxis):
+            x = left + share * self.side
+            grid += [(x, bottom), (x, bottom + self.tall), (nan, nan)]
+            write(x, bottom - _TICK_GAP, text, ha="center", va="top")
+        for share, text in _ticks(self.axes.yaxis):
+            y = bottom + share * self.tall
+            grid += [(left, y), (left + self.side, y), (nan, nan)]
+            write(left - _TICK_GAP, y, text, ha="right", va="center_baseline")
+        self.axes.xaxis.set_visible(False)
+        self.axes.yaxis.set_visible(False)
+        self.axes.patch.set_visible(False)
+        xs, ys = np.reshape(grid, (-1, 2)).T
+        figure.add_artist(Line2D(xs, ys, transform=figure.dpi_scale_trans, **_GRID))
+
+
+def _ticks(axis: Axis) -> list[tuple[float, str]]:
+    """The ticks that are in view: how far along the axis each is, and its text."""
+    values = axis.get_majorticklocs()
+    start, end, *places = axis.get_transform().transform(np.r_[axis.get_view_interval(), values])
+    shares = ((place - start) / (end - start) for place in places)
+    ticks = zip(shares, axis.get_major_formatter().format_ticks([*values]), strict=True)
+    return [(share, text) for share, text in ticks if 0 <= round(share, 9) <= 1]
 
 
 def _columns(keys: Sequence[Key], room: float) -> list[tuple[float, list[Key]]]:

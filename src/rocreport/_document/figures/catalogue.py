@@ -204,9 +204,11 @@ def _trend(run: Run, series: list[Series]) -> Plot:
     dataset = series[0].dataset
     where = f"by {run.options.period}, on {run.say.dataset(dataset)}"
     has_bars = any(value.low is not None for each in series for value in each.values.values())
-    # A panel labels the periods that its own limits name, and then those of the other panels.
+    # A panel with nothing past a limit labels the periods that the other panels name.
     urgent = sorted(series, key=lambda each: each.urgency)
-    named = [slices.named_periods(run, [each, *urgent]) for each in series]
+    named = [
+        slices.named_periods(run, [each] if slices.marked(each) else urgent) for each in series
+    ]
     return Plot(
         f"Results {where}.{_bars(run, dataset) if has_bars else ''}{_marks(run, series)}",
         f"{sentence(joined([each.name for each in series], most=12))} {where}.",

@@ -46,7 +46,7 @@ def threshold_of(run: Run, point: Point) -> str:
 
 def _marker(run: Run, point: OperatingPoint, colour: str) -> dict[str, Any]:
     shape = "D" if point.is_given else _MARKERS[run.criteria.of(point).kind]
-    size = 4.8 if shape in "Ds" else 6
+    size = {"D": 4.8, "s": 4.8, "P": 7.5, "X": 7.5}.get(shape, 6)
     return {"marker": shape, "ls": "none", "mfc": colour, "mec": "white", "mew": 0.5, "ms": size}
 
 

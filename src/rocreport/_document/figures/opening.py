@@ -52,14 +52,12 @@ def _corner(run: Run, axes: Axes) -> Frame:
     lines = {model: curves.draw_curve(run, run.main, model, axes) for model in models}
     curves.draw_joint_hull(run, run.main, axes)
     ticks.limit(axes, *_window(run))
-    # A line has the fewest places for its label, so it chooses first.
-    labels = []
+    labels = marks.crossings(run, models, axes)
     for decision in run.main_decisions:
         if (criterion := run.criteria.of(decision)).is_cost:
             labels.append(marks.tangent(run, decision.rule(run.main), axes))
         elif criterion.judged == "tpr":
             labels.append(marks.target(run, criterion, axes))
-    labels += marks.crossings(run, models, axes)
     labels += marks.rules(run, shown.rules(run), axes, numbered=True)
     labels += curves.named(run, lines)
     title = shown.title(run, "The corner that decides", run.main)

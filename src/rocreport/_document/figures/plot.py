@@ -41,10 +41,10 @@ class Plot:
 
         return [png_of([panel], 200) for panel in self.panels]
 
-    def svg(self) -> str:
+    def svg(self) -> bytes:
         from rocreport._document.figures.canvas import svg_file_of
 
-        return svg_file_of(self.panels)
+        return svg_file_of(self.panels).encode()
 
     def png(self) -> bytes:
         from rocreport._document.figures.canvas import png_of
