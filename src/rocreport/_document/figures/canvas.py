@@ -20,9 +20,10 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patheffects import Normal
 
 from rocreport._document.figures import labels
-from rocreport._document.figures.panel import SIDE, Frame, Key, Panel, wrapped
+from rocreport._document.figures.panel import SIDE, Frame, Key, Panel, east_asian, wrapped
 from rocreport._document.palette import INK, MUTED
 from rocreport._errors import visible
 from rocreport._fonts import BOLD, REGULAR, TEXT_FAMILY, embedded
@@ -126,8 +127,16 @@ def png_of(panels: Sequence[Panel], dpi: int) -> bytes:
 
 
 def pdf_of(panels: Sequence[Panel]) -> bytes:
+    """Return the panels as a vector PDF, with its fonts embedded as TrueType."""
     no_metadata = dict.fromkeys(("CreationDate", "Creator", "Producer"))
-    return _saved(panels, _fallback_fonts(), format="pdf", metadata=no_metadata)
+    with styled(_fallback_fonts()):
+        figure = composed(panels)
+        # East Asian fonts are seldom TrueType, and cannot be embedded as such.
+        for text in (*figure.texts, *(text for axes in figure.axes for text in axes.texts)):
+            if east_asian(text.get_text()):
+                text.set_path_effects([Normal()])
+        figure.savefig(buffer := BytesIO(), format="pdf", metadata=no_metadata)
+    return buffer.getvalue()
 
 
 def _fallback_fonts() -> list[str]:
@@ -202,7 +211,7 @@ class _Box:
         self.left = _LEFT
         if self.rows:
             lines = [line for label in self.rows for line in label.split("\n")]
-            longest = max(len(line) + sum(c > "\u2e7f" for c in line) for line in lines)
+            longest = max(len(line) + east_asian(line) for line in lines)
             self.left = min(0.15 + 0.062 * longest, self.width / 2)
             self.side = self.width - self.left - 0.25
             row = max(max(map(_height, self.rows)) + 0.03, min(0.24, self.tall / len(self.rows)))

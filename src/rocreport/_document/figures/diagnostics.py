@@ -126,11 +126,8 @@ def subgroup_intervals(
         small = part.standing == "too_small"
         _interval(axes, part.estimate(rate), row, INK if part is whole else colour, hollow=small)
         label = closed(group(part.subgroup)) if part.subgroup else "all cases"
-        label += (
-            ", falls short"
-            if part is not whole and falls_short(run, part) and rate in judged
-            else ""
-        )
+        if part is not whole and falls_short(run, part) and rate in judged:
+            label += ", too low" if rate in ("tpr", "precision") else ", too high"
         counts = run.say.counts(part, rate).replace(" ", "\u00a0")
         rows.append(f"{label} ({counts})")
     for asked in run.targets_of(whole):

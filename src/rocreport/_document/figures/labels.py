@@ -17,7 +17,7 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, Transform
 from numpy.typing import NDArray
 
-from rocreport._document.figures.panel import Label, reads_leftward
+from rocreport._document.figures.panel import Label, east_asian, reads_leftward
 from rocreport._document.palette import INK, MUTED
 
 SIZE = 7.7
@@ -40,7 +40,7 @@ def width_of(text: str) -> float:
 
     def width(line: str) -> float:
         # Our font has no East Asian characters, and its stand-in for them is too narrow.
-        wide = sum(character > "\u2e7f" for character in line) * SIZE / 2
+        wide = east_asian(line) * SIZE / 2
         return text_to_path.get_text_width_height_descent(line, font, False)[0] + wide
 
     return round(_SPARE * max(map(width, text.split("\n"))), 1)

@@ -69,6 +69,11 @@ def wrapped(text: str, width: int) -> str:
     return "\n".join(lines)
 
 
+def east_asian(text: str) -> int:
+    """How many of its characters are East Asian, and so twice as wide as others."""
+    return sum(character > "\u2e7f" for character in text)
+
+
 def reads_leftward(text: str) -> bool:
     return any(bidirectional(character) in ("R", "AL") for character in text)
 
