@@ -1,3 +1,6 @@
+import compileall
+import gc
+import os
 import shutil
 from pathlib import Path
 
@@ -6,6 +9,8 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 from reports import BUILD, EPOCH, KINDS, outputs, process, write_inputs
 
+import rocreport
+from rocreport._inputs.formats import files, sql
 from rocreport.cli import commands
 
 settings.register_profile(
@@ -17,6 +22,33 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Prepare for the workers, and for the many processes that tests start."""
+    # The workers use every core already, so OpenBLAS's threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if not hasattr(config, "workerinput"):
+        # Under PYTHONDONTWRITEBYTECODE, each process would compile the package again.
+        compileall.compile_dir(Path(rocreport.__file__).parent, quiet=2)
+
+
+def pytest_collection_finish():
+    """Keep the garbage collector from going through all the modules and tests again and again."""
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_database():
+    """Starting DuckDB takes longer than reading a small file, so files share one database here.
+
+    Each still gets a connection of its own. Tests that start a process use the real `connect`.
+    """
+    with sql.connect() as database, pytest.MonkeyPatch.context() as patch:
+        # A test may rewrite a file too soon for its date to change.
+        database.execute("SET enable_external_file_cache = false")
+        patch.setattr(files, "connect", database.cursor)
+        yield
 
 
 @pytest.fixture(scope="session")

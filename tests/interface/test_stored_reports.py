@@ -127,7 +127,7 @@ def test_it_loads_with_every_stored_field(name):
 
 @pytest.mark.parametrize("name", RECORDS)
 def test_it_fits_the_schema(name):
-    jsonschema.validate(stored_record(name), rocreport.schema())
+    jsonschema.Draft202012Validator(rocreport.schema()).validate(stored_record(name))
 
 
 @pytest.mark.parametrize("name", RECORDS)

@@ -13,7 +13,9 @@ def build_as(version, *outputs):
         "v = sys.modules['rocreport._version'] = types.ModuleType('v')\n"
         f"v.VERSION, v.is_of_this_major = {version!r}, lambda _: True"
     )
-    done = process(*SMALL, *(word for name in outputs for word in ("-o", name)), first=first)
+    done = process(
+        *SMALL, "--brief", *(word for name in outputs for word in ("-o", name)), first=first
+    )
     assert done.returncode == 0, done.stderr
 
 

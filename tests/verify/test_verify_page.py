@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -17,8 +18,10 @@ from reports import EPOCH, KINDS, SMALL, change_record, process, replace_in, wri
 import rocreport
 from rocreport import _saving
 from rocreport._verify import page
-from rocreport._verify.pdf_text import PdfText
+from rocreport._verify.pdf_text import PdfText, read_pdf
 from rocreport._writers.html import generator
+
+read_pdf_once = cache(read_pdf)
 
 
 @pytest.fixture
@@ -27,6 +30,7 @@ def unchanged(built, original, monkeypatch):
     monkeypatch.setattr(
         page, "content_of", lambda _, kind: (original / f"report{kind}").read_bytes()
     )
+    monkeypatch.setattr(page, "read_pdf", read_pdf_once)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -165,7 +169,8 @@ def test_a_pdf_is_verified_in_full_on_a_machine_with_other_fonts(built):
 
 
 def test_the_text_of_a_pdf_that_borrowed_a_font_is_checked_on_a_machine_with_another(inputs):
-    process(*SMALL, "--title", "ℵ", "-o", "report.pdf", **with_only_font(inputs, "DejaVuSans"))
+    options = ["--title", "ℵ", "--brief", "-o", "report.pdf"]
+    process(*SMALL, *options, **with_only_font(inputs, "DejaVuSans"))
     done = process("verify", "--partial", "report.pdf", **with_only_font(inputs, "STIXGeneral"))
     assert done.returncode == 0
     assert "Matches: the visible text" in done.stdout

@@ -31,6 +31,9 @@ def spark(tmp_path_factory):
     settings = {
         "spark.driver.maxResultSize": "1m",
         "spark.sql.shuffle.partitions": 2,
+        # These queries end before the optimising compiler or adaptive plans could pay off.
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+        "spark.sql.adaptive.enabled": False,
         "spark.sql.warehouse.dir": str(scratch),
         "spark.ui.enabled": False,
         "spark.ui.showConsoleProgress": False,
