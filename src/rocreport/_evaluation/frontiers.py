@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from math import log10
 
 import numpy as np
@@ -25,7 +26,7 @@ from rocreport._stats.curves.frontier import joint_hull, merge_short_leads, tpr_
 from rocreport._stats.curves.rules import measure_all, rules_flagging
 from rocreport._stats.metrics.scored import Scored
 from rocreport._stats.searches import SEARCHES, search_for
-from rocreport._stats.searches.search import Search
+from rocreport._stats.searches.search import Corner, Search
 
 MOST_TPR_LEADS = 12
 
@@ -75,14 +76,14 @@ def _stops(
         # The usual alphas are in misses, and here a miss costs about the mean amount. One dataset
         # sets the scale, so that all have the same stops.
         scale = Fraction(10) ** round(log10(main.amount / main.totals[0]))
-    values = sorted({*(stop * scale for stop in SEARCHES[kind].stops), *asked})
-    searches = [search_for(Criterion(kind, value, "", in_amounts)) for value in values]
-    leaders = [_leaders(search, sample.models) for search in searches]
+    searches = _searches(kind, scale, tuple(asked), in_amounts)
+    bests = [{scored: search.best(scored) for scored in sample.models} for search in searches]
+    leaders = [*map(_leaders, searches, bests)]
     points: dict[int, Point] = {}
     # One call measures all of a model's rules.
     for scored in dict.fromkeys(own[0] for own in leaders):
         led = [stop for stop, own in enumerate(leaders) if own[0] is scored]
-        scores = np.array([searches[stop].best(scored).score for stop in led])
+        scores = np.array([bests[stop][scored].score for stop in led])
         rules = rules_flagging(scored.tally, scores)
         points.update(zip(led, measure_all(scored.tally, rules), strict=True))
     for stop, (search, own) in enumerate(zip(searches, leaders, strict=True)):
@@ -90,13 +91,22 @@ def _stops(
         yield Stop(search.target, tuple(scored.model for scored in own), points[stop], caught)
 
 
-def _leaders(search: Search, models: list[Scored]) -> list[Scored]:
+@lru_cache(16)
+def _searches(
+    kind: CriterionKind, scale: Fraction, asked: tuple[Fraction, ...], in_amounts: bool
+) -> tuple[Search, ...]:
+    values = sorted({*(stop * scale for stop in SEARCHES[kind].stops), *asked})
+    return tuple(search_for(Criterion(kind, value, "", in_amounts)) for value in values)
+
+
+def _leaders(search: Search, bests: Mapping[Scored, Corner]) -> list[Scored]:
     """Models tie as they do in a ranking: on the first part of their merit."""
-    if len(models) == 1:
-        return models
-    merits = {scored: search.merit(scored) for scored in models}
+    if len(bests) == 1:
+        return [*bests]
+    merits = {scored: search.merit(scored, best) for scored, best in bests.items()}
     least = min(merit[0] for merit in merits.values())
-    return in_order((scored for scored in models if merits[scored][0] == least), merits.__getitem__)
+    tied = [scored for scored in bests if merits[scored][0] == least]
+    return in_order(tied, merits.__getitem__) if tied[1:] else tied
 
 
 def _amount_at(result: Result, tp: int) -> float:

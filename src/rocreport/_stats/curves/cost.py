@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from rocreport._parallel import kept
 from rocreport._record.format import CostLine, Point
 
 #: The terms (a, b, c) of a TP + b FP + c.
@@ -35,11 +36,11 @@ class Balance:
     negatives: int | Fraction
     prevalence: Fraction | None = None
 
-    @property
+    @kept
     def share(self) -> Fraction:
         return self.prevalence or Fraction(self.positives, self.positives + self.negatives)
 
-    @property
+    @kept
     def per_case(self) -> tuple[Fraction, Fraction]:
         """The share of all cases in use that one positive, and one negative, stands for."""
         if not self.prevalence:

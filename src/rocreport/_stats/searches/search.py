@@ -90,9 +90,9 @@ class Search(ABC):
     def optimum(self, scored: Scored) -> Corner:
         """The point of the curve that does best under the criterion alone."""
 
-    def merit(self, scored: Scored) -> Merit:
-        """How good the model's best rule is. Less is better."""
-        _, tp, fp = self.best(scored)
+    def merit(self, scored: Scored, best: Corner | None = None) -> Merit:
+        """How good the model's `best` point is, which is found if not given. Less is better."""
+        _, tp, fp = best or self.best(scored)
         return self._merit(scored, tp, fp)
 
     def merit_at(self, scored: Scored, corner: int) -> Merit:
