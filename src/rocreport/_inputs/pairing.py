@@ -52,12 +52,12 @@ def _fillers(name: str) -> set[str]:
 
 def is_score(column: Column) -> bool:
     cells = column.sample
-    return is_numeric(cells) and bool(not is_whole(cells) or _fillers(column.name) & _OF_SCORES)
+    return bool(_fillers(column.name) & _OF_SCORES or not is_whole(cells)) and is_numeric(cells)
 
 
 def is_predicted(column: Column) -> bool:
     words = {*_fillers(column.name), folded(subject(column.name))}
-    return not is_score(column) and bool(words & _OF_OUTPUT)
+    return bool(words & _OF_OUTPUT) and not is_score(column)
 
 
 def _is_yes_or_no(column: Column) -> bool:
@@ -68,8 +68,9 @@ def _is_yes_or_no(column: Column) -> bool:
 def paired_labels(tables: Sequence[Sequence[Column]]) -> set[str]:
     """The keys that have both a column of truth and one of scores, in any of these tables."""
     columns = [column for table in tables for column in table if column.name]
-    truths = (c for c in columns if not (is_score(c) or is_predicted(c)))
-    return {key_of(c.name) for c in truths} & {key_of(c.name) for c in columns if is_score(c)}
+    scores = {c for c in columns if is_score(c)}
+    truths = (c for c in columns if not (c in scores or is_predicted(c)))
+    return {key_of(c.name) for c in truths} & {key_of(c.name) for c in scores}
 
 
 def by_label(columns: Sequence[Column], keys: Collection[str]) -> Layout:

@@ -99,6 +99,8 @@ def _stop_at_nested_labels(table: Table, options: Options) -> None:
     if options.score:
         return
     columns = columns_at(table, table.distinct())
+    if not any(says_output(column.name) or nested.holds_lists(column) for column in columns):
+        return
     scored = {key_of(column.name) for column in columns if is_score(column)}
     for column in columns:
         if says_output(column.name):
