@@ -78,7 +78,7 @@ class Sample:
             return cases.take(np.flatnonzero(is_kept))
 
         classes = [later(cases) for cases in self.dataset.classes(model)]
-        return self.scorers[model].part(classes, self.scored(model))
+        return replace(self.scorers[model], may_be_paired=False).part(classes, self.scored(model))
 
     def period(self, model: str, name: str) -> Scored:
         return self.cut(model, "period", {name: self.dataset.periods.index(name)})[name]
@@ -111,7 +111,8 @@ def _sample(dataset: Dataset, data: Data, options: Options) -> Sample:
     is_complete = dataset.summary.has_both_classes
     prevalence = options.prevalence.value if options.prevalence and is_complete else None
     scorers = {
-        m: Scorer(m, m in options.lower_is_positive, design, data.grades) for m in dataset.models
+        m: Scorer(m, m in options.lower_is_positive, design, data.grades, len(dataset.models) > 1)
+        for m in dataset.models
     }
 
     def score(model: str) -> dict[Subgroup | None, Scored]:

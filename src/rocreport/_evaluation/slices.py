@@ -41,12 +41,16 @@ class Slice:
 
 @dataclass(frozen=True)
 class Scorer:
-    """Turns one model's cases into its scores on a slice. `grades` has each grade's code."""
+    """Turns one model's cases into its scores on a slice. `grades` has each grade's code.
+
+    A slice that `may_be_paired` with another model's keeps its scores in the input's order too.
+    """
 
     model: str
     lower_is_positive: bool
     design: Design
     grades: Mapping[str, int]
+    may_be_paired: bool
 
     def whole(self, classes: Sequence[Cases], prevalence: Fraction | None) -> Scored:
         """`classes` has the positives, the negatives, and any cases with no outcome yet."""
@@ -57,6 +61,9 @@ class Scorer:
 
     def part(self, classes: Sequence[Cases], whole: Scored) -> Scored:
         tally = whole_tally(classes[:2], self.lower_is_positive)
+        if not self.may_be_paired and (negatives := tally.negatives).order is None:
+            # The positives keep their order, which matches them with their amounts.
+            tally = replace(tally, negatives=replace(negatives, rows=negatives.ascending))
         volume = self._volume(classes, Volume(tally, None, whole.everyone.are_probabilities))
         balance = whole.balance.within(*tally.size)
         if whole.balance.prevalence and not sum(tally.size):

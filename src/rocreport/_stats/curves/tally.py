@@ -48,10 +48,6 @@ class ClassScores:
             np.cumsum(taken(counts, order), out=cumulative[1:])
         return cls(rows, counts, ascending, cumulative, clusters, order)
 
-    def subset(self, rows: Integers) -> Self:
-        counts, clusters = (None if x is None else x[rows] for x in (self.counts, self.clusters))
-        return self.of(self.rows[rows], counts, clusters)
-
     @kept
     def weights(self) -> Floats:
         """Each row's count, in the order of `ascending`."""

@@ -5,7 +5,7 @@ variance is found by adding up what each unit contributes to the estimate's erro
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from math import inf, log, sqrt
 from sys import float_info
@@ -33,7 +33,13 @@ _NOTHING = 1e-10
 _EDGE, _HEAVIER = 30, 2
 
 
+@dataclass(frozen=True)
 class Weighted(Sampled):
+    #: Each row's fold, kept for a model's next aim, since dealing many units is slow.
+    _folds: dict[Tally, list[Integers]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
+
     def lone_sums(self, tally: Tally, side: ClassScores, values: Floats) -> Floats:
         """Add up `values` by unit, given one for each row in the order of the sorted scores.
 
@@ -226,9 +232,10 @@ class Weighted(Sampled):
         return Difference(Estimate(value, se, value - reach, value + reach), p)
 
     def folds(self, tally: Tally, cuts: Scores) -> Integers:
-        rng = np.random.default_rng(self.seed)
-        groups = grouped.dealt([tally], self.unit_of(tally), FOLDS, rng)
-        return grouped.flagged(tally, groups, FOLDS, cuts).round().astype(np.int64)
+        if tally not in self._folds:
+            rng = np.random.default_rng(self.seed)
+            self._folds[tally] = grouped.dealt([tally], self.unit_of(tally), FOLDS, rng)
+        return grouped.flagged(tally, self._folds[tally], FOLDS, cuts).round().astype(np.int64)
 
     def searched_gap(self, pair: Sequence[Tally], search: Rechoice, value: float) -> Difference:
         """The difference between two models at their best rules, by a bootstrap of whole units.

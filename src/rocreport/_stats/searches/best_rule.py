@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rocreport._options.metric_limits import Limit
-from rocreport._stats.curves.rules import Cutoff
+from rocreport._stats.curves.rules import Cutoff, rules_flagging
 from rocreport._stats.metrics.scored import Scored
 from rocreport._stats.searches.margins import can_be_assured, working_limit
 from rocreport._stats.searches.search import Merit, Search
@@ -85,7 +85,9 @@ def _clearly_within(scored: Scored, search: Search, with_margin: list[Limit]) ->
 
 
 def _found(scored: Scored, search: Search, with_margin: Sequence[Limit]) -> Found:
-    return Found(search.choose(scored), search.merit(scored), search, tuple(with_margin))
+    best = search.best(scored)
+    [rule] = rules_flagging(scored.tally, np.array([best.score]))
+    return Found(rule, search.merit(scored, best), search, tuple(with_margin))
 
 
 def _without_a_model(scored: Scored, search: Search) -> Found:

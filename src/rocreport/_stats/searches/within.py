@@ -42,8 +42,8 @@ def within_by_estimate(scored: Scored, limit: Limit) -> Mask:
     excess = per_tp * corners.tp + per_fp * corners.fp + constant
     within: Mask = excess <= 0
     # Floats decide all but the closest cases, and whole numbers decide those.
-    size = abs(per_tp) * corners.tp + abs(per_fp) * corners.fp + abs(constant)
-    close = np.flatnonzero(np.abs(excess) <= 1e-12 * size)
+    largest = abs(per_tp) * corners.tp[-1] + abs(per_fp) * corners.fp[-1] + abs(constant)
+    close = np.flatnonzero(np.abs(excess, out=excess) <= 1e-12 * largest)
     scale = lcm(*(term.denominator for term in terms))
     a, b, c = (int(term * scale) for term in terms)
     tp, fp = corners.tp[close].astype(object), corners.fp[close].astype(object)
