@@ -1,4 +1,5 @@
-// A table that is wider than its box is a tab stop with a name, so that keys can scroll it.
+// On a phone, a table that is too wide becomes a list of its rows. One that must still scroll is a
+// tab stop with a name, so that keys can scroll it.
 (() => {
   "use strict";
   const words = (element) => element.textContent.replace(/\s+/g, " ").trim();
@@ -12,8 +13,11 @@
     return `${words(heading)}: ${[...box.querySelector("tr").cells].map(words).join(", ")}`;
   }
 
+  const isTooWide = (box) => box.scrollWidth > box.clientWidth;
+
   function mark(box) {
-    const scrolls = box.scrollWidth > box.clientWidth;
+    if (box.matches(".scroll") && isTooWide(box)) box.parentNode.classList.add("stacks");
+    const scrolls = isTooWide(box);
     const attributes = { tabindex: 0, role: "group", "aria-label": scrolls && nameOf(box) };
     for (const [name, value] of Object.entries(attributes)) {
       if (scrolls) box.setAttribute(name, value);

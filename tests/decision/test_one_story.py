@@ -44,7 +44,7 @@ def test_the_test_that_would_settle_a_share_of_all_cases_keeps_the_share_of_posi
 def test_a_card_says_that_a_failed_limit_had_no_part_in_the_search():
     found = report(binormal(2, 300, 2700, m=2.2), alpha=0.05, require="f1 >= 0.62")
     assert found.verdict == "fail"
-    assert "That limit was checked after the search" in found.summary()
+    assert "The limit that it fails was checked after the search" in found.summary()
 
 
 def test_a_cost_whose_limit_needs_every_positive_gets_no_p():

@@ -50,7 +50,7 @@ def cells_of(card):
 
 def words_of(card):
     rows = (" ".join(row) for row in cells_of(card))
-    return " | ".join([card.aim, card.headline, *rows, *card.notes, card.alternative or ""])
+    return " | ".join([card.aim, card.headline, *rows, *card.notes, *card.cautions])
 
 
 def counts_in(text):

@@ -28,7 +28,7 @@ def test_the_full_report(folder):
     assert len(full) <= 12
     assert any("Reviewer" in page for page in full[:6])
     entries = re.findall(r"(?m)^(\d|Appendix \w) (.*?) ?\.{3,} ?(\d+)$", full[1])
-    assert len(entries) == 13
+    assert len(entries) == 12
     for number, title, page in entries:
         assert re.search(rf"(?m)^{number}\s+{title}$", full[int(page) - 1])
     for kind in ("Table", "Figure"):
@@ -39,7 +39,9 @@ def test_the_full_report(folder):
 def test_the_brief_report_is_short_verifies_and_gives_the_full_one(folder, examples, cli):
     brief = pages(folder / "brief.pdf")
     assert len(brief) <= 3
-    assert all(part in "".join(brief) for part in ("Confusion table", "by channel", "Reviewer"))
+    assert all(
+        part in "".join(brief) for part in ("Each model’s rule", "groups of “channel”", "Reviewer")
+    )
     data = {role: examples / f"fraud/{role}.csv" for role in ("validation", "test")}
     checked = rocreport.verify(folder / "brief.pdf", **data)
     assert (checked.differences, checked.not_checked) == ((), ())

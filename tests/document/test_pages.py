@@ -65,9 +65,9 @@ def test_awkward_data_gives_a_whole_page(name, tmp_path):
     markup = page(report, tmp_path)
     text = text_of(markup)
     assert not re.search(r"\b(nan|None|inf)\b|p = 0\b(?!\.)|1\.000 to 1\.000", text)
-    # The finding that a review fails is on the page as the verdict itself.
-    said = (f["text"].removeprefix("The review fails. ") for f in report.to_dict()["findings"])
-    assert all(each in text for each in said)
+    # The verdict, the cards and the aims' sections tell the others in their own words.
+    findings = (f for f in report.to_dict()["findings"] if f["scope"] not in ("verdict", "section"))
+    assert all(text.count(finding["text"]) == 1 for finding in findings)
     assert set(re.findall(r'href="#(\w+)"', markup)) <= set(re.findall(r'id="(\w+)"', markup))
     for section in re.findall(r"(?s)</h2>(.*?)</section>", markup):
         assert len(text_of(section)) > 80
@@ -81,7 +81,7 @@ def test_every_table_and_figure_names_its_dataset(tmp_path):
         evaluate(validation=PAIR | groups, test=PAIR | groups, by="group", **options), tmp_path
     )
     blocks = re.findall(r'(?s)<p class="caption">.*?</table>|<figcaption>.*?</figcaption>', markup)
-    assert len(blocks) > 30
+    assert len(blocks) > 25
     assert [text_of(b)[:60] for b in blocks if not re.search("(?i)(validation|test) set", b)] == []
 
 

@@ -86,7 +86,7 @@ def test_what_cannot_be_given_has_a_reason(audience, positives, negatives, reaso
 
 def test_a_zero_cell_has_a_reason(tmp_path):
     made = report(table(m=([0.9, 0.4], [0.2, 0.1])), threshold=0.5, audience="clinical")
-    assert "Likelihood ratio, positive | | undefined (a zero cell)" in page_of(made, tmp_path)
+    assert "| m | ≥ 0.5 | undefined (a zero cell) |" in page_of(made, tmp_path)
 
 
 @pytest.mark.parametrize("audience", AUDIENCES)
@@ -146,7 +146,7 @@ def test_it_changes_no_number_and_no_decision(audience):
 @pytest.mark.parametrize(("audience", "gone"), [("clinical", "TPR"), ("credit", "threshold")])
 def test_its_words_fill_the_page_and_spare_the_users(audience, gone, tmp_path):
     data = VISITS.rename(columns={"a": gone})
-    page = page_of(report(data, score=[gone, "b"], audience=audience), tmp_path)
+    page = page_of(report(data, score=[gone, "b"], audience=audience, min_tpr=0.8), tmp_path)
     body = page[: page.rindex("Terminology")]
     assert f"| {gone} |" in body
     assert f" {gone} " not in body.replace(f"| {gone} ", "")

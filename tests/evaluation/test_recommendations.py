@@ -211,7 +211,7 @@ def test_a_subgroup_that_misses_at_both_thresholds_is_told_at_the_recommended_on
     made = report(validation=sample(0), test=sample(1), by="group", min_tpr=0.9)
     finding = one(made.to_dict(), "findings", code="subgroup_below_target")
     assert finding["criterion"] == "assured_tpr"
-    assert f"{made.recommendations[0].threshold} falls short" in finding["text"]
+    assert f"Do not deploy “m” at score ≥ {made.recommendations[0].threshold} yet" in made.summary()
     assert finding["text"] in made.summary()
 
 
@@ -236,7 +236,7 @@ def essence(found, name=lambda text: text):
         (r["criterion"], renamed(r["chosen_on"])): r
         | {"model": name(r["model"]), "chosen_on": None, "rivals": {*map(name, r["rivals"])}}
         | {"judged": {name(j["dataset"]): j["verdict"] for j in r["judged"]}}
-        | {"fallback": fallback(r["fallback"])}
+        | {offer: fallback(r[offer]) for offer in ("fallback", "for_groups")}
         for r in found["recommendations"]
     }
     return advice, Counter(

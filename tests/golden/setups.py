@@ -172,7 +172,8 @@ def report_of(name):
 def pages_of(name):
     """A set-up's pages for the screen and the PDF, with nothing that differs from run to run."""
     stored = report_of(name).to_dict()
-    stored["provenance"] |= {"time": "2000-01-01T00:00:00Z", "versions": []}
+    major = {"name": "rocreport", "version": rocreport.__version__.split(".")[0] + ".0.0"}
+    stored["provenance"] |= {"time": "2000-01-01T00:00:00Z", "versions": [major]}
     if stored["previous"]:
         stored["previous"] |= {"time": "2000-01-01T00:00:00Z", "sha256": "0" * 64}
     record = msgspec.json.decode(json.dumps(stored), type=Record)

@@ -1,4 +1,4 @@
-"""What would settle a rule that is not confirmed: another threshold, or more cases."""
+"""What would settle a doubt about a rule: another threshold, or more cases."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,6 +11,7 @@ from rocreport._evaluation.samples import Sample
 from rocreport._evaluation.study import Study
 from rocreport._options.criteria import Criterion
 from rocreport._record.format import RATES, CasesNeeded, Check, Fallback, FallbackRates
+from rocreport._stats.curves.rules import Cutoff
 from rocreport._stats.designs.sampled import Sampled
 from rocreport._stats.inference.intervals import z_value
 from rocreport._stats.metrics.registry import METRICS
@@ -57,6 +58,34 @@ def fallback_of(study: Study, subject: Subject, checks: Sequence[Check]) -> Fall
         for judge in judges
     ):
         return None
+    return _measured(model, rule, judges)
+
+
+def fallback_for_groups(study: Study, subject: Subject, looks: Sequence[Check]) -> Fallback | None:
+    """The nearest threshold at which each group that clearly misses a rate's limit would meet it.
+
+    There is none if the groups pull in both directions, or if it would flag every case or none.
+    """
+    missed = [look for look in looks if look.verdict == "not_met"]
+    limits = {asked.limit.text: asked.limit.on_flags for asked in subject.limits(study)}
+    due = [limits[look.limit] for look in missed if look.limit in limits]
+    sides = {(limit.metric, limit.is_minimum) for limit in due}
+    if len(due) < len(missed) or sides not in ({("tpr", True)}, {("fpr", False)}):
+        return None
+    rules = []
+    for look, limit in zip(missed, due, strict=True):
+        [group] = (p for p in study.sample(look.dataset).parts if p.subgroup == look.subgroup)
+        if not min((scored := group.models[subject.model]).tally.size):
+            return None
+        search = search_for(Criterion("min_tpr" if limit.is_minimum else "max_fpr", limit.value))
+        rules.append(search.choose(scored))
+    rule = (min if due[0].is_minimum else max)(rules, key=lambda each: each.cut)
+    judges = [study.sample(name) for name in subject.datasets(study)]
+    return None if rule.threshold is None else _measured(subject.model, rule, judges)
+
+
+def _measured(model: str, rule: Cutoff, judges: Sequence[Sample]) -> Fallback:
+    assert rule.threshold is not None
     applied = {judge.name: judge.scored(model).at(rule) for judge in judges}
     rates = (FallbackRates(name, own.point, own.tpr, own.fpr) for name, own in applied.items())
     return Fallback(rule.threshold, rule.kind, tuple(rates))

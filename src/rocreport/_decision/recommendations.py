@@ -1,24 +1,26 @@
 """A tried rule as the record keeps it: its status, what is known from its search, and what next."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from rocreport._decision.checks import limit_check
 from rocreport._decision.contest import Contest
 from rocreport._decision.decide import Tried
-from rocreport._decision.next_steps import cases_needed_of, fallback_of
+from rocreport._decision.next_steps import cases_needed_of, fallback_for_groups, fallback_of
 from rocreport._decision.repeated import judged_of
 from rocreport._decision.subject import Subject
 from rocreport._evaluation.limits import Asked
 from rocreport._evaluation.study import Study
 from rocreport._options.criteria import Criterion
-from rocreport._record.format import GIVEN, RATES, NoMargin, Recommendation, Requirement
+from rocreport._record.format import GIVEN, RATES, Check, NoMargin, Recommendation, Requirement
 from rocreport._stats.inference.significance import cases_to_assure
 from rocreport._stats.searches import search_for
 from rocreport._stats.searches.cross_validation import cross_validated
 from rocreport._stats.searches.margins import can_be_assured, working_limit
 
 
-def recommendation_of(study: Study, tried: Tried) -> Recommendation:
+def recommendation_of(study: Study, tried: Tried, looks: Sequence[Check]) -> Recommendation:
+    """`looks` are those at this rule in each group."""
     subject, checks, status, rule = tried.subject, tried.checks, tried.status, tried.subject.rule
     assert rule is not None
     is_settled = status in ("confirmed", "assured")
@@ -41,6 +43,7 @@ def recommendation_of(study: Study, tried: Tried) -> Recommendation:
         is_default=tried.is_default,
         limits=tuple(asked.limit.text for asked in limits),
         zone=subject.zone,
+        for_groups=None if status == "rejected" else fallback_for_groups(study, subject, looks),
     )
     return given if tried.contest is None else _as_searched(study, given, subject, tried.contest)
 

@@ -17,6 +17,7 @@ from rocreport._evaluation.provenance import provenance_of
 from rocreport._evaluation.results import results_of
 from rocreport._evaluation.study import Study
 from rocreport._evaluation.zones import zones_of
+from rocreport._inputs.names import says_fold
 from rocreport._inputs.read import Data
 from rocreport._parallel import parallel_map
 from rocreport._record.format import (
@@ -26,6 +27,7 @@ from rocreport._record.format import (
     WEIGHTED_FORMAT,
     Comparison,
     GroupTest,
+    Recommendation,
     Record,
     Zone,
 )
@@ -53,7 +55,7 @@ def record_of(study: Study, decided: Decided, data: Data) -> Record:
         findings=(),
         settings=settings,
         provenance=provenance_of(data.hashed_inputs(), settings),
-        recommendations=tuple(recommendation_of(study, rule) for rule in decided.rules),
+        recommendations=tuple(_recommendations(study, decided)),
         challenges=tuple(contest.challenge(champion) for contest in chosen) if champion else (),
         previous=study.previous,
         changes=changes_of(study),
@@ -67,9 +69,16 @@ def record_of(study: Study, decided: Decided, data: Data) -> Record:
         zones=tuple(_zones(study, decided)),
         shifts=tuple(shifts_of(study, measured)),
         membership=study.membership,
+        folds=tuple(filter(says_fold, study.options.by)),
         under_review=tuple(decided.under_review),
         incomplete=tuple(sample.summary for sample in study.incomplete),
     )
+
+
+def _recommendations(study: Study, decided: Decided) -> Iterator[Recommendation]:
+    for index, rule in enumerate(decided.rules):
+        looks = [c for c in decided.checks if c.is_look and c.recommendation == index]
+        yield recommendation_of(study, rule, looks)
 
 
 def _choices(contest: Contest) -> Iterator[Choice]:

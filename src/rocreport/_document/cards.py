@@ -3,27 +3,25 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rocreport._document.tables.accuracy import estimate_of
 from rocreport._document.tables.table import Cell
-from rocreport._record.format import RATES, Estimate, OperatingPoint
+from rocreport._record.format import OperatingPoint
 from rocreport._record.reported import ReportedRule
 from rocreport._text import evidence, reasons
+from rocreport._text.cautions import cautions
 from rocreport._text.grammar import (
     BASELINES,
+    STAMPS,
     STATUSES,
     VERDICTS,
-    count,
-    expected,
     joined,
-    money,
     percent,
     quoted,
     sentence,
 )
-from rocreport._text.limits import range_of, required_of, value_of
+from rocreport._text.limits import outcomes_of, range_of, value_of
 from rocreport._text.run import Run
 from rocreport._text.zones import actions, scores_beyond
-
-_MOST_REASONS = 3
 
 
 class Rate(NamedTuple):
@@ -51,35 +49,57 @@ class OnDataset(NamedTuple):
 class Card:
     """One rule. It has a `status` to stamp only if something was asked of it, or rejects it.
 
-    `told` is the number of its reasons that the verdict above it has already given.
+    `told` is the number of its reasons that the verdict above it has already given. `mark` is the
+    look of its stamp, which is never green beside a warning.
     """
 
     def __init__(self, run: Run, advice: ReportedRule, told: int = 0):
         is_shown_only = advice.is_default or advice.for_comparison
         is_rejected = advice.status == "rejected" and not is_shown_only
         is_stamped = advice.is_asked or is_rejected or run.record.verdict is None
-        self.advice, self.status = advice, STATUSES[advice.status] if is_stamped else None
+        self.advice, self.status = advice, STAMPS[advice.status] if is_stamped else None
+        self.mark: str = advice.status
+        against = [] if is_shown_only else [*_warnings(run, advice)]
+        if self.status and against and advice.status in ("confirmed", "assured"):
+            self.status, self.mark = f"{STATUSES[advice.status]}, with a warning", "unconfirmed"
         self.number = advice.number if len(run.recommendations) > 1 else None
         self.aim, self.headline = _aim(run, advice), _headline(run, advice)
+        self.requirements = reasons.requirements(run, advice)
         self.datasets = [_on_dataset(run, advice, each) for each in advice.shown]
         self.notes = [*_notes(run, advice, told), *evidence.standing(run, advice)]
-        self.alternative = None if advice.for_comparison else reasons.alternative(run, advice)
+        other = None if advice.for_comparison else reasons.alternative(run, advice)
+        #: What is set apart: what speaks against the rule besides its status, and what else to do.
+        self.cautions = [*filter(None, (" ".join(against), other))]
 
 
 def _aim(run: Run, advice: ReportedRule) -> str:
     """What the rule is for."""
-    asked = [*map(run.say.aim, advice.requirements), *required_of(run, advice)]
     if advice.zone:
-        purpose = f"The {run.terms.threshold} to {actions(run)[advice.zone]}"
-        return f"{purpose}, for {joined(asked)}" if asked else purpose
+        return f"The {run.terms.threshold} to {actions(run)[advice.zone]}"
     if advice.source == "given":
         is_earlier = run.record.previous and "threshold" in run.options.defaults
-        whose = "The previous report’s rule" if is_earlier else "The proposed rule"
-        return f"{whose}, for {joined(asked)}" if asked else whose
+        return "The previous report’s rule" if is_earlier else "The proposed rule"
     criterion = run.criteria.of(advice)
     aim = run.say.fill(run.say.wording(criterion).aim, criterion)
-    aim = f"For comparison: {aim[0].lower()}{aim[1:]}" if advice.for_comparison else aim
-    return f"{aim}; it must also have {joined(asked[1:])}" if asked[1:] else aim
+    return f"For comparison: {aim[0].lower()}{aim[1:]}" if advice.for_comparison else aim
+
+
+def _warnings(run: Run, advice: ReportedRule) -> Iterator[str]:
+    """What gives a caution about a rule without changing its status."""
+    crossed = [
+        outcome.measure
+        for outcome in outcomes_of(run)
+        if (outcome.first.level, outcome.verdict) == ("watch", "not_met")
+        and outcome.first.model == advice.model
+        and outcome.first.threshold in (None, advice.threshold)
+    ]
+    if crossed:
+        yield f"It is past the warning level for its {joined([*dict.fromkeys(crossed)])}."
+    doubts = [finding for finding in cautions(run, advice) if finding.undermines]
+    of_groups = [f for f in doubts if f.code == "subgroup_below_target" and f.criterion]
+    if advice.status != "rejected" and len(doubts) > len(of_groups):
+        yield "A warning on this page casts doubt on it."
+    yield from reasons.for_groups(run, advice)
 
 
 def _headline(run: Run, advice: ReportedRule) -> str:
@@ -123,47 +143,59 @@ def _on_dataset(run: Run, advice: ReportedRule, measured: OperatingPoint) -> OnD
 
 def _rates(run: Run, advice: ReportedRule, measured: OperatingPoint) -> Iterator[Rate]:
     """What the rule catches and flags wrongly, and any other rate that it answers for."""
-    point, say = measured.point, run.say
-
-    def rate(metric: str, name: str, value: Estimate, part: int, whole: int) -> Rate:
-        cases = {"tpr": run.terms.positives, "fpr": run.terms.negatives}.get(metric, "")
-        unit = "unweighted rows" if say.weighted else cases
-        counts = f"{count(part)} of {count(whole)} {unit}".rstrip()
-        if say.prevalence and metric in ("precision", "npv", "flagged"):
+    say, terms = run.say, run.terms
+    for metric, name in _names_of_rates(run, advice).items():
+        if (value := estimate_of(measured, metric)).value is None:
+            continue
+        cases = {"tpr": terms.positives, "fpr": terms.negatives, "specificity": terms.negatives}
+        if metric == "amount_caught":
+            total = run.datasets[measured.measured_on].amount or 0
+            caught = max(total - (measured.estimate("amount_missed").value or 0), 0)
+            counts = f"{say.money(caught)} of {say.money(total)}"
+        elif say.prevalence and metric not in cases:
             counts = f"at {say.prevalence} prevalence"
-        name += ", weighted" if say.weighted else ""
-        return Rate(value_of(run, metric, value.value), name, counts, range_of(run, metric, value))
+        else:
+            counts = f"{say.counts(measured, metric)} {cases.get(metric, '')}".rstrip()
+        yield Rate(value_of(run, metric, value.value), name, counts, range_of(run, metric, value))
+    for criterion in map(run.criteria.of, advice.requirements):
+        if criterion.judged == "index":
+            index = say.value(run.quantity(criterion, measured).value, "index")
+            yield Rate(index, "Youden’s index", None, None)
 
-    judged = {run.criteria.of(each).judged for each in advice.requirements} - set(RATES)
-    if is_clinical := run.options.audience == "clinical":
-        yield rate("tpr", "sensitivity", measured.tpr, point.tp, point.positives)
-        yield rate("specificity", "specificity", measured.fpr.complement, point.tn, point.negatives)
+
+def _names_of_rates(run: Run, advice: ReportedRule) -> dict[str, str]:
+    """A threshold that clears cases is known by the positives that it keeps, and by its NPV."""
+    judged = {run.criteria.of(each).judged for each in advice.requirements}
+    if run.options.audience == "clinical":
+        names = {
+            "tpr": "sensitivity",
+            "specificity": "specificity",
+            "precision": "PPV",
+            "npv": "NPV",
+        }
+        own = {"low": ("tpr", "npv"), "high": ("specificity", "precision"), None: names}[
+            advice.zone
+        ]
+        names = {metric: names[metric] for metric in own}
+    elif advice.zone == "low":
+        names = {"tpr": "not cleared", "npv": "of cleared cases right"}
     else:
-        yield rate("tpr", "caught", measured.tpr, point.tp, point.positives)
-        yield rate("fpr", "false alarms", measured.fpr, point.fp, point.negatives)
-    if point.flagged and (is_clinical or "precision" in judged):
-        name = "PPV" if is_clinical else "of alerts right"
-        yield rate("precision", name, measured.estimate("precision"), point.tp, point.flagged)
-    if is_clinical and (cleared := point.tn + point.fn):
-        yield rate("npv", "NPV", measured.estimate("npv"), point.tn, cleared)
-    if (total := run.datasets[measured.measured_on].amount) and measured.amount_missed:
-        caught = f"{money(max(total - (measured.amount_missed.value or 0), 0))} of {money(total)}"
-        held = rate(
-            "amount_caught", "of the value caught", measured.estimate("amount_caught"), 0, 0
-        )
-        yield held._replace(counts=caught)
-    if "share_flagged" in judged:
-        share, cases = measured.estimate("share_flagged"), point.positives + point.negatives
-        yield rate("flagged", "of all cases flagged", share, point.flagged, cases)
-    if "index" in judged:
-        yield Rate(say.value(point.tpr - point.fpr, "index"), "Youden’s index", None, None)
+        names = {"tpr": "caught", "fpr": "false alarms"}
+    further = {
+        "precision": "of alerts right" if "precision" in judged else None,
+        "amount_caught": "of the value caught" if run.options.amount else None,
+        "flagged": "of all cases flagged" if "share_flagged" in judged else None,
+    }
+    return names | {
+        metric: name for metric, name in further.items() if name and metric not in names
+    }
 
 
 def _notes(run: Run, advice: ReportedRule, told: int) -> Iterator[str]:
     """Why the rule has its status, what to do next, and what the status alone would hide."""
     is_example = advice.for_comparison or (advice.is_default and run.record.verdict is not None)
     if not is_example:
-        yield from reasons.why(run, advice)[told:_MOST_REASONS]
+        yield from reasons.why(run, advice)[told:]
         if advice.status == "assured" and advice.judged:
             unsure = [
                 *dict.fromkeys(run.say.dataset(c.dataset) for c in advice.checks if c.assured)
@@ -180,7 +212,7 @@ def _notes(run: Run, advice: ReportedRule, told: int) -> Iterator[str]:
     yield from filter(None, [reasons.price_of_margin(run, advice)])
     if advice.status != "rejected":
         yield from _caveats(run, advice)
-    yield from _threshold_notes(run, advice)
+    yield from threshold_notes(run, advice)
 
 
 def _on_incomplete(run: Run, advice: ReportedRule) -> Iterator[str]:
@@ -201,7 +233,7 @@ def _caveats(run: Run, advice: ReportedRule) -> Iterator[str]:
     is_shown = run.options.audience == "clinical" or any(
         run.criteria.of(asked).judged == "precision" for asked in advice.requirements
     )
-    if measured.projection and measured.point.flagged and not is_shown:
+    if measured.projection and measured.point.flagged and not is_shown and advice.zone != "low":
         yield (
             f"If {run.say.prevalence} of real cases are {run.say.positives}, "
             f"{percent(measured.projection.precision.value)} of its alerts will be right."
@@ -212,15 +244,12 @@ def _caveats(run: Run, advice: ReportedRule) -> Iterator[str]:
             f"On {run.say.dataset(advice.chosen_on)} this one {run.terms.threshold} meets both "
             "targets, so no middle zone is needed."
         )
-    if advice.zone == "low" and advice.threshold is not None:
-        yield "For these rates, every case outside this zone counts as flagged."
     if advice.breaks:
         yield (
-            f"It was chosen for its cost alone, and does not meet "
+            f"It was chosen for its {run.say.quantity(run.criteria.of(advice).judged)} alone, and "
+            "does not meet "
             f"{joined([*map(run.say.aim, advice.breaks)], 'or')}."
         )
-    if advice.for_comparison and run.criteria.targets:
-        yield "For the cheapest rule that meets a target, give that target with --require instead."
     yield from filter(None, [reasons.cap_on_alerts(run, advice)])
 
 
@@ -230,7 +259,7 @@ def _on_main(run: Run, advice: ReportedRule) -> OperatingPoint:
     return next((point for point in shown if point.measured_on == run.main), shown[0])
 
 
-def _threshold_notes(run: Run, advice: ReportedRule) -> Iterator[str]:
+def threshold_notes(run: Run, advice: ReportedRule) -> Iterator[str]:
     if (by := run.options.predicted) and advice.threshold is not None:
         yield (
             f"The threshold is not for {quoted(advice.model)} as it is saved, which is "
@@ -238,18 +267,3 @@ def _threshold_notes(run: Run, advice: ReportedRule) -> Iterator[str]:
             f"in the class in {quoted(by)}. Write that confidence as a number from 0 to 1. Where "
             "the class is negative, take 1 minus it. That is the chance of a positive."
         )
-    if advice.source == "given":
-        return
-    criterion = run.criteria.of(advice)
-    if remark := run.say.wording(criterion).remark:
-        yield run.say.fill(remark, criterion, advice.chosen_on)
-    held = advice.cross_validated
-    if held is None or advice.chosen_on is None or advice.status in ("confirmed", "assured"):
-        return
-    cost = ""
-    if held.cost is not None and criterion.judged == "cost":
-        cost = f", at a cost of {expected(run.cases_costed(advice.chosen_on) * held.cost)}"
-    yield (
-        f"In cross-validation, rules chosen in this way catch {run.say.tpr(held.tpr)} of "
-        f"{run.say.positives} and flag {run.say.fpr(held.fpr)} of {run.say.negatives}{cost}."
-    )

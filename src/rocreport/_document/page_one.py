@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from rocreport._document.cards import Card
-from rocreport._document.tables import criteria, limits, models, zones
+from rocreport._document.cards import Card, threshold_notes
+from rocreport._document.tables import accuracy, limits, models, zones
 from rocreport._document.tables.table import Cell, PageTable, Row, alarms, caught
 from rocreport._options.criteria import Criterion
-from rocreport._record.format import Finding, Previous, Requirement
+from rocreport._record.format import Previous, Requirement
 from rocreport._text import evidence
 from rocreport._text.cautions import cautions
 from rocreport._text.grammar import count, date, joined, number, quoted, rule, sentence
@@ -36,12 +36,13 @@ class PageOne:
         self.overview = _overview(run, self.cards[len(self.told) :])
         if run.is_a_comparison:
             self.told, self.overview = [], _examples(run, self.cards)
-        self.fixed = None if self.cards else criteria.fixed(run, run.shown, _MOST_FIXED)
+        self._untold = [] if run.is_a_comparison else self.cards[len(self.told) :]
+        self.fixed = None if self.cards else accuracy.given_in_short(run, _MOST_FIXED)
         self.rules_title = _rules_title(run)
         are_options = len(run.asked) > 1 and not run.zone_rules
         self.rules_aside = "use one of them, according to your aim" if are_options else ""
         self.zones = zones.zones(run, with_intervals=False)
-        self.remarks = list(_remarks(run))
+        self.remarks = [*dict.fromkeys(_remarks(run))]
 
         self.outcomes = outcomes_of(run)
         self.limits = limits.results(run, self.outcomes)
@@ -51,7 +52,10 @@ class PageOne:
 
         self.models = models.side_by_side(run)
         self.models_where = models.where_measured(run, self.models)
-        self.models_notes = list(_models_notes(run))
+        self.models_notes = [
+            *_models_notes(run),
+            *dict.fromkeys(t.key for t in self.models if t.key),
+        ]
         reversals = (evidence.reversal(run, decision) for decision in models.compared(run))
         self.reversal = next(filter(None, reversals), None)
 
@@ -59,20 +63,17 @@ class PageOne:
         others = [finding for finding in self.all_warnings if finding is not explained]
         self.warnings = others[:_MOST_WARNINGS]
         self.more_warnings = len(others) - len(self.warnings)
+        # An older release worded its findings in its own way, so the page has not told those.
+        is_own = is_of_this_major(run.record.provenance.release)
         self.further = [
             finding
             for finding in run.record.findings
-            if finding not in self.warnings and not self._says_the_same(run, finding)
+            if finding not in self.warnings
+            and not (is_own and (finding is explained or finding.scope in ("verdict", "section")))
         ]
 
-    def _says_the_same(self, run: Run, finding: Finding) -> bool:
-        """Whether the verdict or the limits have its very words. An older release had its own."""
-        if not is_of_this_major(run.record.provenance.release):
-            return False
-        return finding.code == "review_failed" or bool(self.outcomes and _is_of_a_limit(finding))
-
     def untold(self, advice: object) -> Card | None:
-        return next((card for card in self.cards[len(self.told) :] if card.advice is advice), None)
+        return next((card for card in self._untold if card.advice is advice), None)
 
 
 def _advice(run: Run, outcomes: Sequence[Outcome]) -> str | None:
@@ -88,19 +89,20 @@ def _advice(run: Run, outcomes: Sequence[Outcome]) -> str | None:
         return "Next, measure the model on more cases, and on ones that were not used before."
     if worst.first.against:
         return f"Keep {quoted(run.options.champion or '')}, the model in use."
-    if worst.first.metric in ("observed_expected", "jeffreys_p", "calibration_slope", "brier"):
+    is_only_a_warning = run.record.verdict is not None and run.record.verdict.result == "caution"
+    if worst.first.level == "watch" and is_only_a_warning:
+        return f"{_remedy(worst.first.metric)} If you accept this warning, say why at the sign-off."
+    return _remedy(worst.first.metric)
+
+
+def _remedy(metric: str) -> str:
+    if metric in ("observed_expected", "jeffreys_p", "calibration_slope", "brier"):
         return "Next, correct the model's predicted risks, and test them again on new cases."
-    if worst.first.metric == "psi":
+    if metric == "psi":
         return "Next, find out why the scores have moved: the cases or the inputs may have changed."
-    if worst.first.metric in ("alerts", "flagged"):
+    if metric in ("alerts", "flagged"):
         return "Next, check that so many alerts can be handled, or choose a rule that flags less."
     return "Next, find the cause of the shortfall, and retrain or replace the model if it lasts."
-
-
-def _is_of_a_limit(finding: Finding) -> bool:
-    """Whether the section on the limits says what this finding says."""
-    codes = "limit_crossed", "target_not_met", "target_inconclusive"
-    return finding.code in codes and finding.criterion is None
 
 
 def _rules_title(run: Run) -> str:
@@ -113,6 +115,7 @@ def _rules_title(run: Run) -> str:
     if run.reviews_given_rules or not run.recommendations:
         return f"The {rules} under review"
     is_sound = all(r.status in ("confirmed", "assured") for r in counted)
+    is_sound &= run.record.verdict is None or run.record.verdict.result == "pass"
     return f"Recommended {rules}" if is_sound else f"The best {rules} found"
 
 
@@ -132,6 +135,12 @@ def _remarks(run: Run) -> Iterator[str]:
             "No requirement was given, so these rules are only examples, and the report has no "
             "verdict on them. To get one, say what a rule must do, such as how much it must catch."
         )
+        if any(not r.judged and run.sampled(r.chosen_on or run.main) for r in run.recommendations):
+            yield "Their counts are optimistic, as no separate dataset tests them."
+    elif not run.has_rules and run.record.verdict and run.record.verdict.result == "none":
+        yield "Nothing was required, so the report has no verdict."
+    for advice in run.recommendations if run.is_a_comparison else ():
+        yield from threshold_notes(run, advice)
 
 
 def _dropped(run: Run, previous: Previous) -> Iterator[str]:
@@ -167,17 +176,19 @@ def _models_notes(run: Run) -> Iterator[str]:
             f"For a fair comparison, the model in use has a newly chosen {run.terms.threshold} too."
         )
     if len(run.models) > 1 and columns:
-        own = (
-            f"Each column has its own {run.terms.threshold} for each model. " if columns > 1 else ""
+        own = f"Each model has its own {run.terms.threshold} for each aim. " * (columns > 1)
+        has_picks = any(decision.advice for decision in models.compared(run))
+        yield (
+            f"{own}Bold marks the highest "
+            f"AUC{' and the model that is picked' if has_picks else ''}."
         )
-        yield f"{own}Bold marks the highest AUC, and the model that is picked for each aim."
 
 
 def _overview(run: Run, cards: Sequence[Card]) -> PageTable:
     groups: dict[str, list[Row]] = {}
     for card in cards:
         advice = card.advice
-        status = Cell(card.status, mark=advice.status) if card.status else Cell("–")
+        status = Cell(card.status, mark=card.mark) if card.status else Cell("–")
         status = Cell("for comparison", mark="muted") if advice.for_comparison else status
         criterion = f"{card.number}. {sentence(run.say.criterion(advice))}"
         heading = f"Chosen on {run.say.dataset(advice.chosen_on)}" if advice.chosen_on else "Given"
@@ -185,7 +196,7 @@ def _overview(run: Run, cards: Sequence[Card]) -> PageTable:
             Row([criterion, advice.model, rule(advice, ""), status])
         )
     caption = "The other rules. Each is shown in full in its own section."
-    return PageTable(run, caption, ["Rule", "Model", "Score", "Status"], groups, 3)
+    return PageTable(caption, ["Rule", "Model", run.terms.threshold, "Status"], groups, 3)
 
 
 def _examples(run: Run, cards: Sequence[Card]) -> PageTable:
@@ -197,5 +208,5 @@ def _examples(run: Run, cards: Sequence[Card]) -> PageTable:
         groups.setdefault(run.say.where(measured), []).append(
             Row([*rule_cells, caught(run, point), alarms(run, point)])
         )
-    threshold = run.say.score.strip()
-    return PageTable(run, "", ["Aim", "Model", threshold, "Caught", "False alarms"], groups, 3)
+    threshold = run.say.score.strip() if run.options.predicted else run.terms.threshold
+    return PageTable("", ["Aim", "Model", threshold, "Caught", "False alarms"], groups, 3)

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from rocreport._document.figures.shown import is_left_out
 from rocreport._record.format import Estimate, Period
 from rocreport._text.limits import Outcome, label_of, outcomes_of
 from rocreport._text.run import Run
@@ -46,7 +45,7 @@ def _series(run: Run, dataset: str, model: str) -> list[Series]:
     limits = [o for o in outcomes_of(run) if (o.first.dataset, o.first.model) == (dataset, model)]
     limits = [o for o in limits if o.first.each in (None, "period") and not o.first.column]
     rules = [r for r in run.recommendations if r.model == model and r.threshold is not None]
-    rules = [rule for rule in rules if not (rule.for_comparison or is_left_out(run, rule))]
+    rules = [rule for rule in rules if not rule.for_comparison]
     wanted = [(outcome.first.threshold, outcome.first.metric) for outcome in limits]
     wanted += [(None, "gini" if run.options.audience == "credit" else "auc")]
     wanted += [(r.threshold, m) for r in rules[:2] for m in ("amount_caught", "tpr", "flagged")]

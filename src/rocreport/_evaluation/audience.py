@@ -56,6 +56,7 @@ def _fitted(calibration: Calibration, risks: Risks) -> Calibration:
         slope=risks.slope,
         observed_expected=risks.observed_expected,
         left_out=risks.left_out,
+        brier_estimate=risks.brier(calibration.brier),
     )
 
 

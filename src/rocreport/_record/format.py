@@ -53,7 +53,7 @@ Edge: TypeAlias = Literal["low", "high"]
 Basis: TypeAlias = Literal["judge", "shared", "choice", "seen"]
 ReviewResult: TypeAlias = Literal["pass", "caution", "fail", "none"]
 RuleSource: TypeAlias = Literal["given", "assured", "plain"]
-Scope: TypeAlias = Literal["verdict", "every_rule", "subject"]
+Scope: TypeAlias = Literal["verdict", "section", "every_rule", "subject"]
 LimitLevel: TypeAlias = Literal["require", "watch"]
 Level: TypeAlias = Literal["info", "warning"]
 Pairing: TypeAlias = Literal["rows", "id", "position", "none"]
@@ -317,7 +317,8 @@ class Reliability:
 class Calibration:
     """For probabilities: the Brier score, and the mean score on each edge of the hull.
 
-    An audience adds the rest. The fit leaves out the `left_out` scores that are exactly 0 or 1.
+    An audience adds the rest, of which `brier_estimate` is the Brier score with its interval. The
+    fit leaves out the `left_out` scores that are exactly 0 or 1.
     """
 
     brier: float
@@ -326,6 +327,7 @@ class Calibration:
     slope: Estimate | UnsetType = UNSET
     observed_expected: Estimate | UnsetType = UNSET
     left_out: Count | UnsetType = UNSET
+    brier_estimate: Estimate | UnsetType = UNSET
 
 
 @dataclass(frozen=True)
@@ -927,7 +929,7 @@ class FallbackRates:
 
 @dataclass(frozen=True)
 class Fallback:
-    """The nearest threshold that every judge assures. They chose it, so none has tested it."""
+    """Another threshold for a rule's model. The judges chose it, so none has tested it."""
 
     threshold: float
     rule: RuleKind
@@ -968,6 +970,9 @@ class Recommendation:
     A cost's rule beside a target is only `for_comparison`, and counts toward no verdict. `breaks`
     has the targets that it misses. A `costly_margin` more than doubles the false alarms, or halves
     the catch. `capped_share` is the share flagged to which a cap on alerts narrowed the search.
+
+    The `fallback` is the nearest threshold that every judge assures. The one `for_groups` is the
+    nearest at which the groups that clearly miss a limit on TPR or FPR would meet it.
     """
 
     criterion: CriterionKind
@@ -993,6 +998,7 @@ class Recommendation:
     for_comparison: bool = False
     costly_margin: bool = False
     capped_share: Share | None = None
+    for_groups: Fallback | None = None
 
     @property
     def has_requirement(self) -> bool:
@@ -1160,8 +1166,8 @@ class Finding:
 
     `model`, `dataset`, `criterion` and `target` say what it is about, or are null. `undermines` is
     true of a warning that keeps the verdict from being a pass, whatever the rules' statuses.
-    `scope` says where a warning is told: by the verdict and the rules' statuses themselves, with
-    every rule, or with the rules of its subject only.
+    `scope` says where it is told: by the verdict and the rules' cards themselves, by the section on
+    its aim, with every rule, or with the rules of its subject only.
     """
 
     code: str
@@ -1336,7 +1342,8 @@ class Record:
     """Every number of a rocreport report.
 
     Each of the `datasets` has both classes. An `incomplete` one has one class, or no outcomes yet.
-    It has no curve, so it appears only in `checks`, `measures`, `periods` and `grades`.
+    It has no curve, so it appears only in `checks`, `measures`, `periods` and `grades`. `folds`
+    names the `by` columns whose groups are the folds of a cross-validation.
     """
 
     format: int
@@ -1367,3 +1374,4 @@ class Record:
     under_review: tuple[str, ...] | None = None
     incomplete: tuple[DatasetSummary, ...] = ()
     membership: Membership | None = None
+    folds: tuple[str, ...] = ()

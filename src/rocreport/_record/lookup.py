@@ -1,5 +1,7 @@
 """Finding things in a record. The findings and every view of the record go through here."""
 
+from functools import cached_property
+
 from rocreport._record.format import (
     PROJECTED_CASES,
     WORST_FIRST,
@@ -7,6 +9,7 @@ from rocreport._record.format import (
     Check,
     Comparison,
     Estimate,
+    LimitLevel,
     OperatingPoint,
     Ranking,
     Recommendation,
@@ -14,7 +17,7 @@ from rocreport._record.format import (
     Result,
     Subgroup,
 )
-from rocreport._record.reported import Decision, ReportedRule
+from rocreport._record.reported import Crossing, Decision, ReportedRule
 
 _BEST_JUDGE_FIRST = ("test", "population", "validation", "train")
 
@@ -105,6 +108,11 @@ class Lookup:
         return bool(self.asked or self.settings.require or self.settings.watch)
 
     @property
+    def has_rules(self) -> bool:
+        """Whether any threshold was searched for or given. A review of limits alone has none."""
+        return bool(self.recommendations or self.settings.threshold)
+
+    @property
     def is_a_comparison(self) -> bool:
         """Whether page one leads with the curves: nothing is asked, reviewed or cut by period."""
         is_plain = self.settings.audience == "general" and not self.record.periods
@@ -180,10 +188,15 @@ class Lookup:
         ]
 
     def measure(
-        self, dataset: str, model: str, metric: str, threshold: float | None = None
+        self,
+        dataset: str,
+        model: str,
+        metric: str,
+        threshold: float | None = None,
+        subgroup: Subgroup | None = None,
     ) -> Estimate | None:
-        """A metric on a whole dataset, if it was measured and is defined there."""
-        return self._measures.get((dataset, model, threshold, metric), {}).get(None)
+        """A metric on a dataset or a slice of it, if it was measured and is defined there."""
+        return self._measures.get((dataset, model, threshold, metric), {}).get(subgroup)
 
     def over_time(
         self, dataset: str, model: str, threshold: float | None, metric: str
@@ -191,6 +204,28 @@ class Lookup:
         """A metric in each period in which it is defined, from the first to the last."""
         slices = self._measures.get((dataset, model, threshold, metric), {})
         return {s.value: e for s, e in slices.items() if s and s.column == self.settings.date}
+
+    def missed(
+        self,
+        dataset: str,
+        model: str,
+        metric: str,
+        threshold: float | None = None,
+        subgroup: Subgroup | None = None,
+    ) -> set[LimitLevel]:
+        """The levels of the limits that a value fails, of those that the verdict is about."""
+        return self._missed.get((dataset, model, metric, threshold, subgroup), set())
+
+    @cached_property
+    def _missed(self) -> dict[tuple[object, ...], set[LimitLevel]]:
+        counted = {None, *(rule.number - 1 for rule in self.asked)}
+        looks = [c for c in self.record.checks if c.is_look and c.recommendation in counted]
+        levels: dict[tuple[object, ...], set[LimitLevel]] = {}
+        for c in (*self.limit_checks, *looks):
+            if c.verdict == "not_met" and c.bound is not None:
+                key = c.dataset, c.model, c.metric, c.threshold, c.subgroup
+                levels.setdefault(key, set()).add(c.level)
+        return levels
 
     @property
     def models_measured(self) -> list[str]:
@@ -236,16 +271,35 @@ class Lookup:
         is_yardstick = ranking.models[0] == self.settings.champion and not self.record.challenges
         return best if ranking.place(best) > 1 and not is_yardstick else None
 
-    def crossing(self, ranking: Ranking) -> float | None:
-        """The rate at which a ranking's leader overtakes the model with the best AUC, if it does.
+    def crossing(self, ranking: Ranking) -> Crossing | None:
+        """Where a ranking's leader overtakes the model with the best AUC, if the record shows it.
 
-        It is an end of the leader's stretch: the lower for a TPR, and the higher for an FPR.
+        For a target on TPR or FPR, that is an end of the leader's stretch around the target.
         """
-        low, high = ranking.leads_from, ranking.leads_to
+        low, high, is_tpr = ranking.leads_from, ranking.leads_to, ranking.criterion == "min_tpr"
         if low is None or high is None:
+            return self._crossing_beside_the_rule(ranking)
+        ends = (end for end in ((low, high) if is_tpr else (high, low)) if 0 < end < 1)
+        return next((Crossing("tpr" if is_tpr else "fpr", end, end == low) for end in ends), None)
+
+    def _crossing_beside_the_rule(self, ranking: Ranking) -> Crossing | None:
+        """The nearer end of the stretch of TPR in which the leader's rule lies and it leads.
+
+        An end counts only if the best AUC leads beyond it. With amounts, no curve decides.
+        """
+        leader, best, name = ranking.models[0], self.outranked(ranking), ranking.dataset
+        if best is None or best in ranking.unfit or self.settings.amount:
             return None
-        ends = (low, high) if ranking.criterion == "min_tpr" else (high, low)
-        return next((end for end in ends if 0 < end < 1), None)
+        tpr = self._rules[name, ranking.criterion, ranking.target][leader, name].point.tpr
+        leads = [lead for lead in self.frontiers[name].tpr_leads if not lead.alternating]
+        ends = [
+            Crossing("tpr", own.low if other.high == own.low else own.high, other.high == own.low)
+            for own in leads
+            if own.models == (leader,) and own.low < tpr <= own.high
+            for other in leads
+            if best in other.models and (other.high == own.low or other.low == own.high)
+        ]
+        return min(ends, key=lambda end: abs(end.rate - tpr), default=None)
 
     def has_warning(self, *codes: str) -> bool:
         return any(f.code in codes and f.level == "warning" for f in self.record.findings)

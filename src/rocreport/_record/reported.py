@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from rocreport._record.format import (
     Challenge,
@@ -30,6 +31,19 @@ class ReportedRule(Recommendation):
     def checks(self) -> list[Check]:
         """Those that count in its status."""
         return [check for check in self.every_check if check.counts]
+
+    @property
+    def missed_in_groups(self) -> list[Check]:
+        """The looks at groups that it clearly fails. They give a caution, and leave its status."""
+        return [c for c in self.every_check if c.is_look and c.verdict == "not_met"]
+
+
+class Crossing(NamedTuple):
+    """The TPR or FPR at which an aim's leader overtakes the model with the best AUC."""
+
+    metric: Literal["tpr", "fpr"]
+    rate: float
+    leads_above: bool
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ def cautions(run: Run, only: ReportedRule | None = None) -> list[Finding]:
     }
 
     def bears(finding: Finding) -> bool:
-        if finding.scope == "verdict" and (rules or run.record.verdict):
+        if finding.scope in ("verdict", "section") and (rules or run.record.verdict):
             return False
         if finding.criterion is not None:
             return not rules or (finding.model, finding.criterion, finding.target) in subjects

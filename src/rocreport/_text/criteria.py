@@ -18,8 +18,7 @@ class Wording(NamedTuple):
     #: Which rule the criterion chooses, and where that rule lies in a figure.
     method: str = ""
     place: str = ""
-    #: What a card adds, and what it says if the best rule flags every case or none.
-    remark: str = ""
+    #: What a card says if the best rule flags every case or none.
     futile: str = "no {terms.threshold} of {model} does better than {baseline}"
 
 
@@ -68,7 +67,7 @@ WORDINGS: dict[CriterionKind, Wording] = {
         title="lowest cost",
         aim="The cheapest, if a {terms.alarm} and a {terms.miss} cost the same",
         purpose="keeping the cost low",
-        column="cost at its chosen {terms.threshold}",
+        column="cost at alpha = {text}",
     ),
     "youden": Wording(
         label="Youden’s cut-off",
@@ -76,10 +75,8 @@ WORDINGS: dict[CriterionKind, Wording] = {
         aim="For the highest Youden’s index",
         purpose="Youden’s index",
         column="Youden’s index",
-        method="Youden’s index is {terms.tpr_less_fpr}. The highest index is the lowest cost at a "
-        "slope of 1.",
-        remark="It implies alpha = {alpha}: a {terms.miss} costs as much as {alarms} "
-        "{terms.alarm}s.",
+        method="Youden’s index is {terms.tpr_less_fpr}. The rule with the highest index lies "
+        "furthest above the diagonal of the ROC plot.",
     ),
 }
 

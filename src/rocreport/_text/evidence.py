@@ -4,23 +4,14 @@ from collections.abc import Iterator
 
 from rocreport._options.criteria import Criterion
 from rocreport._record.format import Ranking, Requirement
-from rocreport._record.reported import Decision, ReportedRule
+from rocreport._record.reported import Crossing, Decision, ReportedRule
 from rocreport._text.grammar import names, percent, quoted
+from rocreport._text.reasons import two_rates
 from rocreport._text.run import Run
 
 _MOST_CONTESTS = 3
 #: What is said of a model that is passed over.
 UNFIT = "misses a required limit or its margin"
-
-
-def difference_in(run: Run, metric: str) -> str:
-    """A column's name for what two models differ in, each at its rule for an aim."""
-    return {
-        "auc": "AUC",
-        "fpr": f"{run.terms.fpr} needed, points",
-        "tpr": f"{run.terms.tpr} reached, points",
-        "cost": "lowest cost per case",
-    }[metric]
 
 
 def standing(run: Run, advice: ReportedRule) -> Iterator[str]:
@@ -56,9 +47,8 @@ def _rule_in_use(run: Run, advice: ReportedRule) -> Iterator[str]:
     own = [point for point in run.fixed(run.main) if point.model == run.options.yardstick]
     if len(own) == 1 and advice.threshold is not None:
         yield (
-            f"The model in use, {quoted(own[0].model)} at {run.say.rule(own[0].point)}, catches "
-            f"{run.say.tpr(own[0].tpr.value)} with {run.say.fpr(own[0].fpr.value)} "
-            f"{run.terms.alarm}s on {run.say.dataset(run.main)}."
+            f"The model in use, {quoted(own[0].model)} at {run.say.rule(own[0].point)}, "
+            f"{two_rates(run, own[0].tpr, own[0].fpr)} on {run.say.dataset(run.main)}."
         )
 
 
@@ -143,7 +133,8 @@ def _contest(run: Run, decision: Decision, is_rejected: bool) -> str:
             text = f"On {where}, the model in use, {champion}, {UNFIT}. This one does not"
         elif decision.rule(decision.chosen_on, challenge.champion).point.threshold is None:
             text = f"On {where}, the model in use, {champion}, has no usable rule. This one has"
-        return text + ("." if is_rejected else ", so we recommend it instead.")
+        is_doubted = run.record.verdict and run.record.verdict.result in ("caution", "fail")
+        return text + ("." if is_rejected or is_doubted else ", so we recommend it instead.")
     keep = "" if is_rejected else f" So we recommend keeping {champion}."
     return _not_better(run, decision, challenger) + keep
 
@@ -175,45 +166,75 @@ def _replaced_rules(run: Run, advice: ReportedRule) -> Iterator[str]:
             )
 
 
+def _told_ranking(run: Run, decision: Decision) -> Ranking:
+    """The ranking by which page one explains a reversal.
+
+    That is the one on the dataset that it draws, if that shows the same, and else the chooser's.
+    """
+    own = decision.ranking
+    drawn = run.rankings.get((run.main, own.criterion, own.target), own)
+    is_alike = (run.outranked(drawn), drawn.models[0]) == (run.outranked(own), own.models[0])
+    is_plain = run.crossing(drawn) is not None or run.crossing(own) is None
+    return (
+        drawn
+        if run.outranked(own) is None or (is_alike and is_plain and drawn.unfit == own.unfit)
+        else own
+    )
+
+
 def reversal(run: Run, decision: Decision) -> tuple[str, str] | None:
     """A claim and its reason, if the model with the highest AUC loses under a criterion."""
-    ranking, leader = decision.ranking, decision.ranking.models[0]
-    best = run.outranked(ranking)
-    if best is None or decision.rule(ranking.dataset, leader).point.threshold is None:
+    leader, best = decision.ranking.models[0], run.outranked(decision.ranking)
+    if best is None or decision.rule(decision.chosen_on, leader).point.threshold is None:
         return None
-    criterion = run.criteria.of(decision)
+    criterion, ranking = run.criteria.of(decision), _told_ranking(run, decision)
     purpose = run.say.fill(run.say.wording(criterion).purpose, criterion)
-    is_not = "may not be" if best in ranking.rivals else "is not"
+    is_not = "may not be" if best in decision.ranking.rivals else "is not"
+    has = f"{quoted(best)} has the highest AUC on {run.say.dataset(ranking.dataset)}"
     reason = (
-        f"AUC rates a model over all {run.terms.thresholds}, but you will use only one. "
-        f"{quoted(best)} has the highest AUC on {run.say.dataset(ranking.dataset)}, yet "
-        "at this aim "
-        f"{quoted(leader)} {_lead(run, criterion)}."
+        f"AUC rates a model over all {run.terms.thresholds}, but you will use only one. {has}, "
+        f"yet at this aim {quoted(leader)} {_lead(run, criterion)}."
     )
-    if (crossing := run.crossing(ranking)) is not None:
-        reason = _crossing(run, ranking, best, crossing)
     if best in ranking.unfit:
-        where = run.say.dataset(ranking.dataset)
-        reason = f"{quoted(best)} has the highest AUC on {where}, but {UNFIT}."
+        reason = f"{has}, but {UNFIT}."
+    elif criterion.in_amounts:
+        reason = _by_amounts(run, decision, best, has) or reason
+    elif (crossing := run.crossing(ranking)) is not None:
+        reason = f"{has}, but {_crossing(run, ranking, best, crossing)}"
     return f"The model with the highest AUC {is_not} the best for {purpose}.", reason
 
 
-def crossing_at(ranking: Ranking, rate: float) -> str:
-    """A rate at which curves cross, with enough digits to show on which side of the target."""
-    return percent(rate, [ranking.working_target or ranking.target])
-
-
-def _crossing(run: Run, ranking: Ranking, best: str, rate: float) -> str:
-    """Where the curve with the best AUC is overtaken, and who leads on each side."""
-    criterion, leader = run.criteria.of(ranking), quoted(ranking.models[0])
-    unit = "caught" if criterion.judged == "tpr" else f"{run.terms.alarm}s"
-    unit = run.terms.tpr if run.options.audience == "clinical" and unit == "caught" else unit
-    sides = ("below", "above") if rate == ranking.leads_from else ("above", "below")
+def _by_amounts(run: Run, decision: Decision, best: str, has: str) -> str | None:
+    """That the leader catches more of the value, if it does."""
+    leader, name = decision.ranking.models[0], decision.shown_on
+    ours, theirs = (decision.rule(name, m).estimate("amount_caught").value for m in (leader, best))
+    if (ours or 0) <= (theirs or 0):
+        return None
     return (
-        f"{quoted(best)} has the highest AUC on {run.say.dataset(ranking.dataset)}, but its curve "
-        f"crosses that of {leader} at {crossing_at(ranking, rate)} {unit}. Just {sides[0]} that, "
-        f"{quoted(best)} does at least as well. Just {sides[1]} it, {leader} "
-        f"{_lead(run, criterion)}."
+        f"{has}, but AUC counts every {run.terms.miss} alike, and here a {run.terms.miss} costs "
+        "its "
+        f"amount. On {run.say.dataset(name)}, {quoted(leader)} catches {percent(ours)} of the "
+        f"value, and {quoted(best)} only {percent(theirs)}."
+    )
+
+
+def crossing_at(ranking: Ranking, rate: float) -> str:
+    """A rate at which curves cross, with enough digits to show on which side of a target."""
+    is_a_rate = ranking.criterion in ("min_tpr", "max_fpr")
+    return percent(rate, [ranking.working_target or ranking.target] if is_a_rate else [])
+
+
+def _crossing(run: Run, ranking: Ranking, best: str, crossing: Crossing) -> str:
+    """Where the curve with the best AUC is overtaken, and who leads on each side."""
+    leader, unit, lead = quoted(ranking.models[0]), f"{run.terms.alarm}s", "catches more"
+    if crossing.metric == "tpr":
+        unit = run.terms.tpr if run.options.audience == "clinical" else "caught"
+        lead = f"raises fewer {run.terms.alarm}s"
+    sides = ("below", "above") if crossing.leads_above else ("above", "below")
+    return (
+        f"its curve crosses that of {leader} at {crossing_at(ranking, crossing.rate)} {unit}. Just "
+        f"{sides[0]} that, {quoted(best)} does at least as well. Just {sides[1]} it, where this "
+        f"aim lies, {leader} {lead}."
     )
 
 

@@ -12,9 +12,10 @@ Entry = tuple[str, str, str]
 
 def terms_on_page_one(run: Run) -> Iterator[Entry]:
     terms = run.terms
-    if run.recommendations or run.options.threshold:
+    if run.has_rules:
         yield "A ", "rule", f" flags each case whose score passes its {terms.threshold}."
         yield from _rates(run)
+        yield from _aims(run)
     yield from _statuses(run)
     if run.record.zones:
         yield "A zone's ", "likelihood ratio", " is the factor by which it changes a case's odds."
@@ -28,9 +29,9 @@ def terms_on_page_one(run: Run) -> Iterator[Entry]:
     yield from _metrics(run)
     if run.say.weighted:
         yield (
-            "Counts are of sampled rows. Rates and costs are ",
+            "The rows are ",
             "weighted",
-            ", to estimate the population.",
+            ", so rates and estimated counts are for all the cases that they stand for.",
         )
     if run.sampled(*run.shown):
         yield (
@@ -52,6 +53,16 @@ def _rates(run: Run) -> Iterator[Entry]:
         yield "", "false alarms", f" (FPR) the share of the {negatives}."
 
 
+def _aims(run: Run) -> Iterator[Entry]:
+    terms, judged = run.terms, {criterion.judged for criterion in run.criteria}
+    if "cost" in judged:
+        miss = "its amount" if run.options.amount else "1"
+        yield "The ", "cost", f" counts {miss} for each {terms.miss}, and"
+        yield "", "alpha", f" for each {terms.alarm}."
+    if "index" in judged:
+        yield "", "Youden’s index", f" is {terms.tpr_less_fpr}."
+
+
 def _statuses(run: Run) -> Iterator[Entry]:
     stamped = run.asked if run.record.verdict else run.recommendations
     statuses = {advice.status for advice in stamped}
@@ -65,7 +76,7 @@ def _statuses(run: Run) -> Iterator[Entry]:
         yield (
             "A rule is ",
             "assured",
-            " if it leaves enough margin to meet its target on new cases.",
+            " if no test proves it, but its margin should cover new cases like these.",
         )
 
 

@@ -14,6 +14,8 @@ STATUSES = {
     "rejected": "Rejected",
     "untested": "Not tested",
 }
+#: What a rule is stamped with. A margin is a weaker proof than a test, and must read as one.
+STAMPS = STATUSES | {"assured": "Assured only by its margin"}
 BASELINES = {"flag_all": "flagging every case", "flag_none": "flagging none"}
 #: Why an estimate has no interval, or a comparison no test.
 REASONS = {
@@ -62,13 +64,6 @@ def expected(number: float) -> str:
     """An expected count, which need not be whole and is never a false zero."""
     number = float(f"{number:.12g}") if number < 1e9 else number
     return count(number) if number >= 100 or number == round(number) else significant(number)
-
-
-def money(amount: float) -> str:
-    """An amount, with two decimals where they matter."""
-    if amount >= 10_000 or amount == round(amount):
-        return count(amount)
-    return f"{amount:,.2f}" if amount >= 1 else significant(amount)
 
 
 def number(value: float) -> str:
@@ -127,6 +122,16 @@ def signed(text: str) -> str:
 
 def p_value(p: float, significance: float) -> str:
     return "< 0.001" if p < 0.001 else fixed(p, 3 if p < 0.1 else 2, [round(significance, 12)])
+
+
+def small(value: float, marks: Iterable[float]) -> str:
+    """A number near 0 to two significant digits, or more if those would touch or cross a mark."""
+    marks = [mark for mark in marks if mark != value]
+    for digits in range(2, 18):
+        rounded = float(f"{value:.{digits}g}")
+        if all(rounded != mark and (rounded < mark) == (value < mark) for mark in marks):
+            break
+    return significant(value, digits) if value >= 1e-4 else f"{value:.{digits - 1}e}"
 
 
 def date(time: str) -> str:

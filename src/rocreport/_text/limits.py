@@ -41,9 +41,9 @@ def value_of(run: Run, metric: str, value: float | None) -> str:
         return grammar.percent(value, marks)
     if unit == "count":
         return grammar.expected(value)
-    if unit == "p" and value < min([0.001, *marks]):
-        return f"< {grammar.number(min([0.001, *marks]))}"
-    is_small = 0 < abs(value) < 0.01 and metric == "brier"
+    if unit == "p" and value < 0.001:
+        return grammar.small(value, marks) if value else "< 1e-300"
+    is_small = 0 < abs(value) < 0.1 and metric == "brier" and not marks
     digits = 2 if metric in ("observed_expected", "calibration_slope") else 3
     text = (
         grammar.significant(value)
@@ -71,32 +71,28 @@ def bound_of(check: Check) -> str:
     return grammar.count(bound) if bound >= 1000 else grammar.short_enough(bound).replace("-", "−")
 
 
-def required_of(run: Run, advice: ReportedRule, narrowing: bool = False) -> list[str]:
-    """The limits that a rule must meet besides its criteria, such as "share flagged ≤ 1%".
+def due_from(run: Run, check: Check) -> tuple[str, str]:
+    """What a check asks, as a measure and a bound: "share flagged" and "at most 3%"."""
+    if check.against and (own := METRICS[check.metric].difference_in):
+        bound = check.bound or 0
+        how = f"no {'lower' if check.is_minimum else 'higher'} than"
+        if bound:
+            most, side = (bound < 0) == check.is_minimum, "below" if bound < 0 else "above"
+            how = f"at {'most' if most else 'least'} {bound_of(check).lstrip('+−')} {side}"
+        return label_of(run, own.name), f"{how} the champion’s"
+    side = "least" if check.is_minimum else "most"
+    return Outcome(run, check, ()).measure, f"at {side} {bound_of(check)}"
 
-    With `narrowing`, only those that its search had to keep to.
-    """
-    outcomes = outcomes_in(run, (c for c in advice.every_check if c.limit in advice.limits))
-    texts = []
-    for outcome in outcomes:
-        check = outcome.first
-        if check.against and not narrowing:
-            texts.append(_against_champion(run, check))
-        elif not narrowing or narrowed(advice, check):
-            sign = "≥" if check.is_minimum else "≤"
-            texts.append(f"{label_of(run, check.metric)} {sign} {bound_of(check)}{outcome.where}")
+
+def narrowing_limits(run: Run, advice: ReportedRule) -> list[str]:
+    """The limits besides its criteria that a rule's search kept to: "share flagged ≤ 1%"."""
+    checks = (c for c in advice.every_check if c.limit in advice.limits and narrowed(advice, c))
+    texts = (
+        f"{label_of(run, each.first.metric)} {'≥' if each.first.is_minimum else '≤'} "
+        f"{bound_of(each.first)}{each.where}"
+        for each in outcomes_in(run, checks)
+    )
     return list(dict.fromkeys(texts))
-
-
-def _against_champion(run: Run, check: Check) -> str:
-    """Such a limit in words: "TPR at most 2 points below the champion's"."""
-    own, bound = METRICS[check.metric].difference_in, check.bound or 0
-    assert own is not None
-    how = f"no {'lower' if check.is_minimum else 'higher'} than"
-    if bound:
-        most, side = (bound < 0) == check.is_minimum, "below" if bound < 0 else "above"
-        how = f"at {'most' if most else 'least'} {bound_of(check).lstrip('+−')} {side}"
-    return f"{label_of(run, own.name)} {how} the champion’s"
 
 
 def narrowed(advice: ReportedRule, check: Check) -> bool:
@@ -109,6 +105,10 @@ def narrowed(advice: ReportedRule, check: Check) -> bool:
 def is_of_a_model(check: Check) -> bool:
     """Whether a check is of a model, whichever threshold it has."""
     return check.metric in METRICS and not METRICS[check.metric].is_of_a_rule
+
+
+def is_a_metric_of_rules(metric: str) -> bool:
+    return METRICS[metric].is_of_a_rule
 
 
 def zone_of(metric: str) -> Edge:
@@ -182,11 +182,14 @@ class Outcome:
         return self.first.is_default and self.verdict == "inconclusive"
 
     @property
+    def is_assured(self) -> bool:
+        return bool(self.whole and self.whole.assured and self.verdict == "inconclusive")
+
+    @property
     def result(self) -> str:
-        is_assured = self.whole and self.whole.assured and self.verdict == "inconclusive"
         if self.verdict == "inconclusive" and self.first.estimate.value is None:
             return "Not measured"
-        return "Assured" if is_assured else _RESULTS[self.first.level][self.verdict]
+        return "By margin only" if self.is_assured else _RESULTS[self.first.level][self.verdict]
 
     @property
     def unit(self) -> str:
@@ -242,6 +245,11 @@ class Outcome:
         return min(
             self.missed or self.judged, key=lambda c: sign * (c.estimate.value or 0), default=None
         )
+
+    @property
+    def extreme(self) -> str:
+        """In what sense the worst slice is the worst."""
+        return "lowest" if self.first.is_minimum else "highest"
 
     @property
     def since(self) -> str | None:
@@ -378,13 +386,14 @@ class Outcome:
             f"{opening} {'on' if self.unit == 'day' else 'in'} {len(names)} of {len(self.judged)} "
             f"{self.unit}s{which}."
         )
-        yield f"The worst is {value}, {place}."
+        meaning = ", so the evidence is strongest there" if check.metric == "jeffreys_p" else ""
+        yield f"It is {self.extreme} {place}, at {value}{meaning}."
         yield from self._run_of_periods()
 
     def _run_of_periods(self) -> Iterator[str]:
         if self.since:
             period = self.run.options.period
-            yield f"The value is past the limit for each {period} since {self.since}."
+            yield f"Every {period} since {self.since} has been past the limit."
 
 
 def outcomes_of(run: Run) -> list[Outcome]:

@@ -2,27 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import ceil, floor
 
 from rocreport._options.criteria import Criterion
-from rocreport._record.format import Check, OperatingPoint
+from rocreport._record.format import Check, Estimate, Fallback, OperatingPoint
 from rocreport._record.reported import ReportedRule
 from rocreport._text.grammar import (
     count,
-    expected,
     group,
     joined,
-    money,
+    number,
     percent,
     quoted,
     sentence,
 )
 from rocreport._text.limits import (
     bound_of,
+    due_from,
     is_of_a_model,
     label_of,
     narrowed,
+    narrowing_limits,
     outcomes_in,
-    required_of,
     value_of,
     zone_of,
 )
@@ -38,7 +39,9 @@ def why(run: Run, advice: ReportedRule) -> list[str]:
     checks = advice.checks
     if advice.status == "rejected":
         failures = (failure(run, advice, check) for check in telling(checks, "not_met"))
-        return [*_conflict(run, advice), *dict.fromkeys(failures)]
+        weak = [c for c in checks if c.kind == "requirement" and c.estimate_meets is False]
+        doubts = (doubt(run, advice, check) for check in telling(weak, "inconclusive"))
+        return [*_conflict(run, advice), *dict.fromkeys([*failures, *doubts])]
     if advice.status == "assured":
         return [assurance(run, advice), *_conflict(run, advice)]
     if advice.status == "unconfirmed":
@@ -60,7 +63,7 @@ def telling(checks: Sequence[Check], verdict: str) -> list[Check]:
 def _conflict(run: Run, advice: ReportedRule) -> Iterator[str]:
     if advice.limits_conflict and advice.chosen_on:
         asked = (each for each in advice.requirements if not run.criteria.of(each).is_cost)
-        limits = [*map(run.say.aim, asked), *required_of(run, advice, narrowing=True)]
+        limits = [*map(run.say.aim, asked), *narrowing_limits(run, advice)]
         meets = "meets" if advice.capped_share is None else "can be relied on to meet"
         together = "together" if len(limits) > 1 else "at all"
         yield (
@@ -113,11 +116,14 @@ def success(run: Run, advice: ReportedRule) -> str | None:
         how = f"where {due(check)}"
     elif run.options.confidence < 0.95:
         how = f"{side} {bound_of(check)} with only {say.confidence} confidence"
-    catches = f"catches {say.tpr(measured.tpr.value)} of {say.positives}"
-    flags = f"flags {say.fpr(measured.fpr.value)} of {say.negatives}"
+    tpr, specificity = say.tpr(measured.tpr.value), measured.fpr.complement.value
+    catches = f"catches {tpr} of {say.positives}"
+    flags = f"also flags {say.fpr(measured.fpr.value)} of {say.negatives}"
+    if run.options.audience == "clinical":
+        flags = f"has a specificity of {value_of(run, 'specificity', specificity)}"
     # Where positives are rare, NPV is high even for a rule that catches few of them.
-    prices = {"tpr": f"It also {flags}.", "npv": f"It {catches} and {flags}."}
-    price = prices.get(check.metric, f"It {catches}.")
+    prices = {"tpr": flags, "npv": two_rates(run, measured.tpr, measured.fpr)}
+    price = f"It {prices.get(check.metric, catches)}."
     return f"On {say.dataset(check.dataset)} it {_does(run, measured, check)}, {how}. {price}"
 
 
@@ -309,8 +315,9 @@ def next_step(run: Run, advice: ReportedRule) -> str | None:
         c.limit in advice.limits and not narrowed(advice, c) for c in failed
     ):
         return (
-            f"That limit was checked after the search, so another {run.terms.threshold} may meet "
-            "it. Review one with --threshold, or find a better model."
+            f"The limit that it fails was checked after the search, so another "
+            f"{run.terms.threshold} may meet it. Review one with --threshold, or find a better "
+            "model."
         )
     if advice.status == "rejected":
         other = "the other choice below" if advice.fallback else f"another {run.terms.threshold}"
@@ -337,20 +344,94 @@ def next_step(run: Run, advice: ReportedRule) -> str | None:
     )
 
 
+def requirements(run: Run, advice: ReportedRule) -> str | None:
+    """What is required of a rule's rates, beyond the aim that it was chosen for."""
+    checks = [c for c in advice.checks if c.bound is not None and c.subgroup is None]
+    checks = [c for c in checks if c.limit in advice.limits or c.criterion]
+    checks = [c for c in checks if c.metric != "cost"]
+    is_named = advice.source != "given" and advice.zone is None
+    if is_named:
+        checks = [c for c in checks if (c.criterion, c.target) != (advice.criterion, advice.target)]
+    if not (asked := [*dict.fromkeys(due_from(run, _as_stated(run, c)) for c in checks)]):
+        return None
+    (measure, bound), *others = asked
+    first = f"Its {measure} must {'also ' if is_named else ''}be {bound}"
+    return joined([first, *(f"its {m} {b}" for m, b in others)], most=len(asked)) + "."
+
+
 def alternative(run: Run, advice: ReportedRule) -> str | None:
     """The fallback threshold, with its price in the other rate."""
     if (fallback := advice.fallback) is None:
         return None
+    return (
+        f"Another choice is {run.say.rule(fallback.measured[0].point)}, which leaves enough margin "
+        f"to meet the target. {_price(run, fallback)}"
+    )
+
+
+def for_groups(run: Run, advice: ReportedRule) -> Iterator[str]:
+    """In which groups a rule falls short, and the two ways to settle that."""
+    if not (missed := advice.missed_in_groups):
+        return
+    groups = [*dict.fromkeys(run.say.group(check.subgroup) for check in missed if check.subgroup)]
+    yield f"It falls short in {joined(groups)}."
+    if fallback := advice.for_groups:
+        whom = "those groups" if groups[1:] else "that group"
+        yield (
+            f"At {run.say.rule(fallback.measured[0].point)}, {whom} would meet the target too. "
+            f"{_price(run, fallback)}"
+        )
+    if bar := lower_bar(run, missed):
+        yield f"{'Or' if fallback else 'Find the cause, or'} accept a lower bar for groups, {bar}."
+
+
+def lower_bar(run: Run, missed: Sequence[Check]) -> str | None:
+    """How to state a limit for groups in the place of the first one that they miss."""
+    if (first := next((check for check in missed if check.bound is not None), None)) is None:
+        return None
+    values = [check.estimate.value or 0 for check in missed if check.limit == first.limit]
+    bar = floor(100 * min(values)) if first.is_minimum else ceil(100 * max(values))
+    limit = f"{first.metric} {'>=' if first.is_minimum else '<='} {number(bar / 100)}"
+    return f'with an option such as --require "{limit} in each group"'
+
+
+def _price(run: Run, fallback: Fallback) -> str:
     prices = [
-        f"catches {run.say.tpr(each.tpr.value)} of {run.say.positives} and flags "
-        f"{run.say.fpr(each.fpr.value)} of {run.say.negatives} on {run.say.dataset(each.dataset)}"
+        f"{two_rates(run, each.tpr, each.fpr)} on {run.say.dataset(each.dataset)}"
         for each in fallback.measured
     ]
     return (
-        f"Another choice is {run.say.rule(fallback.measured[0].point)}, which leaves enough margin "
-        f"to meet the target. It {'; it '.join(prices[:3])}. We picked it using these "
-        "same cases, so "
-        "check it on new ones first."
+        f"That rule {'; it '.join(prices[:3])}. It was picked on these same cases, so check it on "
+        "new ones first."
+    )
+
+
+def two_rates(run: Run, tpr: Estimate, fpr: Estimate) -> str:
+    """What a rule does, to follow its name, in the rates that the audience's tables have."""
+    say = run.say
+    if run.options.audience == "clinical":
+        specificity = value_of(run, "specificity", fpr.complement.value)
+        return f"has a sensitivity of {say.tpr(tpr.value)} and a specificity of {specificity}"
+    return (
+        f"catches {say.tpr(tpr.value)} of {say.positives} and flags {say.fpr(fpr.value)} of "
+        f"{say.negatives}"
+    )
+
+
+def cross_validation(run: Run, advice: ReportedRule) -> str | None:
+    """How the way of choosing a threshold does on cases that had no part in the choice."""
+    if (held := advice.cross_validated) is None or advice.chosen_on is None:
+        return None
+    say, criterion, cost = run.say, run.criteria.of(advice), ""
+    if held.cost is not None and criterion.judged == "cost":
+        total = run.cases_costed(advice.chosen_on) * held.cost
+        cost = f", at a cost of {say.cost(total, criterion)}"
+    return (
+        f"To see how much the choice flatters the rule, the {run.terms.threshold} of "
+        f"{quoted(advice.model)} was chosen afresh ten times, each time with a tenth of "
+        f"{say.dataset(advice.chosen_on)} left out. On the cases left out, those ten rules catch "
+        f"{say.tpr(held.tpr)} of {say.positives} and flag {say.fpr(held.fpr)} of "
+        f"{say.negatives}{cost}."
     )
 
 
@@ -367,25 +448,20 @@ def _as_stated(run: Run, check: Check) -> Check:
 
 def _does(run: Run, measured: OperatingPoint, check: Check) -> str:
     """What a rule does in the checked rate: "catches 12.0% of positives (18 of 150)"."""
-    say, point = run.say, measured.point
-    share, cases = (
-        value_of(run, check.metric, check.estimate.value),
-        point.positives + point.negatives,
-    )
-    claim, part, whole = {
-        "tpr": (f"catches {share} of {say.positives}", point.tp, point.positives),
-        "fpr": (f"flags {share} of {say.negatives}", point.fp, point.negatives),
-        "specificity": (f"has a specificity of {share}", point.tn, point.negatives),
-        "precision": (f"is right in {share} of its alerts", point.tp, point.flagged),
-        "npv": (f"is right in {share} of the cases that it clears", point.tn, point.tn + point.fn),
-        "flagged": (f"flags {share} of all cases", point.flagged, cases),
+    say, share = run.say, value_of(run, check.metric, check.estimate.value)
+    claim = {
+        "tpr": f"catches {share} of {say.positives}",
+        "fpr": f"flags {share} of {say.negatives}",
+        "specificity": f"has a specificity of {share}",
+        "precision": f"is right in {share} of its alerts",
+        "npv": f"is right in {share} of the cases that it clears",
+        "flagged": f"flags {share} of all cases",
     }[check.metric]
     if say.prevalence and check.metric in ("precision", "npv", "flagged"):
         return f"{claim} (at {say.prevalence} prevalence)"
     if check.metric == "flagged" and run.datasets[check.dataset].unlabelled:
         return f"{claim} (with those whose outcome is not known yet)"
-    rows = " rows; the rate is weighted" if say.weighted else ""
-    return f"{claim} ({count(part)} of {count(whole)}{rows})"
+    return f"{claim} ({say.counts(measured, check.metric)})"
 
 
 def due(check: Check) -> str:
@@ -411,24 +487,29 @@ def _costs(run: Run, measured: OperatingPoint, check: Check) -> str:
 
 def saving(run: Run, measured: OperatingPoint, criterion: Criterion) -> str:
     """What a rule costs, and how much that saves."""
-    line = run.cost_line(measured.measured_on, criterion)
-    saved = 1 - (run.quantity(criterion, measured).value or 0) / line.baseline
-    if criterion.in_amounts and saved > 0:
-        total = run.cases_costed(measured.measured_on) * line.baseline
-        cost = _cost_against_no_model(run, measured, criterion)
-        return f"Its mistakes {cost}. So it saves {money(saved * total)}, or {int(100 * saved)}%."
-    less = f" That is {int(100 * saved)}% less." if saved >= 0.01 else ""
-    return f"Its mistakes {_cost_against_no_model(run, measured, criterion)}.{less}"
+    cost, baseline = run.total_costs(criterion, measured)
+    text = f"Its mistakes {_cost_against_no_model(run, measured, criterion)}."
+    if (share := saved_share(cost, baseline)) is None:
+        return text
+    if criterion.in_amounts:
+        return (
+            f"{text} So it saves {run.say.cost(baseline - (cost.value or 0), criterion)}, or "
+            f"{share}."
+        )
+    return f"{text} That is {share} less."
+
+
+def saved_share(cost: Estimate, baseline: float) -> str | None:
+    """How much of the cost with no model a rule saves, rounded down, if that is 1% or more."""
+    saved = round(100 * (1 - (cost.value or 0) / baseline), 9)
+    return f"{int(saved)}%" if saved >= 1 else None
 
 
 def _cost_against_no_model(run: Run, measured: OperatingPoint, criterion: Criterion) -> str:
-    line = run.cost_line(measured.measured_on, criterion)
-    baseline = f"if {'every case' if line.fpr_weight < line.fnr_weight else 'nothing'} is flagged"
-    total = run.cases_costed(measured.measured_on) * line.baseline
-    per = " per 100,000 cases" if run.say.prevalence else ""
+    say, line = run.say, run.cost_line(measured.measured_on, criterion)
+    baseline = say.cost(run.total_costs(criterion, measured)[1], criterion)
+    flagged = "every case" if line.fpr_weight < line.fnr_weight else "nothing"
+    cost = say.total_cost(measured, criterion) + (" per 100,000 cases" if say.prevalence else "")
     if criterion.in_amounts:
-        missed = f"{money(run.say.missed(measured))} of it in missed amounts"
-        cost = f"{run.say.total_cost(measured, criterion)}{per} ({missed})"
-        return f"cost {cost}, against {money(total)} {baseline}"
-    cost = f"{run.say.total_cost(measured, criterion)}{per} (a {run.terms.miss} costs 1)"
-    return f"cost {cost}, against {expected(total)} {baseline}"
+        cost += f" ({say.money(say.missed(measured))} of it in missed amounts)"
+    return f"cost {cost}, against {baseline} if {flagged} is flagged"

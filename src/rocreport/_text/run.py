@@ -6,7 +6,7 @@ from functools import cached_property
 
 from rocreport._options.criteria import Criteria, Criterion
 from rocreport._options.declared import Options
-from rocreport._record.format import CostLine, Estimate, OperatingPoint, Record
+from rocreport._record.format import CostLine, Estimate, Finding, OperatingPoint, Record
 from rocreport._record.lookup import Lookup
 from rocreport._stats.curves.cost import Balance
 from rocreport._text.headings import Headings
@@ -24,11 +24,31 @@ class Run(Lookup):
         totals = {name: [Fraction(repr(n)) for n in d.totals] for name, d in self.datasets.items()}
         self.balances = {name: Balance(p, n, prevalence) for name, (p, n) in totals.items()}
         self.terms = TERMS[options.audience]
-        self.heads = Headings(self.terms, is_weighted=bool(options.weight))
+        self.heads = Headings(options.audience, is_weighted=bool(options.weight))
 
     @cached_property
     def say(self) -> Words:
         return Words(self, self.options, self.balances)
+
+    @cached_property
+    def on_pages(self) -> "Run":
+        """The run as a document tells it. One for an audience leaves out the example rules."""
+        record, rules = self.record, self.recommendations
+        are_examples = bool(rules) and all(rule.is_default for rule in rules)
+        if self.options.audience == "general" or not are_examples or self.is_anything_asked:
+            return self
+        without = replace(
+            record,
+            recommendations=(),
+            rankings=(),
+            challenges=(),
+            operating_points=(),
+            group_tests=(),
+            checks=tuple(check for check in record.checks if check.recommendation is None),
+            findings=tuple(f for f in record.findings if not _is_of_a_search(f)),
+            results=tuple(replace(r, partial_aucs=(), reversed_rules=()) for r in record.results),
+        )
+        return Run(without, replace(self.options, min_tpr=(), alpha=()))
 
     def targets_of(self, measured: OperatingPoint) -> list[Criterion]:
         """The targets for a rate that a measured rule is held to."""
@@ -41,6 +61,14 @@ class Run(Lookup):
         if criterion.in_amounts and own.amount:
             return replace(line, fnr_weight=line.fnr_weight * own.amount / own.totals[0])
         return line
+
+    def total_costs(self, cost: Criterion, measured: OperatingPoint) -> tuple[Estimate, float]:
+        """What a rule costs, and what using no model does, for all cases or per 100,000."""
+        cases, line = (
+            self.cases_costed(measured.measured_on),
+            self.cost_line(measured.measured_on, cost),
+        )
+        return self.quantity(cost, measured).times(cases), cases * line.baseline
 
     def quantity(self, criterion: Criterion, measured: OperatingPoint) -> Estimate:
         """The quantity that a criterion judges, for a rule. A cost or an index needs a dataset."""
@@ -59,3 +87,7 @@ class Run(Lookup):
             return index
         share = line.fnr_weight
         return replace(index, low=1 - cost.high / share, high=1 - cost.low / share)
+
+
+def _is_of_a_search(finding: Finding) -> bool:
+    return finding.criterion is not None or finding.code == "chosen_on_same_data"

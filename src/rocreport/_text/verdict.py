@@ -14,7 +14,7 @@ RESULT_NAMES = {"pass": "Pass", "caution": "Caution", "fail": "Fail"}
 
 
 class Banner(NamedTuple):
-    """What opens page one. It has given the first reason of the rule or the finding in `about`.
+    """What opens page one. It has given the first reason of whatever it is `about`.
 
     `reason` is the one sentence of the text that says why it is no pass.
     """
@@ -22,7 +22,7 @@ class Banner(NamedTuple):
     result: str
     name: str
     text: str
-    about: ReportedRule | Finding | None = None
+    about: ReportedRule | Finding | Outcome | None = None
     reason: str = ""
 
 
@@ -33,7 +33,7 @@ def banner_of(run: Run) -> Banner | None:
     rejected = [advice for advice in run.asked if advice.status == "rejected"]
     unproven = [advice for advice in run.asked if advice.status in ("unconfirmed", "untested")]
     warnings = [finding for finding in run.record.findings if finding.undermines]
-    about: ReportedRule | Finding | None
+    about: ReportedRule | Finding | Outcome | None
     limits, told = outcomes_of(run), {rule.number - 1 for rule in run.asked}
     # A limit that counts in an asked rule's status is told as that rule's reason.
     unmet = [o for o in limits if o.verdict != "met" and o.first.recommendation not in told]
@@ -42,7 +42,7 @@ def banner_of(run: Run) -> Banner | None:
     if rejected:
         about, sentences = rejected[0], _rejection(run, rejected)
     elif unmet and (verdict.result == "fail" or not unproven):
-        about, sentences = None, _past_a_limit(run, unmet, warnings)
+        about, sentences = unmet[0], _past_a_limit(run, unmet, warnings)
     elif unproven:
         about, sentences = unproven[0], _not_proven(run, unproven, warnings)
     elif warnings:
@@ -73,9 +73,7 @@ def _worst_first(outcome: Outcome) -> tuple[bool, bool]:
 
 def _past_a_limit(run: Run, unmet: list[Outcome], warnings: list[Finding]) -> list[str]:
     first, model = unmet[0], quoted(unmet[0].first.model)
-    opening = f"Settle this warning before you approve the model {model}."
-    if run.asked:
-        opening = _settle_first(run)
+    opening = _not_yet(run) if run.asked else f"Do not approve the model {model} yet."
     if first.first.level == "require":
         opening = (
             f"Do not approve the model {model} "
@@ -132,13 +130,18 @@ def _not_proven(run: Run, unproven: list[ReportedRule], warnings: list[Finding])
     return [opening, *reasons.why(run, first)[:1], *_also(len(unproven) - 1 + len(warnings))]
 
 
-def _settle_first(run: Run) -> str:
-    rules = "The rule holds" if len(run.asked) == 1 else "The rules hold"
-    return f"{rules} overall, but settle this warning before you deploy."
+def _not_yet(run: Run) -> str:
+    """The opening of a caution that comes from a warning, and not from a requirement."""
+    if len(run.asked) > 1:
+        return "Do not deploy these rules yet, although they meet their requirements overall."
+    return (
+        f"Do not deploy {_named(run, run.asked[0])} yet, although it meets its requirements "
+        "overall."
+    )
 
 
 def _undermined(run: Run, warnings: list[Finding]) -> list[str]:
-    opening = _settle_first(run) if run.asked else "A warning casts doubt on these results."
+    opening = _not_yet(run) if run.asked else "A warning casts doubt on these results."
     return [opening, warnings[0].text, *_also(len(warnings) - 1)]
 
 
@@ -165,7 +168,7 @@ def _middle_share(run: Run) -> list[str]:
     if len(middles) != 1:
         return []
     share = percent(middles[0].share.value)
-    return [f"On {run.say.dataset(run.main)}, {share} of the cases lie in between."]
+    return [f"The middle zone holds {share} of the cases in {run.say.dataset(run.main)}."]
 
 
 def _approval(run: Run) -> tuple[ReportedRule | None, list[str]]:

@@ -11,14 +11,11 @@ from rocreport._options.declared import Options
 from rocreport._record.format import (
     GIVEN,
     JOINT,
-    RATES,
-    Comparison,
     DatasetSummary,
     Estimate,
     OperatingPoint,
     Origin,
     Point,
-    Quantity,
     Recommendation,
     Result,
     Subgroup,
@@ -111,6 +108,13 @@ class Words:
         figure = f"an estimated {grammar.expected(total)}" if self.weighted else count(total)
         return f"{figure} {one}{'' if total == 1 else 's'}" if one else figure
 
+    def money(self, amount: float) -> str:
+        """An amount. If the report's totals are large, none of its amounts has decimals."""
+        is_large = any((d.amount or 0) >= 10_000 for d in self._run.datasets.values())
+        if 0 < amount < 1:
+            return significant(amount)
+        return count(amount) if is_large or amount == round(amount) else f"{amount:,.2f}"
+
     def cases(self, rows: int, kind: Literal["positive", "negative"]) -> str:
         """A count of one class: "600 positives", or with weights "600 positive rows"."""
         if self.weighted or rows == 1:
@@ -191,19 +195,14 @@ class Words:
         origins = dict.fromkeys(baseline.origin for baseline in self._run.record.baselines)
         return grammar.joined([*map(_origin, origins or [None])], "or")
 
-    def fill(
-        self, phrase: str, criterion: Criterion, dataset: str | None = None, **more: str
-    ) -> str:
+    def fill(self, phrase: str, criterion: Criterion, **more: str) -> str:
         """Fill the places in one of a criterion's phrases, and those of `more`."""
-        alpha = criterion.alpha(self._balances[dataset or self._run.main].share) or Fraction(1)
         percent, value = grammar.target_percent(criterion.target), criterion.value or Fraction(1)
         times = grammar.short(float(ratio := max(value, 1 / value)))
         return phrase.format(
             text=criterion.text,
             percent=percent,
             rest=grammar.target_percent(1 - criterion.target),
-            alpha=grammar.short(float(alpha)),
-            alarms=grammar.short(float(1 / alpha)),
             times=times if Fraction(times) == ratio else f"about {times}",
             positives=self.positives,
             negatives=self.negatives,
@@ -244,29 +243,30 @@ class Words:
         limits = self.interval(estimate, metric) if interval else None
         return self.value(estimate.value, metric) + (f"; {limits}" if limits else "")
 
-    def counts(self, measured: OperatingPoint, rate: Quantity) -> str:
-        """The counts behind a rate, such as "95 of 100"."""
-        point = measured.point
-        part, whole = {
-            "tpr": (point.tp, point.positives),
-            "fpr": (point.fp, point.negatives),
-            "precision": (point.tp, point.flagged),
-            "share_flagged": (point.flagged, point.positives + point.negatives),
-        }[rate]
-        return f"{count(part)} of {count(whole)}"
+    def counts(self, measured: OperatingPoint, rate: str, is_marked: bool = True) -> str:
+        """The counts behind a rate, such as "95 of 100".
 
-    def flagged(self, measured: OperatingPoint, rate: Quantity, interval: bool = True) -> str:
-        """What a rule flags, such as "95 of 100 positives (95.0%; 88.8 to 97.8)"."""
-        cases = {"tpr": self.positives, "fpr": self.negatives, "share_flagged": "cases"}
+        With weights they are totals, which are marked as estimates unless a caption says that.
+        """
+        t = measured.point.totals
+        part, rest = {
+            "tpr": (t.tp, t.fn),
+            "fpr": (t.fp, t.tn),
+            "specificity": (t.tn, t.fp),
+            "precision": (t.tp, t.fp),
+            "npv": (t.tn, t.fn),
+            "flagged": (t.tp + t.fp, t.fn + t.tn),
+        }[rate.removeprefix("share_")]
+        return (
+            f"{(self.amount if is_marked else grammar.expected)(part)} of "
+            f"{grammar.expected(part + rest)}"
+        )
+
+    def flagged(self, measured: OperatingPoint, rate: str, interval: bool = True) -> str:
+        """A rule's TPR or FPR in full, such as "95 of 100 positives (95.0%; 88.8 to 97.8)"."""
+        cases = self.positives if rate == "tpr" else self.negatives
         shown = self.rate(measured.estimate(rate), rate, interval)
-        shown += "" if rate in RATES else self.at_prevalence
-        rows = "rows of " if self.weighted else ""
-        counts = self.counts(measured, rate)
-        if rate not in cases:
-            counts = (
-                f"{count(measured.point.tp)} {self.positives} among {count(measured.point.flagged)}"
-            )
-        return f"{counts} {rows}{cases.get(rate, 'cases')} ({self.weighted}{shown})"
+        return f"{self.counts(measured, rate)} {cases} ({shown})"
 
     def total_cost(self, point: OperatingPoint, criterion: Criterion | None = None) -> str:
         """The cost on the whole dataset or, at a stated prevalence, per 100,000 projected cases."""
@@ -274,16 +274,20 @@ class Words:
         alpha = criterion.alpha(self._balances[point.measured_on].share)
         if criterion.in_amounts:
             alarms = (point.projection or point.point.totals).fp
-            return grammar.money(float(alpha * Fraction(repr(alarms))) + self.missed(point))
+            return self.money(float(alpha * Fraction(repr(alarms))) + self.missed(point))
         if point.projection is not None:
             return grammar.expected(alpha * point.projection.fp + point.projection.fn)
-        total = alpha * Fraction(repr(point.point.totals.fp)) + Fraction(
-            repr(point.point.totals.fn)
-        )
+        totals = point.point.totals
+        total = alpha * Fraction(repr(totals.fp)) + Fraction(repr(totals.fn))
         places = next((p for p in range(4) if (total * 10**p).denominator == 1), None)
         if places is None:
             return significant(float(total), 4) if total < 100 else f"{float(total):,.1f}"
         return f"{Decimal(total.numerator) / total.denominator:,.{places}f}"
+
+    def cost(self, total: float, criterion: Criterion) -> str:
+        """A total that is in a criterion's unit of cost, but no rule's own: a saving, say."""
+        text = (self.money if criterion.in_amounts else grammar.expected)(abs(total))
+        return f"−{text}" if total < 0 and text != "0" else text
 
     def missed(self, point: OperatingPoint) -> float:
         """The amount that a rule misses: on the whole dataset, or per 100,000 projected cases."""
@@ -301,15 +305,6 @@ class Words:
             signed(self.value(x or 0, unit, "")) for x in (gap.value, gap.low, gap.high)
         )
         return value, None if gap.low is None else f"{low} to {high}"
-
-    def gap(self, test: Comparison, first: str) -> str:
-        """One model of a comparison minus the other, such as "−2.1 (−3.0 to −1.2)"."""
-        gap = test.difference
-        if first != test.a:
-            value, low, high = (x and -x for x in (gap.value, gap.high, gap.low))
-            gap = Estimate(value, gap.se, low, high)
-        shown, interval = self.difference(gap, test.metric)
-        return f"{shown} ({interval})" if interval else shown
 
     def p(self, p: float) -> str:
         text = grammar.p_value(p, self._run.significance)

@@ -15,7 +15,7 @@ from urllib.parse import quote
 import jinja2
 import msgspec
 from jinja2.sandbox import SandboxedEnvironment
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from rocreport._document.contents import Contents
 from rocreport._document.figures.catalogue import Figures, figures_of
@@ -37,6 +37,7 @@ from rocreport._writers.house_style import BASE, HouseStyle
 CUSTOM = "custom templates"
 Medium = Literal["screen", "pdf", "word", "markdown"]
 _UNNUMBERED = re.compile(r'(?<=<b class="label">)(Table|Figure)(?=\.</b>)')
+_PERIOD = re.compile(r"\b\d{4}-[QW]?\d\d?(-\d\d)?\b")
 
 
 def generator(custom: bool, release: str = VERSION) -> str:
@@ -127,7 +128,7 @@ class Document(Pages):
         return Contents(self.run, self.figures)
 
     def _front(self) -> Summary:
-        return Summary(self.run, self.figures, PageOne(self.run))
+        return Summary(self.run.on_pages, self.figures, PageOne(self.run.on_pages))
 
 
 class OverviewDocument(Pages):
@@ -188,9 +189,10 @@ def _environment(
     return environment
 
 
-def _unbroken(text: str) -> str:
-    """Keep a comparison, such as "score ≥ 0.5", on one line."""
-    return re.sub(r" ([≥≤<>]) ", "\u00a0\\1\u00a0", text)
+def _unbroken(text: str) -> Markup:
+    """Keep a comparison, such as "score ≥ 0.5", and a period, such as "2026-Q1", on one line."""
+    text = re.sub(r" ([≥≤<>]) ", "\u00a0\\1\u00a0", visible(text))
+    return Markup(_PERIOD.sub(r'<span class="whole">\g<0></span>', str(escape(text))))
 
 
 def _images(plot: Plot, medium: Medium) -> list[Markup]:

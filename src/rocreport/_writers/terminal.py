@@ -16,7 +16,7 @@ from rocreport._text.run import Run
 
 
 def summary(run: Run) -> str:
-    return "\n".join(map(visible, _lines(run)))
+    return "\n".join(map(visible, _lines(run.on_pages)))
 
 
 def overview_summary(survey: Survey) -> str:
@@ -85,12 +85,13 @@ def _headline(run: Run, dataset: str) -> str:
 
 def _card(card: Card) -> Iterator[str]:
     yield f"{card.status}. " * bool(card.status) + f"{card.aim}: {card.headline}."
+    yield from [f"  {card.requirements}"] if card.requirements else ()
     for each in card.datasets:
         yield f"  {each.where}{f' ({each.verdict})' if each.verdict else ''}:"
         yield f"    {', '.join(map(str, each.rates))}."
         yield from (f"    {cost}" for cost in each.costs)
     yield from (f"  {note}" for note in card.notes)
-    yield from ("", f"  {card.alternative}") if card.alternative else ()
+    yield from (f"  {caution}" for caution in card.cautions)
 
 
 def _models(page: PageOne) -> Iterator[str]:

@@ -61,6 +61,13 @@ def weighted(tmp_path_factory):
     return path
 
 
+@pytest.fixture(scope="session")
+def credit(examples, tmp_path_factory):
+    path = tmp_path_factory.mktemp("credit") / "report.html"
+    rocreport.evaluate(config=examples / "credit/rocreport.toml").save(path)
+    return path
+
+
 def at_each_width(engine, path, code):
     engine.go(path.as_uri())
     found = {}
@@ -72,12 +79,12 @@ def at_each_width(engine, path, code):
     return {width: faults for width, faults in found.items() if faults}
 
 
-@pytest.mark.parametrize("name", ["fraud", "twelve", "billions"])
+@pytest.mark.parametrize("name", ["fraud", "credit", "twelve", "billions"])
 def test_nothing_is_cut_off_or_runs_together(engine, name, request):
     code = """
       const root = document.documentElement, faults = [];
       if (root.scrollWidth > root.clientWidth) faults.push("the page scrolls sideways");
-      for (const cell of all("td.met, td.not_met, td.inconclusive"))
+      for (const cell of all("td.met, td.not_met, td.inconclusive, td.missed, td.crossed"))
         if (!within(cell, cell.closest(".scroll")) || cell.scrollWidth > cell.clientWidth + 1)
           faults.push(`verdict: ${cell.parentNode.textContent}`);
       for (const image of all("figure img"))
@@ -85,14 +92,12 @@ def test_nothing_is_cut_off_or_runs_together(engine, name, request):
       for (const table of all(".confusion table"))
         if (!within(table, table.parentNode)) faults.push(`2x2: ${table.textContent}`);
       for (const scroller of all(".scroll").filter((s) => s.scrollWidth > s.clientWidth + 1)) {
-        scroller.scrollLeft = scroller.scrollWidth;
-        const first = all("tbody td:first-child", scroller)[0];
-        if (!within(first, scroller) || box(first).width > 0.55 * scroller.clientWidth)
-          faults.push(`first column: ${first.textContent}`);
-        if (getComputedStyle(first, "::after").borderLeftWidth !== "2px") faults.push("no edge");
+        if (innerWidth <= 700) faults.push(`scrolls on a phone: ${scroller.textContent}`);
         if (getComputedStyle(scroller).backgroundImage === "none") faults.push("no cue");
-        scroller.scrollLeft = 0;
       }
+      for (const element of all("main *, nav *"))
+        if (["fixed", "sticky"].includes(getComputedStyle(element).position))
+          faults.push(`floats over the text: ${element.textContent}`);
       return faults;"""
     assert at_each_width(engine, request.getfixturevalue(name), code) == {}
 
@@ -104,8 +109,7 @@ def test_only_a_table_that_scrolls_is_a_tab_stop_and_each_has_its_own_name(engin
       const stops = boxes.filter((b) => b.hasAttribute("tabindex"));
       const names = new Set(stops.map((stop) => stop.ariaLabel));
       return boxes.some((b) => stops.includes(b) !== b.scrollWidth > b.clientWidth)
-        || names.size < stops.length || [...names].some((name) => name.length < 15)
-        || (innerWidth === 320 && !stops.length);"""
+        || names.size < stops.length || [...names].some((name) => name.length < 15);"""
     assert at_each_width(engine, request.getfixturevalue(name), code) == {}
 
 
@@ -127,6 +131,21 @@ def test_a_confusion_table_is_copied_as_three_rows_of_three(engine, name, reques
       });
       return shapes.length ? shapes.filter((shape) => shape !== "3,3,3") : "no table";"""
     assert at_each_width(engine, request.getfixturevalue(name), code) == {}
+
+
+@pytest.mark.parametrize("name", ["fraud", "credit"])
+def test_every_table_is_copied_as_its_rows_and_columns(engine, name, request):
+    engine.go(request.getfixturevalue(name).as_uri())
+    engine.resize(1280)
+    engine.settle()
+    code = """
+      return all(".scroll table").flatMap((table) => {
+        getSelection().selectAllChildren(table);
+        const copied = getSelection().toString().replace(/^[\\r\\n]+|[\\r\\n]+$/g, "");
+        const shape = copied.split(/[\\r\\n]+/).map((row) => row.split("\\t").length);
+        return shape.join() === [...table.rows].map((row) => row.cells.length).join() ? [] : copied;
+      });"""
+    assert engine.ask(code) == []
 
 
 def test_a_long_name_stays_beside_its_numbers(engine, twelve):
@@ -187,12 +206,14 @@ def test_after_back_the_controls_and_the_answer_agree(engine, fraud, served, fro
     assert engine.ask(state)[2] in ("TPR ≥ 100%", "Alpha = 1000")
 
 
-def test_the_contents_are_always_in_reach_and_the_grid_has_an_index(engine, fraud):
+def test_each_section_leads_back_to_the_contents_and_the_grid_has_an_index(engine, fraud):
     code = """
       document.querySelector(all("#grid .index a").at(-1).hash).scrollIntoView();
       const shows = (e) => box(e).height > 0 && box(e).top >= -1 && box(e).top < innerHeight;
       const caption = all("#grid .caption").find(shows).textContent;
-      return !caption.includes("logistic") || !all("nav a").some(shows);"""
+      const hasLink = (h2) => box(h2.parentNode.querySelector("a.back")).height > 0;
+      const leadsBack = all("h2:has(.number)").every(hasLink) || all("nav a").some(shows);
+      return !caption.includes("logistic") || !leadsBack;"""
     assert at_each_width(engine, fraud, code) == {}
 
 

@@ -34,4 +34,5 @@ def worse_than_before(run: Evidence) -> Findings:
         text = (
             f"On {run.say.dataset(name)}, {quoted(model)} does clearly worse than in the previous "
         )
-        yield Raised(f"{text}report: {joined(losses)}.", model, name)
+        advice = "Find out whether the cases or the model's inputs have changed."
+        yield Raised(f"{text}report: {joined(losses)}. {advice}", model, name)

@@ -209,7 +209,7 @@ def _gaps_in_outcomes(run: Evidence, dataset: str) -> Findings:
         yield Raised(
             f"In {run.say.dataset(dataset)}, {counted(cases, 'case')} of "
             f"{joined([period.name for period in gaps])} have no outcome, although later ones do. "
-            "No number that needs an outcome says how the models treat them.",
+            "No number that needs an outcome says how the models treat them. Find their outcomes.",
             dataset=dataset,
             harmless=cases <= _MOST_LOST * run.size(dataset),
         )
@@ -237,7 +237,7 @@ def _class_that_lost_most(run: Evidence, dataset: DatasetSummary) -> str | None:
     if max(shares) <= _MOST_LOST:
         return None
     cases = run.say.positives if shares[0] >= shares[1] else run.say.negatives
-    return f" They include {percent(max(shares))} of the {cases}."
+    return f" They include {percent(max(shares))} of the {cases}. Fill in what those rows lack."
 
 
 @finding(135, "warning", (Message(Opt("amount")), lambda run: bool(run.options.amount)))

@@ -28,7 +28,9 @@ def test_favours_other(run: Evidence) -> Findings:
                 # Replacing the champion is no safe advice if the test clearly prefers it.
                 is_replaced = d.model != run.options.champion == judged.models[0]
                 harmless = not (is_clear and is_replaced and d.advice in run.asked)
-                yield Raised(upset(run, d, judged), d.model, judged.dataset, d, near, harmless)
+                text = upset(run, d, judged)
+                text += "" if harmless else " Keep the model in use until new cases settle that."
+                yield Raised(text, d.model, judged.dataset, d, near, harmless)
 
 
 @finding(
@@ -48,7 +50,7 @@ def champion_is_better(run: Evidence) -> Findings:
                 yield Raised(champion_leads(run, lost[0], rule.model), rule.model, lost[0].dataset)
 
 
-@finding(150, "warning", _RANKED, scope="verdict")
+@finding(150, "warning", _RANKED, scope="section")
 def ranking_reversal(run: Evidence) -> Findings:
     """The model with the best AUC does not come first under an aim. A note if within noise."""
     for d in run.decisions:
@@ -57,7 +59,7 @@ def ranking_reversal(run: Evidence) -> Findings:
             yield Raised(text, best, d.chosen_on, d, not is_beaten(run, d.ranking, best))
 
 
-@finding(170, "info", _RANKED)
+@finding(170, "info", _RANKED, scope="section")
 def no_clear_winner(run: Evidence) -> Findings:
     """The choosing dataset does not show the pick to beat every other model."""
     contested = (d for d in run.decisions if d.ranking.rivals and not run.options.champion)

@@ -147,6 +147,7 @@ def target_not_met(run: Evidence) -> Findings:
         _A_TARGET + _A_JUDGE + "; a population is never inconclusive",
         lambda run: _open_to_doubt(run) or run.options.require or run.options.watch,
     ),
+    scope="verdict",
 )
 def target_inconclusive(run: Evidence) -> Findings:
     """A target or a `--require` is neither met nor ruled out, or a limit cannot be measured."""

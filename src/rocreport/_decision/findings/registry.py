@@ -75,7 +75,7 @@ def finding(
 ) -> Callable[[_Look], _Look]:
     """Register a function that looks for one kind of finding. Its name is the finding's code.
 
-    `caution` says when it keeps the verdict from being a pass, and `scope` where page one tells it.
+    `caution` says when it keeps the verdict from being a pass, and `scope` where it is told.
     The verdict depends on the findings, so one that is about the verdict comes `after_verdict`.
     """
 

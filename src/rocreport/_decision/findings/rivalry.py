@@ -69,7 +69,8 @@ def upset(run: Run, decision: Decision, ranking: Ranking) -> str:
 def _how_sure(run: Run, ranking: Ranking, model: str) -> str:
     """Say whether the leader's advantage over a model is more than noise."""
     comparison = run.rechosen(ranking, ranking.models[0], model)
-    gap = f"That gap in {_GAPS[run.criteria.of(ranking).metric]}"
+    criterion = run.criteria.of(ranking)
+    gap = f"That gap in {'the index' if criterion.judged == 'index' else _GAPS[criterion.metric]}"
     if not run.sampled(ranking.dataset):
         return f"{gap} is exact, as this is a census."
     if (comparison is None or comparison.p_adjusted is None) and model not in ranking.rivals:
@@ -109,11 +110,12 @@ def _shortfall(run: Run, decision: Decision, model: str) -> str:
 
 
 def _why(run: Run, ranking: Ranking) -> str:
-    if ranking.leads_from is None or ranking.leads_to is None:
-        what = "the cost" if run.criteria.of(ranking).is_cost else "this criterion"
-        return f"AUC averages over every {run.terms.threshold} and {what} depends on one"
-    rate = run.criteria.of(ranking).judged
-    if (crossing := run.crossing(ranking)) is None:
+    if run.criteria.of(ranking).in_amounts:
+        return f"AUC counts every {run.terms.miss} alike, and the cost goes by its amount"
+    if (crossing := run.crossing(ranking)) is not None:
+        where = f"{run.say.quantity(crossing.metric)} {crossing_at(ranking, crossing.rate)}"
+        return f"on these cases the curves cross at {where}"
+    if ranking.leads_from is not None:
         return f"its AUC gets half credit for tied scores, which no {run.terms.threshold} can split"
-    where = crossing_at(ranking, crossing)
-    return f"the curves cross at {run.say.quantity(rate)} {where}"
+    what = "the cost" if run.criteria.of(ranking).judged == "cost" else "this criterion"
+    return f"AUC averages over every {run.terms.threshold} and {what} depends on one"

@@ -10,7 +10,7 @@ from rocreport._text.grammar import (
     percent,
     quoted,
 )
-from rocreport._text.reasons import lack_of_margin, shortfall
+from rocreport._text.reasons import lack_of_margin, lower_bar, shortfall
 
 _MOST_GROUPS_TOLD = 3
 _GROUPED: Need = (
@@ -37,10 +37,15 @@ def subgroup_below_target(run: Evidence) -> Findings:
         rule = None if index is None else run.recommendations[index]
         if rule and rule.for_comparison:
             continue
-        subject = run.say.advice(rule, with_aim=False) if rule else quoted(model)
+        has_several = sum(each.model == model for each in run.recommendations) > 1
+        subject = run.say.advice(rule, with_aim=False) if rule and has_several else quoted(model)
         groups = "one group" if len({check.subgroup for check in checks}) == 1 else "several groups"
         texts = [shortfall(run, rule, check) for check in checks[:_MOST_GROUPS_TOLD]]
         more = ["See the subgroups for the others."] if checks[_MOST_GROUPS_TOLD:] else []
+        if rule is None and (bar := lower_bar(run, checks)):
+            more.append(
+                f"Correct its predicted risks there, or accept a lower bar for groups, {bar}."
+            )
         text = " ".join(
             [f"On {run.say.dataset(name)}, {subject} falls short in {groups}.", *texts, *more]
         )
@@ -59,7 +64,7 @@ _SEARCHED_ON_A_SAMPLE: Need = (
 )
 
 
-@finding(180, "info", _SEARCHED_ON_A_SAMPLE)
+@finding(180, "info", _SEARCHED_ON_A_SAMPLE, scope="section")
 def assurance_unavailable(run: Evidence) -> Findings:
     """A searched threshold has no margin for its target, so it sits right on that target."""
     for advice in run.recommendations:
@@ -74,6 +79,7 @@ def assurance_unavailable(run: Evidence) -> Findings:
         Message(Opt("min_tpr"), " or ", Opt("max_fpr")),
         lambda run: any(c.judged in RATES for c in run.criteria),
     ),
+    scope="section",
 )
 def hull_gain(run: Evidence) -> Findings:
     """A randomised rule beats every single threshold of a model. Only the largest gain is named."""
@@ -110,12 +116,12 @@ def _size_of_gain(entry: tuple[float, str, OperatingPoint]) -> tuple[float, str,
     200, "info", (Message(Opt("alpha"), " or ", Opt("youden")), lambda run: run.criteria.costs)
 )
 def cost_tie(run: Evidence) -> Findings:
-    """Two rules of the pick share the lowest cost."""
+    """Two rules of the pick share the lowest cost, or the highest Youden's index."""
     for own in (d.rule(d.chosen_on) for d in run.decisions):
         if own.tied_with is not None:
             text = (
                 f"At {run.say.criterion(own)} on {run.say.dataset(own.measured_on)}, two rules of "
-                f"{quoted(own.model)} tie for the lowest cost: {run.say.rule(own.point)} and "
+                f"{quoted(own.model)} do equally well: {run.say.rule(own.point)} and "
                 f"{run.say.rule(own.tied_with)}. The first is used, as it has fewer "
                 "false positives."
             )

@@ -34,7 +34,12 @@ def no_better_than_chance(run: Evidence) -> Findings:
         if check.subgroup:
             claim = f"does clearly worse than guessing {place_of(run, check.subgroup)}"
         text = f"On {run.say.dataset(check.dataset)}, {subject} {claim}: {cause}."
-        yield Raised(text, check.model, check.dataset)
+        remedy = (
+            "Find out why before you use it there."
+            if check.subgroup
+            else "Measure it on more cases, or find a better model."
+        )
+        yield Raised(f"{text} {remedy}", check.model, check.dataset)
 
 
 @finding(21, "warning", _LIMITED, caution="always")
@@ -89,4 +94,6 @@ def latest_period_fails(run: Evidence) -> Findings:
                 f"{opening} has lately fallen short. Its {label_of(run, check.metric)} is "
                 f"{value} {when}, but {due(check)}."
             )
+        if check.metric != "alerts":
+            text += " Find out what has changed, and review it again on the latest cases."
         yield Raised(text, check.model, check.dataset)

@@ -109,7 +109,10 @@ def auc_drop(run: Evidence) -> Findings:
     picked = {d.model for d in run.decisions} | {advice.model for advice in run.recommendations}
     chooser = run.plan.choosers[0]
     pairs = [(chooser, judge) for judge in run.plan.judges_of(chooser) if _tested(run)]
-    advice = "The datasets differ, so a choice made on the first may not carry over."
+    advice = (
+        "The datasets differ, so a choice made on the first may not carry over. "
+        "Choose again on cases like those that the model will meet."
+    )
     return (drop for drop in _clear_drops(run, pairs, advice) if drop.model in picked)
 
 

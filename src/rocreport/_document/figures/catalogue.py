@@ -22,9 +22,10 @@ Figures = dict[str, Plot]
 
 def figures_of(run: Run) -> Figures:
     """Every figure by its name, which is also the stem of its file. Decisions count from 1."""
+    run = run.on_pages
     plots = _whole_curves(run)
     for kind in dict.fromkeys(criterion.kind for criterion in run.criteria):
-        decisions = [decision for decision in shown.decisions(run) if decision.criterion == kind]
+        decisions = [decision for decision in run.decisions if decision.criterion == kind]
         for decision in decisions[:_MOST_OF_A_KIND]:
             number = run.decisions.index(decision) + 1
             drawn = (_cost if run.criteria.of(decision).is_cost else _target)(run, decision)
@@ -50,7 +51,7 @@ def _steps(run: Run, dataset: str, models: Sequence[str] = ()) -> str:
 
 
 def _whole_curves(run: Run) -> Figures:
-    name, where, points = run.main, run.say.dataset(run.main), shown.rules(run)
+    name, where, points = run.main, run.say.dataset(run.main), run.headline_points()
     aucs = "; ".join(f"{quoted(m)}, AUC {run.say.auc(run.auc(name, m))}" for m in run.by_auc(name))
     alt, several = f"ROC curves on {where}: {aucs}.", len(run.models) > 1
     curves = "ROC curves" if several else "The ROC curve"
@@ -163,7 +164,7 @@ def _cost(run: Run, decision: Decision) -> Figures:
 
 def subgroup_figures(run: Run) -> list[tuple[OperatingPoint, str]]:
     """The rule and the column of each subgroup figure, starting with the hardest dataset."""
-    advised, every = run.advised_points(), shown.without_examples(run, subgroup_rules(run))
+    advised, every = run.advised_points(), subgroup_rules(run)
     rules = [p for p in every if p in advised] or every
     return list(product(rules[: _MOST_OF_A_KIND + 1], run.options.by))
 
@@ -175,7 +176,7 @@ def _subgroups(run: Run) -> Figures:
         notes = _bars(run, whole.measured_on) + (" The black line is the target." if asked else "")
         if any(part.standing == "too_small" for part in run.subgroups(whole)):
             notes += " Hollow dots are groups too small to tell."
-        notes += " Counts are of rows, and rates are weighted." if run.say.weighted else ""
+        notes += " Counts are estimated from the weights." if run.say.weighted else ""
         aim = "" if whole.is_given else f" for {run.say.criterion(whole)}"
         caption = f"Each group at {run.say.rule(whole.point)}{aim}, {run.say.where(whole)}.{notes}"
         alt = f"The rates of {quoted(whole.model)} for each value of {quoted(column)}."

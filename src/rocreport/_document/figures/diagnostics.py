@@ -128,7 +128,7 @@ def subgroup_intervals(
         label = closed(group(part.subgroup)) if part.subgroup else "all cases"
         if part is not whole and falls_short(run, part) and rate in judged:
             label += ", too low" if rate in ("tpr", "precision") else ", too high"
-        counts = run.say.counts(part, rate).replace(" ", "\u00a0")
+        counts = run.say.counts(part, rate, is_marked=False).replace(" ", "\u00a0")
         rows.append(f"{label} ({counts})")
     for asked in run.targets_of(whole):
         if asked.judged == rate:

@@ -16,7 +16,8 @@ from rocreport._document.figures.curves import has_large_tie, rates
 from rocreport._document.figures.panel import Key, Label
 from rocreport._document.palette import INK, MUTED
 from rocreport._options.criteria import Criterion
-from rocreport._record.format import Estimate, OperatingPoint, Point, Ranking
+from rocreport._record.format import Estimate, OperatingPoint, Point
+from rocreport._record.reported import Crossing
 from rocreport._text.evidence import crossing_at
 from rocreport._text.grammar import number, rule
 from rocreport._text.run import Run
@@ -129,17 +130,17 @@ def crossing_points(run: Run, models: Sequence[str]) -> dict[tuple[float, float]
     found: dict[tuple[float, float], str] = {}
     for ranking in shown.reversals(run):
         pair = ranking.models[0], run.outranked(ranking) or ""
-        if (rate := run.crossing(ranking)) is not None and {*pair} <= {*models}:
-            judged = run.criteria.of(ranking).judged
-            text = f"{crossing_at(ranking, rate)} {run.say.quantity(judged)}"
-            found.setdefault(_meeting(run, ranking, pair, rate), text)
+        if (crossing := run.crossing(ranking)) is not None and {*pair} <= {*models}:
+            text = f"{crossing_at(ranking, crossing.rate)} {run.say.quantity(crossing.metric)}"
+            found.setdefault(_meeting(run, pair, crossing), text)
     return found
 
 
-def _meeting(run: Run, ranking: Ranking, pair: Sequence[str], rate: float) -> tuple[float, float]:
+def _meeting(run: Run, pair: Sequence[str], crossing: Crossing) -> tuple[float, float]:
     """The point at which both drawn curves have this rate."""
     curves = [(*rates(run, run.main, m), has_large_tie(run, run.main, m)) for m in pair]
-    if run.criteria.of(ranking).judged == "tpr":
+    rate = crossing.rate
+    if crossing.metric == "tpr":
         return max(_reached(fpr, tpr, rate, steps) for fpr, tpr, steps in curves), rate
     # Seen from its upper right end, a curve has its two rates exchanged.
     missed = (_reached(1 - tpr[::-1], 1 - fpr[::-1], 1 - rate, steps) for fpr, tpr, steps in curves)

@@ -31,8 +31,8 @@ def _window(run: Run) -> _Window:
     models = shown.leading(run)
     rules = [decision.rule(run.main, model) for decision in run.main_decisions for model in models]
     crossings = marks.crossing_points(run, models)
-    fprs = [rule.point.fpr for rule in (*rules, *shown.rules(run))] + [x for x, _ in crossings]
-    tprs = [rule.point.tpr for rule in shown.rules(run)] + [y for _, y in crossings]
+    fprs = [rule.point.fpr for rule in (*rules, *run.headline_points())] + [x for x, _ in crossings]
+    tprs = [rule.point.tpr for rule in run.headline_points()] + [y for _, y in crossings]
     right, bottom = 1.25 * max(fprs, default=1) + 0.02, min(tprs, default=0) - 0.06
     return (0, min(right, 1)), (max(bottom, 0), 1)
 
@@ -58,7 +58,7 @@ def _corner(run: Run, axes: Axes) -> Frame:
             labels.append(marks.tangent(run, decision.rule(run.main), axes))
         elif criterion.judged == "tpr":
             labels.append(marks.target(run, criterion, axes))
-    labels += marks.rules(run, shown.rules(run), axes, numbered=True)
+    labels += marks.rules(run, run.headline_points(), axes, numbered=True)
     labels += curves.named(run, lines)
     title = shown.title(run, "The corner that decides", run.main)
     return Frame(title, "False alarms (FPR)", "Caught (TPR)", size=_SIZE, labels=labels)

@@ -87,7 +87,7 @@ def net_benefit(
         keys.append((f"{closed(measured.model)} at {run.say.rule(measured.point)}", style))
         reach.append(caught / (caught + alarms) if caught else 0)
     for point in {
-        p.point.threshold: p.point for p in shown.rules(run) if p.model in models
+        p.point.threshold: p.point for p in run.headline_points() if p.model in models
     }.values():
         if point.threshold and 0 < point.threshold < 1:
             upright = axes.axvline(point.threshold, color=MUTED, linewidth=0.6)

@@ -64,7 +64,7 @@ def overview(run: Run, points: Sequence[OperatingPoint], axes: Axes) -> Frame:
 def joint(run: Run, axes: Axes) -> Frame:
     """Every model's curve, with the rules of page one, the crossing and the joint hull."""
     frame = _curves(run, run.main, run.models, axes)
-    labels = marks.rules(run, shown.rules(run), axes) + marks.crossings(run, run.models, axes)
+    labels = marks.rules(run, run.headline_points(), axes) + marks.crossings(run, run.models, axes)
     if not shown.has_hulls(run):
         return _with(frame, labels)
     curves.draw_joint_hull(run, run.main, axes)

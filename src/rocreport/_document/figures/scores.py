@@ -100,8 +100,8 @@ def thresholds_of(run: Run, model: str) -> dict[float, bool]:
 
     A model with none there gets its own threshold for the first criterion.
     """
-    points = [point for point in shown.rules(run) if point.model == model]
-    decisions = [d for d in shown.decisions(run) if run.plan.chooser or d.chosen_on == run.main]
+    points = [point for point in run.headline_points() if point.model == model]
+    decisions = [d for d in run.decisions if run.plan.chooser or d.chosen_on == run.main]
     own = [decision.rule(run.main, model) for decision in decisions[:1]]
     thresholds = (p.point.threshold for p in points or own)
     return {t: bool(points) for t in thresholds if t is not None}

@@ -5,8 +5,7 @@ from typing import Any
 
 from rocreport._document.figures.panel import Key, closed
 from rocreport._document.palette import stroke
-from rocreport._record.format import OperatingPoint, Ranking
-from rocreport._record.reported import Decision, ReportedRule
+from rocreport._record.format import Ranking
 from rocreport._text.run import Run
 
 _MOST_TOGETHER = 6
@@ -33,25 +32,6 @@ def leading(run: Run) -> list[str]:
     return [model for model in run.models if model in few]
 
 
-def is_left_out(run: Run, rule: ReportedRule | None) -> bool:
-    """An audience is not shown the example rules that a report has when nothing is asked."""
-    return rule is not None and rule.is_default and run.options.audience != "general"
-
-
-def decisions(run: Run) -> list[Decision]:
-    return [decision for decision in run.decisions if not is_left_out(run, decision.advice)]
-
-
-def without_examples(run: Run, points: Iterable[OperatingPoint]) -> list[OperatingPoint]:
-    examples = [p for r in run.recommendations if is_left_out(run, r) for p in r.points.values()]
-    return [point for point in points if point not in examples]
-
-
-def rules(run: Run) -> list[OperatingPoint]:
-    """The rules of page one, on the dataset of its figure."""
-    return without_examples(run, run.headline_points())
-
-
 def has_hulls(run: Run) -> bool:
     """A hull shows randomised rules, which are not for an audience or a review of limits alone."""
     return run.options.audience == "general" and bool(run.recommendations or run.decisions)
@@ -59,7 +39,7 @@ def has_hulls(run: Run) -> bool:
 
 def reversals(run: Run) -> list[Ranking]:
     """The rankings on the figures' dataset in which the model with the best AUC is not first."""
-    aims = dict.fromkeys((run.main, d.criterion, d.target) for d in decisions(run))
+    aims = dict.fromkeys((run.main, d.criterion, d.target) for d in run.decisions)
     rankings = (run.rankings[aim] for aim in aims if aim in run.rankings)
     return [ranking for ranking in rankings if run.outranked(ranking)]
 

@@ -11,7 +11,6 @@ from rocreport._document.figures import roc, ticks
 from rocreport._document.figures.catalogue import Figures
 from rocreport._document.figures.panel import Frame
 from rocreport._document.figures.plot import Plot
-from rocreport._document.figures.shown import is_left_out
 from rocreport._document.overview.rows import Shown, shown_in
 from rocreport._document.palette import INK, MUTED
 from rocreport._record.format import Estimate
@@ -90,6 +89,6 @@ def _curve(name: str, shown: Shown) -> Plot:
 def _roc(shown: Shown, axes: Axes) -> Frame:
     frame = roc.alone(shown.run, shown.dataset, shown.model, axes)
     ticks.as_percent(axes.xaxis, axes.yaxis, bins=2)
-    if (measured := shown.point) and not is_left_out(shown.run, shown.rule):
+    if measured := shown.point:
         axes.plot(measured.point.fpr, measured.point.tpr, "o", color=INK, mec="white", zorder=6)
     return frame._replace(title="", size=(0.95, 0.95))

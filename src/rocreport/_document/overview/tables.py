@@ -63,7 +63,7 @@ def members(survey: Survey) -> PageTable:
         rows.append(Row([member.name, verdict(member), *(cells.get(c, "–") for c in columns), why]))
     result = only(survey.banner, "Verdict")
     names = [survey.noun, result, *columns.values(), only(any(reasons.values()), "Why")]
-    return PageTable(run, "", names, {"": rows}, 2 if result else 1)
+    return PageTable("", names, {"": rows}, 2 if result else 1)
 
 
 def _cells(shown: Shown) -> dict[str, str | Cell]:
@@ -104,7 +104,7 @@ def models(survey: Survey) -> PageTable:
     choosers = joined([run.say.dataset(name) for name in run.plan.choosers])
     leading = only(run.models[1:], f"{survey.nouns} on which it does best, on {choosers}")
     columns = ["Model", *(f"Mean AUC on {survey.dataset(name)}" for name in datasets), leading]
-    return PageTable(run, "", columns, {"": rows})
+    return PageTable("", columns, {"": rows})
 
 
 def top_classes(survey: Survey) -> Iterator[PageTable]:
@@ -119,7 +119,7 @@ def top_classes(survey: Survey) -> Iterator[PageTable]:
         if len(classes) <= _MOST_CLASSES:
             rows = [Row([a, *(count(cells[a, top]) for top in classes)]) for a in classes]
             caption = f"The {where}. Each column is the class with the highest score."
-            table = PageTable(survey.first, caption, ["True class", *classes], {"": rows})
+            table = PageTable(caption, ["True class", *classes], {"": rows})
             # A class keeps its own spelling.
             table.columns[1:] = classes
             yield table
@@ -128,4 +128,4 @@ def top_classes(survey: Survey) -> Iterator[PageTable]:
             rows = [Row([*pair, count(n)]) for pair, n in wrong[:_MOST_CLASSES]]
             caption = f"The commonest mistakes among the {where}. The workbook has them all."
             columns = ["True class", "Highest score", sentence(unit.partition(",")[0])]
-            yield PageTable(survey.first, caption, columns, {"": rows}, 2)
+            yield PageTable(caption, columns, {"": rows}, 2)

@@ -27,7 +27,7 @@ def changes(run: Run, previous: Previous) -> PageTable:
     flag = only(any(change.worse for change in run.record.changes), "Flag")
     columns = ["Model", "Measure", "Before", "Now", "Change", "Adjusted p", flag]
     caption = "This report against the previous one. Rates change by percentage points."
-    return PageTable(run, caption, columns, groups, 2)
+    return PageTable(caption, columns, groups, 2)
 
 
 def _earlier_dataset(previous: Previous, change: Change) -> str:

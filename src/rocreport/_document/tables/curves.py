@@ -2,29 +2,34 @@
 
 from collections.abc import Iterator
 
-from rocreport._document.tables.table import PageTable, Row, estimate, only
+from rocreport._document.tables.table import PageTable, Row, estimate, marked, only
 from rocreport._record.format import Result
 from rocreport._text.grammar import count, fixed, rule, significant
+from rocreport._text.limits import value_of
 from rocreport._text.run import Run
 
 
-def aucs(run: Run) -> PageTable:
+def aucs(run: Run, with_hulls: bool) -> PageTable:
     def rows(name: str) -> Iterator[Row]:
         corners = [c for c in run.frontiers[name].joint_hull if c.point.threshold is not None]
         for result in (run.result(name, model) for model in run.by_auc(name)):
             error = "–" if result.auc.se is None else significant(result.auc.se, 2)
             owned = f"{sum(result.model in c.models for c in corners):,} of {len(corners):,}"
-            auc = estimate(run, result.auc, "auc")
+            auc = marked(estimate(run, result.auc, "auc"), run.missed(name, result.model, "auc"))
             yield Row([result.model, auc, error, run.say.auc(result.hull_auc), owned])
 
+    has_joint_hull = with_hulls and len(run.models) > 1
     columns = ["Model", "AUC", only(run.sampled(*run.datasets), "Standard error")]
-    columns += ["Hull AUC, optimistic", only(len(run.models) > 1, "Joint hull corners")]
-    caption = "AUC from all scores. Hull AUC is optimistic, as the hull is fitted to these cases."
-    if len(run.models) > 1 and not run.options.amount:
+    columns += [
+        only(with_hulls, "Area under its hull"),
+        only(has_joint_hull, "Corners of the joint hull"),
+    ]
+    caption = "AUC, from all the scores."
+    if with_hulls:
+        caption += " The area under a hull is optimistic, as the hull is fitted to these cases."
+    if has_joint_hull and any(c.judged == "cost" and not c.in_amounts for c in run.criteria):
         caption += " A model with no corner on the joint hull is never the cheapest, for any alpha."
-    return PageTable(
-        run, caption, columns, {f"On {run.say.dataset(n)}": rows(n) for n in run.datasets}
-    )
+    return PageTable(caption, columns, {f"On {run.say.dataset(n)}": rows(n) for n in run.datasets})
 
 
 def reversed_rules(run: Run) -> PageTable:
@@ -38,22 +43,22 @@ def reversed_rules(run: Run) -> PageTable:
     groups = {f"Chosen and measured on {run.say.dataset(n)}": rows(n) for n in run.datasets}
     caption = "What the curves under the diagonal would offer if read the other way. "
     columns = ["Model", "Criterion", "Reversed rule", "AUC", run.heads.tp, run.heads.fp]
-    return PageTable(run, caption + "No reversal is applied.", columns, groups, 3)
+    return PageTable(caption + "No reversal is applied.", columns, groups, 3)
 
 
 def precision(run: Run) -> PageTable:
     def row(result: Result) -> Row:
         calibration, average = run.calibration(result), run.average_precision(result)
-        brier = significant(calibration.brier) if calibration else "–"
+        brier = value_of(run, "brier", calibration.brier if calibration else None)
         return Row([result.model, "–" if average is None else fixed(average, 3, (0, 1)), brier])
 
     results = {name: [run.result(name, model) for model in run.models] for name in run.shown}
-    also = " and Brier score" if any(map(run.calibration, results[run.main])) else ""
+    # An audience has the Brier score in its table of calibration.
+    has_risks = run.options.audience == "general" and any(map(run.calibration, results[run.main]))
+    also = " and Brier score" if has_risks else ""
     groups = {f"On {run.say.dataset(name)}": map(row, each) for name, each in results.items()}
     caption = f"Average precision{also}{run.say.at_prevalence}."
-    return PageTable(
-        run, caption, ["Model", "Average precision", only(also, "Brier score")], groups
-    )
+    return PageTable(caption, ["Model", "Average precision", only(also, "Brier score")], groups)
 
 
 def partial_aucs(run: Run) -> PageTable:
@@ -65,4 +70,4 @@ def partial_aucs(run: Run) -> PageTable:
             groups.setdefault(run.say.criterion(area), []).append(row)
     where = run.say.dataset(run.main)
     caption = f"Partial AUC on {where}. McClish's scale runs from 0.5 for chance to 1."
-    return PageTable(run, caption, ["Model", "Area", "McClish"], groups)
+    return PageTable(caption, ["Model", "Area", "McClish"], groups)

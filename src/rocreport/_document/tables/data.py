@@ -1,25 +1,18 @@
 """Tables about the data: the datasets, the confusion tables over the grid, and the provenance."""
 
-from collections.abc import Iterator
-
 from rocreport._document.tables.table import Cell, PageTable, Row, only
 from rocreport._errors import counted
-from rocreport._record.format import DatasetSummary, Input, Point, Provenance
+from rocreport._record.format import DatasetSummary, Input, Provenance
 from rocreport._text.grammar import (
     count,
     date,
     expected,
     joined,
     names,
-    percent,
     quoted,
-    rule,
     share,
 )
 from rocreport._text.run import Run
-
-# From so many cases on, the counts of two datasets do not fit one table.
-_TOO_WIDE_TO_PAIR = 10**6
 
 
 def datasets(run: Run) -> PageTable:
@@ -33,16 +26,16 @@ def datasets(run: Run) -> PageTable:
     columns: list[str | None] = [
         "Cases read",
         "Dropped",
-        f"{run.terms.positives}, P",
-        f"{run.terms.negatives}, N",
+        f"{run.terms.positives} (P)",
+        f"{run.terms.negatives} (N)",
     ]
     if run.say.weighted:
         columns = ["Rows read", "Dropped", "Positive rows", "Negative rows"]
     unknown = only(any(d.unlabelled for d in run.every_dataset.values()), "Outcome not known")
     columns = ["Dataset", "Use", *columns[:2], unknown, *columns[2:]]
-    columns.append(run.heads.weighted("share positive"))
+    columns.append(run.heads.weighted(f"share of {run.terms.positives}"))
     caption = "What became of every case that was read."
-    return PageTable(run, caption, columns, {"": rows}, 2)
+    return PageTable(caption, columns, {"": rows}, 2)
 
 
 def in_short(run: Run) -> PageTable:
@@ -66,7 +59,7 @@ def in_short(run: Run) -> PageTable:
         run.heads.weighted(f"share of {run.terms.positives}"),
         only(any(d.unlabelled for d in every), "Outcome not known"),
     ]
-    return PageTable(run, "", columns, {"": rows})
+    return PageTable("", columns, {"": rows})
 
 
 def _dates(dataset: DatasetSummary) -> str | None:
@@ -88,7 +81,7 @@ def design(run: Run) -> PageTable:
     caption = (
         "An effective size is the number of independent cases that would be about as informative."
     )
-    return PageTable(run, caption, columns, {"": rows})
+    return PageTable(caption, columns, {"": rows})
 
 
 def use_of(run: Run, dataset: str) -> str:
@@ -97,7 +90,7 @@ def use_of(run: Run, dataset: str) -> str:
         return "tests what it can measure"
     if run.incomplete and dataset == run.plan.reference and not run.recommendations:
         return "the reference"
-    if not run.recommendations and not run.options.threshold:
+    if not run.has_rules:
         is_reference = dataset == run.plan.reference and dataset not in run.shown
         use = "the reference" if is_reference else "shown for comparison"
         return "under review" if dataset in run.shown else use
@@ -144,38 +137,3 @@ def working_copy(made: Provenance) -> str:
         f"A working copy of the report computed at {made.time} from {inputs}. It does not carry "
         "the record, so rocreport verify cannot check it."
     )
-
-
-def grids(run: Run, model: str) -> Iterator[PageTable]:
-    """A model's confusion tables over the grid, with its datasets side by side in pairs."""
-    heads, every = run.heads, list(run.datasets.values())
-    step = 2 if max(map(run.size, run.datasets)) < _TOO_WIDE_TO_PAIR else 1
-
-    def cells(dataset: str, p: Point) -> list[str]:
-        counts = map(count, (p.tp, p.fp, p.fn, p.tn))
-        precision = percent(run.balances[dataset].precision(p))
-        return [*counts, run.say.tpr(p.tpr), run.say.fpr(p.fpr), precision]
-
-    def sizes(dataset: DatasetSummary) -> str:
-        rows = " rows" if run.say.weighted else ""
-        return f"(P = {count(dataset.positives)}, N = {count(dataset.negatives)}{rows})"
-
-    for shown in (every[start : start + step] for start in range(0, len(every), step)):
-        columns: list[str | None] = [heads.tp, heads.fp, heads.fn, heads.tn, heads.tpr, heads.fpr]
-        columns.append(only(len(shown) == 1, heads.weighted(run.say.precision)))
-        rows = [
-            Row(
-                [
-                    rule(points[0], ""),
-                    *(c for d, p in zip(shown, points, strict=True) for c in cells(d.name, p)),
-                ]
-            )
-            for points in zip(*(run.result(d.name, model).grid for d in shown), strict=True)
-        ]
-        where = joined([f"{run.say.dataset(d.name)} {sizes(d)}" for d in shown])
-        table = PageTable(
-            run, f"{quoted(model)} on {where}.", ["Score", *columns * len(shown)], {"": rows}
-        )
-        if len(shown) > 1:
-            table.spans = [("", 1), *((run.say.dataset_title(d.name), 6) for d in shown)]
-        yield table

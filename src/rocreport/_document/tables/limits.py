@@ -3,24 +3,18 @@
 from collections.abc import Iterable, Sequence
 
 from rocreport._document.tables import table as cell
-from rocreport._document.tables.table import Cell, PageTable, Row, only
-from rocreport._record.format import Check, Estimate
-from rocreport._text.grammar import REASONS, joined, number, quoted, sentence
-from rocreport._text.limits import Outcome, label_of, place_of, range_of, slice_name, value_of
+from rocreport._document.tables.table import Cell, Cells, PageTable, Row, measured, only
+from rocreport._record.format import Check, Subgroup
+from rocreport._text.grammar import joined, number, quoted, sentence
+from rocreport._text.limits import Outcome, label_of, place_of, slice_name, value_of
 from rocreport._text.run import Run
 
-
-def measured(run: Run, metric: str, value: Estimate | None, with_range: bool = True) -> Cell:
-    """A metric's value with its interval, or why it has no value."""
-    if value is None or value.value is None:
-        return Cell("–", REASONS.get(value.reason or "") if value else None)
-    ends = range_of(run, metric, value) if with_range else None
-    return Cell(value_of(run, metric, value.value), ends)
+_MOST_IN_FULL = 24
 
 
 def result(outcome: Outcome) -> Cell:
     """A watched limit that is crossed gives a caution, so it has a caution's colour."""
-    if outcome.result == "Assured":
+    if outcome.is_assured:
         return Cell(outcome.result, mark="assured")
     is_caution = outcome.first.level == "watch" and outcome.verdict != "met"
     return Cell(outcome.result, mark="inconclusive" if is_caution else outcome.verdict)
@@ -51,7 +45,7 @@ def results(run: Run, outcomes: Sequence[Outcome]) -> PageTable:
     value = run.say.dataset_title(judges.pop()) if len(judges) == 1 else "Value"
     reference = run.say.dataset_title(run.plan.reference) if run.plan.reference else ""
     past = only(any(references.values()), reference), only(any(earlier.values()), "Previous review")
-    return PageTable(run, "", ["Measure", *past, value, "Limit", "Result"], groups)
+    return PageTable("", ["Measure", *past, value, "Limit", "Result"], groups)
 
 
 def _by_metric(outcomes: Sequence[Outcome]) -> Iterable[list[Outcome]]:
@@ -98,7 +92,7 @@ def on_incomplete(run: Run, dataset: str) -> PageTable:
             )
     title = run.say.dataset_title
     columns = ["Measure", reference and title(reference), title(dataset)]
-    return PageTable(run, f"What can be measured on {run.say.dataset(dataset)}.", columns, groups)
+    return PageTable(f"What can be measured on {run.say.dataset(dataset)}.", columns, groups)
 
 
 def _measure(run: Run, outcome: Outcome) -> Cell:
@@ -145,44 +139,107 @@ def _value(run: Run, outcome: Outcome) -> Cell:
     if worst.column:
         return Cell(value, f"between {slice_name(run, worst.subgroup)} and the others")
     if worst.metric == "jeffreys_p" and worst.p is not None:
-        value += f" (adjusted: {value_of(run, worst.metric, worst.p)})"
+        value += f", or {value_of(run, worst.metric, worst.p)} adjusted"
     slices = f"{len(outcome.missed)} of {len(outcome.judged)} {outcome.unit}s"
     lately = f"past it{since}; " if since else ""
     return Cell(
         f"{slices} {'clearly ' if worst.p is not None else ''}past the limit",
-        f"{lately}worst: {value}, {place}",
+        f"{lately}{outcome.extreme}: {value}, {place}",
     )
+
+
+def in_full(run: Run, outcomes: Sequence[Outcome]) -> PageTable:
+    """A row for each limit, with the value of the whole dataset and that of its worst slice."""
+    groups: dict[str, list[Row]] = {}
+    for outcome in outcomes:
+        check, worst = outcome.first, outcome.worst_slice
+        whole = outcome.whole if outcome.whole and not outcome.stands_for_slices else None
+        of_slices: Cells = "", ""
+        if worst and worst.subgroup:
+            place = f"{outcome.extreme}, {place_of(run, worst.subgroup)}"
+            of_slices = (
+                f"{len(outcome.missed)} of {len(outcome.judged)} {outcome.unit}s",
+                Cell(value_of(run, check.metric, worst.estimate.value), place),
+            )
+        cells: Cells = (
+            Cell(sentence(outcome.measure), outcome.sides, "wraps"),
+            _on_reference(run, check) or "",
+            _in_previous(run, check) or "",
+            measured(run, check.metric, whole.estimate) if whole else "",
+            *of_slices,
+            outcome.limit,
+            result(outcome),
+        )
+        heading = f"{outcome.subject}, on {run.say.dataset(check.dataset)}"
+        groups.setdefault(heading, []).append(Row(cells))
+    reference = run.say.dataset_title(run.plan.reference) if run.plan.reference else ""
+    names = "Measure", reference, "Previous review", "All cases", "Past the limit", "Worst"
+    rows = [row.cells for own in groups.values() for row in own]
+    columns = [only(any(row[at] for row in rows), name) for at, name in enumerate(names)]
+    return PageTable("Every limit.", [*columns, "Limit", "Result"], groups)
 
 
 def slices(run: Run, outcome: Outcome) -> PageTable:
-    """The periods, grades or groups that do not plainly meet a limit, or cannot be measured."""
+    """The periods, grades or groups of a limit that some of them do not plainly meet.
 
-    def row(check: Check) -> Row:
-        assert check.subgroup is not None
-        shown = Cell("past the limit, within chance", mark="inconclusive")
-        if check.estimate.value is None:
-            shown = Cell("not measured", mark="muted")
-        elif check.verdict == "not_met":
-            is_watched = check.level == "watch"
-            shown = (
-                Cell("warning", mark="inconclusive")
-                if is_watched
-                else Cell("not met", mark="not_met")
+    A required limit that fails has a row for each, unless they are too many to read.
+    """
+    first = outcome.first
+    is_failed = first.level == "require" and outcome.verdict == "not_met"
+    lines = [(c.subgroup, c.estimate, c.p, _standing(c)) for c in outcome.slices if c.subgroup]
+    if is_failed and not (outcome.slices or first.column):
+        periods = run.over_time(first.dataset, first.model, first.threshold, first.metric)
+        past = Cell("past the limit", mark="not_met")
+        lines = [
+            (
+                Subgroup(run.options.date or "", name),
+                value,
+                None,
+                past if name in outcome.periods_past else "",
             )
-        value = measured(run, check.metric, check.estimate)
-        return Row([slice_name(run, check.subgroup), value, cell.p(run, check.p, None), shown])
+            for name, value in periods.items()
+        ]
+    listed = lines if is_failed and len(lines) <= _MOST_IN_FULL else [s for s in lines if s[-1]]
+    is_tested = any(p is not None for _, _, p, _ in listed)
+    if first.level == "watch" and first.each == "period" and not is_tested:
+        # The table of periods has the same values and marks.
+        listed = []
 
-    listed = [check for check in outcome.slices if not check.estimate_meets]
-    others = len(outcome.slices) - len(listed)
+    def adjusted(p: float | None) -> Cell | str:
+        return (
+            value_of(run, first.metric, p) if first.metric == "jeffreys_p" else cell.p(run, p, None)
+        )
+
+    rows = [
+        Row([slice_name(run, part), measured(run, first.metric, value), adjusted(p), standing])
+        for part, value, p, standing in listed
+    ]
+    if is_failed and rows and outcome.whole and not outcome.stands_for_slices:
+        whole = measured(run, first.metric, outcome.whole.estimate)
+        rows.append(Row(["All cases", whole, "", _standing(outcome.whole)], strong=True))
+    unit = outcome.unit or run.options.period or ""
     caption = (
         f"{sentence(outcome.measure)} ({outcome.limit}), for {outcome.subject} on "
-        f"{run.say.dataset(outcome.first.dataset)}."
+        f"{run.say.dataset(first.dataset)}."
     )
-    if others:
-        caption += f" The other {outcome.unit}{' meets' if others == 1 else 's meet'} the limit."
-    is_tested = any(check.p is not None for check in listed)
-    columns = [outcome.unit, "Value", only(is_tested, "Adjusted p"), "Result"]
-    return PageTable(run, caption, columns, {"": map(row, listed)})
+    if others := len(lines) - len(listed):
+        caption += f" The other {unit}{' keeps' if others == 1 else 's keep'} to the limit."
+    columns = [unit, label_of(run, first.metric), only(is_tested, "Adjusted p"), "Result"]
+    return PageTable(caption, columns, {"": rows})
+
+
+def _standing(check: Check) -> Cell | str:
+    """What is wrong with one value, if anything."""
+    if check.estimate.value is None:
+        return Cell("not measured", mark="muted")
+    if check.verdict == "not_met":
+        is_watched = check.level == "watch"
+        return (
+            Cell("warning", mark="inconclusive") if is_watched else Cell("not met", mark="not_met")
+        )
+    return (
+        "" if check.estimate_meets else Cell("past the limit, within chance", mark="inconclusive")
+    )
 
 
 def left_out(outcome: Outcome) -> str | None:

@@ -4,13 +4,21 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from rocreport._document.tables.table import Cell, PageTable, Row, estimate, merit
-from rocreport._record.format import Estimate, Result
+from rocreport._document.tables.audiences import figures_of, of_model
+from rocreport._document.tables.table import Cell, PageTable, Row, estimate, marked, measured
+from rocreport._options.criteria import Criterion
+from rocreport._record.format import Audience, Estimate, OperatingPoint
 from rocreport._record.reported import Decision
-from rocreport._text.limits import label_of, range_of, value_of
+from rocreport._text.grammar import expected
+from rocreport._text.limits import label_of, value_of
 from rocreport._text.run import Run
 
 MOST_MODELS_SHOWN = 6
+AUDIENCE_METRICS: dict[Audience, tuple[str, ...]] = {
+    "general": (),
+    "clinical": ("observed_expected", "calibration_slope", "brier"),
+    "credit": ("gini", "psi", "observed_expected"),
+}
 _PERIODS = {False: "all periods together", True: "the later periods together"}
 _MOST_CRITERIA, _MOST_ACROSS, _MOST_ROWS = 3, 4, 8
 
@@ -70,7 +78,7 @@ def _table(
         for name in datasets
     }
     names, hints = [c.name for c in columns], ["", *(c.hint for c in columns)]
-    return PageTable(run, "", ["Model", *names], groups, hints=hints)
+    return PageTable("", ["Model", *names], groups, hints=hints)
 
 
 def where_measured(run: Run, tables: Sequence[PageTable]) -> str:
@@ -79,14 +87,21 @@ def where_measured(run: Run, tables: Sequence[PageTable]) -> str:
     if decisions := compared(run):
         chooser = decisions[0].chosen_on
         there = "the same cases" if places and chooser == run.main else run.say.dataset(chooser)
-        places.append(f"at {run.terms.thresholds} chosen on {there}")
+        how = (
+            "chosen"
+            if any(decision.advice for decision in decisions)
+            else "searched for comparison"
+        )
+        places.append(f"at {run.terms.thresholds} {how} on {there}")
     return ", ".join(places)
 
 
 def _auc(run: Run, dataset: str, model: str) -> Cell:
     is_best = len(run.models) > 1 and run.auc_rank(dataset, model) == 1
     shown = estimate(run, run.result(dataset, model).auc, "auc")
-    return shown._replace(mark="best" if is_best else None)
+    return marked(
+        shown._replace(mark="best" if is_best else None), run.missed(dataset, model, "auc")
+    )
 
 
 def _against_champion(run: Run, dataset: str, model: str) -> Cell:
@@ -97,7 +112,7 @@ def _against_champion(run: Run, dataset: str, model: str) -> Cell:
     gap = Estimate(run.auc(dataset, model) - run.auc(dataset, champion))
     for pair in (c for c in run.comparisons(dataset) if {c.a, c.b} == {model, champion}):
         gap = pair.difference if pair.a == model else pair.difference.opposite
-    return Cell(value_of(run, metric, gap.value), range_of(run, metric, gap))
+    return marked(measured(run, metric, gap), run.missed(dataset, model, metric))
 
 
 def _audience(run: Run) -> Iterator[_Column]:
@@ -110,51 +125,38 @@ def _audience(run: Run) -> Iterator[_Column]:
         "calibration_slope": "1 is ideal",
         "brier": "lower is better",
     }
-    wanted = {
-        "general": (),
-        "clinical": ("observed_expected", "calibration_slope", "brier"),
-        "credit": ("gini", "psi", "observed_expected"),
-    }[run.options.audience]
 
     def cell(metric: str, dataset: str, model: str) -> Cell:
-        if (value := _figures(run, run.result(dataset, model)).get(metric)) is None:
-            return Cell("–")
-        return Cell(value_of(run, metric, value.value), range_of(run, metric, value))
+        return of_model(run, run.result(dataset, model), metric)
 
-    known = {m for n in run.shown for own in run.models for m in _figures(run, run.result(n, own))}
-    for metric in (metric for metric in wanted if metric in known):
-        yield _Column(label_of(run, metric), hints[metric], partial(cell, metric))
+    results = [run.result(name, model) for name in run.shown for model in run.models]
+    for metric in AUDIENCE_METRICS[run.options.audience]:
+        if any(metric in figures_of(run, result) for result in results):
+            yield _Column(label_of(run, metric), hints[metric], partial(cell, metric))
 
 
-def _figures(run: Run, result: Result) -> dict[str, Estimate]:
-    """The figures of an audience that a model has on a dataset."""
-    figures = {}
-    if isinstance(result.gini, float):
-        low, high = (
-            None if end is None else 2 * end - 1 for end in (result.auc.low, result.auc.high)
-        )
-        figures["gini"] = Estimate(result.gini, None, low, high)
-    if isinstance(result.psi, float) and run.say.psi_basis(result):
-        figures["psi"] = Estimate(result.psi)
-    if fit := run.calibration(result):
-        figures["brier"] = Estimate(fit.brier)
-        fitted = {"observed_expected": fit.observed_expected, "calibration_slope": fit.slope}
-        figures |= {metric: value for metric, value in fitted.items() if value}
-    return figures
+def _merit(run: Run, criterion: Criterion, own: OperatingPoint) -> str:
+    """What the models are compared by: a rule's false alarms, its catch, its cost or its index."""
+    point = own.point
+    if criterion.judged == "index":
+        return run.say.value(run.quantity(criterion, own).value, "index")
+    if criterion.judged == "cost":
+        return run.say.total_cost(own, criterion)
+    return expected(point.totals.fp if criterion.metric == "fpr" else point.totals.tp)
 
 
 def _criterion(run: Run, decision: Decision, datasets: Sequence[str]) -> _Column:
     criterion, say = run.criteria.of(decision), run.say
 
     def cell(dataset: str, model: str) -> Cell:
-        measured = decision.rule(dataset, model)
-        point, shown = measured.point, merit(run, criterion, measured)
-        is_pick = len(run.models) > 1 and model == decision.model and point.threshold is not None
-        mark = "best" if is_pick else None
+        own = decision.rule(dataset, model)
+        point, shown = own.point, _merit(run, criterion, own)
+        is_pick = decision.advice and model == decision.model and point.threshold is not None
+        mark = "best" if is_pick and len(run.models) > 1 else None
         if criterion.is_cost:
             return Cell(shown, None, mark)
         # Each rule lands a little off its target on new cases, so the cell says where.
-        held = say.value(measured.estimate(criterion.judged).value, criterion.judged)
+        held = say.value(own.estimate(criterion.judged).value, criterion.judged)
         note = f"{held} {'sensitivity' if run.options.audience == 'clinical' else 'caught'}"
         if criterion.judged == "fpr" and run.options.audience == "clinical":
             note = f"{value_of(run, 'specificity', 1 - point.fpr)} specificity"
@@ -164,8 +166,7 @@ def _criterion(run: Run, decision: Decision, datasets: Sequence[str]) -> _Column
 
     hint = "higher is better"
     if criterion.judged == "cost":
-        unit = "lower is better" if criterion.in_amounts else f"a {run.terms.miss} costs 1"
-        hint = f"{'per 100,000 cases; ' if say.prevalence else ''}{unit}"
+        hint = f"{'per 100,000 cases; ' if say.prevalence else ''}lower is better"
     elif criterion.judged != "index":
         side = int(criterion.metric == "fpr")
         hint = f"{'fewer' if side else 'more'} is better"

@@ -1,12 +1,13 @@
 """Which model leads at other targets: the ranges of required TPR and of alpha."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 from math import inf
 
 from rocreport._document.tables.table import Cell, PageTable, Row, alarms, caught
 from rocreport._options.sizes import MOST_MODELS
 from rocreport._record.format import JointCorner
+from rocreport._text.evidence import crossing_at
 from rocreport._text.grammar import joined, names, percent, rule, short
 from rocreport._text.run import Run
 
@@ -14,18 +15,38 @@ _MOST_CORNERS = 12
 _ROUND_ALPHAS = (1000, 100, 10, 3, 1, 0.3, 0.1, 0.03, 0.01, 0.001)
 
 
-def tpr_leads(run: Run, dataset: str) -> PageTable:
-    rows = []
-    for lead in run.frontiers[dataset].tpr_leads if len(run.models) > 1 else ():
-        who = joined(lead.models, "or" if lead.alternating else "and", most=3)
-        how = "by turns" if lead.alternating else "tied" if len(lead.models) > 1 else None
-        ends = percent(lead.low, [lead.high]), percent(lead.high, [lead.low])
-        rows.append(Row([Cell(who, how), *ends]))
-    where = run.say.dataset(dataset)
+def tpr_leads(run: Run, datasets: Iterable[str]) -> PageTable:
+    def rows(dataset: str) -> Iterator[Row]:
+        for lead in run.frontiers[dataset].tpr_leads if len(run.models) > 1 else ():
+            who = joined(lead.models, "or" if lead.alternating else "and", most=3)
+            how = "by turns" if lead.alternating else "tied" if len(lead.models) > 1 else None
+            marks = [lead.low, lead.high, *run.say.marks("tpr")]
+            yield Row(
+                [Cell(who, how, "wraps"), percent(lead.low, marks), percent(lead.high, marks)]
+            )
+
+    rate = run.terms.tpr if run.options.audience == "clinical" else "share caught"
     caption = (
-        f"Which model needs the fewest false positives on {where}, by required {run.terms.tpr}."
+        f"Who leads where: the model that raises the fewest {run.terms.alarm}s, for each {rate}."
     )
-    return PageTable(run, caption, ["Leader", "Above", "Up to"], {"": rows})
+    groups = {f"On {run.say.dataset(name)}": rows(name) for name in datasets}
+    return PageTable(caption, ["Leader", "Above", "Up to"], groups)
+
+
+def fpr_leads(run: Run, datasets: Collection[str]) -> PageTable:
+    """Where an aim's leader catches more than the highest AUC does, if the aim is about FPR."""
+    groups: dict[str, dict[tuple[str, ...], Row]] = {}
+    for ranking in run.record.rankings:
+        best, crossing = run.outranked(ranking), run.crossing(ranking)
+        if ranking.dataset in datasets and best and crossing and crossing.metric == "fpr":
+            ends = (
+                crossing_at(ranking, end or 0) for end in (ranking.leads_from, ranking.leads_to)
+            )
+            cells = ranking.models[0], best, *ends
+            groups.setdefault(f"On {run.say.dataset(ranking.dataset)}", {})[cells] = Row(cells)
+    caption = f"The rates of {run.terms.alarm}s at which one model catches more than another."
+    rows = {heading: own.values() for heading, own in groups.items()}
+    return PageTable(caption, ["Leader", "Ahead of", "From", "Up to"], rows, 2)
 
 
 def alpha_ranges(run: Run, dataset: str) -> PageTable:
@@ -44,11 +65,10 @@ def alpha_ranges(run: Run, dataset: str) -> PageTable:
     for c in corners:
         who = "any" if c.point.threshold is None else joined(c.models, most=MOST_MODELS)
         counts = caught(run, c.point), alarms(run, c.point)
-        rows.append(Row([who, rule(c.point, ""), _span([c]), *counts], _holds_any(c, asked)))
+        rows.append(Row([who, rule(c.point, ""), _span([c]), *counts]))
     return PageTable(
-        run,
         caption,
-        ["Model", "Score", "Alpha", run.heads.tp_and_rate, run.heads.fp_and_rate],
+        ["Model", run.terms.threshold, "Alpha", run.heads.tp_and_rate, run.heads.fp_and_rate],
         {"": rows},
         2,
     )

@@ -3,9 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from rocreport._document.series import Series, periods_of
-from rocreport._document.tables.limits import measured
-from rocreport._document.tables.table import Cell, Cells, PageTable, Row, estimate, only
-from rocreport._record.format import Grade, GradeTable, Period
+from rocreport._document.tables.table import (
+    Cell,
+    Cells,
+    PageTable,
+    Row,
+    estimate,
+    marked,
+    measured,
+    only,
+)
+from rocreport._record.format import Grade, GradeTable, Period, Subgroup
 from rocreport._text.grammar import REASONS, count, percent, quoted, significant
 from rocreport._text.run import Run
 
@@ -31,20 +39,15 @@ def by_period(run: Run, series: Sequence[Series]) -> Iterator[PageTable]:
             for period in periods
         ]
         caption = f"{quoted(model)} by {run.options.period}, on {run.say.dataset(dataset)}."
-        if any(isinstance(cell, Cell) and cell.mark for row in rows for cell in row.cells):
-            caption += " A value with a mark is past its limit."
         columns = [run.options.period, *counts, unknown, *(each.name for each in shown)]
-        yield PageTable(run, caption, columns, {"": rows})
+        yield PageTable(caption, columns, {"": rows})
 
 
 def _in_period(run: Run, series: Series, period: Period) -> Cell:
     if (value := series.values.get(period.name)) is None:
         return Cell("–", REASONS[_why_undefined(run, series, period)])
     levels = {o.first.level for o in series.limits if period.name in o.periods_past}
-    shown = measured(run, series.metric, value)
-    if "require" in levels:
-        return Cell(f"■ {shown.text}", shown.note, "missed")
-    return Cell(f"▲ {shown.text}", shown.note, "crossed") if levels else shown
+    return marked(measured(run, series.metric, value), levels)
 
 
 def _why_undefined(run: Run, series: Series, period: Period) -> str:
@@ -65,14 +68,26 @@ def by_grade(run: Run, table: GradeTable) -> PageTable:
     is_risk = table.whole.jeffreys_p.reason != "no_probability"
     is_tested = any(grade.jeffreys_p.value is not None for grade in table.grades)
 
+    baselines = (each for each in run.record.baselines if each.model == table.model)
+    before = {
+        g: s for each in baselines for g, s in zip(each.grades, each.grade_shares, strict=True)
+    }
+
+    def metric(name: str, grade: Grade) -> Cell:
+        part = None if grade is table.whole else Subgroup(run.options.grade or "", grade.name)
+        where = table.dataset, table.model, name, None, part
+        value = grade.jeffreys_p if name == "jeffreys_p" else run.measure(*where)
+        return marked(measured(run, name, value), run.missed(*where))
+
     def row(grade: Grade, name: str) -> Row:
         counts = map(count, (grade.positives, grade.negatives, grade.unlabelled))
+        shares = grade.share, 1.0 if grade is table.whole else before.get(grade.name, 0.0)
         observed = estimate(run, grade.observed, "observed")
         if grade.observed.value is None:
             observed = Cell("–", REASONS["no_outcomes"])
         mean = _risk(grade.mean_score) if is_risk else significant(grade.mean_score)
-        test = measured(run, "jeffreys_p", grade.jeffreys_p)
-        cells: Cells = [name, *counts, percent(grade.share), mean, observed, test]
+        tests = metric("observed_expected", grade), metric("jeffreys_p", grade)
+        cells: Cells = [name, *counts, *map(percent, shares), mean, observed, *tests]
         return Row(cells, strong=grade is table.whole)
 
     rows = [*(row(grade, grade.name) for grade in table.grades), row(table.whole, "All grades")]
@@ -81,8 +96,12 @@ def by_grade(run: Run, table: GradeTable) -> PageTable:
         f"{run.say.at_prevalence}, from the safest to the riskiest."
     )
     caption += " Counts are of rows, and rates are weighted." if run.say.weighted else ""
+    caption += f" The reference is {run.say.reference()}." if before else ""
     if is_tested:
-        caption += " A small Jeffreys p says that the predicted rate is too low."
+        caption += (
+            " The smaller a Jeffreys p, the surer it is that the predicted rate is too low. The "
+            "ratio says by how much."
+        )
     elif reason := REASONS.get(table.whole.jeffreys_p.reason or ""):
         caption += f" There is no Jeffreys test ({reason})."
     columns = [
@@ -91,11 +110,13 @@ def by_grade(run: Run, table: GradeTable) -> PageTable:
         run.terms.negatives,
         only(table.whole.unlabelled, "Outcome not known"),
         "Share of cases",
+        only(before, "Share in the reference"),
         "Predicted rate" if is_risk else "Mean score",
         "Observed rate",
+        only(is_risk, "Observed ÷ predicted"),
         only(is_tested, "Jeffreys p"),
     ]
-    return PageTable(run, caption, columns, {"": rows})
+    return PageTable(caption, columns, {"": rows})
 
 
 def _risk(share: float) -> str:

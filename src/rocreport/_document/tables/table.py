@@ -1,15 +1,27 @@
 """A table as the templates see it, and the cells that many tables share."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Generic, NamedTuple, TypeVar
 
-from rocreport._options.criteria import Criterion
-from rocreport._record.format import RATES, WORST_FIRST, Estimate, OperatingPoint, Point, worst
+from rocreport._record.format import (
+    WORST_FIRST,
+    Estimate,
+    LimitLevel,
+    OperatingPoint,
+    Point,
+    worst,
+)
 from rocreport._text import grammar
+from rocreport._text.headings import Heading
+from rocreport._text.limits import range_of, value_of
 from rocreport._text.run import Run
 
 LONG_NAME = 30
 _OUTCOMES = (*WORST_FIRST, *grammar.STATUSES, "muted")
+_SIGNS = {"missed": "■", "crossed": "▲"}
+_MEANINGS = {"missed": "marks a value past a required limit.", "crossed": "marks a warning."}
+_Subject = TypeVar("_Subject")
 
 
 class Cell(NamedTuple):
@@ -40,7 +52,6 @@ class PageTable:
 
     def __init__(
         self,
-        run: Run,
         caption: str,
         columns: Sequence[str | None],
         groups: Mapping[str, Iterable[Row]],
@@ -48,7 +59,7 @@ class PageTable:
         hints: Sequence[str] = (),
     ):
         kept = [index for index, name in enumerate(columns) if name is not None]
-        self.caption, self.text_columns = (caption), text_columns
+        self.text_columns = text_columns
         self.columns = [grammar.sentence(name) for name in columns if name is not None]
         self.hints = [hints[index] if hints else "" for index in kept]
         #: Names that stand above several columns, each with their number.
@@ -62,11 +73,62 @@ class PageTable:
         #: Its height in lines. A long name wraps in its cell.
         names = (max(len(_text(cell)) for cell in row[:text_columns]) for row in rows)
         self.size = sum(1 + n // LONG_NAME for n in names) + sum(map(bool, self.groups))
-        #: Its last column must stay in view.
-        self.judges = any(isinstance(r[-1], Cell) and r[-1].mark in _OUTCOMES for r in rows)
+        marks = {cell.mark for row in rows for cell in row if isinstance(cell, Cell)}
+        #: What the signs in its cells mean.
+        self.key = " ".join(f"{_SIGNS[mark]} {_MEANINGS[mark]}" for mark in _SIGNS if mark in marks)
+        self.caption = f"{caption} {self.key}".rstrip() if caption else ""
+        #: It has verdicts or signs, which must not start out of view on a phone.
+        self.judges = not marks.isdisjoint((*_OUTCOMES, *_SIGNS))
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """Each column's name, with its span or hint if that sets it apart from another."""
+        spans = [name for name, width in self.spans for _ in range(width)] or [""] * len(
+            self.columns
+        )
+        return [
+            (f"{span}, " if span else "")
+            + name
+            + (f" ({hint})" if hint and self.columns.count(name) > 1 else "")
+            for span, name, hint in zip(spans, self.columns, self.hints, strict=True)
+        ]
 
     def __bool__(self) -> bool:
         return bool(self.groups)
+
+
+class Column(NamedTuple, Generic[_Subject]):
+    """A heading, and how to fill the cell of the row for one subject."""
+
+    heading: Heading
+    cell: Callable[[_Subject], Cell | str]
+
+
+def tables_of(
+    caption: str,
+    names: Sequence[Column[_Subject]],
+    parts: Sequence[Sequence[Column[_Subject]]],
+    groups: Mapping[str, Sequence[_Subject]],
+    is_strong: Callable[[_Subject], bool],
+) -> list[PageTable]:
+    """Columns that are too many for one table: a table for each part, led by the same `names`."""
+    tables: list[PageTable] = []
+    for part in filter(None, parts):
+        columns = [*names, *part]
+        rows = {
+            heading: [
+                Row([column.cell(each) for column in columns], is_strong(each)) for each in own
+            ]
+            for heading, own in groups.items()
+        }
+        heads, hints = zip(*(column.heading for column in columns), strict=True)
+        title = "Further measures for the rows above." if tables else caption
+        tables.append(PageTable(title, heads, rows, len(names), hints))
+    return tables
+
+
+def in_parts(items: Sequence[_Subject], size: int) -> list[Sequence[_Subject]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def _text(cell: Cell | str) -> str:
@@ -94,21 +156,26 @@ def alarms(run: Run, point: Point) -> Cell:
     return Cell(grammar.count(point.fp), run.say.fpr(point.fpr))
 
 
-def rate_columns(run: Run) -> Sequence[str]:
-    heads = run.heads
-    return heads.tp, heads.tpr, heads.fp, heads.fpr, heads.weighted(run.say.precision)
+def measured(run: Run, metric: str, value: Estimate | None) -> Cell:
+    """A metric's value with its interval, or why it has no value."""
+    if value is None or value.value is None:
+        return Cell("–", grammar.REASONS.get(value.reason or "") if value else None)
+    ends = range_of(run, metric, value)
+    return Cell(value_of(run, metric, value.value), ends and ends.removesuffix("%"))
 
 
-def rates(run: Run, measured: OperatingPoint) -> Cells:
-    point, precision = measured.point, (measured.projection or measured).precision
-    tpr, fpr = estimate(run, measured.tpr, "tpr"), estimate(run, measured.fpr, "fpr")
-    return (
-        grammar.count(point.tp),
-        tpr,
-        grammar.count(point.fp),
-        fpr,
-        estimate(run, precision, "precision"),
-    )
+def marked(cell: Cell, missed: Collection[LimitLevel]) -> Cell:
+    """A value with the sign of the worst kind of limit that it fails, if any."""
+    if not missed:
+        return cell
+    mark = "missed" if "require" in missed else "crossed"
+    return Cell(f"{_SIGNS[mark]}\u00a0{cell.text}", cell.note, mark)
+
+
+def total(run: Run, point: Point, cell: str) -> Cell:
+    """One cell of a confusion table. With weights it is an estimate, followed by its rows."""
+    rows = grammar.count(getattr(point, cell)) if run.say.weighted else None
+    return Cell(grammar.expected(getattr(point.totals, cell)), rows)
 
 
 def verdict(run: Run, measured: OperatingPoint) -> Cell:
@@ -118,56 +185,6 @@ def verdict(run: Run, measured: OperatingPoint) -> Cell:
         return Cell("not tested", mark="muted")
     own = worst(check.verdict for check in checks) if checks else None
     return Cell(grammar.VERDICTS[own], mark=own)
-
-
-def merit_column(run: Run, criterion: Criterion) -> str | None:
-    """The name of what page one compares the models by, unless that is a count of rows."""
-    if criterion.judged == "cost":
-        return cost_heading(run)
-    is_a_total = run.say.weighted and not criterion.is_cost
-    return only(is_a_total, f"estimated {'FP' if criterion.metric == 'fpr' else 'TP'}")
-
-
-def merit(run: Run, criterion: Criterion, measured: OperatingPoint) -> str:
-    """What the models are compared by: a rule's false alarms, its catch, its cost or its index."""
-    point = measured.point
-    if criterion.judged == "index":
-        return run.say.value(point.tpr - point.fpr, "index")
-    if criterion.judged == "cost":
-        return run.say.total_cost(measured, criterion)
-    return grammar.count(point.totals.fp if criterion.metric == "fpr" else point.totals.tp)
-
-
-def cost_heading(run: Run) -> str:
-    is_projected = run.options.prevalence is not None
-    return "Cost per 100,000, projected" if is_projected else run.heads.weighted("total cost")
-
-
-def judged_column(run: Run, criterion: Criterion) -> str | None:
-    """The name of what a criterion is judged on, unless that is TPR or FPR."""
-    if criterion.judged in RATES:
-        return None
-    if criterion.judged == "cost":
-        return f"Cost per case{run.say.projected}"
-    return run.heads.quantity(criterion.judged) + ("" if criterion.is_cost else run.say.projected)
-
-
-def judged(run: Run, criterion: Criterion, measured: OperatingPoint) -> Cell:
-    """The quantity that a criterion judges. On the data that chose the rule it has no interval."""
-    value = run.quantity(criterion, measured)
-    if measured.chosen_on == measured.measured_on:
-        return Cell(run.say.value(value.value, criterion.judged))
-    return estimate(run, value, criterion.judged)
-
-
-def beyond_rates(
-    run: Run, criteria: Iterable[Criterion], shown: Sequence[str] = ("precision",)
-) -> dict[str, Criterion]:
-    """The further columns that these criteria need, each with a criterion that it serves.
-
-    TPR, FPR and the quantities in `shown` have columns already.
-    """
-    return {n: c for c in criteria if c.judged not in shown and (n := judged_column(run, c))}
 
 
 def p(run: Run, value: float | None, reason: str | None) -> Cell:

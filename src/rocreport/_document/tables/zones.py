@@ -26,9 +26,9 @@ def zones(run: Run, with_intervals: bool) -> PageTable:
     for zone in run.record.zones:
         heading = f"{quoted(zone.model)}, on {run.say.dataset(zone.dataset)}{run.say.at_prevalence}"
         groups.setdefault(heading, []).append(row(zone))
-    heads = run.heads
+    heads, caption = run.heads, "The cases in each zone." if with_intervals else ""
     counts = run.terms.positives, run.terms.negatives
     if heads.is_weighted:
         counts = f"rows of {counts[0]}", f"rows of {counts[1]}"
     shares = heads.weighted("share of cases"), heads.weighted("observed risk")
-    return PageTable(run, "", ["Zone", *counts, *shares, "Likelihood ratio"], groups)
+    return PageTable(caption, ["Zone", *counts, *shares, "Likelihood ratio"], groups)

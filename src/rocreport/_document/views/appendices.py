@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from rocreport._document.figures.catalogue import Figures
-from rocreport._document.tables import criteria, curves, data, deployment, pairs, ranges
+from rocreport._document.tables import choices, confusions, curves, data, pairs, ranges
 from rocreport._document.tables.table import PageTable
 from rocreport._document.tidy import CsvFile
 from rocreport._document.views import Section
@@ -22,7 +22,8 @@ class Grid(Section):
     id, title = "grid", "Confusion tables over the grid"
 
     def __init__(self, run: Run):
-        self.models = [(model, list(data.grids(run, model))) for model in run.models]
+        self.has_rules = run.has_rules
+        self.models = [(model, list(confusions.grids(run, model))) for model in run.models]
 
 
 class Detail(Section):
@@ -33,30 +34,28 @@ class Detail(Section):
     def __init__(self, run: Run, figures: Figures):
         main = run.plan.chooser or run.main
         parts = {label_of(run, decision): _behind(run, decision) for decision in run.decisions}
-        parts[f"Fixed {run.terms.thresholds}"] = list(pairs.fixed(run))
+        parts[f"The given {run.terms.thresholds}"] = list(pairs.fixed(run))
         parts["AUC"] = [pairs.aucs(run)]
-        parts["Subgroups"] = [deployment.subgroups(run, p) for p in deployment.subgroup_rules(run)]
         self.parts = {title: tables for title, tables in parts.items() if any(tables)}
         # The ranges of alpha are those of misses that all cost the same.
-        has_alphas = bool(run.criteria.costs) and not run.options.amount
+        has_alphas = any(c.judged == "cost" and not c.in_amounts for c in run.criteria)
         self.winners = ranges.alpha_winners(run, main) if has_alphas else None
         self.alphas = ranges.alpha_ranges(run, main) if has_alphas else None
-        has_tpr = any(criterion.judged == "tpr" for criterion in run.criteria)
-        self.leads = ranges.tpr_leads(run, main) if has_tpr else None
-        self.curves = figures.get("precision-recall")
+        is_wanted = run.has_rules or "average_precision" in run.bounds
+        self.curves = figures.get("precision-recall") if is_wanted else None
         self.reliability = figures.get("reliability") if run.options.audience == "general" else None
         self.precision, self.partial = curves.precision(run), curves.partial_aucs(run)
 
     def __bool__(self) -> bool:
-        return bool(self.parts or self.alphas or self.leads or self.curves)
+        return bool(self.parts or self.alphas or self.curves)
 
 
 def _behind(run: Run, decision: Decision) -> list[PageTable]:
     """The other rules and comparisons are in the workbook and the CSV files."""
-    return [
-        pairs.rechosen(run, decision),
-        *([] if run.reviews_given_rules else [criteria.mixtures(run, decision)]),
-    ]
+    tables = [pairs.rechosen(run, decision)]
+    tables += [choices.without_margin(run, decision)] if decision.advice else []
+    is_mixed = run.options.audience == "general" and not run.reviews_given_rules
+    return [*tables, choices.mixtures(run, decision)] if is_mixed else tables
 
 
 class Terminology(Section):
@@ -86,6 +85,11 @@ class Methods(Section):
 
     def __init__(self, run: Run):
         self.sampled, self.confidence = run.sampled(*run.datasets), run.say.confidence
+        self.has_rules, self.has_curves = (
+            run.has_rules,
+            run.has_rules or "average_precision" in run.bounds,
+        )
+        self.has_costs = any(criterion.judged == "cost" for criterion in run.criteria)
         self.projected, self.seed = bool(run.options.prevalence), run.options.seed
         self.several, self.compared = len(run.models) > 1, bool(run.record.comparisons)
         self.leader_only, self.assured = (

@@ -1,19 +1,34 @@
 """The sections on whole curves, and on the chosen rules in use."""
 
-from itertools import count
-
 from rocreport._document.figures.catalogue import Figures, subgroup_figures
-from rocreport._document.tables import curves, deployment
+from rocreport._document.figures.shown import has_hulls
+from rocreport._document.tables import curves, deployment, groups, ranges
 from rocreport._document.views import Section
 from rocreport._text.run import Run
 
 
 class Curves(Section):
-    id, title = "curves", "ROC curves, hulls and AUC"
+    id = "curves"
 
     def __init__(self, run: Run, figures: Figures):
-        self.roc, self.hulls = figures["roc"], figures.get("hulls")
-        self.aucs, self.reversed = curves.aucs(run), curves.reversed_rules(run)
+        self.has_hulls, self.roc, self.hulls = has_hulls(run), figures["roc"], figures.get("hulls")
+        self.title = "ROC curves, hulls and AUC" if self.has_hulls else "ROC curves and AUC"
+        told = (d.chosen_on for d in run.main_decisions if run.crossing(d.ranking))
+        datasets = dict.fromkeys([run.main, *told])
+        self.leads = [ranges.tpr_leads(run, datasets), ranges.fpr_leads(run, datasets)]
+        self.aucs, self.reversed = curves.aucs(run, self.has_hulls), curves.reversed_rules(run)
+        self.is_under_chance = any(run.auc(n, m) < 0.5 for n in run.datasets for m in run.models)
+
+
+class Ranks(Section):
+    """What takes the place of the curves and hulls in a review that has no rule."""
+
+    id, title = "ranks", "AUC"
+
+    def __init__(self, run: Run, figures: Figures):
+        # Page one has the curve, unless it has the trends.
+        self.roc = figures["roc"] if "trend" in figures else None
+        self.aucs = curves.aucs(run, with_hulls=False)
 
 
 class Population(Section):
@@ -28,14 +43,14 @@ class Subgroups(Section):
 
     def __init__(self, run: Run, figures: Figures):
         self.tested = run.sampled(run.main)
-        self.tests, self.designed = deployment.group_tests(run), run.options.is_designed
+        self.tests, self.designed = groups.tests(run), run.options.is_designed
+        self.has_rules = bool(run.headline_points())
+        self.tables = [
+            table for column in run.options.by for table in groups.by_column(run, column)
+        ]
         # A rule with no target has no line to fall short of, so its table says all there is.
-        plots = zip(subgroup_figures(run), count(1))
-        has_target = [number for (whole, _), number in plots if run.targets_of(whole)]
-        numbers = has_target or range(1, len(subgroup_figures(run)) + 1)
-        self.figures = [figures[f"subgroups-{number}"] for number in numbers]
-        self.is_brief = run.options.brief
-        self.models = None if run.headline_points() else deployment.model_subgroups(run)
+        plots = enumerate(subgroup_figures(run), 1)
+        self.figures = [figures[f"subgroups-{n}"] for n, (rule, _) in plots if run.targets_of(rule)]
 
 
 class Caveats(Section):
@@ -43,4 +58,5 @@ class Caveats(Section):
 
     def __init__(self, run: Run):
         self.has_subgroups, self.clustered = bool(run.options.by), bool(run.options.cluster)
+        self.has_costs = any(criterion.judged == "cost" for criterion in run.criteria)
         self.weighted, self.sampled = run.say.weighted, run.sampled(*run.datasets)

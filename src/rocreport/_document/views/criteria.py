@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from rocreport._document.figures.catalogue import Figures
 from rocreport._document.page_one import PageOne
-from rocreport._document.tables import audiences, criteria, deployment, zones
+from rocreport._document.tables import accuracy, deployment, zones
+from rocreport._document.tables.confusions import Confusions
 from rocreport._document.views import Section
 from rocreport._options.criteria import Criterion
-from rocreport._record.format import OperatingPoint
 from rocreport._record.reported import Decision
+from rocreport._text import reasons
 from rocreport._text.grammar import expected, joined, names, percent, quoted, sentence, short
 from rocreport._text.run import Run
 
@@ -17,25 +18,42 @@ class Choice:
     """The tables and figures of one criterion. It has the `card` too, if page one had no room."""
 
     def __init__(self, run: Run, figures: Figures, decision: Decision, page: PageOne):
-        self.card, self.label = page.untold(decision.advice), label_of(run, decision)
-        self.dataset = run.say.dataset(decision.chosen_on)
-        self.ranking, self.frozen = (
-            criteria.ranking(run, decision),
-            deployment.frozen(run, decision),
-        )
-        self.margin = " ".join(_about_the_margin(run, decision))
-        self.confusions = criteria.Confusions(run, [decision.rule(decision.shown_on)])
-        criterion = run.criteria.of(decision)
-        self.objective, self.is_cost = criterion, criterion.is_cost
-        self.slope = _slope(run, decision) if self.is_cost and not criterion.in_amounts else None
+        advice, criterion = decision.advice, run.criteria.of(decision)
+        self.card, self.label = page.untold(advice), label_of(run, decision)
+        self.objective = criterion
+        self.tables = accuracy.of_aim(run, decision)
+        self.tables.append(accuracy.offered(run, [advice] if advice else []))
+        self.is_judged = any(table.columns[-1] == "Verdict" for table in self.tables)
+        paragraphs = [
+            _slope(run, decision),
+            " ".join(_about_the_margin(run, decision)),
+            " ".join(_about_the_order(run, decision, page)),
+            advice and reasons.cross_validation(run, advice),
+        ]
+        self.paragraphs = [*filter(None, paragraphs)]
+        is_asked = advice is not None and advice.is_asked and advice.zone is None
+        self.confusions = Confusions(run, [decision.rule(decision.shown_on)]) if is_asked else None
         plots = (f"{n}-{run.decisions.index(decision) + 1}" for n in ("target", "tangent", "cost"))
-        target, tangent, self.cost = map(figures.get, plots)
-        self.figure = target or tangent
+        self.figures = [*filter(None, map(figures.get, plots))]
+
+
+def _about_the_order(run: Run, decision: Decision, page: PageOne) -> Iterator[str]:
+    """Why the highest AUC loses, and how sure the order is, unless the findings list it."""
+    subject = decision.criterion, decision.target, decision.chosen_on
+    # If the only rival has the highest AUC, the reversal says that its loss could be luck.
+    is_said = decision.ranking.rivals == (run.outranked(decision.ranking),)
+    codes = ["ranking_reversal", *([] if is_said else ["no_clear_winner"])]
+    for finding in run.record.findings:
+        is_its_own = (finding.criterion, finding.target, finding.dataset) == subject
+        if finding.code in codes and is_its_own and finding not in page.further:
+            yield finding.text
 
 
 def _about_the_margin(run: Run, decision: Decision) -> Iterator[str]:
     """What the margin asks of the choosing data, and whether it decides the order of the models."""
-    ranking, criterion = decision.ranking, run.criteria.of(decision)
+    ranking, criterion, advice = decision.ranking, run.criteria.of(decision), decision.advice
+    if advice and advice.status not in ("unconfirmed", "untested"):
+        yield from filter(None, [reasons.lack_of_margin(run, advice)])
     if not ranking.without_margin:
         return
     yield (
@@ -61,15 +79,18 @@ def label_of(run: Run, decision: Decision) -> str:
     return sentence(run.say.criterion(decision)) + where
 
 
-def _slope(run: Run, decision: Decision) -> str:
+def _slope(run: Run, decision: Decision) -> str | None:
+    criterion = run.criteria.of(decision)
+    if criterion.judged != "cost" or criterion.in_amounts:
+        return None
     dataset, p = run.datasets[decision.chosen_on], run.settings.prevalence
     odds = run.say.weighted + " / ".join(map(expected, dataset.totals[::-1]))
     formula, odds = ("(1 − p) / p", f"(1 − {p}) / {p}") if p else ("N / P", odds)
-    slope = short(run.cost_line(dataset.name, run.criteria.of(decision)).slope)
-    criterion = run.criteria.of(decision)
-    alpha = criterion.alpha(run.balances[dataset.name].share)
-    shown = criterion.text if alpha == criterion.value else short(float(alpha))
-    return f"alpha × {formula} = {shown} × {odds} ≈ {slope}"
+    slope = short(run.cost_line(dataset.name, criterion).slope)
+    return (
+        f"On {run.say.dataset(dataset.name)}, the slope of that line is alpha × {formula} = "
+        f"{criterion.text} × {odds} ≈ {slope}."
+    )
 
 
 def _methods(run: Run, asked: Sequence[Criterion]) -> list[str]:
@@ -79,32 +100,29 @@ def _methods(run: Run, asked: Sequence[Criterion]) -> list[str]:
     )
 
 
-class Targets(Section):
-    id = "targets"
+class _Aims(Section):
+    """Some criteria, each with its `Choice`."""
 
     def __init__(self, run: Run, choices: Sequence[Choice]):
-        self.choices = [choice for choice in choices if not choice.is_cost]
-        objectives = [choice.objective for choice in self.choices]
+        self.choices, objectives = choices, [choice.objective for choice in choices]
         self.title = sentence(joined([*dict.fromkeys(map(run.say.title, objectives))]))
-        self.methods = _methods(run, objectives)
-        self.several, self.confidence = len(run.models) > 1, run.say.confidence
-        self.for_comparison = run.reviews_given_rules
-        self.chooser = (
-            run.say.dataset(run.plan.chooser or run.main) if run.plan.tests_the_choice else None
-        )
+        self.methods, self.several = _methods(run, objectives), len(run.models) > 1
+        self.confidence, self.for_comparison = run.say.confidence, run.reviews_given_rules
 
 
-class Costs(Section):
+class Targets(_Aims):
+    """The criteria that put no price on a mistake."""
+
+    id = "targets"
+
+
+class Costs(_Aims):
     id = "cost"
 
     def __init__(self, run: Run, choices: Sequence[Choice]):
-        self.title = sentence(
-            joined([*dict.fromkeys(run.say.title(c) for c in run.criteria.costs)])
-        )
-        self.methods = _methods(run, run.criteria.costs)
-        self.prevalence, self.for_comparison = run.settings.prevalence, run.reviews_given_rules
-        self.choices = [choice for choice in choices if choice.is_cost]
-        self.in_amounts = bool(run.options.amount)
+        super().__init__(run, choices)
+        self.prevalence, self.in_amounts = run.settings.prevalence, bool(run.options.amount)
+        self.is_beside_a_target = any(rule.for_comparison for rule in run.recommendations)
 
 
 class Amounts(Section):
@@ -120,31 +138,28 @@ class Zones(Section):
 
     def __init__(self, run: Run):
         self.table = zones.zones(run, with_intervals=True)
-        # The clinical section has these tables already.
-        is_told = run.options.audience == "clinical" and not run.options.brief
-        rules = (advice for pair in run.zone_rules for advice in pair)
-        self.accuracy = [] if is_told else [audiences.accuracy(run, advice) for advice in rules]
 
 
 class Fixed(Section):
     id = "fixed"
 
     def __init__(self, run: Run, page: PageOne):
-        self.title = f"Fixed {run.terms.thresholds}"
-        self.cards = [page.untold(r) for r in run.recommendations if r.source == "given"]
-        self.table = criteria.fixed(run, run.datasets)
-        self.confusions = criteria.Confusions(run, run.fixed(run.main))
+        self.title = f"The given {run.terms.thresholds}"
+        given = [advice for advice in run.recommendations if advice.source == "given"]
+        self.cards = [page.untold(advice) for advice in given]
+        self.tables = [*accuracy.of_given(run, run.datasets), accuracy.offered(run, given)]
+        reviewed = [advice.points[run.main] for advice in given if advice.zone is None]
+        self.confusions = Confusions(run, reviewed) if reviewed else None
 
 
 class Rules(Section):
     """The brief report's one section on the rules, in place of a section for each criterion."""
 
-    id, title = "rules", "The rules, case by case"
+    id, title = "rules", "The rules in full"
 
     def __init__(self, run: Run, page: PageOne):
-        self.cards = page.cards[len(page.told) :]
-        points = run.advised_points()
-        by_place: dict[str, list[OperatingPoint]] = {}
-        for point in points or [p for name in run.shown for p in run.fixed(name)]:
-            by_place.setdefault(run.say.where(point), []).append(point)
-        self.confusions = [criteria.Confusions(run, each) for each in by_place.values()]
+        self.cards = [page.untold(advice) for advice in run.recommendations]
+        decisions = [decision for decision in run.decisions if decision.advice]
+        self.tables = [table for decision in decisions for table in accuracy.of_aim(run, decision)]
+        self.tables += accuracy.of_given(run, run.shown) if run.options.threshold else []
+        self.tables.append(accuracy.offered(run, run.recommendations))

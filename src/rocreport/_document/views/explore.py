@@ -14,7 +14,6 @@ from rocreport._text.grammar import (
     BASELINES,
     count,
     expected,
-    money,
     names,
     number,
     percent,
@@ -96,7 +95,7 @@ def _outcome(run: Run, dataset: str, criterion: Criterion, stop: Stop, is_exact:
     if criterion.judged == "cost":
         if isinstance(stop.amount_caught, float):
             line = run.cost_line(dataset, replace(criterion, in_amounts=True))
-            cost = money(cases * line.at(stop.amount_caught, point.fpr))
+            cost = say.money(cases * line.at(stop.amount_caught, point.fpr))
             per = " per 100,000 cases" if say.prevalence else ""
             about = "" if is_exact else "about "
             share_held = f"{about}{percent(stop.amount_caught)}"

@@ -61,8 +61,6 @@ def _about_data(run: Run) -> Iterator[str]:
             f"In {say.dataset(run.main)}, the {LARGEST_AMOUNTS} largest amounts make up "
             f"{percent(held)} of the {terms.positives}' total."
         )
-        if run.sampled(run.main):
-            yield "A few larger ones, which this sample may lack, could change the cost a lot."
     if (decimals := run.options.decimals) is not None:
         yield f"Scores are cut down to {counted(decimals, 'decimal')}. Every count is exact."
 

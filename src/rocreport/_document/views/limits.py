@@ -21,9 +21,13 @@ class Checks(Section):
         self.has_required, self.has_watched = "require" in levels, "watch" in levels
         self.has_slices = any(o.slices and o.first.level == "require" for o in page.outcomes)
         self.confidence = run.say.confidence
-        texts = (text for o in page.outcomes for text in (o.text(), limits.left_out(o)))
-        self.explanations = list(filter(None, texts))
-        self.tables = [limits.slices(run, outcome) for outcome in page.outcomes]
+        # A card tells the limits that count in its rule's status.
+        of_no_rule = (o for o in page.outcomes if o.first.recommendation is None)
+        untold = (o.text() for o in of_no_rule if not (page.banner and page.banner.about == o))
+        self.explanations = [*filter(None, (*untold, *map(limits.left_out, page.outcomes)))]
+        self.every = limits.in_full(run, page.outcomes)
+        failed_first = sorted(page.outcomes, key=lambda o: o.first.level != "require")
+        self.tables = [limits.slices(run, outcome) for outcome in failed_first]
 
 
 class Incomplete(Section):
@@ -67,7 +71,8 @@ def _remarks(table: GradeTable) -> Iterator[str]:
     elif len(table.grades) > 1:
         yield "No grade has a clearly higher observed rate than the next riskier one."
     yield (
-        f"Herfindahl’s index is {fixed(table.herfindahl, 3, (0, 1))}. It shows how far the cases "
-        f"crowd into a few grades: an even spread would give {short(1 / len(table.grades))}, and "
-        "a single grade 1."
+        f"Herfindahl’s index is {fixed(table.herfindahl, 3, (0, 1))}. This is its plain form: the "
+        "sum of the grades’ squared shares of the cases, not normalised. It shows how far the "
+        f"cases crowd into a few grades. An even spread would give {short(1 / len(table.grades))}, "
+        "and a single grade 1."
     )

@@ -17,11 +17,9 @@ class Changes(Section):
 
 
 class Clinical(Section):
-    id, title = "clinical", "Accuracy, calibration and net benefit"
+    id, title = "clinical", "Calibration and net benefit"
 
     def __init__(self, run: Run, figures: Figures):
-        rules = [advice for advice in run.recommendations if advice.threshold is not None]
-        self.accuracy = [audiences.accuracy(run, advice) for advice in rules]
         self.calibration, self.no_risks = audiences.calibration(run), _no_risks(run)
         self.reliability, self.benefit = figures.get("reliability"), figures.get("net-benefit")
 
