@@ -1,4 +1,4 @@
-// On a phone, a table that is too wide becomes a list of its rows. One that must still scroll is a
+// A table that is too wide for its box becomes a list of its rows. One that must still scroll is a
 // tab stop with a name, so that keys can scroll it.
 (() => {
   "use strict";
@@ -16,7 +16,11 @@
   const isTooWide = (box) => box.scrollWidth > box.clientWidth;
 
   function mark(box) {
-    if (box.matches(".scroll") && isTooWide(box)) box.parentNode.classList.add("stacks");
+    if (box.matches(".scroll")) {
+      const { classList } = box.parentNode;
+      classList.remove("too-wide");
+      classList.toggle("too-wide", isTooWide(box));
+    }
     const scrolls = isTooWide(box);
     const attributes = { tabindex: 0, role: "group", "aria-label": scrolls && nameOf(box) };
     for (const [name, value] of Object.entries(attributes)) {
@@ -25,10 +29,8 @@
     }
   }
 
-  for (const table of document.querySelectorAll(".scroll > table, .confusion > table")) {
-    const box = table.parentNode;
-    const observer = new ResizeObserver(() => mark(box));
-    observer.observe(box);
-    observer.observe(table);
-  }
+  const markAll = () => document.querySelectorAll(".scroll, .confusion").forEach(mark);
+  addEventListener("resize", markAll);
+  addEventListener("load", markAll);
+  markAll();
 })();

@@ -179,22 +179,32 @@ def check_advice(seed):
 
 
 def check_counts(seed):
-    setup, _, page = evaluated(seed)
+    """Each rate on a card stands beside its own counts. With weights those are estimated totals."""
+    setup, report, page = evaluated(seed)
+
+    def counts_of(name, rule):
+        own = setup.counts(name, vars(rule), bool(report._run.options.weight))
+        (tp, positives), (fp, negatives), precision, flagged = own
+        tn = negatives - fp
+        rates = {"tpr": (tp, positives), "fpr": (fp, negatives), "specificity": (tn, negatives)}
+        return rates | {"ppv": precision, "npv": (tn, tn + positives - tp), "flagged": flagged}
+
+    names = {"caught": "tpr", "sensitivity": "tpr", "not cleared": "tpr", "false alarms": "fpr"}
+    names |= {"specificity": "specificity", "PPV": "ppv", "of alerts right": "ppv", "NPV": "npv"}
+    names |= {"of cleared cases right": "npv", "of all cases flagged": "flagged"}
     for card in page.cards:
         r = card.advice
-        own = {name: setup.counts(name, vars(r)) for name in setup.tables}
-        for point, row in zip(r.shown, cells_of(card), strict=True):
-            caught, (fp, negatives), *_ = own[point.measured_on]
-            is_specificity = "specificity" in row[2]
-            due = [caught, (negatives - fp if is_specificity else fp, negatives)]
-            assert counts_in(" ".join(row[1:3])) == due, row
+        own = {name: counts_of(name, r) for name in setup.tables}
+        for point, shown in zip(r.shown, card.datasets, strict=True):
+            rates = [rate for rate in shown.rates if rate.name in names]
+            assert rates
+            for rate in (each for each in rates if "prevalence" not in each.counts):
+                assert counts_in(rate.counts) == [own[point.measured_on][names[rate.name]]], rate
         told = page.banner.text if page.banner and page.banner.about is r else ""
         quoted = counts_in(" ".join([told, card.headline, *card.notes]))
-        known = {pair for pairs in own.values() for pair in pairs}
-        for (tp, positives), (fp, negatives), *_ in own.values():
-            tn = negatives - fp
-            known |= {(tn, negatives), (tn, tn + positives - tp)}
-        assert set(quoted) <= known, (told, card.notes)
+        assert set(quoted) <= {pair for pairs in own.values() for pair in pairs.values()}, (
+            card.notes
+        )
 
 
 def results_of(report):

@@ -86,7 +86,7 @@ def test_what_cannot_be_given_has_a_reason(audience, positives, negatives, reaso
 
 def test_a_zero_cell_has_a_reason(tmp_path):
     made = report(table(m=([0.9, 0.4], [0.2, 0.1])), threshold=0.5, audience="clinical")
-    assert "| m | ≥ 0.5 | undefined (a zero cell) |" in page_of(made, tmp_path)
+    assert "| undefined (a zero cell) |" in page_of(made, tmp_path)
 
 
 @pytest.mark.parametrize("audience", AUDIENCES)

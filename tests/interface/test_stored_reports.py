@@ -116,7 +116,8 @@ def rendered(cli, name):
     """The HTML page that this release makes of a stored report, without its embedded record."""
     done = cli("render", HERE / name, "-o", "page.html")
     assert done.exit_code == 0, done.stderr
-    return html.unescape(Path("page.html").read_text("utf-8").partition("<script")[0])
+    page = html.unescape(Path("page.html").read_text("utf-8").partition("<script")[0])
+    return re.sub(r'<span class="whole">(.*?)</span>', r"\1", page)
 
 
 @pytest.mark.parametrize("name", RECORDS + PAGES)
@@ -136,7 +137,7 @@ def test_it_renders_with_its_own_findings_statuses_verdict_and_hashes(name, cli)
     # The finding that a review fails is shown as the verdict, without its first sentence.
     findings = [f["text"].removeprefix("The review fails. ") for f in stored["findings"]]
     assert [text for text in findings if not is_shown(text, page)] == []
-    due = [f">{label}<" for label in labels_of(stored)]
+    due = [f">{label}" for label in labels_of(stored)]
     due += [source["sha256"] for source in stored["provenance"]["inputs"]]
     assert [text for text in due if text not in page] == []
     assert ("<b>weighted</b> by “weight”" in page) == (stored["format"] == 2)

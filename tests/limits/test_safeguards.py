@@ -205,7 +205,7 @@ def test_a_pass_of_zones_says_how_many_cases_lie_between_them():
     found = report(SOUND, zones=True, threshold=[-1.5, 3], min_tpr=0.95, max_fpr=0.05)
     between = np.mean((SOUND["m"] >= -1.5) & (SOUND["m"] < 3))
     assert found.verdict == "pass"
-    assert f"{between:.1%} of the cases lie in between" in found.summary().splitlines()[0]
+    assert f"The middle zone holds {between:.1%} of the cases" in found.summary().splitlines()[0]
 
 
 def test_page_one_names_what_new_options_drop_from_the_previous_report(tmp_path):

@@ -249,4 +249,4 @@ def test_periods_past_a_failed_limit_on_the_whole_are_marked(tmp_path):
     report = rocreport.evaluate(test=book, date="month", require="observed_expected <= 1.25")
     report.save(tmp_path / "r.html")
     page = (tmp_path / "r.html").read_text("utf-8")
-    assert ("■ 3.00" in page, "■ 1.00" in page) == (True, False)
+    assert ("■\xa03.00" in page, "■\xa01.00" in page) == (True, False)

@@ -95,11 +95,13 @@ class Setup:
         }
         return other
 
-    def counts(self, dataset, rule):
+    def counts(self, dataset, rule, weighted=False):
         """A rule's "flagged of all" for the positives, the negatives, the alerts and all cases."""
         flagged, label = self.flags(dataset, rule), np.array(self.tables[dataset]["label"])
+        weights = np.array(self.tables[dataset]["stands_for"] if weighted else [1] * len(label))
         (tp, positives), (fp, negatives) = (
-            (int(flagged[label == side].sum()), int((label == side).sum())) for side in (1, 0)
+            (int(weights[flagged & (label == side)].sum()), int(weights[label == side].sum()))
+            for side in (1, 0)
         )
         return (tp, positives), (fp, negatives), (tp, tp + fp), (tp + fp, positives + negatives)
 

@@ -37,6 +37,7 @@ def test_word_has_the_pages_content_in_real_styles(folder):
     for table in word.tables[:-1]:
         assert table.rows[0]._tr.xpath("w:trPr/w:tblHeader")
     rows = {" | ".join(cell.text for cell in row.cells) for t in word.tables for row in t.rows}
+    rows = {row.replace("\N{NO-BREAK SPACE}", " ") for row in rows}
     assert {row[2:] for row in page.splitlines() if row.startswith(f"| {MARKUP} |")} <= rows
     assert len(word.inline_shapes) > 5
     assert all(len(shape._inline.docPr.get("descr")) > 20 for shape in word.inline_shapes)

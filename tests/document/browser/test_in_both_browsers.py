@@ -91,10 +91,8 @@ def test_nothing_is_cut_off_or_runs_together(engine, name, request):
         if (!within(image, document.body) || box(image).width < 120) faults.push(image.alt);
       for (const table of all(".confusion table"))
         if (!within(table, table.parentNode)) faults.push(`2x2: ${table.textContent}`);
-      for (const scroller of all(".scroll").filter((s) => s.scrollWidth > s.clientWidth + 1)) {
-        if (innerWidth <= 700) faults.push(`scrolls on a phone: ${scroller.textContent}`);
-        if (getComputedStyle(scroller).backgroundImage === "none") faults.push("no cue");
-      }
+      for (const scroller of all(".scroll").filter((s) => s.scrollWidth > s.clientWidth + 1))
+        faults.push(`scrolls: ${scroller.textContent}`);
       for (const element of all("main *, nav *"))
         if (["fixed", "sticky"].includes(getComputedStyle(element).position))
           faults.push(`floats over the text: ${element.textContent}`);
@@ -143,7 +141,10 @@ def test_every_table_is_copied_as_its_rows_and_columns(engine, name, request):
         getSelection().selectAllChildren(table);
         const copied = getSelection().toString().replace(/^[\\r\\n]+|[\\r\\n]+$/g, "");
         const shape = copied.split(/[\\r\\n]+/).map((row) => row.split("\\t").length);
-        return shape.join() === [...table.rows].map((row) => row.cells.length).join() ? [] : copied;
+        const due = [...table.rows].map((row) => row.cells.length);
+        // Text has no way to keep a heading over several columns.
+        const first = table.querySelector(".spans") ? 1 : 0;
+        return shape.slice(first).join() === due.slice(first).join() ? [] : copied;
       });"""
     assert engine.ask(code) == []
 

@@ -15,7 +15,7 @@ def without_margin(run: Run, decision: Decision) -> PageTable:
     ]
     caption = (
         f"The rules that would have been chosen without a margin, on "
-        f"{run.say.dataset(decision.chosen_on)}. None of them is recommended.{run.heads.of_weights}"
+        f"{run.say.dataset(decision.chosen_on)}. They are not recommended.{run.heads.of_weights}"
     )
     heads, hints = zip(*(run.heads.cells[c] for c in cells), strict=True)
     return PageTable(
