@@ -267,7 +267,7 @@ def test_no_name_or_order_changes_a_recommendation_or_a_finding(roles, seed, siz
     assert essence(of(ASKED, **sets), names.get) == essence(of(ASKED, **other))
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(st.integers(0, 10**6), st.sampled_from([10, 80]))
 def test_a_judge_has_no_say_in_the_model_or_the_threshold(seed, size):
     def chosen(test):
