@@ -15,7 +15,7 @@ from rocreport._stats.curves.large import by_spans, taken
 from rocreport._stats.curves.tally import ClassScores, Tally
 from rocreport._stats.inference.cells import REPLICATES
 
-_MOST_GROUPS, _BATCH = 500, 250
+_MOST_GROUPS, _BATCH = 500, 500
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -100,18 +100,15 @@ def resampled(
         for tally, own in zip(pair, cuts, strict=True)
         for side, group in zip(tally.classes, groups, strict=True)
     }
-    tables = {side: _narrowed(_flagged_in(side, *how)) for side, how in sides.items()}
+    tables = {side: _flagged_in(side, *how) for side, how in sides.items()}
     totals = np.transpose([tables[side][:, -1] for side in pair[0].classes])
+    # A rare class is in only some of the groups, and the others add nothing to its counts.
+    held = {side: np.flatnonzero(table[:, -1]) for side, table in tables.items()}
+    tables = {side: table[held[side]] for side, table in tables.items()}
     for _ in range(REPLICATES // _BATCH):
         # One draw fewer than there are groups makes the variance unbiased (Rao and Wu).
         picks = rng.integers(size, size=(_BATCH, size - 1)) + size * np.arange(_BATCH)[:, None]
-        times = np.bincount(picks.ravel(), minlength=_BATCH * size).reshape(-1, size)
+        times = np.bincount(picks.ravel(), minlength=_BATCH * size).reshape(-1, size).astype(float)
         times = times[(times @ totals).all(axis=1)]
-        products = ((side, times.astype(own.dtype) @ own) for side, own in tables.items())
-        counts = {side: product.astype(float) for side, product in products}
+        counts = {side: times.take(held[side], axis=1) @ own for side, own in tables.items()}
         yield [(counts[tally.positives], counts[tally.negatives]) for tally in pair]
-
-
-def _narrowed(table: Floats) -> NDArray[np.floating[Any]]:
-    """Single precision multiplies twice as fast, and is exact for whole numbers up to 2^24."""
-    return table.astype(np.float32) if len(table) * table.max() <= 2**24 else table
