@@ -27,7 +27,7 @@ def check_amounts(block: Block, positives: NDArray[np.bool], cases: int) -> None
             f"{table.at(block.row(row), column)}: the amount is {amounts[row]:.15g}. What a missed "
             "positive costs must be a finite number, from 0 up."
         )
-    if not amounts[positives].any():
+    if not (positives & (amounts != 0)).any():
         raise RocReportError(
             f"Every positive in {block.origin} has 0 in {table.columns[column]!r}, so no miss "
             "would cost anything. Check ",
