@@ -94,17 +94,14 @@ def test_each_column_has_one_table_with_the_audiences_metrics():
 
 
 def test_a_group_that_misses_gets_the_nearest_threshold_at_which_it_would_not():
-    def sample(seed):
-        data, group = binormal(seed, 900, 900, m=2.5), np.arange(1800) % 6 == 0
-        return data | {"m": data["m"] - 0.8 * (data["label"] & group), "group": group}
-
-    test = sample(1)
-    made = report(validation=sample(0), test=test, by="group", min_tpr=0.9)
+    test = weak_group(1, 0.8)
+    made = report(validation=weak_group(0, 0.8), test=test, by="group", min_tpr=0.9)
     offer = one(made.to_dict(), "recommendations")["for_groups"]
     weak = np.sort(test["m"][test["label"] & test["group"]])[::-1]
     assert (weak >= offer["threshold"]).sum() == np.ceil(0.9 * len(weak))
     alarms = (test["m"][~test["label"]] >= offer["threshold"]).sum()
     assert offer["measured"][0]["point"]["fp"] == alarms
+    assert offer["in_groups"][0]["point"]["tp"] == (weak >= offer["threshold"]).sum()
 
     root = page(made)
     assert text(root.find_class("status")[0]).endswith(", with a warning")
@@ -112,7 +109,9 @@ def test_a_group_that_misses_gets_the_nearest_threshold_at_which_it_would_not():
     assert tables(root, "subgroups")[0][1]["Caught (TPR)"].startswith("▲")
     [bar] = re.findall(r'--require "(.*?)"', made.summary())
     assert (
-        report(validation=sample(0), test=test, by="group", min_tpr=0.9, require=bar).verdict
+        report(
+            validation=weak_group(0, 0.8), test=test, by="group", min_tpr=0.9, require=bar
+        ).verdict
         == "pass"
     )
 
@@ -174,7 +173,7 @@ def test_page_one_says_where_the_drawn_curves_cross_for_any_aim(aim, examples):
         **data, positive="fraud", score=["forest", "boosted"], **aim
     ).summary()
     assert "on the test set, but its curve crosses that of “boosted” at 89.4% caught" in told
-    assert "Just above it, where this aim lies, “boosted” raises fewer false alarms" in told
+    assert "To catch more, as here, “boosted” raises fewer false alarms" in told
 
 
 def test_a_rule_out_threshold_has_its_own_two_rates(examples):
@@ -188,3 +187,39 @@ def test_a_wide_interval_says_that_it_allows_for_the_choice():
     assert "also allows for the choice of the threshold" in text(
         page(made).get_element_by_id("targets")
     )
+
+
+def test_a_model_that_must_flag_every_case_is_not_said_to_lose_by_its_interval(examples):
+    made = rocreport.evaluate(config=examples / "digits/rocreport.toml")
+    assert "“tree” would have to flag every case" in made.summary()
+    assert "could not be tested" in one(made.to_dict(), "findings", code="ranking_reversal")["text"]
+
+
+def weak_group(seed, by=1.2):
+    data, group = binormal(seed, 900, 900, m=2.5), np.arange(1800) % 6 == 0
+    return data | {"m": data["m"] - by * (data["label"] & group), "group": group}
+
+
+def test_no_threshold_is_offered_for_a_group_if_it_would_break_another_requirement():
+    data = {"validation": weak_group(0), "test": weak_group(1), "by": "group", "min_tpr": 0.85}
+    free = one(report(**data).to_dict(), "recommendations")["for_groups"]
+    assert free["measured"][0]["fpr"]["value"] > 0.3
+    made = report(**data, max_fpr=0.3)
+    assert (made.verdict, one(made.to_dict(), "recommendations")["for_groups"]) == ("caution", None)
+    assert "Find the cause, or accept a lower bar" in made.summary()
+    assert "accept a lower bar" not in report(**data, threshold=3).summary()
+
+
+def test_confidence_is_claimed_for_the_whole_and_not_for_each_group():
+    bar = {"by": "group", "min_tpr": 0.7, "require": "tpr >= 0.6 in each group"}
+    opening = report(weak_group(1), threshold=1, **bar).summary().splitlines()[0]
+    assert "overall with 95% confidence, and no group clearly misses one" in opening
+
+
+def test_a_lower_bar_for_groups_leaves_the_audiences_limit_on_the_whole():
+    data = risks(4, m=1.5) | {"site": np.arange(450) % 2}
+    data["m"] = data["m"] / 2
+    bar = "observed_expected <= 3.5 in each group"
+    made = report(data, score="m", by="site", audience="clinical", require=bar)
+    assert made.verdict == "caution"
+    assert "limit_crossed" in made.table("findings")["code"]

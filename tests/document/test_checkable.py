@@ -74,3 +74,9 @@ def test_in_every_golden_set_up(name):
 def test_a_number_that_only_page_one_has_is_caught():
     page = page_of(rocreport.evaluate(config=EXAMPLES / "digits/rocreport.toml"))
     assert untraced(page.replace("333 of 812", "334 of 812", 1)) == ["334"]
+
+
+def test_in_the_example_of_an_overview():
+    """Its members have a few lines each, and no tables."""
+    page = rocreport.evaluate_each(config=EXAMPLES / "moderation/rocreport.toml")._document
+    assert untraced(page.html("markdown").replace('class="member ', 'class="table ')) == []

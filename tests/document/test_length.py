@@ -6,6 +6,7 @@ import checkers
 import pytest
 from cases import binormal, report
 from golden.setups import page_text
+from pypdf import PdfReader
 
 import rocreport
 
@@ -27,7 +28,8 @@ def test_the_full_report(folder):
     assert "Reading this page" in full[0]
     assert len(full) <= 12
     assert any("Reviewer" in page for page in full[:6])
-    entries = re.findall(r"(?m)^(\d|Appendix \w) (.*?) ?\.{3,} ?(\d+)$", full[1])
+    contents = PdfReader(folder / "full.pdf").pages[1].extract_text(extraction_mode="layout")
+    entries = re.findall(r"(\d|Appendix \w) ([A-Z][A-Za-z, -]+?)\s{3,}(\d+)\b", contents)
     assert len(entries) == 12
     for number, title, page in entries:
         assert re.search(rf"(?m)^{number}\s+{title}$", full[int(page) - 1])

@@ -229,7 +229,10 @@ def essence(found, name=lambda text: text):
 
     def fallback(offer):
         return offer and offer | {
-            "measured": {name(m["dataset"]): m | {"dataset": None} for m in offer["measured"]}
+            "measured": {name(m["dataset"]): m | {"dataset": None} for m in offer["measured"]},
+            "in_groups": sorted(
+                repr(m | {"dataset": name(m["dataset"])}) for m in offer["in_groups"]
+            ),
         }
 
     advice = {

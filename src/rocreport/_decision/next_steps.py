@@ -1,13 +1,15 @@
 """What would settle a doubt about a rule: another threshold, or more cases."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from math import ceil, sqrt
 from statistics import NormalDist
 
 from rocreport._decision.checks import chance_check
+from rocreport._decision.limits import required_checks
 from rocreport._decision.subject import Subject
 from rocreport._evaluation.samples import Sample
+from rocreport._evaluation.slices import Slice
 from rocreport._evaluation.study import Study
 from rocreport._options.criteria import Criterion
 from rocreport._record.format import RATES, CasesNeeded, Check, Fallback, FallbackRates
@@ -58,13 +60,13 @@ def fallback_of(study: Study, subject: Subject, checks: Sequence[Check]) -> Fall
         for judge in judges
     ):
         return None
-    return _measured(model, rule, judges)
+    return Fallback(rule.threshold, rule.kind, _rates(model, rule, (each.whole for each in judges)))
 
 
 def fallback_for_groups(study: Study, subject: Subject, looks: Sequence[Check]) -> Fallback | None:
     """The nearest threshold at which each group that clearly misses a rate's limit would meet it.
 
-    There is none if the groups pull in both directions, or if it would flag every case or none.
+    There is none if the groups pull in both directions, or if it would break another requirement.
     """
     missed = [look for look in looks if look.verdict == "not_met"]
     limits = {asked.limit.text: asked.limit.on_flags for asked in subject.limits(study)}
@@ -72,23 +74,28 @@ def fallback_for_groups(study: Study, subject: Subject, looks: Sequence[Check]) 
     sides = {(limit.metric, limit.is_minimum) for limit in due}
     if len(due) < len(missed) or sides not in ({("tpr", True)}, {("fpr", False)}):
         return None
-    rules = []
+    groups, rules = [], []
     for look, limit in zip(missed, due, strict=True):
         [group] = (p for p in study.sample(look.dataset).parts if p.subgroup == look.subgroup)
         if not min((scored := group.models[subject.model]).tally.size):
             return None
         search = search_for(Criterion("min_tpr" if limit.is_minimum else "max_fpr", limit.value))
+        groups.append(group)
         rules.append(search.choose(scored))
     rule = (min if due[0].is_minimum else max)(rules, key=lambda each: each.cut)
-    judges = [study.sample(name) for name in subject.datasets(study)]
-    return None if rule.threshold is None else _measured(subject.model, rule, judges)
+    if rule.threshold is None:
+        return None
+    again = required_checks(study, replace(subject, rule=rule, assured=()))
+    if any(c.counts and c.estimate_meets is False and c.metric not in _OF_A_MODEL for c in again):
+        return None
+    judges = (study.sample(name).whole for name in subject.datasets(study))
+    measured = (_rates(subject.model, rule, each) for each in (judges, dict.fromkeys(groups)))
+    return Fallback(rule.threshold, rule.kind, *measured)
 
 
-def _measured(model: str, rule: Cutoff, judges: Sequence[Sample]) -> Fallback:
-    assert rule.threshold is not None
-    applied = {judge.name: judge.scored(model).at(rule) for judge in judges}
-    rates = (FallbackRates(name, own.point, own.tpr, own.fpr) for name, own in applied.items())
-    return Fallback(rule.threshold, rule.kind, tuple(rates))
+def _rates(model: str, rule: Cutoff, slices: Iterable[Slice]) -> tuple[FallbackRates, ...]:
+    applied = ((cases, cases.models[model].at(rule)) for cases in slices)
+    return tuple(FallbackRates(c.dataset, a.point, a.tpr, a.fpr, c.subgroup) for c, a in applied)
 
 
 def cases_needed_of(study: Study, subject: Subject, checks: Sequence[Check]) -> CasesNeeded | None:

@@ -19,7 +19,7 @@ from rocreport._text.grammar import (
     quoted,
     sentence,
 )
-from rocreport._text.limits import outcomes_of, range_of, value_of
+from rocreport._text.limits import label_of, outcomes_of, range_of, value_of
 from rocreport._text.run import Run
 from rocreport._text.zones import actions, scores_beyond
 
@@ -59,7 +59,7 @@ class Card:
         is_stamped = advice.is_asked or is_rejected or run.record.verdict is None
         self.advice, self.status = advice, STAMPS[advice.status] if is_stamped else None
         self.mark: str = advice.status
-        against = [] if is_shown_only else [*_warnings(run, advice)]
+        against = [] if is_shown_only else [*dict.fromkeys(_warnings(run, advice))]
         if self.status and against and advice.status in ("confirmed", "assured"):
             self.status, self.mark = f"{STATUSES[advice.status]}, with a warning", "unconfirmed"
         self.number = advice.number if len(run.recommendations) > 1 else None
@@ -86,18 +86,18 @@ def _aim(run: Run, advice: ReportedRule) -> str:
 
 def _warnings(run: Run, advice: ReportedRule) -> Iterator[str]:
     """What gives a caution about a rule without changing its status."""
-    crossed = [
-        outcome.measure
-        for outcome in outcomes_of(run)
-        if (outcome.first.level, outcome.verdict) == ("watch", "not_met")
-        and outcome.first.model == advice.model
-        and outcome.first.threshold in (None, advice.threshold)
-    ]
-    if crossed:
-        yield f"It is past the warning level for its {joined([*dict.fromkeys(crossed)])}."
+    for outcome in outcomes_of(run):
+        check = outcome.first
+        is_its_own = check.model == advice.model and check.threshold in (None, advice.threshold)
+        if is_its_own and (check.level, outcome.verdict) == ("watch", "not_met"):
+            what, where = outcome.measure, ""
+            if outcome.missed and check.each:
+                what, on = label_of(run, check.metric), "on" if outcome.unit == "day" else "in"
+                where = f" {on} {len(outcome.missed)} of {len(outcome.judged)} {outcome.unit}s"
+            yield f"Its {what} is past the warning level{where}."
     doubts = [finding for finding in cautions(run, advice) if finding.undermines]
     of_groups = [f for f in doubts if f.code == "subgroup_below_target" and f.criterion]
-    if advice.status != "rejected" and len(doubts) > len(of_groups):
+    if advice.status in ("confirmed", "assured") and len(doubts) > len(of_groups):
         yield "A warning on this page casts doubt on it."
     yield from reasons.for_groups(run, advice)
 
@@ -156,6 +156,7 @@ def _rates(run: Run, advice: ReportedRule, measured: OperatingPoint) -> Iterator
             counts = f"at {say.prevalence} prevalence"
         else:
             counts = f"{say.counts(measured, metric)} {cases.get(metric, '')}".rstrip()
+            counts += " are outside this zone" if (metric, advice.zone) == ("tpr", "low") else ""
         yield Rate(value_of(run, metric, value.value), name, counts, range_of(run, metric, value))
     for criterion in map(run.criteria.of, advice.requirements):
         if criterion.judged == "index":

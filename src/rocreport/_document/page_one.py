@@ -39,7 +39,9 @@ class PageOne:
         self._untold = [] if run.is_a_comparison else self.cards[len(self.told) :]
         self.fixed = None if self.cards else accuracy.given_in_short(run, _MOST_FIXED)
         self.rules_title = _rules_title(run)
-        are_options = len(run.asked) > 1 and not run.zone_rules
+        are_options = (
+            len(run.asked) > 1 and not run.zone_rules and not (banner and banner.result != "pass")
+        )
         self.rules_aside = "use one of them, according to your aim" if are_options else ""
         self.zones = zones.zones(run, with_intervals=False)
         self.remarks = [*dict.fromkeys(_remarks(run))]
@@ -85,13 +87,15 @@ def _advice(run: Run, outcomes: Sequence[Outcome]) -> str | None:
         return None
     if worst.first.dataset in run.incomplete and worst.first.estimate.reason in _LACKS:
         return "Next, measure it again when there are outcomes of both classes."
+    if worst.verdict == "inconclusive" and run.has_warning("latest_period_fails"):
+        return "Next, find out what has changed in the latest period."
     if worst.verdict == "inconclusive":
         return "Next, measure the model on more cases, and on ones that were not used before."
     if worst.first.against:
         return f"Keep {quoted(run.options.champion or '')}, the model in use."
     is_only_a_warning = run.record.verdict is not None and run.record.verdict.result == "caution"
     if worst.first.level == "watch" and is_only_a_warning:
-        return f"{_remedy(worst.first.metric)} If you accept this warning, say why at the sign-off."
+        return f"{_remedy(worst.first.metric)} Or accept it at the sign-off."
     return _remedy(worst.first.metric)
 
 
@@ -126,10 +130,11 @@ def _remarks(run: Run) -> Iterator[str]:
         if not previous.rules and not run.is_anything_asked:
             yield f"The previous report recommends no {run.terms.threshold} that could be reviewed."
         yield from _dropped(run, previous)
-        if any(c.p is not None for c in run.record.changes) and not run.has_warning(
-            "worse_than_before", "cases_overlap"
-        ):
-            yield "Nothing is clearly worse than in the previous report."
+        tested = [run.say.quantity(c.metric) for c in run.record.changes if c.p is not None]
+        is_doubted = run.record.verdict and run.record.verdict.result in ("caution", "fail")
+        if tested and not (is_doubted or run.has_warning("worse_than_before", "cases_overlap")):
+            measures = joined([*dict.fromkeys(tested)], "or")
+            yield f"No model is clearly worse in {measures} than in the previous report."
     if any(advice.is_default for advice in run.recommendations):
         yield (
             "No requirement was given, so these rules are only examples, and the report has no "
@@ -173,15 +178,12 @@ def _models_notes(run: Run) -> Iterator[str]:
     champion = run.options.champion
     if columns and any(point.model == champion for point in run.fixed(run.main)):
         yield (
-            f"For a fair comparison, the model in use has a newly chosen {run.terms.threshold} too."
+            f"For a fair comparison, the model in use has a newly chosen {run.terms.threshold} "
+            "here."
         )
     if len(run.models) > 1 and columns:
-        own = f"Each model has its own {run.terms.threshold} for each aim. " * (columns > 1)
         has_picks = any(decision.advice for decision in models.compared(run))
-        yield (
-            f"{own}Bold marks the highest "
-            f"AUC{' and the model that is picked' if has_picks else ''}."
-        )
+        yield (f"Bold marks the highest AUC{' and the model that is picked' if has_picks else ''}.")
 
 
 def _overview(run: Run, cards: Sequence[Card]) -> PageTable:

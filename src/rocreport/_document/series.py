@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rocreport._record.format import Estimate, Period
+from rocreport._record.format import Estimate, LimitLevel, Period, Subgroup
 from rocreport._text.limits import Outcome, label_of, outcomes_of
 from rocreport._text.run import Run
 
@@ -10,7 +10,10 @@ _MOST_SERIES, _MOST_MODELS = 6, 3
 
 
 class Series(NamedTuple):
-    """One metric of a model or a rule in each period of a dataset, with the limits on it."""
+    """One metric of a model or a rule in each period of a dataset, with the limits on it.
+
+    `marks` has the periods that are past a limit, each with the strictest level that it is past.
+    """
 
     dataset: str
     model: str
@@ -19,6 +22,7 @@ class Series(NamedTuple):
     name: str
     values: dict[str, Estimate]
     limits: list[Outcome]
+    marks: dict[str, LimitLevel]
 
     @property
     def urgency(self) -> tuple[bool, bool, bool]:
@@ -59,8 +63,20 @@ def _series(run: Run, dataset: str, model: str) -> list[Series]:
             name += f", rule {number}"
         own = [o for o in limits if (o.first.threshold, o.first.metric) == (threshold, metric)]
         if values := run.over_time(dataset, model, threshold, metric):
-            found.append(Series(dataset, model, threshold, metric, name, values, own))
+            series = Series(dataset, model, threshold, metric, name, values, own, {})
+            found.append(series._replace(marks=_marks(run, series)))
     return found[: max(_MOST_SERIES, sum(bool(each.limits) for each in found))]
+
+
+def _marks(run: Run, series: Series) -> dict[str, LimitLevel]:
+    marks: dict[str, LimitLevel] = {}
+    past = [(outcome.first.level, outcome.periods_past) for outcome in series.limits]
+    for name in series.values:
+        where = series.threshold, Subgroup(run.options.date or "", name)
+        levels = run.missed(series.dataset, series.model, series.metric, *where)
+        if levels := levels | {level for level, periods in past if name in periods}:
+            marks[name] = "require" if "require" in levels else "watch"
+    return marks
 
 
 def headline_series(run: Run) -> list[Series]:

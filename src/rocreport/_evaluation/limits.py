@@ -54,14 +54,17 @@ class Asked(NamedTuple):
 
 
 def limits_of(options: Options) -> list[Asked]:
-    """Every limit, with its metric's first name. A user's limit replaces that metric's default."""
+    """Every limit, with its metric's first name. A user's limit replaces that metric's default.
+
+    One for each group does not: a lower bar for groups must not lower the bar for all cases.
+    """
     levels: tuple[LimitLevel, ...] = ("require", "watch")
     own = [
         Asked(_named(given.value, level), level)
         for level in levels
         for given in getattr(options, level)
     ]
-    limited = {asked.limit.metric for asked in own}
+    limited = {asked.limit.metric for asked in own if asked.limit.each != "group"}
     defaults = (
         limit for limit in _DEFAULTS.get(options.audience, ()) if limit.metric not in limited
     )

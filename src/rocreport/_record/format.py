@@ -919,21 +919,26 @@ class CrossValidated:
 
 @dataclass(frozen=True)
 class FallbackRates:
-    """How a fallback threshold does on one judge."""
+    """How a fallback threshold does on one judge, or on one `subgroup` of a dataset."""
 
     dataset: str
     point: Point
     tpr: Estimate
     fpr: Estimate
+    subgroup: Subgroup | None = None
 
 
 @dataclass(frozen=True)
 class Fallback:
-    """Another threshold for a rule's model. The judges chose it, so none has tested it."""
+    """Another threshold for a rule's model. The judges chose it, so none has tested it.
+
+    One that is for some groups is also measured `in_groups`.
+    """
 
     threshold: float
     rule: RuleKind
     measured: Annotated[tuple[FallbackRates, ...], Meta(min_length=1)]
+    in_groups: tuple[FallbackRates, ...] = ()
 
 
 @dataclass(frozen=True)

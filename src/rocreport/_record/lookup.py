@@ -220,8 +220,9 @@ class Lookup:
     def _missed(self) -> dict[tuple[object, ...], set[LimitLevel]]:
         counted = {None, *(rule.number - 1 for rule in self.asked)}
         looks = [c for c in self.record.checks if c.is_look and c.recommendation in counted]
+        latest = [check for check in self.record.checks if check.kind == "latest"]
         levels: dict[tuple[object, ...], set[LimitLevel]] = {}
-        for c in (*self.limit_checks, *looks):
+        for c in (*self.limit_checks, *looks, *latest):
             if c.verdict == "not_met" and c.bound is not None:
                 key = c.dataset, c.model, c.metric, c.threshold, c.subgroup
                 levels.setdefault(key, set()).add(c.level)
@@ -271,6 +272,11 @@ class Lookup:
         is_yardstick = ranking.models[0] == self.settings.champion and not self.record.challenges
         return best if ranking.place(best) > 1 and not is_yardstick else None
 
+    def rule_in(self, ranking: Ranking, model: str) -> OperatingPoint:
+        """A model's rule in a ranking, on the dataset that chose it."""
+        name = ranking.dataset
+        return self._rules[name, ranking.criterion, ranking.target][model, name]
+
     def crossing(self, ranking: Ranking) -> Crossing | None:
         """Where a ranking's leader overtakes the model with the best AUC, if the record shows it.
 
@@ -290,7 +296,7 @@ class Lookup:
         leader, best, name = ranking.models[0], self.outranked(ranking), ranking.dataset
         if best is None or best in ranking.unfit or self.settings.amount:
             return None
-        tpr = self._rules[name, ranking.criterion, ranking.target][leader, name].point.tpr
+        tpr = self.rule_in(ranking, leader).point.tpr
         leads = [lead for lead in self.frontiers[name].tpr_leads if not lead.alternating]
         ends = [
             Crossing("tpr", own.low if other.high == own.low else own.high, other.high == own.low)

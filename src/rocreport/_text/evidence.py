@@ -154,7 +154,7 @@ def _replaced_rules(run: Run, advice: ReportedRule) -> Iterator[str]:
     given = [p for p in run.fixed(run.main) if p.model == run.options.champion]
     outcomes = {
         "met": "still meets the target" + (", so keep it" if advice.status == "rejected" else ""),
-        "inconclusive": "may or may not still meet the target",
+        "inconclusive": "is too close to the target to be sure that it still meets it",
         "not_met": "no longer meets the target",
     }
     for point in given if run.plan.tests_the_choice else ():
@@ -201,6 +201,10 @@ def reversal(run: Run, decision: Decision) -> tuple[str, str] | None:
         reason = _by_amounts(run, decision, best, has) or reason
     elif (crossing := run.crossing(ranking)) is not None:
         reason = f"{has}, but {_crossing(run, ranking, best, crossing)}"
+    if run.rule_in(ranking, best).point.rule == "flag_all" and best not in ranking.unfit:
+        reason += f" For this aim, {quoted(best)} would have to flag every case."
+    elif best in decision.ranking.rivals and run.is_a_comparison:
+        reason += " That lead could be luck."
     return f"The model with the highest AUC {is_not} the best for {purpose}.", reason
 
 
@@ -226,15 +230,22 @@ def crossing_at(ranking: Ranking, rate: float) -> str:
 
 def _crossing(run: Run, ranking: Ranking, best: str, crossing: Crossing) -> str:
     """Where the curve with the best AUC is overtaken, and who leads on each side."""
-    leader, unit, lead = quoted(ranking.models[0]), f"{run.terms.alarm}s", "catches more"
+    leader, alarms = quoted(ranking.models[0]), f"{run.terms.alarm}s"
     if crossing.metric == "tpr":
+        behind, ahead = ("less", "more") if crossing.leads_above else ("more", "less")
+        near, far, lead = (
+            f"To catch slightly {behind}",
+            f"To catch {ahead}",
+            f"raises fewer {alarms}",
+        )
         unit = run.terms.tpr if run.options.audience == "clinical" else "caught"
-        lead = f"raises fewer {run.terms.alarm}s"
-    sides = ("below", "above") if crossing.leads_above else ("above", "below")
+    else:
+        behind, ahead = ("fewer", "more") if crossing.leads_above else ("more", "fewer")
+        near, far, lead = f"With slightly {behind} {alarms}", f"With {ahead}", "catches more"
+        unit = alarms
     return (
-        f"its curve crosses that of {leader} at {crossing_at(ranking, crossing.rate)} {unit}. Just "
-        f"{sides[0]} that, {quoted(best)} does at least as well. Just {sides[1]} it, where this "
-        f"aim lies, {leader} {lead}."
+        f"its curve crosses that of {leader} at {crossing_at(ranking, crossing.rate)} {unit}. "
+        f"{near} than that, {quoted(best)} does at least as well. {far}, as here, {leader} {lead}."
     )
 
 

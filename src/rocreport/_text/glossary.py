@@ -24,9 +24,9 @@ def terms_on_page_one(run: Run) -> Iterator[Entry]:
         "AUC",
         " tells how well a model ranks the cases: 0.5 is guessing, and 1 is perfect.",
     )
+    yield from _metrics(run)
     if run.options.champion:
         yield "The ", "champion", " is the model in use."
-    yield from _metrics(run)
     if run.say.weighted:
         yield (
             "The rows are ",
@@ -56,8 +56,8 @@ def _rates(run: Run) -> Iterator[Entry]:
 def _aims(run: Run) -> Iterator[Entry]:
     terms, judged = run.terms, {criterion.judged for criterion in run.criteria}
     if "cost" in judged:
-        miss = "its amount" if run.options.amount else "1"
-        yield "The ", "cost", f" counts {miss} for each {terms.miss}, and"
+        misses = "the missed amounts" if run.options.amount else f"1 for each {terms.miss}"
+        yield "The ", "cost", f" is {misses}, plus"
         yield "", "alpha", f" for each {terms.alarm}."
     if "index" in judged:
         yield "", "Youden’s index", f" is {terms.tpr_less_fpr}."

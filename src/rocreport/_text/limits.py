@@ -393,7 +393,10 @@ class Outcome:
     def _run_of_periods(self) -> Iterator[str]:
         if self.since:
             period = self.run.options.period
-            yield f"Every {period} since {self.since} has been past the limit."
+            yield (
+                f"Since {self.since}, every {period} that could be measured has been past the "
+                "limit."
+            )
 
 
 def outcomes_of(run: Run) -> list[Outcome]:

@@ -68,6 +68,8 @@ class Survey:
         yield from _named(lacking, "could not be evaluated", "could not be evaluated")
         unasked = [m for m in evaluated if m.verdict == "none"]
         yield from _named(unasked, "has no verdict", "have no verdict")
+        if any(member.verdict in ("fail", "caution") for member in evaluated):
+            yield f"The full report of each such {self.noun} says what to do next."
 
     def together(self) -> Iterator[str]:
         """A sentence for each thing that the rules do together."""
@@ -97,12 +99,17 @@ class Survey:
                 "which is set to catch 90%."
             )
         assured = [
-            n for n, run in self.runs.items() if any(r.status == "assured" for r in run.asked)
+            name
+            for name, run in self.runs.items()
+            if run.record.verdict and run.record.verdict.result == "pass"
+            if any(rule.status == "assured" for rule in run.asked)
         ]
         if assured:
+            passes = "pass" if assured[1:] else "passes"
             yield (
-                f"For {names(assured)}, the proof is the margin that the "
-                f"{self.first.terms.threshold} leaves, and no separate dataset confirms it."
+                f"{names(assured)} {passes} only by the margin that the "
+                f"{self.first.terms.threshold} "
+                "leaves. No test on separate cases proves that the target is met."
             )
         if several := sum(len(run.asked) > 1 for run in runs):
             whose = counted(several, "member")

@@ -111,7 +111,8 @@ def success(run: Run, advice: ReportedRule) -> str | None:
     check = _as_stated(run, checks[0])
     side = "above the required" if check.is_minimum else "under the limit of"
     measured, say = advice.points[check.dataset], run.say
-    how = f"safely {side} {bound_of(check)}"
+    end = "low" if check.is_minimum else "high"
+    how = f"{side} {bound_of(check)} even at the {end} end of its range"
     if not run.sampled(check.dataset):
         how = f"where {due(check)}"
     elif run.options.confidence < 0.95:
@@ -174,6 +175,11 @@ def doubt(run: Run, advice: ReportedRule, check: Check) -> str:
     )
 
 
+def overall(rules: Sequence[ReportedRule]) -> str:
+    """What a claim of confidence must add if slices are held to a limit, as none can prove it."""
+    return " overall" if any(c.each for rule in rules for c in rule.checks) else ""
+
+
 def assurance(run: Run, advice: ReportedRule) -> str:
     """What an assured rule promises, and what that promise takes for granted."""
     targets = "targets" if len(advice.requirements) + len(advice.limits) > 1 else "target"
@@ -187,7 +193,8 @@ def assurance(run: Run, advice: ReportedRule) -> str:
             )
     assert advice.chosen_on is not None
     return (
-        f"Its {run.terms.threshold} leaves a margin, so it will meet its {targets} with "
+        f"Its {run.terms.threshold} leaves a margin, so it will meet its "
+        f"{targets}{overall([advice])} with "
         f"{run.say.confidence} confidence, provided that new cases are like those of "
         f"{run.say.dataset(advice.chosen_on)}."
     )
@@ -331,7 +338,7 @@ def next_step(run: Run, advice: ReportedRule) -> str | None:
     if advice.status == "untested" or any(check.basis == "shared" for check in checks):
         return "Test it on new cases before you use it."
     if any(c.estimate_meets is False for c in checks if c.verdict == "inconclusive"):
-        return "If it is as weak as it looks, a test on more cases would probably reject it."
+        return "Its estimate already misses the target, so more cases would probably reject it."
     if (needed := advice.cases_needed) is None:
         return "Test it on more cases before you use it."
     effective = "effective " if run.options.is_designed else ""
@@ -364,8 +371,8 @@ def alternative(run: Run, advice: ReportedRule) -> str | None:
     if (fallback := advice.fallback) is None:
         return None
     return (
-        f"Another choice is {run.say.rule(fallback.measured[0].point)}, which leaves enough margin "
-        f"to meet the target. {_price(run, fallback)}"
+        f"Another choice is {run.say.rule(fallback.measured[0].point)}, which has more room to "
+        f"meet the target. {_price(run, fallback)}"
     )
 
 
@@ -381,11 +388,11 @@ def for_groups(run: Run, advice: ReportedRule) -> Iterator[str]:
             f"At {run.say.rule(fallback.measured[0].point)}, {whom} would meet the target too. "
             f"{_price(run, fallback)}"
         )
-    if bar := lower_bar(run, missed):
+    if advice.status in ("confirmed", "assured") and (bar := lower_bar(missed)):
         yield f"{'Or' if fallback else 'Find the cause, or'} accept a lower bar for groups, {bar}."
 
 
-def lower_bar(run: Run, missed: Sequence[Check]) -> str | None:
+def lower_bar(missed: Sequence[Check]) -> str | None:
     """How to state a limit for groups in the place of the first one that they miss."""
     if (first := next((check for check in missed if check.bound is not None), None)) is None:
         return None
@@ -469,11 +476,11 @@ def due(check: Check) -> str:
     return f"at least {bound} is required" if check.is_minimum else f"at most {bound} is allowed"
 
 
-def both_rates(run: Run, measured: OperatingPoint) -> str:
+def both_rates(run: Run, measured: OperatingPoint, interval: bool = False) -> str:
     say = run.say
     return (
-        f"it flags {say.flagged(measured, 'tpr', interval=False)} and "
-        f"{say.flagged(measured, 'fpr', interval=False)}"
+        f"it flags {say.flagged(measured, 'tpr', interval)} and "
+        f"{say.flagged(measured, 'fpr', interval)}"
     )
 
 
@@ -500,9 +507,9 @@ def saving(run: Run, measured: OperatingPoint, criterion: Criterion) -> str:
 
 
 def saved_share(cost: Estimate, baseline: float) -> str | None:
-    """How much of the cost with no model a rule saves, rounded down, if that is 1% or more."""
-    saved = round(100 * (1 - (cost.value or 0) / baseline), 9)
-    return f"{int(saved)}%" if saved >= 1 else None
+    """How much of the cost with no model a rule saves, if any."""
+    saved = 1 - (cost.value or 0) / baseline
+    return percent(round(saved, 12)) if saved >= 0.001 else None
 
 
 def _cost_against_no_model(run: Run, measured: OperatingPoint, criterion: Criterion) -> str:

@@ -124,10 +124,14 @@ def _rejection(run: Run, rejected: list[ReportedRule]) -> list[str]:
 
 def _not_proven(run: Run, unproven: list[ReportedRule], warnings: list[Finding]) -> list[str]:
     first = unproven[0]
-    opening = f"Do not deploy {_named(run, first)} yet."
+    opening, others = f"Do not deploy {_named(run, first)} yet.", len(unproven) - 1
+    reason = reasons.why(run, first)[:1]
     if first.zone and first.threshold is not None:
         opening = f"Do not deploy these zones yet: {_of_a_zone(run, first)} is not proven."
-    return [opening, *reasons.why(run, first)[:1], *_also(len(unproven) - 1 + len(warnings))]
+    elif others and unproven == run.asked:
+        opening = f"Do not deploy any of the rules below yet. The first is {_named(run, first)}."
+        others = 0
+    return [opening, *reason, *_also(others + len(warnings))]
 
 
 def _not_yet(run: Run) -> str:
@@ -148,7 +152,11 @@ def _undermined(run: Run, warnings: list[Finding]) -> list[str]:
 def _how_surely(run: Run) -> str:
     """A census is counted in full, so it leaves no doubt to state."""
     judges = (each.dataset for advice in run.asked for each in advice.judged)
-    return f" with {run.say.confidence} confidence" if run.sampled(*judges) else ""
+    if not run.sampled(*judges):
+        return ""
+    kinds = [*dict.fromkeys(c.each for advice in run.asked for c in advice.checks if c.each)]
+    slices = f", and no {joined(kinds, 'or')} clearly misses one" if kinds else ""
+    return f"{reasons.overall(run.asked)} with {run.say.confidence} confidence{slices}"
 
 
 def _approval_of_zones(run: Run, judges: str | None) -> list[str]:

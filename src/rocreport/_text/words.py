@@ -280,6 +280,8 @@ class Words:
         totals = point.point.totals
         total = alpha * Fraction(repr(totals.fp)) + Fraction(repr(totals.fn))
         places = next((p for p in range(4) if (total * 10**p).denominator == 1), None)
+        if total >= 10_000:
+            return count(float(total))
         if places is None:
             return significant(float(total), 4) if total < 100 else f"{float(total):,.1f}"
         return f"{Decimal(total.numerator) / total.denominator:,.{places}f}"

@@ -100,7 +100,7 @@ def _blocks(element: Any, section: str) -> Iterator[Block]:
     for child in element:
         if style == "aim" and child.tag == "span" and "status" in child.classes:
             # The page floats it to the right, so it is read last.
-            status = [Span(": "), *_runs(child, look)]
+            status = [Span(" – "), *_runs(child, look)]
         elif child.tag in _INLINE:
             runs += _runs(child, look)
         elif child.tag != "img":

@@ -73,7 +73,10 @@ def _how_sure(run: Run, ranking: Ranking, model: str) -> str:
     gap = f"That gap in {'the index' if criterion.judged == 'index' else _GAPS[criterion.metric]}"
     if not run.sampled(ranking.dataset):
         return f"{gap} is exact, as this is a census."
-    if (comparison is None or comparison.p_adjusted is None) and model not in ranking.rivals:
+    # A rule that flags every case or none is behind any other, whatever the intervals say.
+    is_a_rule = run.rule_in(ranking, model).point.threshold is not None
+    is_untested = comparison is None or comparison.p_adjusted is None
+    if is_untested and is_a_rule and model not in ranking.rivals:
         return f"{gap} is too large to be luck, as the two models' intervals do not overlap."
     if comparison is None:
         return f"{gap} was not tested, as the models' cases cannot be matched."

@@ -6,7 +6,6 @@ from rocreport._decision.findings.registry import Evidence, Findings, Need, Rais
 from rocreport._errors import Message, Opt
 from rocreport._record.format import ASSURED, RATES, Check, OperatingPoint
 from rocreport._text.grammar import (
-    expected,
     percent,
     quoted,
 )
@@ -42,7 +41,7 @@ def subgroup_below_target(run: Evidence) -> Findings:
         groups = "one group" if len({check.subgroup for check in checks}) == 1 else "several groups"
         texts = [shortfall(run, rule, check) for check in checks[:_MOST_GROUPS_TOLD]]
         more = ["See the subgroups for the others."] if checks[_MOST_GROUPS_TOLD:] else []
-        if rule is None and (bar := lower_bar(run, checks)):
+        if rule is None and (bar := lower_bar(checks)):
             more.append(
                 f"Correct its predicted risks there, or accept a lower bar for groups, {bar}."
             )
@@ -94,7 +93,7 @@ def hull_gain(run: Evidence) -> Findings:
             text = (
                 f"On {run.say.dataset(own.measured_on)}, a random mix of two rules of "
                 f"{quoted(own.model)} reaches {run.say.aim(own)} with fewer {what} than any "
-                f"one: {expected(after)} expected against {run.say.amount(before)}, with "
+                f"one: {after:,.1f} expected against {run.say.amount(before)}, with "
                 f"{quoted(run.say.rule(mix.lenient))} on {percent(mix.lenient_share)} of "
                 "the cases and "
                 f"{quoted(run.say.rule(mix.strict))} on the rest."

@@ -17,6 +17,8 @@ from rocreport._text.run import Run
 
 # Each further target has its tables, but figures for dozens would bury them.
 _MOST_OF_A_KIND = 3
+#: These are mostly for `--figures` and `plot`.
+SELDOM_IN_A_PAGE = ("auc", "zoom", "hulls")
 Figures = dict[str, Plot]
 
 
@@ -152,6 +154,11 @@ def _cost(run: Run, decision: Decision) -> Figures:
     which = "the chosen rule" if decision.advice else f"the rule with its {best} {measure}"
     dot = f" The dot is {which}, measured on {run.say.dataset(decision.shown_on)}."
     dot += "" if decision.advice else " It is not under review."
+    dot += (
+        " Other limits bind it, so it need not be the lowest point."
+        if is_cost and _is_narrowed([found])
+        else ""
+    )
     subject, flat = ("The cost", "valley") if is_cost else (measure, "top")
     cost = Plot(
         f"{subject} of {model} by {run.terms.threshold}, on {where}. A flat {flat} means that the "
@@ -207,9 +214,7 @@ def _trend(run: Run, series: list[Series]) -> Plot:
     has_bars = any(value.low is not None for each in series for value in each.values.values())
     # A panel with nothing past a limit labels the periods that the other panels name.
     urgent = sorted(series, key=lambda each: each.urgency)
-    named = [
-        slices.named_periods(run, [each] if slices.marked(each) else urgent) for each in series
-    ]
+    named = [slices.named_periods(run, [each] if each.marks else urgent) for each in series]
     return Plot(
         f"Results {where}.{_bars(run, dataset) if has_bars else ''}{_marks(run, series)}",
         f"{sentence(joined([each.name for each in series], most=12))} {where}.",
@@ -219,20 +224,20 @@ def _trend(run: Run, series: list[Series]) -> Plot:
 
 def _marks(run: Run, every: list[Series]) -> str:
     """What the marks of a trend mean, and why a value beyond a line may have none."""
-    levels = {level for series in every for level in slices.marked(series).values()}
+    levels = {level for series in every for level in series.marks.values()}
     text = " A square is a value past the limit." if "require" in levels else ""
-    text += " A triangle is a value past the warning level." if "watch" in levels else ""
+    text += " A triangle is a warning." if "watch" in levels else ""
     unmarked = {
         bool(outcome.first.each)
         for series in every
         for outcome in series.limits
-        for name in series.values.keys() - slices.marked(series).keys()
+        for name in series.values.keys() - series.marks.keys()
         if _is_beyond(series.values[name].value, outcome.first)
     }
     if True in unmarked:
         text += " A value beyond a line has no mark if it could be chance."
     if False in unmarked:
-        text += f" A limit on the total is not judged for each {run.options.period}."
+        text += f" The solid line is for all {run.options.period}s together."
     return text
 
 

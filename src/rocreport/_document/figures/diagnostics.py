@@ -52,7 +52,8 @@ def by_threshold(run: Run, decision: Decision, axes: Axes) -> Frame:
     if is_cost:
         line = run.cost_line(decision.chosen_on, criterion)
         baseline = axes.axhline(line.baseline, **GUIDE)
-        labels.append(Label(f"{shown.action(run)} all or none", baseline, MUTED))
+        cases = "all" if line.fpr_weight < line.fnr_weight else "none"
+        labels.append(Label(f"{shown.action(run)} {cases}", baseline, MUTED))
         axes.set_ylim(0, min(1.6 * line.baseline, 1.05 * (line.at(0, 0) + line.at(1, 1))))
     else:
         axes.set_ylim(min(axes.dataLim.y0, 0), 1)

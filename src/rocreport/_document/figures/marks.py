@@ -59,7 +59,8 @@ def keys(run: Run, points: Sequence[OperatingPoint]) -> list[Key]:
             return "given"
         same = [p for p in points if p.for_aim == point.for_aim]
         alone = all(p.target == point.target for p in same)
-        return run.say.aim(point) if alone else run.say.title(run.criteria.of(point))
+        aim = run.say.aim(point) if alone else run.say.title(run.criteria.of(point))
+        return f"rules for {aim}" if len(same) > 1 else f"rule for {aim}"
 
     return list({label(point): _marker(run, point, INK) for point in points}.items())
 

@@ -21,7 +21,8 @@ def opening(run: Run, alt: str, remark: str) -> Plot:
     name = "The ROC curves" if run.models[1:] else "The ROC curve"
     caption = (
         f"{name} on {run.say.dataset(run.main)}. Each point is one {run.terms.threshold}, and top "
-        f"left is best. The hull is the best of any mix. The numbers are the rules below.{remark}"
+        "left is best. The thin dark line is the hull, which no mix of rules can beat. The "
+        f"numbers are the rules below.{remark}"
     )
     return Plot(caption, alt, [partial(_whole, run), partial(_corner, run)])
 

@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NoReturn
 
-from rocreport._document.figures.catalogue import Figures, figures_of
+from rocreport._document.figures.catalogue import SELDOM_IN_A_PAGE, Figures, figures_of
 from rocreport._document.figures.panel import Frame
 from rocreport._document.figures.plot import Plot
 from rocreport._fork import can_fork, forked
@@ -79,9 +79,8 @@ def _serve(pipe: "Connection") -> NoReturn:
     run = Run(*pipe.recv())
     figures = figures_of(run)
     # A full report shows nearly every figure, so they are drawn before they are asked for.
-    ahead = [] if run.options.brief else list(figures.values())
+    for name, plot in () if run.options.brief else figures.items():
+        if not pipe.poll() and name not in SELDOM_IN_A_PAGE:
+            _ = plot.images
     while True:
-        if ahead and not pipe.poll():
-            _ = ahead.pop(0).images
-        else:
-            pipe.send(figures[pipe.recv()].images)
+        pipe.send(figures[pipe.recv()].images)

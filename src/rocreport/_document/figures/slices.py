@@ -32,13 +32,6 @@ _PAST: dict[LimitLevel, Key] = {
 }
 
 
-def marked(series: Series) -> dict[str, LimitLevel]:
-    """The periods that are past a limit, each with the strictest level that it is past."""
-    watched_first = sorted(series.limits, key=lambda outcome: outcome.first.level == "require")
-    levels = {name: each.first.level for each in watched_first for name in each.periods_past}
-    return {name: levels[name] for name in series.values if name in levels}
-
-
 def named_periods(run: Run, every: Sequence[Series]) -> list[str]:
     """The periods that a verdict on these series can name, the likeliest first.
 
@@ -48,7 +41,7 @@ def named_periods(run: Run, every: Sequence[Series]) -> list[str]:
     for series in every:
         worst = (outcome.worst_slice for outcome in series.limits if outcome.missed)
         names += [check.subgroup.value for check in worst if check and check.subgroup]
-        names += list(takewhile(marked(series).__contains__, reversed(series.values)))[-1:]
+        names += list(takewhile(series.marks.__contains__, reversed(series.values)))[-1:]
     periods = periods_of(run, every[0].dataset)
     return names + [period.name for period in periods if period.positives or period.negatives][-1:]
 
@@ -73,9 +66,9 @@ def trend(run: Run, series: Series, named: Sequence[str], axes: Axes) -> Frame:
         axes.axhline(outcome.first.bound or 0, **style)
         keys[
             ("limit" if is_required else "warning level")
-            + ("" if outcome.first.each else " on the total")
+            + ("" if outcome.first.each else ", all periods")
         ] = style
-    past, labels = marked(series), []
+    past, labels = series.marks, []
     for at, period in enumerate(periods):
         if period.name in past:
             name, style = _PAST[past[period.name]]

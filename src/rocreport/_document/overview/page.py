@@ -14,7 +14,7 @@ from rocreport._document.views import Section
 from rocreport._document.views.appendices import Origin
 from rocreport._errors import counted
 from rocreport._text.cautions import cautions
-from rocreport._text.grammar import STATUSES, date, joined, quoted
+from rocreport._text.grammar import STAMPS, date, joined, quoted
 from rocreport._text.limits import outcomes_of, value_of
 from rocreport._text.overview import Survey
 from rocreport._text.reasons import both_rates
@@ -69,11 +69,11 @@ def _lines(shown: Shown) -> Iterator[str]:
     where, auc = run.say.dataset(shown.dataset), run.say.auc(run.auc(shown.dataset, shown.model))
     text = f"On {where}, {quoted(shown.model)} has an AUC of {auc}."
     if measured := shown.point:
-        text += f" At {run.say.rule(measured.point)} {both_rates(run, measured)}."
+        text += f" At {run.say.rule(measured.point)} {both_rates(run, measured, interval=True)}."
     yield text
     if shown.rule and shown.rule.is_asked and shown.rule.requirements:
         aims = joined([*map(run.say.aim, shown.rule.requirements)])
-        yield f"{STATUSES[shown.rule.status]} for {aims}."
+        yield f"For {aims}: {STAMPS[shown.rule.status].lower()}."
     outcomes = outcomes_of(run)
     for outcome in outcomes[:_MOST_LIMITS]:
         check = outcome.worst_slice or outcome.first
@@ -84,6 +84,17 @@ def _lines(shown: Shown) -> Iterator[str]:
     more = {"further limit": len(outcomes[_MOST_LIMITS:]), "warning": warnings}
     if untold := [counted(number, what) for what, number in more.items() if number]:
         yield f"Its full report has {joined(untold)}."
+
+
+class Together(Section):
+    id = "together"
+
+    def __init__(self, survey: Survey):
+        self.title = f"The {survey.nouns} together"
+        self.tables = [*filter(None, (tables.together(survey), tables.aucs(survey)))]
+
+    def __bool__(self) -> bool:
+        return bool(self.tables)
 
 
 class TopClass(Section):
@@ -114,7 +125,9 @@ class OverviewContents:
         self.date, self.is_brief = date(self.time), settings.brief
         self.author, self.notes, self.paper = settings.author, settings.note, settings.paper
         self.summary, self.origin = Front(survey, figures), Origin(record, downloads)
-        sections: list[Section] = [] if settings.brief else [Members(survey, figures)]
+        sections: list[Section] = []
+        if not settings.brief:
+            sections += filter(None, (Members(survey, figures), Together(survey)))
         sections += [TopClass(survey)] if record.confusion else []
         self.body, self.caveats = list(enumerate(sections, 1)), (len(sections) + 1, Scope(survey))
         self.appendices = [] if settings.brief else [("Appendix A", self.origin)]

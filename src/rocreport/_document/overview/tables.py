@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rocreport._document.overview.rows import Shown, reason_of, shown_in
 from rocreport._document.tables.table import Cell, PageTable, Row, only
 from rocreport._record.overview import Member
-from rocreport._text.grammar import count, date, joined, quoted, rule, sentence
+from rocreport._text.grammar import count, date, joined, percent, quoted, rule, sentence
 from rocreport._text.limits import outcomes_in
 from rocreport._text.overview import Survey
 from rocreport._text.verdict import RESULT_NAMES
@@ -45,12 +45,14 @@ def members(survey: Survey) -> PageTable:
     has_datasets = not where_measured(survey)
     reasons = {member.name: reason_of(survey, member) for member in survey.record.members}
     is_clinical = run.options.audience == "clinical"
+    targets = {name: _target(shown) for name, shown in every.items()}
     columns = {
         "date": only(is_inventory, "Date"),
         "model": only(has_models or is_inventory, "Model"),
         "dataset": only(has_datasets, "Dataset"),
         "positives": only(not is_inventory, run.terms.positives),
         "auc": "AUC",
+        "target": only(has_rules and len({*targets.values()}) > 1, "Target"),
         "threshold": only(has_rules, run.terms.threshold),
         "tpr": only(has_rules, "Sensitivity" if is_clinical else "Caught"),
         "fpr": only(has_rules, "False alarms"),
@@ -66,16 +68,22 @@ def members(survey: Survey) -> PageTable:
     return PageTable("", names, {"": rows}, 2 if result else 1)
 
 
+def _target(shown: Shown) -> str:
+    requirements = shown.rule.requirements if shown.rule and shown.rule.is_asked else ()
+    return joined([*map(shown.run.say.aim, requirements)] or ["–"])
+
+
 def _cells(shown: Shown) -> dict[str, str | Cell]:
     run, say = shown.run, shown.run.say
     limits = outcomes_in(run, run.limit_checks)
-    met = sum(outcome.result in ("Met", "Assured") for outcome in limits)
+    met = sum(outcome.verdict == "met" or outcome.is_assured for outcome in limits)
     cells: dict[str, str | Cell] = {
         "date": date(run.record.provenance.time),
         "model": Cell(shown.model, mark="wraps"),
         "dataset": Cell(say.dataset_title(shown.dataset), mark="wraps"),
         "positives": count(run.datasets[shown.dataset].positives),
         "auc": say.auc(run.auc(shown.dataset, shown.model)),
+        "target": Cell(_target(shown), mark="wraps"),
         "limits": f"{met} of {len(limits)}" if limits else "–",
     }
     if measured := shown.point:
@@ -105,6 +113,47 @@ def models(survey: Survey) -> PageTable:
     leading = only(run.models[1:], f"{survey.nouns} on which it does best, on {choosers}")
     columns = ["Model", *(f"Mean AUC on {survey.dataset(name)}" for name in datasets), leading]
     return PageTable("", columns, {"": rows})
+
+
+def aucs(survey: Survey) -> PageTable:
+    """Each model's AUC in each member, if one of several serves them all."""
+    record, first, every = survey.record, survey.first, shown_in(survey)
+    models = sorted({m.model for m in record.mean_aucs}, key=lambda m: (m != record.model, m))
+    groups: dict[str, list[Row]] = {}
+    for dataset in dict.fromkeys(shown.dataset for shown in every.values()) if models[1:] else ():
+        rows = [
+            Row([name, *(run.say.auc(run.auc(dataset, model)) for model in models)])
+            for name, run in survey.runs.items()
+            if dataset in run.datasets
+        ]
+        means = {mean.model: mean.auc for mean in record.mean_aucs if mean.dataset == dataset}
+        rows.append(Row(["Mean", *(first.say.auc(means[model]) for model in models)], strong=True))
+        groups[f"On {survey.dataset(dataset)}"] = rows
+    table = PageTable(f"Each model’s AUC for each {survey.noun}.", [survey.noun, *models], groups)
+    # A model keeps its own spelling.
+    table.columns[1:] = models
+    return table
+
+
+def together(survey: Survey) -> PageTable:
+    names = {
+        "unlabelled_flagged": "Flagged by any rule, of the cases with no label",
+        "no_class": "Given no class",
+        "several_classes": "Given several classes",
+        "top_class_right": "The class with the highest score is right",
+    }
+    groups: dict[str, list[Row]] = {}
+    for each in survey.record.together:
+        cells = (
+            Cell(names[each.what], mark="wraps"),
+            count(each.cases),
+            count(each.of),
+            percent(each.share),
+        )
+        groups.setdefault(f"On {survey.dataset(each.dataset)}", []).append(Row(cells))
+    heads = survey.first.heads
+    columns = ["Cases", "Rows" if heads.is_weighted else "Count", "Out of", heads.weighted("share")]
+    return PageTable(f"All the {survey.nouns} together.", columns, groups)
 
 
 def top_classes(survey: Survey) -> Iterator[PageTable]:

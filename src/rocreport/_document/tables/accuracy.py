@@ -8,7 +8,7 @@ from rocreport._document.tables.table import Cell, Column, PageTable, Row, in_pa
 from rocreport._options.criteria import Criterion
 from rocreport._record.format import RATES, Estimate, FallbackRates, OperatingPoint
 from rocreport._record.reported import Decision, ReportedRule
-from rocreport._text.grammar import expected, joined, percent, quoted, rule
+from rocreport._text.grammar import expected, joined, percent, quoted, rule, sentence
 from rocreport._text.headings import Heading
 from rocreport._text.limits import label_of
 from rocreport._text.reasons import saved_share
@@ -56,6 +56,11 @@ def of_aim(run: Run, decision: Decision) -> list[PageTable]:
 def of_given(run: Run, datasets: Iterable[str]) -> list[PageTable]:
     points = [point for name in datasets for point in run.fixed(name)]
     caption = f"The {run.terms.thresholds} that were given, not chosen here."
+    if run.options.zones:
+        caption += (
+            " Each is counted as if it flagged every case that reaches it, and is judged on its "
+            "own target."
+        )
     if targets := [*map(run.say.label, run.criteria.targets)]:
         caption += (
             f" The {'targets are' if targets[1:] else 'target is'} {joined(targets, most=12)}."
@@ -206,17 +211,19 @@ def offered(run: Run, rules: Iterable[ReportedRule]) -> PageTable:
     """The other thresholds that the cards of these rules offer."""
     groups: dict[str, list[Row]] = {}
     for advice in (each for each in rules if not each.for_comparison):
-        offers = {"with a margin": advice.fallback, "for the groups": advice.for_groups}
-        for purpose, fallback in offers.items():
-            for own in fallback.measured if fallback else ():
+        for fallback in (advice.fallback, advice.for_groups):
+            for own in (*fallback.measured, *fallback.in_groups) if fallback else ():
                 counts = (cell.total(run, own.point, name) for name in run.heads.cells)
                 rates = (cell.measured(run, m, estimate_of(own, m)) for m in run.heads.rates)
                 heading = f"{quoted(advice.model)}, measured on {run.say.dataset(own.dataset)}"
-                row = Row([purpose.capitalize(), rule(own.point, ""), *counts, *rates])
+                cases = run.say.group(own.subgroup) if own.subgroup else "all cases"
+                row = Row(
+                    [Cell(sentence(cases), mark="wraps"), rule(own.point, ""), *counts, *rates]
+                )
                 groups.setdefault(heading, []).append(row)
     heads, hints = zip(*run.heads.cells.values(), *run.heads.rates.values(), strict=True)
     caption = (
         f"The other {run.terms.thresholds} that page one offers. They were picked on these cases, "
         f"so their counts are optimistic.{run.heads.of_weights}"
     )
-    return PageTable(caption, ["Purpose", run.terms.threshold, *heads], groups, 2, ["", "", *hints])
+    return PageTable(caption, ["Cases", run.terms.threshold, *heads], groups, 2, ["", "", *hints])

@@ -40,5 +40,5 @@ def mixtures(run: Run, decision: Decision) -> PageTable:
         f"cases, and the strict rule the rest. The report applies none of them.{noise}"
     )
     paid = sentence(run.say.weighted + paid)
-    columns = ["Model", "Strict", "Lenient", "Lenient share", f"{paid}, one rule"]
+    columns = ["Model", "Strict", "Lenient", "Share given to the lenient rule", f"{paid}, one rule"]
     return PageTable(caption, [*columns, f"{paid}, expected"], {"": rows}, 3)

@@ -18,17 +18,19 @@ def aucs(run: Run, with_hulls: bool) -> PageTable:
             auc = marked(estimate(run, result.auc, "auc"), run.missed(name, result.model, "auc"))
             yield Row([result.model, auc, error, run.say.auc(result.hull_auc), owned])
 
-    has_joint_hull = with_hulls and len(run.models) > 1
+    # A corner of the joint hull is a rule that some alpha makes the cheapest.
+    has_alphas = any(c.judged == "cost" and not c.in_amounts for c in run.criteria)
+    has_joint_hull = with_hulls and has_alphas and len(run.models) > 1
     columns = ["Model", "AUC", only(run.sampled(*run.datasets), "Standard error")]
     columns += [
         only(with_hulls, "Area under its hull"),
-        only(has_joint_hull, "Corners of the joint hull"),
+        only(has_joint_hull, "Its corners of the joint hull"),
     ]
     caption = "AUC, from all the scores."
     if with_hulls:
         caption += " The area under a hull is optimistic, as the hull is fitted to these cases."
-    if has_joint_hull and any(c.judged == "cost" and not c.in_amounts for c in run.criteria):
-        caption += " A model with no corner on the joint hull is never the cheapest, for any alpha."
+    if has_joint_hull:
+        caption += " The joint hull has a corner at each rule that some alpha makes the cheapest."
     return PageTable(caption, columns, {f"On {run.say.dataset(n)}": rows(n) for n in run.datasets})
 
 
@@ -69,5 +71,8 @@ def partial_aucs(run: Run) -> PageTable:
             row = Row([model, significant(area.raw), scaled if area.raw or area.mcclish else "–"])
             groups.setdefault(run.say.criterion(area), []).append(row)
     where = run.say.dataset(run.main)
-    caption = f"Partial AUC on {where}. McClish's scale runs from 0.5 for chance to 1."
-    return PageTable(caption, ["Model", "Area", "McClish"], groups)
+    caption = (
+        f"Partial AUC on {where}. It is the area over the target's range alone. McClish's "
+        "rescaling makes 0.5 guessing, and 1 perfect."
+    )
+    return PageTable(caption, ["Model", "Area", "Rescaled"], groups)

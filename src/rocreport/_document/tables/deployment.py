@@ -56,7 +56,7 @@ def amounts(run: Run) -> PageTable:
         groups.setdefault(run.say.where(measured), []).append(row(measured))
     columns = [
         "Total value",
-        f"In the {LARGEST_AMOUNTS} largest",
+        f"Share in the {LARGEST_AMOUNTS} largest",
         "Value caught",
         "Share caught",
         "Value missed",

@@ -64,7 +64,9 @@ def _worst_first(outcome: Outcome) -> tuple[bool, bool, bool]:
 
 def _results(worst: Outcome, own: Sequence[Outcome]) -> Cell:
     """A requirement that is only unproven must not hide a warning beside it."""
-    warns = worst.verdict == "inconclusive" and any(o.result == "Warning" for o in own)
+    warns = worst.verdict == "inconclusive" and any(
+        (o.first.level, o.verdict) == ("watch", "not_met") for o in own
+    )
     return result(worst)._replace(note="and a warning") if warns else result(worst)
 
 
@@ -104,7 +106,8 @@ def _measure(run: Run, outcome: Outcome) -> Cell:
         notes.append(outcome.sides)
     if outcome.left_out:
         notes.append(f"without {_left_out(outcome, 3)}, too small to tell")
-    if outcome.result == "Not proven" and check.basis != "judge":
+    is_open = outcome.verdict == "inconclusive" and check.estimate.value is not None
+    if is_open and not outcome.is_assured and check.basis != "judge":
         is_folded = run.every_dataset[check.dataset].is_out_of_fold
         notes.append("out-of-fold predictions" if is_folded else "these cases were used before")
     if check.is_default:
@@ -138,13 +141,14 @@ def _value(run: Run, outcome: Outcome) -> Cell:
         )
     if worst.column:
         return Cell(value, f"between {slice_name(run, worst.subgroup)} and the others")
-    if worst.metric == "jeffreys_p" and worst.p is not None:
-        value += f", or {value_of(run, worst.metric, worst.p)} adjusted"
     slices = f"{len(outcome.missed)} of {len(outcome.judged)} {outcome.unit}s"
     lately = f"past it{since}; " if since else ""
+    which = f"{outcome.extreme}: {value}, {place}"
+    if metric == "jeffreys_p":
+        # The lowest p need not be where the gap is widest, so none is singled out.
+        which = joined([quoted(c.subgroup.value) for c in outcome.missed if c.subgroup], most=8)
     return Cell(
-        f"{slices} {'clearly ' if worst.p is not None else ''}past the limit",
-        f"{lately}{outcome.extreme}: {value}, {place}",
+        f"{slices} {'clearly ' if worst.p is not None else ''}past the limit", lately + which
     )
 
 
@@ -154,7 +158,7 @@ def in_full(run: Run, outcomes: Sequence[Outcome]) -> PageTable:
     for outcome in outcomes:
         check, worst = outcome.first, outcome.worst_slice
         whole = outcome.whole if outcome.whole and not outcome.stands_for_slices else None
-        of_slices: Cells = "", ""
+        of_slices: Cells = f"{outcome.since} and later" if outcome.since else "", ""
         if worst and worst.subgroup:
             place = f"{outcome.extreme}, {place_of(run, worst.subgroup)}"
             of_slices = (
@@ -173,7 +177,7 @@ def in_full(run: Run, outcomes: Sequence[Outcome]) -> PageTable:
         heading = f"{outcome.subject}, on {run.say.dataset(check.dataset)}"
         groups.setdefault(heading, []).append(Row(cells))
     reference = run.say.dataset_title(run.plan.reference) if run.plan.reference else ""
-    names = "Measure", reference, "Previous review", "All cases", "Past the limit", "Worst"
+    names = "Measure", reference, "Previous review", "All cases", "Missed in", "Worst"
     rows = [row.cells for own in groups.values() for row in own]
     columns = [only(any(row[at] for row in rows), name) for at, name in enumerate(names)]
     return PageTable("Every limit.", [*columns, "Limit", "Result"], groups)

@@ -9,7 +9,7 @@ from rocreport._document.tables.table import Cell, PageTable, Row, estimate, mar
 from rocreport._options.criteria import Criterion
 from rocreport._record.format import Audience, Estimate, OperatingPoint
 from rocreport._record.reported import Decision
-from rocreport._text.grammar import expected
+from rocreport._text.grammar import expected, rule
 from rocreport._text.limits import label_of, value_of
 from rocreport._text.run import Run
 
@@ -153,8 +153,9 @@ def _criterion(run: Run, decision: Decision, datasets: Sequence[str]) -> _Column
         point, shown = own.point, _merit(run, criterion, own)
         is_pick = decision.advice and model == decision.model and point.threshold is not None
         mark = "best" if is_pick and len(run.models) > 1 else None
+        at = rule(point, "" if point.threshold is None else "at ")
         if criterion.is_cost:
-            return Cell(shown, None, mark)
+            return Cell(shown, at, mark)
         # Each rule lands a little off its target on new cases, so the cell says where.
         held = say.value(own.estimate(criterion.judged).value, criterion.judged)
         note = f"{held} {'sensitivity' if run.options.audience == 'clinical' else 'caught'}"
@@ -162,7 +163,7 @@ def _criterion(run: Run, decision: Decision, datasets: Sequence[str]) -> _Column
             note = f"{value_of(run, 'specificity', 1 - point.fpr)} specificity"
         elif criterion.judged != "tpr":
             note = f"{held} {_HELD[criterion.judged]}"
-        return Cell(shown, note, mark)
+        return Cell(shown, f"{note}, {at}", mark)
 
     hint = "higher is better"
     if criterion.judged == "cost":
@@ -174,7 +175,9 @@ def _criterion(run: Run, decision: Decision, datasets: Sequence[str]) -> _Column
             hint = f"of {say.amount(run.datasets[datasets[0]].totals[side])}; {hint}"
         elif say.weighted:
             hint = f"estimated; {hint}"
-    return _Column(say.fill(say.wording(criterion).column, criterion), hint, cell)
+    has_margin = decision.ranking.working_target not in (None, criterion.target)
+    name = say.fill(say.wording(criterion).column, criterion) + (", with a margin" * has_margin)
+    return _Column(name, hint, cell)
 
 
 _HELD = {"fpr": "false alarms", "precision": "of alerts right", "share_flagged": "flagged"}

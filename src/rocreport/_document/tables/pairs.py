@@ -30,10 +30,10 @@ def rechosen(run: Run, decision: Decision) -> PageTable:
     criterion, name, say = run.criteria.of(decision), decision.chosen_on, run.say
     tests = run.comparisons(name, decision.criterion, decision.target, name)
     what = f"at {say.criterion(decision)}, each with its own {run.terms.threshold}"
-    if decision.ranking.without_margin:
+    if (working := decision.ranking.working_target) not in (None, criterion.target):
+        what = f"at {say.criterion(decision)}, which is {percent(working)} with the margin"
+    elif decision.ranking.without_margin and working is None and not criterion.is_cost:
         what += " without a margin"
-        if (working := decision.ranking.working_target) is not None:
-            what = f"at {say.criterion(decision)}, which is {percent(working)} with the margin"
 
     def shown(test: Comparison) -> Cell:
         gap = test.difference

@@ -25,12 +25,10 @@ def tpr_leads(run: Run, datasets: Iterable[str]) -> PageTable:
                 [Cell(who, how, "wraps"), percent(lead.low, marks), percent(lead.high, marks)]
             )
 
-    rate = run.terms.tpr if run.options.audience == "clinical" else "share caught"
-    caption = (
-        f"Who leads where: the model that raises the fewest {run.terms.alarm}s, for each {rate}."
-    )
+    rate = run.terms.tpr if run.options.audience == "clinical" else "caught"
+    caption = f"Who leads where: the model that raises the fewest {run.terms.alarm}s."
     groups = {f"On {run.say.dataset(name)}": rows(name) for name in datasets}
-    return PageTable(caption, ["Leader", "Above", "Up to"], groups)
+    return PageTable(caption, ["Leader", "From", "Up to"], groups, hints=["", rate, rate])
 
 
 def fpr_leads(run: Run, datasets: Collection[str]) -> PageTable:
@@ -54,7 +52,7 @@ def alpha_ranges(run: Run, dataset: str) -> PageTable:
     asked = [line.alpha for line in run.frontiers[dataset].cost_lines]
     caption = f"The cheapest model and {run.terms.threshold} on {where} for each range of alpha."
     if len(corners) > _MOST_CORNERS:
-        caption += f" This is a spread of the {len(corners):,} ranges; the record has them all."
+        caption += f" These are some of the {len(corners):,} ranges. The record has them all."
         kept = [c for c in corners if _holds_any(c, [*_ROUND_ALPHAS, *asked])]
         # Every model that is ever the cheapest has a row.
         rest = {c.models: c for c in corners if c.point.threshold is not None}

@@ -46,7 +46,7 @@ def by_period(run: Run, series: Sequence[Series]) -> Iterator[PageTable]:
 def _in_period(run: Run, series: Series, period: Period) -> Cell:
     if (value := series.values.get(period.name)) is None:
         return Cell("–", REASONS[_why_undefined(run, series, period)])
-    levels = {o.first.level for o in series.limits if period.name in o.periods_past}
+    levels = [series.marks[period.name]] if period.name in series.marks else []
     return marked(measured(run, series.metric, value), levels)
 
 
@@ -97,6 +97,10 @@ def by_grade(run: Run, table: GradeTable) -> PageTable:
     )
     caption += " Counts are of rows, and rates are weighted." if run.say.weighted else ""
     caption += f" The reference is {run.say.reference()}." if before else ""
+    if run.missed(table.dataset, table.model, "observed_expected") and not any(
+        check.each == "grade" and check.metric == "observed_expected" for check in run.limit_checks
+    ):
+        caption += " The limit on the ratio is for all grades together."
     if is_tested:
         caption += (
             " The smaller a Jeffreys p, the surer it is that the predicted rate is too low. The "

@@ -18,6 +18,8 @@ from rocreport._text.limits import range_of, value_of
 from rocreport._text.run import Run
 
 LONG_NAME = 30
+#: How many characters safely fit across a table in a PDF.
+_LINE = 110
 _OUTCOMES = (*WORST_FIRST, *grammar.STATUSES, "muted")
 _SIGNS = {"missed": "■", "crossed": "▲"}
 _MEANINGS = {"missed": "marks a value past a required limit.", "crossed": "marks a warning."}
@@ -92,6 +94,15 @@ class PageTable:
             + (f" ({hint})" if hint and self.columns.count(name) > 1 else "")
             for span, name, hint in zip(spans, self.columns, self.hints, strict=True)
         ]
+
+    @property
+    def fits_even_columns(self) -> bool:
+        """Whether columns of one width hold every cell, so that a PDF need not measure them."""
+        cells = (cell for rows in self.groups.values() for row in rows for cell in row.cells)
+        texts = [text for cell in cells for text in ([cell] if isinstance(cell, str) else cell[:2])]
+        texts += (word for column in self.columns for word in column.split())
+        # A character of another script can be twice as wide, and has more bytes.
+        return max(len((text or "").encode()) + 3 for text in texts) * len(self.columns) <= _LINE
 
     def __bool__(self) -> bool:
         return bool(self.groups)
@@ -183,7 +194,17 @@ def verdict(run: Run, measured: OperatingPoint) -> Cell:
     checks = [check for check in run.checks_on(measured) if check.basis in ("judge", "shared")]
     if run.datasets[measured.measured_on].role == "train":
         return Cell("not tested", mark="muted")
-    own = worst(check.verdict for check in checks) if checks else None
+    if not checks:
+        return Cell("–")
+    own = worst(check.verdict for check in checks)
+    behind = [check for check in checks if check.verdict == own]
+    if own != "met" and all(check.subgroup for check in behind):
+        return Cell(grammar.VERDICTS[own], f"in a {behind[0].each or 'group'}", own)
+    if own != "met" and not any(c.criterion or c.kind != "requirement" for c in behind):
+        return Cell(grammar.VERDICTS[own], "a limit", own)
+    parts = (check for part in run.subgroups(measured) for check in run.checks_on(part))
+    if own == "met" and any(check.verdict == "not_met" for check in parts):
+        return Cell("met", "overall only", "inconclusive")
     return Cell(grammar.VERDICTS[own], mark=own)
 
 

@@ -52,6 +52,8 @@ class Detail(Section):
 
 def _behind(run: Run, decision: Decision) -> list[PageTable]:
     """The other rules and comparisons are in the workbook and the CSV files."""
+    if decision.advice and decision.advice.for_comparison:
+        return []
     tables = [pairs.rechosen(run, decision)]
     tables += [choices.without_margin(run, decision)] if decision.advice else []
     is_mixed = run.options.audience == "general" and not run.reviews_given_rules

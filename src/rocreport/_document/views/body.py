@@ -6,12 +6,18 @@ from rocreport._document.tables import curves, deployment, groups, ranges
 from rocreport._document.views import Section
 from rocreport._text.run import Run
 
+#: With less area than this between a curve and its own hull, a panel shows only one line.
+_VISIBLE_DENT = 0.004
+
 
 class Curves(Section):
     id = "curves"
 
     def __init__(self, run: Run, figures: Figures):
-        self.has_hulls, self.roc, self.hulls = has_hulls(run), figures["roc"], figures.get("hulls")
+        self.has_hulls, self.roc = has_hulls(run), figures["roc"]
+        results = (run.result(run.main, model) for model in run.models)
+        is_dented = any((r.hull_auc or 0) - (r.auc.value or 0) >= _VISIBLE_DENT for r in results)
+        self.hulls = figures.get("hulls") if is_dented else None
         self.title = "ROC curves, hulls and AUC" if self.has_hulls else "ROC curves and AUC"
         told = (d.chosen_on for d in run.main_decisions if run.crossing(d.ranking))
         datasets = dict.fromkeys([run.main, *told])
@@ -45,6 +51,7 @@ class Subgroups(Section):
         self.tested = run.sampled(run.main)
         self.tests, self.designed = groups.tests(run), run.options.is_designed
         self.has_rules = bool(run.headline_points())
+        self.has_targets = any(c.subgroup and c.bound is not None for c in run.record.checks)
         self.tables = [
             table for column in run.options.by for table in groups.by_column(run, column)
         ]
@@ -59,4 +66,5 @@ class Caveats(Section):
     def __init__(self, run: Run):
         self.has_subgroups, self.clustered = bool(run.options.by), bool(run.options.cluster)
         self.has_costs = any(criterion.judged == "cost" for criterion in run.criteria)
+        self.is_asked = run.is_anything_asked
         self.weighted, self.sampled = run.say.weighted, run.sampled(*run.datasets)
