@@ -58,7 +58,7 @@ def alpha_ranges(run: Run, dataset: str) -> PageTable:
         rest = {c.models: c for c in corners if c.point.threshold is not None}
         shown = {c.models for c in kept if c.point.threshold is not None}
         kept += [corner for models, corner in rest.items() if models not in shown]
-        corners = [c for c in corners if c in kept]
+        corners = sorted(dict.fromkeys(kept), key=lambda corner: corner.alpha_low or 0)
     rows = []
     for c in corners:
         who = "any" if c.point.threshold is None else joined(c.models, most=MOST_MODELS)
