@@ -1,6 +1,7 @@
 """Weighted and clustered samples, against other tools' values, slow oracles and invariances."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -249,8 +250,12 @@ def test_the_page_tells_rows_from_weighted_totals_and_verifies(tmp_path):
         tmp_path / "r.html"
     )
     lines = page_text((tmp_path / "r.html").read_text("utf-8")).splitlines()
-    bare = [line for line in lines if {"TP", "FP", "Caught"} & set(line.split(" | ")[2:])]
-    assert all("Precision" in line and "TN" in line for line in bare) and len(set(bare)) == 1
+    counted = [
+        line for line in lines if re.match(r"Table \d+\. (Each model’s rule|The thresholds)", line)
+    ]
+    grids = [line for line in lines if re.match(r"Table \d+\. “[ab]” on the", line)]
+    assert counted and all("estimated from the weights" in line for line in counted)
+    assert grids and all("Counts are of rows" in line for line in grids)
     assert any("Effective positives" in line for line in lines)
     assert rocreport.verify(tmp_path / "r.html", **sets).differences == ()
 

@@ -19,7 +19,7 @@ from rocreport._evaluation.study import Study
 from rocreport._evaluation.zones import zones_of
 from rocreport._inputs.names import says_fold
 from rocreport._inputs.read import Data
-from rocreport._parallel import parallel_map
+from rocreport._parallel import in_background, parallel_map
 from rocreport._record.format import (
     ASSURED,
     FORMAT,
@@ -39,6 +39,8 @@ def record_of(study: Study, decided: Decided, data: Data) -> Record:
     """All of the record but its findings and its verdict, which follow from the rest."""
     points = operating_points(study, [c for own in decided.contests for c in _choices(own)])
     results = for_audience(study, results_of(study, points))
+    # The frontiers are mostly Python's own work, which leaves the other cores to the comparisons.
+    comparisons = in_background(lambda: tuple(_comparisons(study, decided)))
     frontiers = parallel_map(lambda s: frontier_of(study, s, results), study.samples, study.rows)
     chosen = [contest for contest in decided.contests if contest.sample.name in study.plan.choosers]
     champion, measured = study.options.incumbent, _rules_by_model(study, decided)
@@ -49,7 +51,7 @@ def record_of(study: Study, decided: Decided, data: Data) -> Record:
         datasets=tuple(sample.summary for sample in study.samples),
         results=results,
         operating_points=with_verdicts(study, decided, points),
-        comparisons=tuple(_comparisons(study, decided)),
+        comparisons=comparisons.result(),
         rankings=tuple(contest.ranking(study) for contest in decided.contests),
         frontiers=tuple(frontiers),
         findings=(),
