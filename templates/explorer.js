@@ -4,7 +4,7 @@
   const part = (name) => document.getElementById(`explore-${name}`);
   const stored = (name) => JSON.parse(document.getElementById(`rocreport-${name}`).textContent);
   const record = stored("record");
-  const { criteria, strokes } = stored("explorer");
+  const { criteria, steps, strokes } = stored("explorer");
   const [datasets, criterion, slider, plot] = ["dataset", "criterion", "slider", "plot"].map(part);
   const keys = [...part("legend").children];
   const SIDE = 300;
@@ -56,7 +56,10 @@
       const own = (r) => r.dataset === name && r.model === record.models[model] && !r.subgroup;
       const { curve } = record.results.find(own);
       const [tp, fp] = [curve.weighted_tp ?? curve.tp, curve.weighted_fp ?? curve.fp];
-      const points = fp.map((alarms, i) => place(alarms / fp.at(-1), tp[i] / tp.at(-1))).join(" ");
+      // No threshold reaches the middle of a large tie, so such a curve goes across and then up.
+      const heights = (i) => (steps[datasets.selectedIndex][model] && i ? [tp[i - 1], tp[i]] : [tp[i]]);
+      const corners = (alarms, i) => heights(i).map((caught) => place(alarms / fp.at(-1), caught / tp.at(-1)));
+      const points = fp.flatMap(corners).join(" ");
       draw("polyline", { points, ...lineStyle(model, leaders.includes(model) ? 2.4 : 1.1) });
       keys[model].classList.toggle("leads", leaders.includes(model));
     }

@@ -39,7 +39,7 @@ def test_each_rate_needs_cases_of_its_own_class(confidence):
 def test_no_number_of_cases_helps_an_estimate_that_is_not_above_its_target(tp):
     found = report(caught(tp), threshold=0.5, min_tpr=0.85)
     assert (only_rule(found)["status"], only_rule(found)["cases_needed"]) == ("unconfirmed", None)
-    assert ("probably reject" in found.summary()) == (tp < 170)
+    assert ("unlikely to confirm" in found.summary()) == (tp < 170)
 
 
 def test_a_confirmed_rule_needs_nothing_more():

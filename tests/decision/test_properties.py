@@ -21,7 +21,7 @@ from rocreport._text.evidence import champion_stays
 SEEDS = [0, 1, 2, 3, 4, 5, 7, 8, 9, 10, 11, 40, 98, 135, 400]
 AGAINST = re.compile(
     r"do not (use|deploy|rely)|not ready|before you use|retrain|no usable|proves nothing"
-    r"|cannot confirm|worse than chance|it is not clearly better|no better than|probably reject"
+    r"|cannot confirm|worse than chance|it is not clearly better|no better than|unlikely to confirm"
     r"|makes no use|loosen|another choice is|next, (try|test)",
     re.IGNORECASE,
 )

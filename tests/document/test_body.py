@@ -12,6 +12,7 @@ from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
 import rocreport
+from rocreport._document.views.explore import Explore
 from rocreport._writers.html import Document
 
 
@@ -223,3 +224,11 @@ def test_a_lower_bar_for_groups_leaves_the_audiences_limit_on_the_whole():
     made = report(data, score="m", by="site", audience="clinical", require=bar)
     assert made.verdict == "caution"
     assert "limit_crossed" in made.table("findings")["code"]
+
+
+def test_at_its_target_the_explorer_shows_the_rule_under_review():
+    made = report(binormal(5, 200, 300, m=1.5), threshold=0.2, min_tpr=0.85)
+    [by_tpr, _] = (answers := Explore(made._run).answers())["criteria"]
+    opening = by_tpr["answers"][0][by_tpr["start"]]["text"].replace("\xa0", " ")
+    assert "the report’s rule is “m” at score ≥ 0.2." in opening
+    assert answers["steps"] == [[False]]

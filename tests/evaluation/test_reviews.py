@@ -75,7 +75,7 @@ def last_year(cli):
 
 
 def test_an_unchanged_year_keeps_its_rule_and_requirement(last_year):
-    assert "Nothing is clearly worse" in last_year(caught(178), "--score", "m").output
+    assert "No model is clearly worse in" in last_year(caught(178), "--score", "m").output
     advice = one(read_record(), "recommendations")
     assert (advice["source"], advice["threshold"], advice["status"]) == ("given", 0.5, "confirmed")
     assert advice["requirements"] == [{"criterion": "min_tpr", "target": 0.8}]
@@ -148,7 +148,7 @@ def test_a_report_of_the_first_release_serves(kind, audience):
 
 
 def test_the_earlier_reports_own_data_is_no_new_test(last_year):
-    assert "Nothing is clearly worse" not in last_year(caught(180), "--score", "m").output
+    assert "No model is clearly worse" not in last_year(caught(180), "--score", "m").output
     assert "cases_overlap" in codes(read_record())
 
 

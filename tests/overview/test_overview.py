@@ -198,7 +198,7 @@ def test_a_label_that_the_test_set_lacks_is_no_pass():
     overview = evaluate_each(validation=table(0), test=table(1).assign(spam=0), min_tpr=0.8)
     assert overview.verdict == "caution"
     assert overview.table("members")["reason"][1] == "The dataset 'test' has no positives."
-    assert "none of the 2 evaluated labels" in overview.summary()
+    assert "negative for all 2 evaluated labels" in overview.summary()
 
 
 def test_a_member_that_asks_nothing_predicts_at_the_threshold_shown():

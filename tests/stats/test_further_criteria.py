@@ -3,7 +3,7 @@
 import numpy as np
 import oracles
 import pytest
-from cases import SCORES, SHARE, binormal, codes, every, fp_tp, one, record, report, single, table
+from cases import SCORES, SHARE, codes, every, fp_tp, one, record, report, single, table
 from golden.setups import page_text
 from hypothesis import given
 from hypothesis import strategies as st
@@ -63,11 +63,6 @@ def test_a_precision_out_of_reach_flags_none_and_says_so():
     made = report(validation=data, test=data, min_precision=0.9)
     assert (made.recommendations[0].threshold, made.recommendations[0].status) == (None, "rejected")
     assert "the target is out of reach" in made.summary()
-
-
-def test_youden_says_which_alpha_it_implies():
-    summary = report(binormal(0, 100, 400, m=1.5), youden=True).summary()
-    assert "It implies alpha = 0.25: a miss costs as much as 4 false alarms." in summary
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def test_page_one_keeps_its_band_its_cards_and_its_bold(tmp_path):
     report(**sets, min_tpr=0.8, brief=True).save(tmp_path / "r.md", tmp_path / "r.docx")
     page, word = rendered(tmp_path / "r.md"), docx.Document(tmp_path / "r.docx")
     aim = page.find("h3")
-    assert aim.text.startswith("To catch") and aim.text.endswith(": Confirmed")
+    assert aim.text.startswith("To catch") and aim.text.endswith(" – Confirmed")
     assert aim.getnext().find("strong").text.startswith("“a” at score")
     assert page.xpath("//tr[td='a']/td/strong") and not page.xpath("//tr[td='b']/td/strong")
     [band] = (p for p in word.paragraphs if p.style.name == "Verdict")

@@ -26,6 +26,16 @@ class Survey:
         #: Its words for datasets and classes stand for all the members'.
         self.first = next(iter(runs.values()))
 
+    @property
+    def assured(self) -> list[str]:
+        """The members that pass although a rule of theirs is only assured."""
+        return [
+            name
+            for name, run in self.runs.items()
+            if run.record.verdict and run.record.verdict.result == "pass"
+            if any(rule.status == "assured" for rule in run.asked)
+        ]
+
     def dataset(self, name: str) -> str:
         return next(r.say.dataset(name) for r in self.runs.values() if name in r.every_dataset)
 
@@ -74,11 +84,12 @@ class Survey:
     def together(self) -> Iterator[str]:
         """A sentence for each thing that the rules do together."""
         is_all = len(self.runs) == len(self.record.members)
-        harmless = "no label at all" if is_all else f"none of the {len(self.runs)} evaluated labels"
+        labels = "every label" if is_all else f"all {len(self.runs)} evaluated labels"
+        harmless = f"negative for {labels}"
         for each in self.record.together:
             share, where = f"{percent(each.share)} of the cases", self._counts(each)
             yield {
-                "unlabelled_flagged": f"Together the rules flag {share} that have {harmless}",
+                "unlabelled_flagged": f"Together the rules flag {share} that are {harmless}",
                 "no_class": f"The rules give no class to {share}",
                 "several_classes": f"They give several classes to {share}",
                 "top_class_right": f"The class with the highest score is right for {share}",
@@ -98,13 +109,7 @@ class Survey:
                 f"Where nothing was required, the {self.first.terms.threshold} is only an example, "
                 "which is set to catch 90%."
             )
-        assured = [
-            name
-            for name, run in self.runs.items()
-            if run.record.verdict and run.record.verdict.result == "pass"
-            if any(rule.status == "assured" for rule in run.asked)
-        ]
-        if assured:
+        if assured := self.assured:
             passes = "pass" if assured[1:] else "passes"
             yield (
                 f"{names(assured)} {passes} only by the margin that the "

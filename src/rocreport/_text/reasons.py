@@ -338,7 +338,7 @@ def next_step(run: Run, advice: ReportedRule) -> str | None:
     if advice.status == "untested" or any(check.basis == "shared" for check in checks):
         return "Test it on new cases before you use it."
     if any(c.estimate_meets is False for c in checks if c.verdict == "inconclusive"):
-        return "Its estimate already misses the target, so more cases would probably reject it."
+        return "Its estimate already misses the target, so more cases are unlikely to confirm it."
     if (needed := advice.cases_needed) is None:
         return "Test it on more cases before you use it."
     effective = "effective " if run.options.is_designed else ""
@@ -385,8 +385,8 @@ def for_groups(run: Run, advice: ReportedRule) -> Iterator[str]:
     if fallback := advice.for_groups:
         whom = "those groups" if groups[1:] else "that group"
         yield (
-            f"At {run.say.rule(fallback.measured[0].point)}, {whom} would meet the target too. "
-            f"{_price(run, fallback)}"
+            f"At {run.say.rule(fallback.measured[0].point)}, {whom} would just reach the target. "
+            f"{_price(run, fallback, 'Over all cases, that rule')}"
         )
     if advice.status in ("confirmed", "assured") and (bar := lower_bar(missed)):
         yield f"{'Or' if fallback else 'Find the cause, or'} accept a lower bar for groups, {bar}."
@@ -402,13 +402,13 @@ def lower_bar(missed: Sequence[Check]) -> str | None:
     return f'with an option such as --require "{limit} in each group"'
 
 
-def _price(run: Run, fallback: Fallback) -> str:
+def _price(run: Run, fallback: Fallback, subject: str = "That rule") -> str:
     prices = [
         f"{two_rates(run, each.tpr, each.fpr)} on {run.say.dataset(each.dataset)}"
         for each in fallback.measured
     ]
     return (
-        f"That rule {'; it '.join(prices[:3])}. It was picked on these same cases, so check it on "
+        f"{subject} {'; it '.join(prices[:3])}. It was picked on these same cases, so check it on "
         "new ones first."
     )
 

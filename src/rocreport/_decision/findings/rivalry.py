@@ -40,9 +40,10 @@ def reversal(run: Run, decision: Decision, best_auc: str) -> str:
     tests = (c.p_adjusted for c in run.comparisons(name) if {c.a, c.b} == {leader, best_auc})
     noise = ", a gap that could be luck" if any(p and p >= run.significance for p in tests) else ""
     best, own = (run.say.auc(run.auc(name, model)) for model in (best_auc, leader))
+    margin = "" if ranking.working_target in (None, ranking.target) else " with a margin"
     opening = (
         f"On {run.say.dataset(name)}, {quoted(best_auc)} has the highest AUC ({best} against {own}"
-        f"{noise}), but at {run.say.criterion(ranking)} it"
+        f"{noise}), but at {run.say.criterion(ranking)}{margin} it"
     )
     if best_auc in ranking.unfit:
         return f"{opening} {UNFIT}, and {quoted(leader)} does not."

@@ -158,7 +158,7 @@ def coarse_scores(run: Evidence) -> Findings:
 
 
 def _coarseness(run: Evidence, model: int) -> Iterator[tuple[str, str, str]]:
-    untested = ", so comparisons with it get no p-value" if len(run.models) > 1 else ""
+    untested = ", so comparisons at that aim get no p-value" if len(run.models) > 1 else ""
     samples = run.study.by_importance
     searches = sorted(run.study.searches, key=lambda each: (each.criterion.kind, each.target))
     for sample in samples:

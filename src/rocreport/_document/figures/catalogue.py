@@ -49,7 +49,8 @@ def _few(run: Run) -> str:
 
 def _steps(run: Run, dataset: str, models: Sequence[str] = ()) -> str:
     is_tied = any(has_large_tie(run, dataset, model) for model in models or shown.leading(run))
-    return " Tied scores make steps, on which a rule can reach only the dots." if is_tied else ""
+    text = " Tied scores make steps. A rule can reach only the dots, but AUC counts half of a step."
+    return text if is_tied else ""
 
 
 def _whole_curves(run: Run) -> Figures:
@@ -74,7 +75,7 @@ def _whole_curves(run: Run) -> Figures:
     plots["roc"] = Plot(caption + _steps(run, name, run.models), alt, [partial(roc.joint, run)])
     lines = f" A solid line is a {run.terms.threshold} of page one." if points else ""
     if not all(is_ours for m in run.models for is_ours in scores.thresholds_of(run, m).values()):
-        lines += " A dotted line is one that was searched for comparison."
+        lines += " A dotted line is one that is only for comparison."
     plots["scores"] = Plot(
         f"The scores of each class on {where}.{lines}",
         f"For each model, histograms of the scores of the two classes on {where}.",
@@ -237,7 +238,7 @@ def _marks(run: Run, every: list[Series]) -> str:
     if True in unmarked:
         text += " A value beyond a line has no mark if it could be chance."
     if False in unmarked:
-        text += f" The solid line is for all {run.options.period}s together."
+        text += f" The solid line is the limit for all {run.options.period}s together."
     return text
 
 

@@ -34,7 +34,9 @@ class Front:
         self.has_rivals = len(survey.first.models) > 1
         self.has_rules = any(run.lead_rule for run in survey.runs.values())
         self.noun = survey.noun
-        self.has_reasons = any(reason_of(survey, member) for member in survey.record.members)
+        self.has_reasons = bool(survey.assured) or any(
+            reason_of(survey, m) for m in survey.record.members
+        )
 
 
 class Lines(NamedTuple):

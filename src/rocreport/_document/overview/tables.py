@@ -62,9 +62,16 @@ def members(survey: Survey) -> PageTable:
     for member in survey.worst_first:
         cells = _cells(every[member.name]) if member.record else {}
         why = Cell(reasons[member.name], mark="wraps")
+        if member.name in survey.assured:
+            why = Cell("Only by its margin.", mark="wraps")
         rows.append(Row([member.name, verdict(member), *(cells.get(c, "–") for c in columns), why]))
     result = only(survey.banner, "Verdict")
-    names = [survey.noun, result, *columns.values(), only(any(reasons.values()), "Why")]
+    names = [
+        survey.noun,
+        result,
+        *columns.values(),
+        only(any(reasons.values()) or survey.assured, "Why"),
+    ]
     return PageTable("", names, {"": rows}, 2 if result else 1)
 
 
@@ -83,7 +90,9 @@ def _cells(shown: Shown) -> dict[str, str | Cell]:
         "dataset": Cell(say.dataset_title(shown.dataset), mark="wraps"),
         "positives": count(run.datasets[shown.dataset].positives),
         "auc": say.auc(run.auc(shown.dataset, shown.model)),
-        "target": Cell(_target(shown), mark="wraps"),
+        "target": Cell(
+            _target(shown), mark="wraps" if shown.rule and shown.rule.requirements[1:] else None
+        ),
         "limits": f"{met} of {len(limits)}" if limits else "–",
     }
     if measured := shown.point:
@@ -137,7 +146,7 @@ def aucs(survey: Survey) -> PageTable:
 
 def together(survey: Survey) -> PageTable:
     names = {
-        "unlabelled_flagged": "Flagged by any rule, of the cases with no label",
+        "unlabelled_flagged": "Flagged by any rule, of the cases that are negative for every label",
         "no_class": "Given no class",
         "several_classes": "Given several classes",
         "top_class_right": "The class with the highest score is right",

@@ -94,7 +94,8 @@ def _tables(
     if any(c.basis in ("judge", "shared") for point in points for c in run.checks_on(point)):
         verdict.append(Column(Heading("verdict"), partial(cell.verdict, run)))
     room = _BESIDE - len(verdict)
-    parts = [[*basic, *further[:room], *verdict], *in_parts(further[room:], _ALONE)]
+    rest = [*further[room:], *_ratios(run)]
+    parts = [[*basic, *further[:room], *verdict], *in_parts(rest, _ALONE)]
     return tables_of(
         caption + run.heads.of_weights, names, parts, _by_place(run, points), is_strong
     )
@@ -162,7 +163,10 @@ def _further(run: Run, criteria: Collection[Criterion]) -> _Columns:
         yield Column(Heading(label_of(run, "npv"), at), partial(_share, run, "npv"))
     for index in (criterion for criterion in criteria if criterion.judged == "index"):
         yield Column(Heading("Youden’s index"), partial(_index, run, index))
-    for side in ("positive", "negative") if is_clinical else ():
+
+
+def _ratios(run: Run) -> _Columns:
+    for side in ("positive", "negative") if run.options.audience == "clinical" else ():
         yield Column(Heading("likelihood ratio", side), partial(_ratio, run, f"lr_{side}"))
 
 

@@ -62,7 +62,9 @@ def _grid(run: Run, model: str, shown: Sequence[DatasetSummary]) -> PageTable:
     caption += " Counts are of rows, and rates are weighted." if run.say.weighted else ""
     rates = ("Sens.", "Spec.") if is_clinical else ("TPR", "FPR")
     columns = ["TP", "FN", "FP", "TN", *rates, only(len(shown) == 1, run.say.precision)]
-    table = PageTable(caption, [run.terms.threshold, *columns * len(shown)], {"": rows})
+    # Unlike a caption, a heading is repeated after a page break.
+    heading = quoted(model) if len(run.models) > 1 else ""
+    table = PageTable(caption, [run.terms.threshold, *columns * len(shown)], {heading: rows})
     if len(shown) > 1:
         table.spans = [("", 1), *((run.say.dataset_title(name), 6) for name in names)]
     return table

@@ -11,26 +11,16 @@ from rocreport._text.run import Run
 
 def aucs(run: Run, with_hulls: bool) -> PageTable:
     def rows(name: str) -> Iterator[Row]:
-        corners = [c for c in run.frontiers[name].joint_hull if c.point.threshold is not None]
         for result in (run.result(name, model) for model in run.by_auc(name)):
             error = "–" if result.auc.se is None else significant(result.auc.se, 2)
-            owned = f"{sum(result.model in c.models for c in corners):,} of {len(corners):,}"
             auc = marked(estimate(run, result.auc, "auc"), run.missed(name, result.model, "auc"))
-            yield Row([result.model, auc, error, run.say.auc(result.hull_auc), owned])
+            yield Row([result.model, auc, error, run.say.auc(result.hull_auc)])
 
-    # A corner of the joint hull is a rule that some alpha makes the cheapest.
-    has_alphas = any(c.judged == "cost" and not c.in_amounts for c in run.criteria)
-    has_joint_hull = with_hulls and has_alphas and len(run.models) > 1
     columns = ["Model", "AUC", only(run.sampled(*run.datasets), "Standard error")]
-    columns += [
-        only(with_hulls, "Area under its hull"),
-        only(has_joint_hull, "Its corners of the joint hull"),
-    ]
+    columns.append(only(with_hulls, "Area under its hull"))
     caption = "AUC, from all the scores."
     if with_hulls:
         caption += " The area under a hull is optimistic, as the hull is fitted to these cases."
-    if has_joint_hull:
-        caption += " The joint hull has a corner at each rule that some alpha makes the cheapest."
     return PageTable(caption, columns, {f"On {run.say.dataset(n)}": rows(n) for n in run.datasets})
 
 

@@ -17,21 +17,24 @@ def _in_use(run: Run) -> list[OperatingPoint]:
 
 
 def projections(run: Run) -> PageTable:
+    # Past two alphas the columns would not fit.
+    costs = [criterion for criterion in run.criteria if criterion.judged == "cost"][:2]
     groups: dict[str, list[Row]] = {}
     for measured in _in_use(run):
         projected = measured.projection
         assert projected is not None
         counts = (expected(getattr(projected, name)) for name in run.heads.cells)
         precision = cell.measured(run, "precision", projected.precision)
-        row = Row([measured.model, rule(measured.point, ""), *counts, precision])
+        spent = (run.say.total_cost(measured, cost) for cost in costs)
+        row = Row([measured.model, rule(measured.point, ""), *counts, precision, *spent])
         groups.setdefault(run.say.where(measured), []).append(row)
     caption = f"Projected counts per 100,000 cases of which {run.say.prevalence} are positive. "
     caption += "They are expected values, not observed counts."
     heads = [heading.name for heading in run.heads.cells.values()]
-    hints = ["", "", *(name.upper() for name in run.heads.cells), run.terms.precision]
-    return PageTable(
-        caption, ["Model", run.terms.threshold, *heads, "Alerts right"], groups, 2, hints
-    )
+    columns = ["Model", run.terms.threshold, *heads, "Alerts right"]
+    columns += [f"Cost at {run.say.label(cost)}" for cost in costs]
+    hints = ["", "", *(h.hint for h in run.heads.cells.values()), run.terms.precision, "", ""]
+    return PageTable(caption, columns, groups, 2, hints)
 
 
 def amounts(run: Run) -> PageTable:

@@ -158,11 +158,12 @@ def in_full(run: Run, outcomes: Sequence[Outcome]) -> PageTable:
     for outcome in outcomes:
         check, worst = outcome.first, outcome.worst_slice
         whole = outcome.whole if outcome.whole and not outcome.stands_for_slices else None
-        of_slices: Cells = f"{outcome.since} and later" if outcome.since else "", ""
+        of_slices: Cells = f"since {outcome.since}" if outcome.since else "", ""
         if worst and worst.subgroup:
             place = f"{outcome.extreme}, {place_of(run, worst.subgroup)}"
+            clearly = "clearly" if any(c.p is not None for c in outcome.slices) else None
             of_slices = (
-                f"{len(outcome.missed)} of {len(outcome.judged)} {outcome.unit}s",
+                Cell(f"{len(outcome.missed)} of {len(outcome.judged)} {outcome.unit}s", clearly),
                 Cell(value_of(run, check.metric, worst.estimate.value), place),
             )
         cells: Cells = (
@@ -177,7 +178,7 @@ def in_full(run: Run, outcomes: Sequence[Outcome]) -> PageTable:
         heading = f"{outcome.subject}, on {run.say.dataset(check.dataset)}"
         groups.setdefault(heading, []).append(Row(cells))
     reference = run.say.dataset_title(run.plan.reference) if run.plan.reference else ""
-    names = "Measure", reference, "Previous review", "All cases", "Missed in", "Worst"
+    names = "Measure", reference, "Previous review", "All cases", "Past the limit", "Worst"
     rows = [row.cells for own in groups.values() for row in own]
     columns = [only(any(row[at] for row in rows), name) for at, name in enumerate(names)]
     return PageTable("Every limit.", [*columns, "Limit", "Result"], groups)

@@ -1,15 +1,16 @@
 """The explorer. Its answers are worded here, so that its script only looks them up and draws."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 from fractions import Fraction
 from typing import Any
 
 from msgspec import UNSET
 
+from rocreport._document.figures.curves import has_large_tie
 from rocreport._document.palette import stroke
 from rocreport._errors import visible
 from rocreport._options.criteria import KINDS, Criterion
-from rocreport._record.format import RATES, Stop
+from rocreport._record.format import RATES, Requirement, Stop
 from rocreport._text.grammar import (
     BASELINES,
     count,
@@ -48,14 +49,21 @@ class Explore:
             start = [*at].index(next(iter(own), 1.0 if KINDS[kind].ranked_by == "cost" else 0.9))
             guide = KINDS[kind].judged if KINDS[kind].judged in RATES else None
             criteria.append({"start": start, "guide": guide, "answers": answers})
-        return {"criteria": criteria, "strokes": [*map(stroke, range(len(run.models)))]}
+        steps = [[has_large_tie(run, name, model) for model in run.models] for name in run.datasets]
+        return {
+            "criteria": criteria,
+            "steps": steps,
+            "strokes": [*map(stroke, range(len(run.models)))],
+        }
 
 
 def _answer(run: Run, dataset: str, criterion: Criterion, stop: Stop) -> dict[str, Any]:
     """At a target that was asked for, the report's own rule takes the plain optimum's place."""
-    aim = criterion.kind, criterion.target
-    decisions = (d for d in run.decisions if (d.criterion, d.target) == aim and d.advice)
-    own = next((d.rule(dataset) for d in decisions if (d.model, dataset) in d.points), None)
+    aim = Requirement(criterion.kind, criterion.target)
+    rules = (r for r in run.recommendations if aim in r.requirements and dataset in r.points)
+    # A searched rule stands for the aim that chose it, and not for the targets that bind it.
+    rules = (r for r in rules if r.source == "given" or (r.criterion, r.target) == astuple(aim))
+    own = next((rule.points[dataset] for rule in rules), None)
     if own is not None:
         held = own.amount_caught.value if own.amount_caught and criterion.in_amounts else None
         stop = Stop(stop.target, (own.model,), own.point, UNSET if held is None else held)

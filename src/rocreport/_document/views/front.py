@@ -8,10 +8,9 @@ from rocreport._document.tables import data
 from rocreport._document.views import Section
 from rocreport._errors import counted
 from rocreport._options.sizes import MOST_MODELS
-from rocreport._record.format import LARGEST_AMOUNTS
 from rocreport._text.evidence import comparison
 from rocreport._text.glossary import terms_on_page_one
-from rocreport._text.grammar import count, date, joined, names, percent, quoted, sentence
+from rocreport._text.grammar import count, date, joined, names, quoted, sentence
 from rocreport._text.run import Run
 
 
@@ -44,10 +43,8 @@ def _about_data(run: Run) -> Iterator[str]:
             "whatever their labels say."
         )
     if say.prevalence:
-        yield (
-            f"Costs and alerts are rescaled, as {say.prevalence} of real cases are "
-            f"{terms.positives}."
-        )
+        what = "Costs and shares" if any(c.judged == "cost" for c in run.criteria) else "Shares"
+        yield f"{what} of alerts assume that {say.prevalence} of real cases are {terms.positives}."
     for name, dataset in run.datasets.items():
         if dataset.effective_positives and name in run.shown and run.sampled(name):
             clusters = f", in {counted(dataset.clusters, 'cluster')}," if dataset.clusters else ""
@@ -56,11 +53,6 @@ def _about_data(run: Run) -> Iterator[str]:
                 f"{sentence(say.dataset(name))}{clusters} is as precise as a simple random sample "
                 f"of {positives} {terms.positives} and {negatives} {terms.negatives}."
             )
-    if (held := run.datasets[run.main].amount_in_largest) is not None:
-        yield (
-            f"In {say.dataset(run.main)}, the {LARGEST_AMOUNTS} largest amounts make up "
-            f"{percent(held)} of the {terms.positives}' total."
-        )
     if (decimals := run.options.decimals) is not None:
         yield f"Scores are cut down to {counted(decimals, 'decimal')}. Every count is exact."
 
