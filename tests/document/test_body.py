@@ -42,7 +42,9 @@ def risks(seed, **shifts):
 def test_one_accuracy_table_has_every_marker_and_youden_speaks_of_no_cost():
     data = risks(0, a=1.6, b=1.2, c=0.9)
     root = page(report(data, score=["a", "b", "c"], youden=True, audience="clinical"))
-    rows, ratios = tables(root, "targets")
+    rows, *further = tables(root, "targets")
+    ratios = [rows, *further][-1]
+    assert "Likelihood ratio (negative)" in ratios[0]
     assert (
         sorted(row["Model"] for row in rows)
         == ["a", "b", "c"]
@@ -232,3 +234,13 @@ def test_at_its_target_the_explorer_shows_the_rule_under_review():
     opening = by_tpr["answers"][0][by_tpr["start"]]["text"].replace("\xa0", " ")
     assert "the report’s rule is “m” at score ≥ 0.2." in opening
     assert answers["steps"] == [[False]]
+
+
+def test_long_names_and_large_counts_move_columns_to_a_further_table():
+    def widths(name, cases):
+        data = risks(6, m=1.5)
+        data = {"label": data["label"], name: data["m"], "n": np.full(450, cases)}
+        made = report(data, score=name, count="n", threshold=0.5, min_tpr=0.4, audience="clinical")
+        return [len(rows[0]) for rows in tables(page(made), "fixed")]
+
+    assert widths("m", 1)[0] > widths("gradient_boosting_v2_all", 400_001)[0]

@@ -290,7 +290,7 @@ class Words:
         """A total that is in a criterion's unit of cost, but no rule's own: a saving, say."""
         size = abs(total)
         text = self.money(size) if criterion.in_amounts else grammar.expected(size)
-        if not criterion.in_amounts and size < 10_000 and round(size, 2) == round(size, 8):
+        if not criterion.in_amounts and 0.01 <= size < 10_000 and round(size, 2) == round(size, 8):
             text = f"{size:,.2f}".rstrip("0").rstrip(".")
         return f"−{text}" if total < 0 and text != "0" else text
 

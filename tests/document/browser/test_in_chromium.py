@@ -77,6 +77,13 @@ def test_every_stop_shows_the_best_rule_and_its_counts(criterion, awkward, awkwa
         seen = page.evaluate(EVERY_STOP, list(CELLS))
         for shown, stop in zip(seen, frontier[f"{criterion}_stops"], strict=True):
             tp, fp, fn, tn = shown["counts"]
+            if stop["target"] == 0.875 and criterion == "tpr":
+                # This target was asked of the given threshold, so the explorer shows that rule.
+                [model] = re.findall(
+                    r"the report’s rule is “([^“]*)” at score ≥ 0.5", shown["answer"]
+                )
+                assert counts_at(label, table[model], 0.5) == shown["counts"]
+                continue
             assert shown["counts"] == [stop["point"][cell] for cell in CELLS]
             assert set(shown["leaders"]) == set(stop["models"])
             place = [300 * fp / (fp + tn), 300 * fn / (tp + fn)]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from functools import partial
 
 from rocreport._document.tables import table as cell
-from rocreport._document.tables.table import Cell, Column, PageTable, Row, in_parts, tables_of
+from rocreport._document.tables.table import Cell, Column, PageTable, Row, tables_of
 from rocreport._options.criteria import Criterion
 from rocreport._record.format import RATES, Estimate, FallbackRates, OperatingPoint
 from rocreport._record.reported import Decision, ReportedRule
@@ -14,8 +14,6 @@ from rocreport._text.limits import label_of
 from rocreport._text.reasons import saved_share
 from rocreport._text.run import Run
 
-#: How many columns fit beside the counts and the two rates, and how many fit without those.
-_BESIDE, _ALONE = 3, 6
 _Columns = Iterator[Column[OperatingPoint]]
 
 
@@ -39,6 +37,11 @@ def of_aim(run: Run, decision: Decision) -> list[PageTable]:
     if len(own) > 1:
         caption = f"Each model’s rule for {aim}, with the best on {where} first."
         caption += " The rule of page one is in bold." if decision.advice else ""
+    asked = (
+        [*map(run.criteria.of, decision.advice.requirements)] if decision.advice else [criterion]
+    )
+    if others := [run.say.label(each) for each in asked if each != criterion]:
+        caption += f" A rule must also meet {joined(others, most=12)}."
     if decision.advice and (cap := decision.advice.capped_share) is not None:
         caption += f" The cap on alerts lets a rule flag at most {percent(cap)} of the cases."
     is_plain = any(measured.criterion == criterion.kind for measured in own)
@@ -49,8 +52,7 @@ def of_aim(run: Run, decision: Decision) -> list[PageTable]:
             f"of the {run.terms.threshold}."
         )
     points = [p for name in (decision.chosen_on, *decision.judges) for p in decision.rules(name)]
-    asked = map(run.criteria.of, decision.advice.requirements) if decision.advice else [criterion]
-    return _tables(run, caption, points, [*asked], model, is_the_rule)
+    return _tables(run, caption, points, asked, model, is_the_rule)
 
 
 def of_given(run: Run, datasets: Iterable[str]) -> list[PageTable]:
@@ -89,15 +91,17 @@ def _tables(
         Column(Heading("model"), model),
         Column(Heading(run.terms.threshold), lambda measured: rule(measured.point, "")),
     ]
-    basic, further = [*counts_and_rates(run)], [*_further(run, criteria)]
+    blocks = [
+        [*counts_and_rates(run)],
+        *([each] for each in _further(run, criteria)),
+        [*_ratios(run)],
+    ]
     verdict: list[Column[OperatingPoint]] = []
     if any(c.basis in ("judge", "shared") for point in points for c in run.checks_on(point)):
         verdict.append(Column(Heading("verdict"), partial(cell.verdict, run)))
-    room = _BESIDE - len(verdict)
-    rest = [*further[room:], *_ratios(run)]
-    parts = [[*basic, *further[:room], *verdict], *in_parts(rest, _ALONE)]
+    caption += run.heads.of_weights
     return tables_of(
-        caption + run.heads.of_weights, names, parts, _by_place(run, points), is_strong
+        caption, names, filter(None, blocks), _by_place(run, points), is_strong, verdict
     )
 
 
@@ -159,7 +163,7 @@ def _further(run: Run, criteria: Collection[Criterion]) -> _Columns:
             else Heading("alerts right", f"precision {at}".strip())
         )
         yield Column(name, partial(_share, run, "precision"))
-    if is_clinical or run.options.zones:
+    if is_clinical or run.options.zones or "npv" in run.bounds:
         yield Column(Heading(label_of(run, "npv"), at), partial(_share, run, "npv"))
     for index in (criterion for criterion in criteria if criterion.judged == "index"):
         yield Column(Heading("Youden’s index"), partial(_index, run, index))

@@ -9,15 +9,13 @@ from rocreport._document.tables import accuracy
 from rocreport._document.tables import table as cell
 from rocreport._document.tables.deployment import subgroup_rules
 from rocreport._document.tables.models import AUDIENCE_METRICS
-from rocreport._document.tables.table import Cell, Column, PageTable, Row, in_parts, tables_of
+from rocreport._document.tables.table import Cell, Column, PageTable, Row, tables_of
 from rocreport._record.format import Estimate, OperatingPoint, Subgroup
 from rocreport._text.grammar import count, group, number, quoted
 from rocreport._text.headings import Heading
 from rocreport._text.limits import is_a_metric_of_rules, label_of, value_of
 from rocreport._text.run import Run
 
-#: How many metrics fit in the first table, beside a rule's counts or without them, and in another.
-_BESIDE_A_RULE, _ALONE = 5, 6
 #: The metrics that an operating point has itself, also in a record that has no measures.
 _OF_A_POINT = ("tpr", "fpr", "specificity", "precision", "flagged", "amount_caught")
 
@@ -61,13 +59,11 @@ def by_column(run: Run, column: str) -> list[PageTable]:
         for m in dict.fromkeys(_metrics(run, has_rule))
         if any(_estimate(run, m, cases) for cases in every)
     ]
-    room = _BESIDE_A_RULE if has_rule else _ALONE
-    parts_of_columns = [[*counts, *metrics[:room]], *in_parts(metrics[room:], _ALONE)]
     names: list[Column[_Line]] = [Column(Heading("group"), partial(_name, run))]
     return tables_of(
         f"The groups of {quoted(column)}.{run.heads.of_weights if has_rule else ''}",
         names,
-        parts_of_columns,
+        [counts, *([metric] for metric in metrics)],
         groups,
         lambda line: isinstance(line, _Cases) and line.group is None,
     )

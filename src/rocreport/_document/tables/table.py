@@ -18,8 +18,10 @@ from rocreport._text.limits import range_of, value_of
 from rocreport._text.run import Run
 
 LONG_NAME = 30
-#: How many characters safely fit across a table in a PDF.
-_LINE = 110
+#: A longer name than this wraps in its cell.
+_UNWRAPPED_NAME = 24
+#: How many characters safely fit across a table in a PDF, and across a dense one.
+_LINE, _DENSE_LINE = 110, 138
 _OUTCOMES = (*WORST_FIRST, *grammar.STATUSES, "muted")
 _SIGNS = {"missed": "■", "crossed": "▲"}
 _MEANINGS = {"missed": "marks a value past a required limit.", "crossed": "marks a warning."}
@@ -118,18 +120,34 @@ class Column(NamedTuple, Generic[_Subject]):
 def tables_of(
     caption: str,
     names: Sequence[Column[_Subject]],
-    parts: Sequence[Sequence[Column[_Subject]]],
+    blocks: Iterable[Sequence[Column[_Subject]]],
     groups: Mapping[str, Sequence[_Subject]],
     is_strong: Callable[[_Subject], bool],
+    verdict: Sequence[Column[_Subject]] = (),
 ) -> list[PageTable]:
-    """Columns that are too many for one table: a table for each part, led by the same `names`."""
+    """One table, or several if one would be too wide for a page. Each starts with the `names`.
+
+    The columns of a block stay together, and the `verdict` ends the first table.
+    """
+    subjects = [subject for own in groups.values() for subject in own]
+
+    def width(columns: Iterable[Column[_Subject]]) -> float:
+        return sum(_least_width(c.heading, [*map(c.cell, subjects)]) for c in columns)
+
+    parts: list[list[Column[_Subject]]] = [[]]
+    taken = width([*names, *verdict])
+    for block in blocks:
+        if parts[-1] and taken + width(block) > _DENSE_LINE:
+            parts.append([])
+            taken = width(names)
+        parts[-1] += block
+        taken += width(block)
+    parts[0] += verdict
+
     tables: list[PageTable] = []
-    for part in filter(None, parts):
-        columns = [*names, *part]
+    for columns in ([*names, *part] for part in parts):
         rows = {
-            heading: [
-                Row([column.cell(each) for column in columns], is_strong(each)) for each in own
-            ]
+            heading: [Row([c.cell(each) for c in columns], is_strong(each)) for each in own]
             for heading, own in groups.items()
         }
         heads, hints = zip(*(column.heading for column in columns), strict=True)
@@ -138,8 +156,15 @@ def tables_of(
     return tables
 
 
-def in_parts(items: Sequence[_Subject], size: int) -> list[Sequence[_Subject]]:
-    return [items[start : start + size] for start in range(0, len(items), size)]
+def _least_width(heading: Heading, cells: Iterable[Cell | str]) -> float:
+    """About how many characters wide a column must be. A note is smaller, on a line of its own."""
+    widths = [len(word) for word in f"{heading.name} {heading.hint}".split()]
+    notes = [0]
+    for cell in cells:
+        pieces = [cell] if isinstance(cell, str) else cell.text.split(" ")
+        widths += (min(len(piece), _UNWRAPPED_NAME) for piece in pieces)
+        notes += [] if isinstance(cell, str) else [len(cell.note or "") + 2]
+    return max(*widths, 0.85 * max(notes)) + 2
 
 
 def _text(cell: Cell | str) -> str:
