@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 _LARGE_TIE = 0.05
 #: On a curve in steps, both ends of a jump of this length get a dot.
 _VISIBLE_JUMP = 0.02
+#: A hull with more corners is drawn without dots, since they would run together.
+_MOST_DOTS = 1000
 # The diagonal has points near 0, so that it bends rightly on a logarithmic axis.
 _DIAGONAL = np.r_[0, np.geomspace(1e-6, 1, 60)]
 _HULL: dict[str, Any] = {"color": INK, "linewidth": 0.5}
@@ -74,6 +76,8 @@ def draw_diagonal(axes: Axes) -> None:
 def draw_hull(corners: Sequence[Point], axes: Axes, dot: float = 1.9) -> None:
     fpr, tpr = np.array([(corner.fpr, corner.tpr) for corner in corners]).T
     axes.plot(fpr, tpr, zorder=3.5, **_HULL)
+    if len(corners) > _MOST_DOTS:
+        return
     # The dots are one path of very short strokes, since a PDF pays dearly for each marker.
     gaps = np.full(len(fpr), np.nan)
     dots = np.c_[fpr, fpr + 1e-5, gaps].ravel(), np.c_[tpr, tpr, gaps].ravel()
