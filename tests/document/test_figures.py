@@ -8,11 +8,13 @@ import checkers
 import numpy as np
 import pytest
 from cases import binormal, codes, report, table
+from matplotlib.figure import Figure
 from pypdf import PdfReader
 from reports import process
 
 import rocreport
 from rocreport._document.figures.canvas import composed, styled
+from rocreport._document.figures.curves import draw_joint_hull
 from rocreport._document.figures.scores import distribution
 
 
@@ -49,6 +51,19 @@ def test_a_glyph_that_no_font_has_is_named(tmp_path):
 
 
 PAIR = binormal(0, 120, 200, a=1.5, b=1.2)
+
+
+@pytest.mark.parametrize(("corners", "has_dots"), [(50, True), (1200, False)])
+def test_a_hull_has_dots_unless_they_would_run_together(corners, has_dots):
+    step = np.arange(1, corners + 1)
+    counted = {"label": np.repeat([1, 0], corners), "m": np.tile(step / corners, 2)}
+    made = rocreport.evaluate(
+        counted | {"cases": np.r_[step, step[::-1]]}, dataset="test", count="cases"
+    )
+    draw_joint_hull(made._run, "test", axes := Figure().add_subplot())
+    hull, *dots = axes.lines
+    assert len(hull.get_xdata()) == corners + 1
+    assert bool(dots) == has_dots
 
 
 def words_of(made):
