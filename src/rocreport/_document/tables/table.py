@@ -137,11 +137,12 @@ def tables_of(
     parts: list[list[Column[_Subject]]] = [[]]
     taken = width([*names, *verdict])
     for block in blocks:
-        if parts[-1] and taken + width(block) > _DENSE_LINE:
+        needed = width(block)
+        if parts[-1] and taken + needed > _DENSE_LINE:
             parts.append([])
             taken = width(names)
         parts[-1] += block
-        taken += width(block)
+        taken += needed
     parts[0] += verdict
 
     tables: list[PageTable] = []
